@@ -1,0 +1,1 @@
+"""Datasets: fetching, reading, tokenizing and splitting."""

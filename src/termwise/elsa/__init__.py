@@ -1,0 +1,1 @@
+"""LSA, and word weights learned through it."""

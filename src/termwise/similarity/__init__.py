@@ -1,0 +1,1 @@
+"""Document similarities and nearest neighbours."""
