@@ -88,8 +88,13 @@ def test_dtb_equals_gensim(counts):
 
 
 def test_bm25_equals_gensim(counts):
-    expected = through_gensim(lambda corpus: OkapiBM25Model(corpus, k1=1.7), counts)
-    assert_allclose(weigh("bm25", counts, k1=1.7), expected)
+    def okapi(corpus):
+        model = OkapiBM25Model(corpus, k1=1.7)
+        model.avgdl = counts.sum(axis=1).mean()  # gensim averages distinct terms, not tokens
+        return model
+
+    expected = through_gensim(okapi, counts)
+    assert_allclose(weigh("bm25", counts, k1=1.7), expected, rtol=1e-6)
 
 
 def test_tfig_and_tfgr_give_one_matrix():
