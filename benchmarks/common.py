@@ -1,0 +1,63 @@
+"""What the benchmarks share: real datasets, pretrained vectors, timing and printing."""
+
+import os
+import resource
+import sys
+import time
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from termwise.data.catalog import builtin_datasets
+from termwise.data.corpus import Corpus
+from termwise.data.download import fetch
+from termwise.data.loading import read_corpus
+from termwise.errors import InputError
+from termwise.pipeline import workflow_root
+
+_DOWNLOADS = workflow_root() / "results" / "cache" / "downloads"
+
+
+def dataset_files(name: str) -> list[Path]:
+    """A built-in dataset's plain files, from TERMWISE_MIRROR or their URLs."""
+    files = builtin_datasets()[name]["files"]
+    for file in files:
+        if not (_DOWNLOADS / file["name"]).exists():
+            try:
+                fetch(file, _DOWNLOADS / file["name"], os.environ.get("TERMWISE_MIRROR"))
+            except InputError as error:
+                sys.exit(str(error))
+    return [_DOWNLOADS / file["name"] for file in files]
+
+
+def corpus(name: str, files: int | None = None) -> Corpus:
+    """A built-in dataset, or its first `files` files, tokenized as in the studies."""
+    return read_corpus(builtin_datasets()[name], dataset_files(name)[:files])
+
+
+def pretrained_path() -> Path:
+    if "TERMWISE_VECTORS" not in os.environ:
+        sys.exit("Set TERMWISE_VECTORS to the en_core_web_lg folder: see docs/studies.md.")
+    return Path(os.environ["TERMWISE_VECTORS"])
+
+
+def timed(run: Callable[[], Any], repeats: int = 1) -> tuple[float, Any]:
+    """The shortest wall time of `run` in seconds, and its result."""
+    best = float("inf")
+    for _ in range(repeats):
+        start = time.perf_counter()
+        result = run()
+        best = min(best, time.perf_counter() - start)
+    return best, result
+
+
+def peak_memory_mb() -> float:
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return peak / (2**20 if sys.platform == "darwin" else 2**10)
+
+
+def print_table(rows: Sequence[Mapping[str, object]]) -> None:
+    """Print rows with the same keys as a Markdown table."""
+    header = list(rows[0])
+    for cells in (header, ["---"] * len(header), *(row.values() for row in rows)):
+        print("| " + " | ".join(map(str, cells)) + " |", flush=True)

@@ -1,0 +1,14 @@
+"""From a catalog entry to its corpus."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from termwise.data.catalog import Entry
+from termwise.data.corpus import Corpus, tokenize
+from termwise.data.readers import read_documents
+from termwise.data.tokens import TOKENIZERS
+
+
+def read_corpus(entry: Entry, paths: Sequence[str | Path]) -> Corpus:
+    documents = read_documents(entry, [Path(path) for path in paths])
+    return tokenize(documents, TOKENIZERS[entry["tokenizer"]], entry.get("classes"))
