@@ -17,8 +17,9 @@ from termwise.jit import kernel
 
 LANES = 16  # One cache line. LLVM splits the vector on processors with narrower registers.
 
-_PREFETCH_LINES = 64
-_SATURATION = 6.0
+_PREFETCH_LINES = 128
+_CONTEXT_LEAD = 12  # Words; just beyond the default window.
+_SATURATION = np.float32(6)
 _SIGMOID_STEPS = 1024
 # Interpolating in this table is within 2e-6 of the sigmoid.
 _SIGMOID = (
@@ -106,6 +107,11 @@ def _add(builder: Any, a: Any, b: Any) -> Any:
     return builder.fadd(a, b)
 
 
+@_operation(_lanes(_lanes, _lanes))
+def _multiply(builder: Any, a: Any, b: Any) -> Any:
+    return builder.fmul(a, b)
+
+
 @_operation(_lanes(_lanes, _lanes, _lanes))
 def _multiply_add(builder: Any, a: Any, b: Any, c: Any) -> Any:
     return _call(builder, f"llvm.fmuladd.v{LANES}f32", _FLOATS, a, b, c)
@@ -129,15 +135,15 @@ def _quantize(builder: Any, value: Any, one_bit: Any) -> Any:
 
 
 @kernel(inline=True)
-def _sigmoid(score: float) -> float:
-    if not score >= -_SATURATION:  # NaN goes this way too, and so never indexes the table.
-        return np.float32(0)  # type: ignore[return-value]
-    if score > _SATURATION:
-        return np.float32(1)  # type: ignore[return-value]
-    position = (score + np.float32(_SATURATION)) * np.float32(_SIGMOID_STEPS / (2 * _SATURATION))
+def _sigmoid(score: np.float32) -> np.float32:
+    """Without branches, which would be mispredicted. NaN counts as the lower limit."""
+    clipped = score if score > -_SATURATION else -_SATURATION
+    clipped = clipped if clipped < _SATURATION else _SATURATION
+    position = (clipped + _SATURATION) * (np.float32(_SIGMOID_STEPS / 2) / _SATURATION)
     step = np.uint32(position)
-    low = _SIGMOID[step]
-    return low + (position - np.float32(step)) * (_SIGMOID[step + 1] - low)
+    value = _SIGMOID[step] + (position - np.float32(step)) * (_SIGMOID[step + 1] - _SIGMOID[step])
+    value = value if score >= -_SATURATION else np.float32(0)
+    return value if score <= _SATURATION else np.float32(1)
 
 
 @kernel()
@@ -160,52 +166,52 @@ def update(
     width = len(live)
     words, draws = targets.shape
     queue = targets.reshape(-1)
-    lead = max(1, _PREFETCH_LINES * LANES // width)
+    lead = 2 + _PREFETCH_LINES * LANES // width
     hidden, delta = scratch[:width], scratch[width:]
     zero = _splat(0)
+    context_rows = np.empty(words, np.intp)
     for i in range(words):
-        first, stop = windows[i, 0], windows[i, 1]
-        if stop - first < 2:
+        size = 0
+        for j in range(windows[i, 0], windows[i, 1]):
+            context_rows[size] = targets[j, 0] * width
+            size += j != i
+        if size == 0:
             continue
 
-        share = _splat(1 / (stop - first - 1))
+        share = _splat(1 / size)
+        row = targets[i, 0] * width
+        later = targets[min(i + _CONTEXT_LEAD, words - 1), 0] * width
+        products = zero
         for d in range(0, width, LANES):
-            _store(hidden, d, zero)
-        for j in range(first, stop):
-            if j != i:
-                row = targets[j, 0] * width
-                for d in range(0, width, LANES):
-                    value = _quantize(_load(context_table, row + d), one_bit)
-                    _store(hidden, d, _multiply_add(share, value, _load(hidden, d)))
-        for d in range(0, width, LANES):
-            _store(hidden, d, _multiply_add(_load(hidden, d), _load(live, d), zero))
+            _prefetch(context_table, later + d)
+            total = zero
+            for j in range(size):
+                total = _add(total, _quantize(_load(context_table, context_rows[j] + d), one_bit))
+            mean = _multiply(total, _multiply(share, _load(live, d)))
+            _store(hidden, d, mean)
             _store(delta, d, zero)
+            value = _quantize(_load(centre_table, row + d), one_bit)
+            products = _multiply_add(mean, value, products)
 
+        # One pass updates a row, then scores the next: so a word drawn twice sees its own update.
         for k in range(draws):
-            if k > 0 and targets[i, k] == targets[i, 0]:
-                continue
+            error = np.float32(k == 0) - _sigmoid(_total(products))
+            skipped = k > 0 and targets[i, k] == targets[i, 0]
+            step = _splat(np.float32(0) if skipped else rates[i] * error)
             row = targets[i, k] * width
+            following = targets[i, min(k + 1, draws - 1)] * width
             later = queue[min(i * draws + k + lead, len(queue) - 1)] * width
             products = zero
             for d in range(0, width, LANES):
                 _prefetch(centre_table, later + d)
-                value = _quantize(_load(centre_table, row + d), one_bit)
-                products = _multiply_add(_load(hidden, d), value, products)
-            error = np.float32(k == 0) - _sigmoid(_total(products))
-            if error == 0:
-                continue
-            step = _splat(rates[i] * error)
-            for d in range(0, width, LANES):
-                value = _load(centre_table, row + d)
+                mean, value = _load(hidden, d), _load(centre_table, row + d)
                 _store(delta, d, _multiply_add(step, _quantize(value, one_bit), _load(delta, d)))
-                _store(centre_table, row + d, _multiply_add(step, _load(hidden, d), value))
+                _store(centre_table, row + d, _multiply_add(step, mean, value))
+                value = _quantize(_load(centre_table, following + d), one_bit)
+                products = _multiply_add(mean, value, products)
 
-        later = targets[min(i + 12, words - 1), 0] * width
         for d in range(0, width, LANES):
-            _prefetch(context_table, later + d)
-        for j in range(first, stop):
-            if j != i:
-                row = targets[j, 0] * width
-                for d in range(0, width, LANES):
-                    value = _add(_load(context_table, row + d), _load(delta, d))
-                    _store(context_table, row + d, value)
+            change = _load(delta, d)
+            for j in range(size):
+                at = context_rows[j] + d
+                _store(context_table, at, _add(_load(context_table, at), change))

@@ -67,7 +67,7 @@ def draw_windows(starts: np.ndarray, window: int, rng: np.random.Generator) -> n
 
 
 def noise_table(counts: np.ndarray) -> np.ndarray:
-    """Walker's alias table for count^0.75: per word, a 32-bit threshold and its alias."""
+    """Walker's alias table for count^0.75: rows of a 32-bit threshold, a word and its alias."""
     weights = counts**_NOISE_EXPONENT
     mass = (weights * (len(weights) / weights.sum())).tolist()
     alias = list(range(len(mass)))
@@ -80,26 +80,36 @@ def noise_table(counts: np.ndarray) -> np.ndarray:
         if mass[donor] < 1:
             light.append(heavy.pop())
     thresholds = np.clip(np.array(mass) * 2**32, 0, 2**32 - 1)
-    return np.column_stack([thresholds, alias]).astype(np.uint32)
+    return np.column_stack([thresholds, np.arange(len(alias)), alias]).astype(np.uint32)
 
 
 def draw_targets(
     words: np.ndarray, negative: int, noise: np.ndarray, rng: np.random.Generator
 ) -> np.ndarray:
     """One row per word: the word itself, then its negatives."""
-    return _look_up_negatives(words, rng.bit_generator.random_raw((len(words), negative)), noise)
+    return _draw_targets(words, negative, noise, np.uint64(rng.bit_generator.random_raw()))
+
+
+@kernel(inline=True)
+def _splitmix64(state: np.uint64) -> np.uint64:
+    bits = (state ^ (state >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return bits ^ (bits >> np.uint64(31))
 
 
 @kernel()
-def _look_up_negatives(words: np.ndarray, random_bits: np.ndarray, noise: np.ndarray) -> np.ndarray:
-    targets = np.empty((len(words), 1 + random_bits.shape[1]), np.int32)
+def _draw_targets(
+    words: np.ndarray, negative: int, noise: np.ndarray, state: np.uint64
+) -> np.ndarray:
+    targets = np.empty((len(words), 1 + negative), np.int32)
     half = np.uint64(32)
     for i in range(len(words)):
         targets[i, 0] = words[i]
-        for k in range(random_bits.shape[1]):
-            bits = random_bits[i, k]
-            word = np.uint32(((bits >> half) * np.uint64(len(noise))) >> half)
-            # Arithmetic, since a branch here would be mispredicted half of the time.
-            is_alias = np.int64(np.uint32(bits) >= noise[word, 0])
-            targets[i, k + 1] = word + is_alias * (np.int64(noise[word, 1]) - word)
+        for k in range(negative):
+            state += np.uint64(0x9E3779B97F4A7C15)
+            bits = _splitmix64(state)
+            slot = ((bits >> half) * np.uint64(len(noise))) >> half
+            # An index, since a branch here would be mispredicted half of the time.
+            column = np.uint64(1) + np.uint64(np.uint32(bits) >= noise[slot, 0])
+            targets[i, k + 1] = noise[slot, column]
     return targets
