@@ -1,49 +1,70 @@
 """The word mover's distance, and exact nearest neighbours under it."""
 
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from numbers import Integral
 from typing import Any
 
 import numpy as np
-from scipy import sparse
-from scipy.spatial.distance import cdist
 
 from termwise.errors import InputError
+from termwise.similarity.wmd_documents import bag, prepare
+from termwise.similarity.wmd_search import Search, distance
 
 
 def wmd(X: Any, Y: Any, vectors: Any, *, threads: int = 1) -> np.ndarray:
-    """All distances between the rows of X and Y. Two empty documents are infinitely far apart."""
-    import ot
+    """The word mover's distance from each row of X to each row of Y, as a dense array.
 
-    X, Y = sparse.csr_array(X, dtype=float), sparse.csr_array(Y, dtype=float)
-    vectors = np.asarray(vectors)
-    if not X.shape[1] == Y.shape[1] == len(vectors):
-        raise InputError("both matrices need one column for each row of vectors")
-    for matrix in (X, Y):
-        if not np.isfinite(matrix.data).all() or (matrix.data < 0).any():
-            raise InputError("word weights must be finite and not negative")
+    X and Y are documents × terms matrices of weights that are not negative; each row is scaled to
+    sum 1. `vectors` (terms × dimensions) is used as given, so a word without a vector sits at the
+    origin. An empty document is as far from another as that one's two most distant words are from
+    each other, and infinitely far from another empty one.
+    """
+    _check_count("threads", threads)
+    space, (left, right) = prepare(vectors, X=X, Y=Y)
+    others = [bag(right, row) for row in range(right.shape[0])]
+    distances = np.empty((left.shape[0], len(others)))
 
-    def bags(matrix: Any) -> list[tuple[np.ndarray, np.ndarray]]:
-        rows = [slice(*ends) for ends in zip(matrix.indptr, matrix.indptr[1:], strict=False)]
-        pairs = [(matrix.indices[row], matrix.data[row]) for row in rows]
-        return [(vectors[terms[w > 0]], w[w > 0] / w.sum()) for terms, w in pairs]
+    def fill(row: int) -> None:
+        query = bag(left, row)
+        distances[row] = [distance(space, query, other) for other in others]
 
-    distances = np.full((X.shape[0], Y.shape[0]), np.inf)
-    others = bags(Y)
-    for i, (x, a) in enumerate(bags(X)):
-        for j, (y, b) in enumerate(others):
-            if len(a) and len(b):
-                distances[i, j], log = ot.emd2(a, b, cdist(x, y), numItermax=10**8, log=True)
-                if log["warning"]:
-                    raise RuntimeError(log["warning"])
-            elif len(a) or len(b):
-                words = x if len(a) else y
-                distances[i, j] = cdist(words, words).max()
+    _for_each_row(fill, len(distances), threads)
     return distances
 
 
 def wmd_neighbors(
     X_query: Any, X_train: Any, vectors: Any, k: int, *, threads: int = 1
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Distances and indices of each query's k nearest training documents, nearest first."""
-    distances = wmd(X_query, X_train, vectors)
-    nearest = np.argsort(distances, axis=1, kind="stable")[:, :k]
-    return np.take_along_axis(distances, nearest, axis=1), nearest
+    """The distances and indices of each query's k nearest training documents, nearest first.
+
+    Both arrays have shape (queries, min(k, training documents)). The distances are exactly those
+    of `wmd`, though few pairs are solved, and ties go to the lowest index.
+    """
+    _check_count("k", k)
+    _check_count("threads", threads)
+    space, (queries, train) = prepare(vectors, X_query=X_query, X_train=X_train)
+    shape = queries.shape[0], min(k, train.shape[0])
+    distances, indices = np.empty(shape), np.empty(shape, np.int64)
+    search = Search(space, train, shape[1])
+
+    def fill(row: int) -> None:
+        distances[row], indices[row] = zip(*search.nearest(bag(queries, row)), strict=True)
+
+    if distances.size:
+        _for_each_row(fill, len(distances), threads)
+    return distances, indices
+
+
+def _check_count(name: str, value: Any) -> None:
+    if not isinstance(value, Integral) or isinstance(value, bool) or value < 1:
+        raise InputError(f"{name} must be a positive integer, but is {value!r}")
+
+
+def _for_each_row(fill: Callable[[int], None], rows: int, threads: int) -> None:
+    if threads == 1:
+        for row in range(rows):
+            fill(row)
+    else:
+        with ThreadPoolExecutor(threads) as pool:
+            list(pool.map(fill, range(rows)))
