@@ -1,0 +1,44 @@
+"""The thesis's solver, kept as an oracle and a peer: gensim's SVD and liblinear, from scratch."""
+
+import numpy as np
+from gensim.models.lsimodel import Projection
+from scipy import sparse
+from sklearn.linear_model import LogisticRegression
+
+
+class ColdSolver:
+    """The first `len(targets)` rows of M are labelled; any others only shape the SVD."""
+
+    def __init__(
+        self, M: sparse.csr_matrix, targets: np.ndarray, n_components: int, seed: int
+    ) -> None:
+        self._M, self._targets, self._n_components = M, targets, n_components
+        self._rng = np.random.default_rng(seed)
+
+    def decompose(self, weights: np.ndarray) -> None:
+        Z = self._M.copy()
+        Z.data *= weights[Z.indices]
+        # This is all that LsiModel does with a sparse matrix, except that it drops the seed.
+        projection = Projection(
+            Z.shape[1],
+            self._n_components,
+            Z.T,
+            extra_dims=200,
+            power_iters=3,
+            random_seed=int(self._rng.integers(1, 2**31)),
+        )
+        self._right_vectors, self.singular_values = projection.u, projection.s
+        self._features = Z[: len(self._targets)] @ projection.u
+
+    def classify(self, C: float, scale: float) -> tuple[np.ndarray, np.ndarray]:
+        """U theta and the intercepts of a classifier on `scale` times the features."""
+        X = self._features if scale == 1 else scale * self._features
+        models = [
+            LogisticRegression(C=C, solver="liblinear", random_state=0).fit(X, target)
+            for target in self._targets.T
+        ]
+        theta = np.column_stack([model.coef_[0] for model in models])
+        return self._right_vectors @ theta, np.array([model.intercept_[0] for model in models])
+
+    def right_vectors(self) -> np.ndarray:
+        return self._right_vectors
