@@ -58,7 +58,7 @@ def analogy_accuracy(
     if not np.isfinite(norms).all():
         raise InputError("vectors hold NaN or infinity")
     row_of: dict[str, int] = {}
-    for row in np.flatnonzero(norms):
+    for row in np.flatnonzero(norms).tolist():
         row_of.setdefault(words[row].lower(), row)
     rows = np.array(list(row_of.values()), dtype=np.intp)
     index_of = {word: index for index, word in enumerate(row_of)}

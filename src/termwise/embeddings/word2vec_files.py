@@ -7,6 +7,7 @@ import warnings
 import zlib
 from collections.abc import Iterator
 from gzip import BadGzipFile
+from statistics import mode
 
 import numpy as np
 
@@ -18,6 +19,7 @@ _CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x1f]")
 _BROKEN_STREAM = (EOFError, BadGzipFile, zlib.error)
 _SAMPLE_BYTES = 1 << 16
 _CHUNK_BYTES = 1 << 20
+_VOTING_LINES = 5
 _LONGEST_WORD = 1 << 12
 _OTHER_FORMATS = {
     (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05"): (
@@ -86,7 +88,7 @@ def _open_records(name: str, file: io.BufferedIOBase) -> tuple[int | None, int, 
     first_line, _, body = text.partition(b"\n")
     header = _HEADER.fullmatch(first_line)
     announced = int(header[1]) if header else None
-    dimensions = int(header[2]) if header else _count_values(text.lstrip().partition(b"\n")[0])
+    dimensions = int(header[2]) if header else _glove_dimensions(text)
     if not dimensions:
         raise InputError(f"{name}, line 1: expected 'COUNT DIMENSIONS', or a word and its numbers")
     if not header:
@@ -128,6 +130,12 @@ def _count_values(line: bytes) -> int:
     """How many numbers end the line. The first field is a word, even if it looks like a number."""
     fields = line.split()[:0:-1]
     return next((n for n, field in enumerate(fields) if not _is_number(field)), len(fields))
+
+
+def _glove_dimensions(text: bytes) -> int:
+    """A vote of the first lines, so that a fault in the very first is blamed on that line."""
+    lines = [line for line in text.split(b"\n", _VOTING_LINES)[:_VOTING_LINES] if line.strip()]
+    return mode(map(_count_values, lines)) if lines else 0
 
 
 def _is_binary(body: bytes, dimensions: int) -> bool:
