@@ -1,0 +1,232 @@
+"""Nearest documents under the soft cosine measure, prepared once for any number of matrices.
+
+`LANES` queries at a time are multiplied by S into a dense terms × queries table. The training
+documents stream over that table, and each query keeps only its best k.
+"""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from termwise.errors import InputError
+from termwise.jit import kernel
+from termwise.similarity.inputs import as_document_pair, as_term_matrix, check_count
+from termwise.similarity.quadratic_forms import (
+    Compressed,
+    compressed,
+    fold,
+    quadratic_forms,
+    restrict,
+)
+from termwise.similarity.simd import (
+    LANES,
+    add,
+    aligned_zeros,
+    greater,
+    load,
+    lowest_bit,
+    multiply,
+    multiply_add,
+    splat,
+    store,
+)
+
+# Products of three such numbers, and their sums, stay within float32.
+_LARGEST = 1e9
+
+
+class SoftCosineSearch:
+    """Queries and training documents, laid out for `neighbors` under one S after another.
+
+    With `normalize=False` the score is the inner product x'Sy.
+    """
+
+    def __init__(self, X_query: Any, X_train: Any, *, normalize: bool = True) -> None:
+        X_query, X_train = as_document_pair(X_query=X_query, X_train=X_train)
+        (self._n_queries, self._n_terms), self._n_train = X_query.shape, X_train.shape[0]
+        if self._n_train == 0:
+            raise InputError("X_train has no documents")
+        self._normalize = normalize
+        for name, X in ("X_query", X_query), ("X_train", X_train):
+            if normalize:
+                scale_rows(X)
+            else:
+                _check_size(name, X.data)
+
+        # Common terms first, so that their rows of the table share the cache. Queries have no say
+        # in the order, which fixes the rounding of every sum.
+        frequency = np.bincount(X_train.indices, minlength=self._n_terms)
+        used = np.flatnonzero(frequency + np.bincount(X_query.indices, minlength=self._n_terms))
+        self._terms = used[np.argsort(-frequency[used], kind="stable")]
+        self._n_train_terms = int(np.count_nonzero(frequency))
+        position = np.zeros(self._n_terms, np.int32)
+        position[self._terms] = np.arange(len(used))
+        self._train = compressed(_renumber(X_train, position, len(used)).tocsr())
+        self._queries = _into_blocks(_renumber(X_query, position, len(used)))
+
+    def neighbors(
+        self, k: int, S: Any = None, *, threads: int = 1
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """`(similarities, indices)` as from `soft_cosine_neighbors`. No `S` means the identity."""
+        check_count("k", k, 1)
+        check_count("threads", threads, 1)
+        if S is None:
+            columns = compressed(sparse.eye_array(len(self._terms), format="csc"))
+        else:
+            columns = compressed(restrict(as_term_matrix(S, self._n_terms), self._terms))
+            _check_size("S", columns[2])
+        scales = self._train_scales(columns, threads)
+        shape = self._n_queries, min(k, self._n_train)
+        similarities, indices = np.full(shape, -np.inf, np.float32), np.zeros(shape, np.int64)
+
+        def search(start: int, stop: int) -> None:
+            table = aligned_zeros(len(self._terms))
+            for block in range(start, stop):
+                rows = slice(block * LANES, (block + 1) * LANES)
+                norms = _expand(*self._queries, block, columns, table)
+                query_scales = self._scales(norms)
+                _stream(self._train, scales, table, query_scales, similarities[rows], indices[rows])
+
+        _share(search, -(-self._n_queries // LANES), threads)
+        return similarities, indices
+
+    def _train_scales(self, S: Compressed, threads: int) -> np.ndarray:
+        norms = np.zeros(self._n_train)
+        if self._normalize:
+            folded = fold(S, self._n_train_terms)
+            _share(
+                lambda start, stop: quadratic_forms(self._train, folded, start, stop, norms),
+                self._n_train,
+                threads,
+            )
+        return self._scales(norms)
+
+    def _scales(self, squared_norms: np.ndarray) -> np.ndarray:
+        if self._normalize:
+            return inverse_roots(squared_norms).astype(np.float32)
+        return np.ones(len(squared_norms), np.float32)
+
+
+def inverse_roots(squared_norms: np.ndarray) -> np.ndarray:
+    """1 / sqrt(x'Sx), or 0 where x'Sx is not positive."""
+    return 1 / np.sqrt(np.where(squared_norms > 0, squared_norms, np.inf))
+
+
+def scale_rows(X: sparse.csr_array) -> None:
+    """Scale each row's largest weight to 1: nothing overflows, and proportional rows tie."""
+    lengths = np.diff(X.indptr)
+    largest = np.maximum.reduceat(np.abs(X.data), X.indptr[:-1][lengths > 0])
+    X.data /= np.repeat(largest, lengths[lengths > 0])
+
+
+def _check_size(name: str, values: np.ndarray) -> None:
+    if not -_LARGEST <= values.min(initial=0) <= values.max(initial=0) <= _LARGEST:
+        raise InputError(f"{name} holds NaN, infinity or a number beyond ±{_LARGEST:.0e}")
+
+
+def _renumber(X: sparse.csr_array, position: np.ndarray, n_terms: int) -> sparse.csc_array:
+    arrays = X.data.astype(np.float32), position[X.indices], X.indptr
+    return sparse.csr_array(arrays, shape=(X.shape[0], n_terms)).tocsc()
+
+
+def _into_blocks(X: sparse.csc_array) -> tuple[Compressed, np.ndarray]:
+    """One row per block of queries, with its entries by ascending term; and each entry's lane."""
+    blocks, lanes = np.divmod(X.indices, LANES)
+    shape = -(-X.shape[0] // LANES), X.shape[1]
+    # The conversion is a stable counting sort, and keeps repeated entries apart.
+    order = sparse.csc_array((np.arange(X.nnz), blocks, X.indptr), shape=shape).tocsr()
+    entries = order.data
+    order.data = X.data[entries]
+    return compressed(order), lanes[entries].astype(np.uint8)
+
+
+def _share(work: Callable[[int, int], None], n: int, threads: int) -> None:
+    """Call `work(start, stop)` on stretches that cover `range(n)`."""
+    if threads == 1:
+        return work(0, n)
+    cuts = np.unique(np.linspace(0, n, 4 * threads + 1).astype(int)).tolist()
+    with ThreadPoolExecutor(threads) as pool:
+        for task in [pool.submit(work, start, stop) for start, stop in pairwise(cuts)]:
+            task.result()
+
+
+@kernel()
+def _expand(
+    queries: Compressed, lanes: np.ndarray, block: int, S: Compressed, table: np.ndarray
+) -> np.ndarray:
+    """Set column q of the table to Sy for the block's query q. Return every y'Sy."""
+    block_indptr, terms, weights = queries
+    indptr, rows, data = S
+    first, last = np.int64(block_indptr[block]), np.int64(block_indptr[block + 1])
+    for row in range(len(table)):
+        store(table, row, splat(0))
+    by_lane = np.zeros(LANES, np.float32)
+    held = first
+    while held < last:
+        term, lane, weight = terms[held], lanes[held], weights[held]
+        if held + 1 == last or terms[held + 1] != term:
+            for entry in range(indptr[term], indptr[term + 1]):
+                row = rows[entry]
+                table[row, lane] = multiply_add(data[entry], weight, table[row, lane])
+            held += 1
+            continue
+        store(by_lane, 0, splat(0))
+        while held < last and terms[held] == term:
+            by_lane[lanes[held]] = weights[held]
+            held += 1
+        shared = load(by_lane, 0)
+        for entry in range(indptr[term], indptr[term + 1]):
+            row = rows[entry]
+            store(table, row, multiply_add(splat(data[entry]), shared, load(table, row)))
+
+    norms = np.zeros(LANES)
+    for held in range(first, last):
+        norms[lanes[held]] += np.float64(weights[held]) * table[terms[held], lanes[held]]
+    return norms
+
+
+@kernel()
+def _stream(
+    train: Compressed,
+    train_scales: np.ndarray,
+    table: np.ndarray,
+    query_scales: np.ndarray,
+    similarities: np.ndarray,
+    indices: np.ndarray,
+) -> None:
+    """Score every training document against the table, keeping each query's best in order."""
+    indptr, terms, weights = train
+    n_queries, k = similarities.shape
+    one, two = np.uint64(1), np.uint64(2)
+    scores = np.empty(LANES, np.float32)
+    bars = np.full(LANES, np.inf, np.float32)
+    bars[:n_queries] = -np.inf
+    for document in range(len(train_scales)):
+        # Two running sums hide the latency of the additions.
+        even = odd = splat(0)
+        held, last = indptr[document], indptr[document + 1]
+        while held + one < last:
+            even = multiply_add(splat(weights[held]), load(table, terms[held]), even)
+            odd = multiply_add(splat(weights[held + one]), load(table, terms[held + one]), odd)
+            held += two
+        if held < last:
+            even = multiply_add(splat(weights[held]), load(table, terms[held]), even)
+        total = multiply(add(even, odd), splat(train_scales[document]))
+        total = multiply(total, load(query_scales, 0))
+
+        better = greater(total, load(bars, 0))
+        store(scores, 0, total)
+        while better:
+            query = lowest_bit(better)
+            better &= better - 1
+            score, rank = scores[query], min(k - 1, document)
+            while rank > 0 and similarities[query, rank - 1] < score:
+                similarities[query, rank] = similarities[query, rank - 1]
+                indices[query, rank] = indices[query, rank - 1]
+                rank -= 1
+            similarities[query, rank], indices[query, rank] = score, document
+            bars[query] = similarities[query, k - 1]
