@@ -158,14 +158,21 @@ def _one_hot_neighbors(queries: sparse.csr_array, train: sparse.csr_array, k: in
         return np.take_along_axis(distances, indices, axis=1), indices
 
     blocks = pairwise_distances_chunked(
-        normalize(queries, "l1"),
-        normalize(train, "l1"),
+        _summing_to_one(queries),
+        _summing_to_one(train),
         reduce_func=nearest,
         metric="manhattan",
         working_memory=_BLOCK_MEGABYTES,
     )
     distances, indices = zip(*blocks, strict=True)
     return np.vstack(distances), np.vstack(indices)
+
+
+def _summing_to_one(X: sparse.csr_array) -> sparse.csr_array:
+    X = normalize(X, "l1")
+    # scikit-learn's sparse L1 distance takes no other index type.
+    X.indices, X.indptr = sparse.safely_cast_index_arrays(X, np.int32)
+    return X
 
 
 def _from_empty(n_words: np.ndarray) -> np.ndarray:
