@@ -1,0 +1,1 @@
+"""Experiments with nearest neighbours: cosine, soft cosine and WMD."""

@@ -1,0 +1,2 @@
+def add_knn_jobs(plan):
+    pass

@@ -1,0 +1,2 @@
+def knn_section(config):
+    raise NotImplementedError

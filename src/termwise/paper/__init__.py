@@ -1,0 +1,1 @@
+"""The soft cosine paper's tables, figures and claims."""

@@ -1,0 +1,2 @@
+def paper_section(config):
+    raise NotImplementedError
