@@ -8,6 +8,7 @@ import math
 
 import numpy as np
 
+from termwise.errors import InputError
 from termwise.jit import kernel
 
 TOTAL_MASS = 2**40
@@ -16,6 +17,8 @@ _HALF_BITS = _COST_BITS // 2
 _CLOSED = 2**61
 _NONE = -1
 _PIVOTS_PER_NODE = 10_000
+_ROWS_PER_PIVOT = 8
+_MAX_NODES = 2**20  # Keeps flows and potentials within 63 bits.
 
 
 def transport_cost(
@@ -27,7 +30,10 @@ def transport_cost(
     overwritten; surplus columns are ignored. `hint` guesses the columns' dual potentials: a good
     guess saves pivots, and none changes the result.
     """
-    pivot_limit = _PIVOTS_PER_NODE * (len(row_mass) + len(column_mass))
+    nodes = len(row_mass) + len(column_mass)
+    if nodes > _MAX_NODES:
+        raise InputError(f"two documents differ in {nodes} words; the limit is {_MAX_NODES}")
+    pivot_limit = _PIVOTS_PER_NODE * nodes
     cost = _solve(costs, row_mass, column_mass, hint, pivot_limit)
     if cost < 0:
         raise RuntimeError(f"the transport solver found no optimum in {pivot_limit} pivots")
@@ -81,41 +87,56 @@ def _solve(
     return (high * 2.0**_HALF_BITS + low) / TOTAL_MASS / scale
 
 
-@kernel(inline=True)
-def _row_minimum(costs: np.ndarray, potential: np.ndarray, row: int, columns: int) -> int:
+@kernel()
+def _least(costs: np.ndarray, row: int, potential: np.ndarray, columns: int) -> int:
     least = 2 * _CLOSED
     for column in range(columns):
         least = min(least, costs[row, column] - potential[column])
     return least
 
 
-@kernel(inline=True)
-def _column_at(costs: np.ndarray, potential: np.ndarray, row: int, columns: int, value: int) -> int:
-    found = 0
+@kernel()
+def _cheapest(costs: np.ndarray, row: int, potential: np.ndarray, columns: int) -> tuple[int, int]:
+    """The row's least cost - potential, and its column. Unlike one loop, two vectorize."""
+    least, found = _least(costs, row, potential, columns), 0
     for column in range(columns):
-        found = max(found, column if costs[row, column] - potential[column] == value else 0)
-    return found
+        found = max(found, column if costs[row, column] - potential[column] == least else 0)
+    return least, found
 
 
 @kernel()
 def _greedy_tree(
     costs: np.ndarray, remaining: np.ndarray, potential: np.ndarray, rows: int, columns: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Fill each row from its cheapest open columns. A node hangs from the one that used it up."""
+    """A first basis, in which each node hangs from the one that used up its mass.
+
+    Rows get their first choice in order of what they would lose without it. After that, the row
+    whose next choice is the least worse goes first.
+    """
     parent, flow = np.empty(rows + columns, np.int64), np.empty(rows + columns, np.int64)
+    best, choice = np.empty(rows, np.int64), np.empty(rows, np.int64)
+    urgency, zeros = np.empty(rows, np.int64), np.empty((1, rows), np.int64)
     for row in range(rows):
-        node = columns + row
-        while remaining[node] > 0:
-            least = _row_minimum(costs, potential, row, columns)
-            column = _column_at(costs, potential, row, columns, least)
-            moved = min(remaining[node], remaining[column])
+        best[row], column = _cheapest(costs, row, potential, columns)
+        kept, potential[column] = potential[column], -_CLOSED
+        urgency[row] = _least(costs, row, potential, columns) - best[row]
+        choice[row], potential[column], zeros[0, row] = column, kept, 0
+    arcs = 0
+    while arcs < rows + columns - 1:
+        row = _cheapest(zeros, 0, urgency, rows)[1]
+        node, column = columns + row, choice[row]
+        moved = min(remaining[node], remaining[column])
+        if moved > 0:
+            arcs += 1
             remaining[node] -= moved
             remaining[column] -= moved
-            if remaining[column] == 0:
-                parent[column], flow[column], potential[column] = node, moved, -_CLOSED
-                parent[node] = _NONE
-            else:
-                parent[node], flow[node] = column, moved
+            if remaining[column] > 0:
+                parent[node], flow[node], urgency[row] = column, moved, -_CLOSED
+                continue
+            parent[column], flow[column], potential[column] = node, moved, -_CLOSED
+            parent[node] = _NONE
+        least, choice[row] = _cheapest(costs, row, potential, columns)
+        urgency[row] = best[row] - least
     return parent, flow
 
 
@@ -146,8 +167,8 @@ def _pivot_to_optimum(
     row = 0
     for _ in range(pivot_limit):
         gain = best_row = scanned = 0
-        while scanned < rows and (gain == 0 or scanned < 4):
-            reduced = _row_minimum(costs, potential, row, columns) + potential[columns + row]
+        while scanned < rows and (gain == 0 or scanned < _ROWS_PER_PIVOT):
+            reduced = _least(costs, row, potential, columns) + potential[columns + row]
             if reduced < gain:
                 gain, best_row = reduced, row
             row = row + 1 if row + 1 < rows else 0
@@ -155,7 +176,7 @@ def _pivot_to_optimum(
         if gain == 0:
             return True
         source = columns + best_row
-        target = _column_at(costs, potential, best_row, columns, gain - potential[source])
+        target = _cheapest(costs, best_row, potential, columns)[1]
 
         # Around the cycle, flow falls above the source's rows and above the target's columns.
         left, right, moved, leaving, on_left = source, target, 2**63 - 1, _NONE, False

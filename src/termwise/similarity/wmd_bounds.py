@@ -16,6 +16,7 @@ from termwise.similarity.wmd_lanes import (
     higher,
     load,
     lower,
+    prefetch,
     repeat,
     rough_exp2,
     rough_log2,
@@ -46,10 +47,7 @@ class Scratch(NamedTuple):
     supply: np.ndarray  # like query_mass
     demand: np.ndarray  # as long as the longest document
     offsets: np.ndarray  # of the demanders' rows in the table
-    active: np.ndarray  # this and the next three: one number per query word
-    exponents: np.ndarray
-    factors: np.ndarray
-    sums: np.ndarray
+    per_word: np.ndarray  # 4 x query words
     plan: np.ndarray  # longest document x query words
 
 
@@ -129,7 +127,8 @@ def tighten(
 ) -> float:
     """Improve `potential` for one document by one round of the schedule, and return its bound."""
     table, query_mass, column_of, starts, terms, mass, reach = problem
-    supply, demand, offsets, active, _, _, raised, _ = scratch
+    supply, demand, offsets, per_word, _ = scratch
+    active, raised = per_word[0], per_word[1]
     width = table.shape[1]
     for i in range(0, width, LANES):
         store(supply, i, load(query_mass, i))
@@ -147,6 +146,9 @@ def tighten(
         suppliers += supply[i] > 0
     if count == 0 or suppliers == 0:
         return 0.0
+    for j in range(count):
+        for i in range(0, width, LANES):
+            prefetch(table, offsets[j] + i)
     if setting[1] > 0:
         _sinkhorn(table, scratch, count, setting, reach)
 
@@ -185,7 +187,8 @@ def _sinkhorn(
     table: np.ndarray, scratch: Scratch, count: int, setting: np.ndarray, reach: np.float32
 ) -> None:
     """Move the active potentials towards the optimum of the entropy-smoothed problem."""
-    supply, demand, offsets, active, exponents, factors, sums, plan = scratch
+    supply, demand, offsets, per_word, plan = scratch
+    active, exponents, factors, sums = per_word[0], per_word[1], per_word[2], per_word[3]
     width = table.shape[1]
     smoothing, steps, relaxation = setting[0], int(setting[1]), setting[2]
     sharpness = repeat(np.float32(1) / smoothing)

@@ -10,6 +10,8 @@ from termwise.similarity.wmd_lanes import LANES, add_gap, load, repeat, store_ro
 ORIGIN = 0
 _CACHE_LINE = 64
 _ROWS_AT_ONCE = 1024
+# The longest vector on the integer grid: differences fit 16 bits, and squared distances 31.
+_GRID_RADIUS = 16_000
 
 
 def padded(count: int) -> int:
@@ -27,70 +29,97 @@ def aligned_empty(shape: tuple[int, ...], dtype: np.typing.DTypeLike) -> np.ndar
 class WordSpace:
     """The vectors of the words in use. Word `ORIGIN` stands for all words without a vector.
 
-    Word w is row `terms[w - 1]` of `vectors`. Costs come as multiples of `unit`. None exceeds
-    twice the `radius`, and one in single precision is off by less than `slack`.
+    Word w is row `terms[w - 1]` of `vectors`. Rough costs, which are for bounds, come from integer
+    coordinates and count multiples of `unit`. None exceeds twice the `radius`, and a bound made
+    from them is off by less than `slack`.
     """
 
     def __init__(self, vectors: np.ndarray, terms: np.ndarray) -> None:
-        self.dimensions = vectors.shape[1]
+        dimensions = vectors.shape[1]
         parts = np.array_split(terms, len(terms) // _ROWS_AT_ONCE + 1)
         magnitude = float(abs(vectors[terms[0], 0])) if len(terms) else 1.0
-        self.one_bit = all((np.abs(vectors[part]) == magnitude).all() for part in parts)
-        if self.one_bit:
+        self._one_bit = all((np.abs(vectors[part]) == magnitude).all() for part in parts)
+        if self._one_bit:
             signs = np.vstack([np.packbits(vectors[part] > 0, axis=1) for part in parts])
-            signs = np.pad(signs, ((1, 0), (0, -signs.shape[1] % 4)))
-            self._exact = self._single = np.ascontiguousarray(signs).view(np.uint32)
-            self.unit = 2 * magnitude
-            self.radius = math.sqrt(self.dimensions) / 2
+            self._exact = self._rough = _packed(np.pad(signs, ((1, 0), (0, 0))), np.uint32)
+            self.unit = self.exact_unit = 2 * magnitude
+            self.radius, grid_error = math.sqrt(dimensions) / 2, 0.0
         else:
-            self._exact = np.zeros((len(terms) + 1, self.dimensions), vectors.dtype)
+            self._exact = np.zeros((len(terms) + 1, dimensions), vectors.dtype)
             np.take(vectors, terms, axis=0, out=self._exact[1:], mode="clip")
             # A power of two scales without rounding, and keeps squares from overflowing.
             exponent = math.frexp(max(self._exact.max(), -self._exact.min()))[1] - 1
             np.ldexp(self._exact, -exponent, out=self._exact)
-            self._single = self._exact.astype(np.float32, copy=False)
-            self.unit = math.ldexp(1.0, exponent)
-            self.radius = math.sqrt(np.einsum("ij,ij->i", self._single, self._single).max())
-        # The worst rounding of a sum over the dimensions, plus room for that of the bounds.
-        self.slack = self.radius * (self.dimensions + 256) * 2.0**-23
+            step = _longest(self._exact) / _GRID_RADIUS
+            grid, grid_error = _on_grid(self._exact, step)
+            self._rough = _packed(grid, np.int32)
+            self.exact_unit = math.ldexp(1.0, exponent)
+            self.unit = step * self.exact_unit
+            self.radius = _GRID_RADIUS + grid_error
+        # Both words of a pair moved onto the grid, and bounds are computed in single precision.
+        self.slack = 2 * grid_error + self.radius * 2.0**-15
 
     def fill_table(self, rows: np.ndarray, columns: np.ndarray, table: np.ndarray) -> None:
-        """Write single-precision costs into `table`, of `padded(len(columns))` columns."""
-        _fill_distances(self._single, rows, _panels(self._single[columns]), table)
-        self._place_origin(rows, columns, table)
+        """Write rough costs into the float32 `table`, of `padded(len(columns))` columns."""
+        self._fill(self._rough, rows, columns, table)
 
     def exact_costs(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-        """Double-precision costs. The columns past `len(columns)` are padding."""
-        dtype = np.uint32 if self.one_bit else np.float64
-        left, right = (self._exact[words].astype(dtype, copy=False) for words in (rows, columns))
+        """Double-precision multiples of `exact_unit`. Columns past `len(columns)` are padding."""
         costs = np.empty((len(rows), padded(len(columns))))
-        _fill_distances(left, np.arange(len(rows), dtype=np.int32), _panels(right), costs)
-        self._place_origin(rows, columns, costs)
+        self._fill(self._exact, rows, columns, costs)
         return costs
 
     def diameter(self, words: np.ndarray) -> float:
         """The largest distance between two of the words."""
-        return self.unit * float(self.exact_costs(words, words)[:, : len(words)].max())
+        parts = np.array_split(words, len(words) // _ROWS_AT_ONCE + 1)
+        costs = (self.exact_costs(part, words)[:, : len(words)] for part in parts)
+        return self.exact_unit * float(max(part.max() for part in costs))
 
-    def _place_origin(self, rows: np.ndarray, columns: np.ndarray, costs: np.ndarray) -> None:
-        """Signs cannot express the origin. It comes first among sorted words."""
-        in_rows, in_columns = rows[0] == ORIGIN, columns[0] == ORIGIN
-        if self.one_bit and in_rows:
+    def _fill(
+        self, points: np.ndarray, rows: np.ndarray, columns: np.ndarray, costs: np.ndarray
+    ) -> None:
+        shape = padded(len(columns)) // LANES, points.shape[1], LANES
+        panels = aligned_empty(shape, np.float64 if points.dtype.kind == "f" else points.dtype)
+        _fill_panels(points, columns, panels)
+        if points.dtype != panels.dtype:
+            points, rows = points[rows].astype(panels.dtype), np.arange(len(rows), dtype=rows.dtype)
+        _fill_distances(points, rows, panels, costs)
+        # Signs cannot express the origin. It comes first among sorted words.
+        if self._one_bit and rows[0] == ORIGIN:
             costs[0] = self.radius
-        if self.one_bit and in_columns:
+        if self._one_bit and columns[0] == ORIGIN:
             costs[:, 0] = self.radius
-            costs[0, 0] = 0 if in_rows else self.radius
+            costs[0, 0] = 0 if rows[0] == ORIGIN else self.radius
+
+
+def _longest(points: np.ndarray) -> float:
+    return math.sqrt(np.einsum("ij,ij->i", points, points).max())
+
+
+def _on_grid(points: np.ndarray, step: float) -> tuple[np.ndarray, float]:
+    """Coordinates as int16 counts of `step`, and the most steps by which that moved a point."""
+    grid, error = np.empty(points.shape, np.int16), 0.0
+    for start in range(0, len(points), _ROWS_AT_ONCE):
+        part = slice(start, start + _ROWS_AT_ONCE)
+        steps = np.divide(points[part], step, dtype=np.float64)
+        grid[part] = np.rint(steps)
+        error = max(error, _longest(steps - grid[part]))
+    return grid, error
+
+
+def _packed(points: np.ndarray, dtype: type) -> np.ndarray:
+    """View narrow coordinates as 32-bit numbers, the last one filled up with zeros."""
+    missing = -points.shape[1] % (4 // points.itemsize)
+    return np.ascontiguousarray(np.pad(points, ((0, 0), (0, missing)))).view(dtype)
 
 
 @kernel()
-def _panels(points: np.ndarray) -> np.ndarray:
-    """Regroup points as (group of 16, dimension, point in the group)."""
-    count, dimensions = points.shape
-    panels = np.zeros(((count + LANES - 1) // LANES, dimensions, LANES), points.dtype)
-    for point in range(count):
-        for dimension in range(dimensions):
-            panels[point // LANES, dimension, point % LANES] = points[point, dimension]
-    return panels
+def _fill_panels(points: np.ndarray, chosen: np.ndarray, panels: np.ndarray) -> None:
+    """Regroup the chosen points as (group of 16, dimension, point in the group)."""
+    for place in range(len(panels) * LANES):
+        point = chosen[min(place, len(chosen) - 1)]
+        for dimension in range(points.shape[1]):
+            panels[place // LANES, dimension, place % LANES] = points[point, dimension]
 
 
 @kernel()
@@ -99,8 +128,8 @@ def _fill_distances(
 ) -> None:
     """Distances from `points[rows]` to the points in `panels`, 8 by 16 at a time.
 
-    Differences are taken first. Expanding the square into a matrix product would lose the distance
-    between close vectors to cancellation, and round differently for each shape of block.
+    Differences are taken first: a matrix product would lose the distance between close vectors to
+    cancellation, and round differently for each shape of block.
     """
     last, width = len(rows) - 1, out.shape[1]
     dimensions = points.shape[1]

@@ -3,6 +3,8 @@
 A document's words make a loop too short for the compiler to vectorize well, so the kernels of the
 word mover's distance say what goes into a register. LLVM splits a value into as many registers as
 the processor needs. Offsets count elements of a C-contiguous array, and are not checked.
+
+Numba's cache does not notice an edit here: delete this folder's `__pycache__` after one.
 """
 
 import operator
@@ -10,11 +12,14 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba import types
-from numba.core.cgutils import get_or_insert_function
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba import extending, types
+from numba.core.cgutils import get_or_insert_function, voidptr_t
+from numba.extending import lower_builtin, models, register_model, type_callable
 
 LANES = 16
+
+# Callers omit the typing context that an intrinsic declares, which a type checker cannot know.
+intrinsic: Callable[..., Any] = extending.intrinsic
 
 _INTEGERS = ir.VectorType(ir.IntType(32), LANES)
 _SINGLES = ir.VectorType(ir.FloatType(), LANES)
@@ -61,6 +66,18 @@ def load(_: Any, array: Any, offset: Any) -> Any:
 
 
 @intrinsic
+def prefetch(_: Any, array: Any, offset: Any) -> Any:
+    def build(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        address = builder.bitcast(_address(context, builder, array, *values), voidptr_t)
+        read, level_two, data = (ir.IntType(32)(flag) for flag in (0, 2, 1))
+        signature = ir.FunctionType(ir.VoidType(), [voidptr_t, *[read.type] * 3])
+        function = get_or_insert_function(builder.module, signature, "llvm.prefetch.p0")
+        builder.call(function, [address, read, level_two, data])
+
+    return types.void(array, types.intp), build
+
+
+@intrinsic
 def store(_: Any, array: Any, offset: Any, lanes: Any) -> Any:
     def build(context: Any, builder: Any, _: Any, values: Any) -> Any:
         builder.store(values[2], _address(context, builder, array, *values[:2]), align=1)
@@ -94,14 +111,26 @@ def repeat(_: Any, number: Any) -> Any:
     return Lanes(number)(number), build
 
 
+def _paired_squares(builder: Any, left: Any, right: Any) -> Any:
+    """Spelt so that LLVM finds the instruction that multiplies and adds pairs of int16."""
+    narrow, wide = (ir.VectorType(ir.IntType(bits), 2 * LANES) for bits in (16, 32))
+    gaps = builder.sub(builder.bitcast(left, narrow), builder.bitcast(right, narrow))
+    gaps = builder.sext(gaps, wide)
+    squares = builder.mul(gaps, gaps)
+    places = (ir.Constant(_INTEGERS, list(range(first, 2 * LANES, 2))) for first in (0, 1))
+    return builder.add(*(builder.shuffle_vector(squares, squares, half) for half in places))
+
+
 @intrinsic
 def add_gap(_: Any, sums: Any, left: Any, right: Any) -> Any:
-    """Add the squared difference of two floats, or the count of bits in which integers differ."""
+    """Add the squared difference. An int32 is two int16 coordinates, and a uint32 is 32 bits."""
 
     def build(_: Any, builder: Any, __: Any, values: Any) -> Any:
         before, *pair = values
-        if isinstance(sums.dtype, types.Integer):
+        if sums.dtype == types.uint32:
             return builder.add(before, _call(builder, "ctpop", before.type, builder.xor(*pair)))
+        if sums.dtype == types.int32:
+            return builder.add(before, _paired_squares(builder, *pair))
         gap = builder.fsub(*pair)
         return _call(builder, "fmuladd", before.type, gap, gap, before)
 

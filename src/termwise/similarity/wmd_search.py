@@ -41,8 +41,9 @@ def distance(space: WordSpace, query: Bag, other: Bag, hint: np.ndarray | None =
     if not len(columns):
         return 0.0
     costs = space.exact_costs(other[0][rows], query[0][columns])
-    hint = np.zeros(len(columns), np.float32) if hint is None else hint[columns]
-    return _rounded(space.unit * transport_cost(costs, demand[rows], supply[columns], hint))
+    hint = np.zeros(len(columns)) if hint is None else hint[columns].astype(np.float64)
+    hint *= space.unit / space.exact_unit
+    return _rounded(space.exact_unit * transport_cost(costs, demand[rows], supply[columns], hint))
 
 
 def _rounded(value: float) -> float:
@@ -129,7 +130,7 @@ class Search:
         )
         problem = _problem(space, query, part, table)
         demand, offsets = np.empty(part.longest, np.float32), np.empty(part.longest, np.int64)
-        scratch = Scratch(problem.query_mass.copy(), demand, offsets, *small, plan)
+        scratch = Scratch(problem.query_mass.copy(), demand, offsets, small, plan)
         start, schedule = _starting_point(problem, scratch, len(query[0]), space.slack)
         bounds = linear_bounds(problem, start)
         heap, rounds = np.argsort(bounds), np.zeros(len(bounds), np.int64)
@@ -158,7 +159,9 @@ def _problem(space: WordSpace, query: Bag, part: _Part, table: np.ndarray) -> Pr
     words, mass = query
     width = table.shape[1]
     space.fill_table(part.words, words, table)
-    _, rows, columns = np.intersect1d(part.words, words, assume_unique=True, return_indices=True)
+    rows = np.searchsorted(part.words[:-1], words)
+    columns = np.flatnonzero(part.words[rows] == words)
+    rows = rows[columns]
     table[rows, columns] = FAR
     column_of = np.full(len(table), width, np.uint32)
     column_of[rows] = columns
@@ -171,9 +174,10 @@ def _problem(space: WordSpace, query: Bag, part: _Part, table: np.ndarray) -> Pr
 def _starting_point(
     problem: Problem, scratch: Scratch, words: int, least_spread: float
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Potentials that suit a typical document, and the schedule at the scale of the costs."""
+    """Potentials averaged over a few pilot documents, and the schedule at the costs' scale."""
     sample = problem.table[problem.terms[:: len(problem.terms) // 128 + 1], :words]
-    sample = np.where(sample == FAR, sample[sample < FAR].mean(), sample)
+    same_word = sample == FAR
+    sample[same_word] = np.where(same_word, 0, sample).mean()
     centre = sample.mean(axis=0)
     sample -= centre
     spread = max(float((sample.mean(axis=1) - sample.min(axis=1)).mean()), least_spread)
