@@ -122,6 +122,10 @@ def test_unseen_terms_and_empty_documents_stay_finite(scheme):
     assert new.data.tolist() == [0.3, 1, 5]
 
 
+def test_signed_counts_keep_their_sign():
+    assert_allclose(weigh("tfidf", -COUNTS), -weigh("tfidf"))
+
+
 def test_stored_zeros_and_repeated_entries_are_not_documents():
     untidy = sparse.csr_matrix(([1, 1, 0, 1], [0, 0, 1, 1], [0, 3, 4]))
     assert_allclose(weigh("log_idf", untidy), weigh("log_idf", untidy.toarray()))
@@ -132,7 +136,8 @@ def test_stored_zeros_and_repeated_entries_are_not_documents():
     [
         (lambda: fit_weighting("tfidff", COUNTS), "Did you mean 'tfidf'"),
         (lambda: fit_weighting("tfig", COUNTS), "needs y"),
-        (lambda: fit_weighting("none", [[1, 0], [0, -2]]), "row 1, column 1 holds -2"),
+        (lambda: fit_weighting("dtb", [[1, 0], [0, -2]]), "row 1, column 1 holds -2"),
+        (lambda: fit_weighting("none", [[np.nan]]), "row 0, column 0 holds nan"),
         (lambda: fit_weighting("dtb", COUNTS, slope=2), "slope"),
         (lambda: fit_weighting("none", COUNTS).apply(COUNTS[:, :2]), "have 2 terms"),
     ],

@@ -9,11 +9,12 @@ from sklearn.utils import check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
 
-from termwise.elsa.learner import Learner, check_count, check_rate
+from termwise.elsa.checks import check_count, check_rate
+from termwise.elsa.learner import Learner
 from termwise.elsa.logistic import predict_classes
 from termwise.elsa.training import train
 from termwise.errors import InputError
-from termwise.weighting.schemes import fit_weighting
+from termwise.weighting.schemes import accepts_negatives, fit_weighting
 
 
 class ELSAClassifier(ClassifierMixin, BaseEstimator):
@@ -79,7 +80,8 @@ class ELSAClassifier(ClassifierMixin, BaseEstimator):
         check_count("max_epochs", self.max_epochs, 0)
         check_rate("learning_rate", self.learning_rate)
         X, y = validate_data(self, X, y, accept_sparse="csr")
-        check_non_negative(X, "ELSAClassifier")
+        if not accepts_negatives(self.scheme):
+            check_non_negative(X, f"ELSAClassifier(scheme={self.scheme!r})")
         check_classification_targets(y)
         self.classes_, y = np.unique(y, return_inverse=True)
         rng = check_random_state(self.random_state)
@@ -154,5 +156,5 @@ class ELSAClassifier(ClassifierMixin, BaseEstimator):
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = True
-        tags.input_tags.positive_only = True
+        tags.input_tags.positive_only = not accepts_negatives(self.scheme)
         return tags

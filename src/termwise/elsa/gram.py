@@ -22,23 +22,54 @@ class DocumentGram:
         """Z Z' block, in the precision of `block`."""
         squares = weights**2
         words, documents = self._by_word, self._by_document
-        word_side = np.zeros((words.shape[0], block.shape[1]), block.dtype)
-        _add_product(words.indptr, words.indices, words.data.astype(block.dtype), block, word_side)
-        diagonal = (self._private_squares @ squares[self._private]).astype(block.dtype)
-        values = (documents.data * squares[self._shared][documents.indices]).astype(block.dtype)
-        product = diagonal[:, None] * block
-        _add_product(documents.indptr, documents.indices, values, word_side, product)
-        return product
+        diagonal = self._private_squares @ squares[self._private]
+        scaled = documents.data * squares[self._shared][documents.indices]
+        word_side = _product(words, words.data, block, np.empty(0), block)
+        return _product(documents, scaled, word_side, diagonal, block)
+
+
+def _product(
+    pattern: sparse.csr_matrix,
+    values: np.ndarray,
+    dense: np.ndarray,
+    diagonal: np.ndarray,
+    base: np.ndarray,
+) -> np.ndarray:
+    """(`pattern` holding `values`) @ dense, plus diag(diagonal) @ base unless that is empty."""
+    out = aligned_empty(pattern.shape[0], dense.shape[1], dense.dtype)
+    values, diagonal = values.astype(dense.dtype), diagonal.astype(dense.dtype)
+    _fill_product(pattern.indptr, pattern.indices, values, dense, diagonal, base, out)
+    return out
+
+
+def aligned_empty(rows: int, columns: int, dtype: np.dtype) -> np.ndarray:
+    """Starts on a cache line, so that no SIMD load or store straddles two."""
+    size = rows * columns * dtype.itemsize
+    raw = np.empty(size + 64, np.uint8)
+    start = -raw.ctypes.data % 64
+    return raw[start : start + size].view(dtype).reshape(rows, columns)
 
 
 @kernel(reorder=True)
-def _add_product(
-    indptr: np.ndarray, indices: np.ndarray, values: np.ndarray, dense: np.ndarray, out: np.ndarray
+def _fill_product(
+    indptr: np.ndarray,
+    indices: np.ndarray,
+    values: np.ndarray,
+    dense: np.ndarray,
+    diagonal: np.ndarray,
+    base: np.ndarray,
+    out: np.ndarray,
 ) -> None:
-    """out += CSR @ dense. Four entries at a time, so that `out` is stored a quarter as often."""
     width = dense.shape[1]
     for row in range(len(indptr) - 1):
         total = out[row]
+        if len(diagonal) and diagonal[row]:
+            a, p = diagonal[row], base[row]
+            for j in range(width):
+                total[j] = a * p[j]
+        else:
+            total[:] = 0
+        # Four entries at a time, so that the total is stored a quarter as often.
         at, end = indptr[row], indptr[row + 1]
         while at + 4 <= end:
             a, b, c, d = values[at], values[at + 1], values[at + 2], values[at + 3]

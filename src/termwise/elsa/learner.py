@@ -3,27 +3,24 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from numbers import Integral
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
+from termwise.elsa.checks import (
+    Diverged,
+    as_matrix,
+    check_count,
+    check_penalty,
+    check_rate,
+    check_weights,
+)
 from termwise.elsa.logistic import class_targets, sigmoid
 from termwise.elsa.warm import WarmSolver
 from termwise.errors import InputError, unknown_choice
 
 SOLVERS = ("warm", "gensim")
-# Past this, products with a weighted entry overflow float32 (ours) or stall liblinear.
-_LARGEST_ENTRY = 1e15
-
-
-class Diverged(ArithmeticError):
-    """The weights or features overflowed. `train` leaves the finished epochs in `history`."""
-
-    def __init__(self, message: str = "eLSA diverged: try a smaller learning rate") -> None:
-        super().__init__(message)
-        self.history: list[dict[str, float]] = []
 
 
 class Learner:
@@ -50,12 +47,12 @@ class Learner:
     ) -> None:
         check_count("n_components", n_components, 1)
         solver_class = _solver_class(solver)
-        self._M = _as_matrix(M)
-        self._targets = _as_targets(y, self._M.shape[0])
+        self.M = as_matrix(M)
+        self.targets = _as_targets(y, self.M.shape[0])
         self._shared_scale = shared_scale
-        rows = self._M
+        rows = self.M
         if unlabelled is not None:
-            extra = _as_matrix(unlabelled)
+            extra = as_matrix(unlabelled)
             if extra.shape[1] != rows.shape[1]:
                 raise InputError(f"unlabelled has {extra.shape[1]} terms, M has {rows.shape[1]}")
             rows = sparse.vstack([rows, extra], format="csr")
@@ -64,7 +61,7 @@ class Learner:
         self.word_weights = np.ones(rows.shape[1])
         self.seconds = {"svd": 0.0, "classifier": 0.0, "gradient": 0.0}
         with timed(self.seconds, "svd"):
-            self._solver = solver_class(rows, self._targets, n_components, seed)
+            self._solver = solver_class(rows, self.targets, n_components, seed)
             self._solver.decompose(self.word_weights)
         self.refit_classifier(C)
 
@@ -105,8 +102,7 @@ class Learner:
 
     def refit_classifier(self, C: float) -> None:
         """Fit the classifier again on the present SVD. Later epochs keep this C."""
-        if not 0 < C < np.inf:
-            raise InputError(f"C must be positive and finite, not {C!r}")
+        check_penalty(C)
         self.C = C
         with timed(self.seconds, "classifier"):
             self._direction, self.intercept = self._solver.classify(C, self._scale)
@@ -121,7 +117,7 @@ class Learner:
         return float(self.word_weights[0]) if self._shared_scale else 1.0
 
     def _gradient_at(self, weights: np.ndarray) -> np.ndarray:
-        gradient = weight_gradient(self._M, self._targets, weights, self._direction, self.intercept)
+        gradient = weight_gradient(self.M, self.targets, weights, self._direction, self.intercept)
         return gradient.sum(keepdims=True) if self._shared_scale else gradient
 
 
@@ -135,21 +131,6 @@ def weight_gradient(
     """dE/dw' for E = sum((p - targets)^2) / 2, with `direction` = U theta held constant."""
     p = sigmoid(M @ (weights[:, None] * direction) + intercept)
     return np.sum(direction * (M.T @ ((p - targets) * p * (1 - p))), axis=1)
-
-
-def check_weights(weights: np.ndarray, largest_entry: float) -> None:
-    if not np.abs(weights).max() <= _LARGEST_ENTRY / largest_entry:
-        raise Diverged
-
-
-def check_count(name: str, value: Any, least: int) -> None:
-    if not isinstance(value, Integral) or int(value) < least:
-        raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}")
-
-
-def check_rate(name: str, value: float) -> None:
-    if not 0 <= value < np.inf:
-        raise InputError(f"{name} must be finite and at least 0, not {value!r}")
 
 
 @contextmanager
@@ -167,17 +148,6 @@ def _solver_class(name: str) -> Any:
     from termwise.elsa.cold import ColdSolver  # brings in gensim and scikit-learn
 
     return ColdSolver
-
-
-def _as_matrix(M: Any) -> sparse.csr_matrix:
-    matrix = sparse.csr_matrix(M, dtype=np.float64, copy=True)
-    matrix.sum_duplicates()
-    matrix.eliminate_zeros()
-    if not matrix.shape[1]:
-        raise InputError("the weighted matrix has no terms")
-    if not np.abs(matrix.data).max(initial=0) <= _LARGEST_ENTRY:
-        raise InputError(f"the weighted matrix holds NaN or a value beyond {_LARGEST_ENTRY:g}")
-    return matrix
 
 
 def _as_targets(y: Any, n_documents: int) -> np.ndarray:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from termwise.elsa.checks import check_penalty
 from termwise.errors import InputError
 
 _MAX_NEWTON_STEPS = 200
@@ -33,6 +34,7 @@ def sigmoid(margins: np.ndarray) -> np.ndarray:
 
 def fit_logistic(X: Any, y: np.ndarray, C: float = 1.0) -> tuple[np.ndarray, np.ndarray]:
     """Fit a sparse or dense X to class indices: the margins are `X @ coef + intercept`."""
+    check_penalty(C)
     if sparse.issparse(X):
         X = sparse.csr_matrix(X, dtype=np.float64)
         squared_norms = np.asarray(X.multiply(X).sum(axis=0)).ravel()
@@ -64,8 +66,6 @@ def minimize_log_loss(
     X only needs `X @ v` and `X.T @ v`; the `squared_norms` of its columns precondition the steps.
     It stops once the estimated distance to the minimum is `tolerance` times the objective.
     """
-    if not 0 < C < np.inf:
-        raise InputError(f"C must be positive and finite, not {C!r}")
     problem = _Problem(X, target, C)
     squared_norms = np.append(squared_norms, len(target))
     theta, margins = np.zeros(len(squared_norms)), np.zeros(len(target))

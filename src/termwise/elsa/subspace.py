@@ -8,11 +8,13 @@ vectors. Then Z U = P W holds the features and, with unit columns, is the next G
 import numpy as np
 from scipy import sparse
 
-from termwise.elsa.gram import DocumentGram
+from termwise.elsa.gram import DocumentGram, aligned_empty
 
 # Iterate until the mean squared sine by which the vectors leave the block is below this.
 _FIRST_TOLERANCE = 2e-4
 _TOLERANCE = 2e-3
+# A direction that the first block lacks takes a few iterations to show up as drift.
+_MIN_FIRST_ITERATIONS = 4
 _MAX_ITERATIONS = 30
 # An eigenvalue below this share of the largest is rounding error in a float64 Gram matrix.
 _RANK_CUTOFF = 1e-13
@@ -40,22 +42,32 @@ class TrackedSVD:
 
     def to_words(self, theta: np.ndarray) -> np.ndarray:
         """U theta, for components x outputs coefficients."""
+        words = self._combine(theta)
+        sigma = self.singular_values[:, None]
+        if len(sigma) and sigma[0] > 100 * sigma[-1]:
+            # Z magnifies rounding errors along the top vectors: measure them and take them out.
+            left, reached = self.left_vectors, self._M @ (self._weights[:, None] * words)
+            miss = left @ (sigma * theta).astype(np.float32) - reached
+            words += self._combine(left.T @ miss.astype(np.float32) / sigma)
+        return words
+
+    def _combine(self, theta: np.ndarray) -> np.ndarray:
         mixed = (self._mixing @ theta).astype(self._source.dtype)
         return self._weights[:, None] * (self._transposed @ (self._source @ mixed))
 
     def update(self, weights: np.ndarray) -> None:
         self._weights = weights
-        width, tolerance = self._width, _TOLERANCE
+        width, tolerance, least = self._width, _TOLERANCE, 1
         if not self._block.size:
             # Far from the answer, a wider block gains more per iteration than it costs.
             width = min(_round_up(1.5 * self._n_components + 8), *self._M.shape)
-            tolerance = _FIRST_TOLERANCE
+            tolerance, least = _FIRST_TOLERANCE, _MIN_FIRST_ITERATIONS
             self._block = self._first_block(width)
-        for _ in range(_MAX_ITERATIONS):
+        for done in range(1, _MAX_ITERATIONS + 1):
             drift = self._iterate_fast() if self._block.shape[1] >= self._width > 0 else None
             if drift is None:
                 drift = self._iterate_safely(width)
-            if drift <= tolerance:
+            if drift <= tolerance and done >= least:
                 break
         self._block = np.ascontiguousarray(self._block[:, : self._width])
 
@@ -82,8 +94,8 @@ class TrackedSVD:
             small = (product.T @ product).astype(np.float64)
         if not np.isfinite(small).all():
             return None
-        values, vectors = significant_eigenpairs(small)
-        if len(values) < self._width or values[-1] < 1e-30:
+        values, vectors = _graded_eigenpairs(small)
+        if values[-1] <= max(1e-18 * values[0], 1e-30):
             return None
         shares = vectors**2
         if (small.diagonal() @ shares > _MAX_CANCELLATION * values).any():
@@ -92,7 +104,8 @@ class TrackedSVD:
         k = self._n_components
         self.singular_values = values[:k] ** 0.25
         self._source, self._mixing = block, vectors[:, :k] / self.singular_values
-        self._block = product @ (vectors / np.sqrt(values)).astype(np.float32)
+        self._block = aligned_empty(len(block), len(values), block.dtype)
+        np.matmul(product, (vectors / np.sqrt(values)).astype(np.float32), out=self._block)
         # G'P falls short of the square root of P'P by the part of P that lies outside the block.
         inside = np.einsum("ij,ij->j", block, product)[:k]
         return 2 * float(np.mean(1 - inside / (shares[:k] @ np.sqrt(values))))
@@ -126,6 +139,17 @@ def significant_eigenpairs(gram: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     values, vectors = np.linalg.eigh(gram)
     keep = np.flatnonzero(values > _RANK_CUTOFF * values.max(initial=0))[::-1]
     return values[keep], vectors[:, keep]
+
+
+def _graded_eigenpairs(gram: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """All eigenpairs, largest first, of a matrix whose rows range from huge to tiny."""
+    values, vectors = np.linalg.eigh(gram)
+    if values[0] < 1e-12 * values[-1]:
+        # The largest value's rounding error has swamped the smallest: solve those on their own.
+        tail = values < 1e-6 * values[-1]
+        values[tail], rotation = np.linalg.eigh(vectors[:, tail].T @ gram @ vectors[:, tail])
+        vectors[:, tail] = vectors[:, tail] @ rotation
+    return values[::-1], np.ascontiguousarray(vectors[:, ::-1])
 
 
 def _round_up(width: float) -> int:

@@ -5,7 +5,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from termwise.elsa.learner import Diverged, check_count
+from termwise.elsa.checks import Diverged, check_count
 from termwise.elsa.logistic import class_targets, predict_classes, sigmoid
 from termwise.errors import InputError
 

@@ -6,7 +6,7 @@ from scipy import sparse
 from termwise.elsa.logistic import minimize_log_loss
 from termwise.elsa.subspace import TrackedSVD
 
-_CLASSIFIER_TOLERANCE = 1e-7
+_CLASSIFIER_TOLERANCE = 1e-6
 
 
 class WarmSolver:

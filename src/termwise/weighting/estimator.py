@@ -8,7 +8,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
 
 from termwise.weighting.names import SUPERVISED_SCHEMES
-from termwise.weighting.schemes import fit_weighting
+from termwise.weighting.schemes import accepts_negatives, fit_weighting
 
 
 class TermWeighting(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
@@ -53,7 +53,8 @@ class TermWeighting(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
             check_classification_targets(y)
         else:
             X = validate_data(self, X, accept_sparse="csr")
-        check_non_negative(X, "TermWeighting")
+        if not accepts_negatives(self.scheme):
+            check_non_negative(X, f"TermWeighting(scheme={self.scheme!r})")
         self.weighting_ = fit_weighting(
             self.scheme, X, y, normalize=self.normalize, slope=self.slope, k1=self.k1
         )
@@ -67,6 +68,6 @@ class TermWeighting(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = True
-        tags.input_tags.positive_only = True
+        tags.input_tags.positive_only = not accepts_negatives(self.scheme)
         tags.target_tags.required = self.scheme in SUPERVISED_SCHEMES
         return tags

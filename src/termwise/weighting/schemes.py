@@ -38,7 +38,7 @@ class Weighting:
 
     def apply(self, counts: Any) -> sparse.csr_matrix:
         """Weight a documents x terms matrix of counts. Empty documents stay empty."""
-        matrix = _as_counts(counts)
+        matrix = _as_counts(counts, self.scheme)
         if matrix.shape[1] != len(self.weights):
             raise InputError(
                 f"the counts have {matrix.shape[1]} terms, "
@@ -93,7 +93,7 @@ def fit_weighting(
         raise InputError(f"slope must be between 0 and 1, not {slope!r}")
     if not 0 <= k1 < np.inf:
         raise InputError(f"k1 must be finite and at least 0, not {k1!r}")
-    matrix = _as_counts(counts)
+    matrix = _as_counts(counts, scheme)
     n_documents, n_terms = matrix.shape
     if n_documents == 0:
         raise InputError(f"scheme {scheme!r} needs at least one document to fit on")
@@ -122,21 +122,27 @@ def fit_weighting(
     )
 
 
+def accepts_negatives(scheme: str) -> bool:
+    """Schemes that only rescale a count also suit signed ones, such as hashed counts."""
+    return scheme in SCHEMES and _PARTS[scheme][0] == "raw"
+
+
 def _damp(tf: np.ndarray, log: np.ufunc) -> np.ndarray:
     """1 + log tf. A fractional count below 1 stays as it is, so the result is never negative."""
     return np.minimum(tf, 1) + log(np.maximum(tf, 1))
 
 
-def _as_counts(counts: Any) -> sparse.csr_matrix:
+def _as_counts(counts: Any, scheme: str) -> sparse.csr_matrix:
     """A copy with exactly one stored entry for each term that a document contains."""
     matrix = sparse.csr_matrix(counts, dtype=np.float64, copy=True)
     matrix.sum_duplicates()
     matrix.eliminate_zeros()
-    bad = np.flatnonzero(~np.isfinite(matrix.data) | (matrix.data < 0))
+    signed = accepts_negatives(scheme)
+    bad = np.flatnonzero(~np.isfinite(matrix.data) | ((matrix.data < 0) & (not signed)))
     if len(bad):
         row = np.searchsorted(matrix.indptr, bad[0], side="right") - 1
         raise InputError(
-            f"counts must be finite and not negative, but row {row}, "
-            f"column {matrix.indices[bad[0]]} holds {matrix.data[bad[0]]}"
+            f"scheme {scheme!r} needs finite{'' if signed else ', non-negative'} counts, "
+            f"but row {row}, column {matrix.indices[bad[0]]} holds {matrix.data[bad[0]]}"
         )
     return matrix

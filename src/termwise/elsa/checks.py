@@ -1,0 +1,51 @@
+"""Checks on what goes into eLSA, and on whether training has run away."""
+
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from termwise.errors import InputError
+
+# Past this, products with a weighted entry overflow float32 (ours) or stall liblinear.
+_LARGEST_ENTRY = 1e15
+
+
+class Diverged(ArithmeticError):
+    """The weights or features overflowed. `train` leaves the finished epochs in `history`."""
+
+    def __init__(self, message: str = "eLSA diverged: try a smaller learning rate") -> None:
+        super().__init__(message)
+        self.history: list[dict[str, float]] = []
+
+
+def check_weights(weights: np.ndarray, largest_entry: float) -> None:
+    if not np.abs(weights).max() <= _LARGEST_ENTRY / largest_entry:
+        raise Diverged
+
+
+def check_count(name: str, value: Any, least: int) -> None:
+    if not isinstance(value, Integral) or int(value) < least:
+        raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}")
+
+
+def check_rate(name: str, value: float) -> None:
+    if not 0 <= value < np.inf:
+        raise InputError(f"{name} must be finite and at least 0, not {value!r}")
+
+
+def check_penalty(C: float) -> None:
+    if not 0 < C < np.inf:
+        raise InputError(f"C must be positive and finite, not {C!r}")
+
+
+def as_matrix(M: Any) -> sparse.csr_matrix:
+    matrix = sparse.csr_matrix(M, dtype=np.float64, copy=True)
+    matrix.sum_duplicates()
+    matrix.eliminate_zeros()
+    if not matrix.shape[1]:
+        raise InputError("the weighted matrix has no terms")
+    if not np.abs(matrix.data).max(initial=0) <= _LARGEST_ENTRY:
+        raise InputError(f"the weighted matrix holds NaN or a value beyond {_LARGEST_ENTRY:g}")
+    return matrix
