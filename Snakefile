@@ -1,0 +1,48 @@
+from snakemake.utils import min_version
+
+min_version("9.27")
+
+from termwise.study.planning import plan_or_exit
+
+# Without a study file, this reads config.yaml. Either way it validates before any job starts.
+plan = plan_or_exit(config, workflow.overwrite_configfiles)
+OUT = f"results/{plan.config['study']}"
+
+
+include: "workflow/rules/common.smk"
+include: "workflow/rules/data.smk"
+include: "workflow/rules/baselines.smk"
+include: "workflow/rules/elsa.smk"
+include: "workflow/rules/embeddings.smk"
+include: "workflow/rules/knn.smk"
+include: "workflow/rules/report.smk"
+
+
+rule all:
+    """Run the study, up to its tables, figures, claims and report."""
+    default_target: True
+    input:
+        rules.tables.output,
+        rules.report.output,
+
+
+rule fetch:
+    """Download the study's data. No other target then needs the network."""
+    input:
+        plan.downloads(),
+
+
+rule slices:
+    """Run the experiments alone. `--config only=CR` picks slices."""
+    input:
+        expand(rules.slice.output, slice=plan.slices),
+
+
+rule redraw:
+    """Draw every table, figure and report from the reference results, without any data."""
+    input:
+        expand(rules.redraw_study.output, name=reference_studies()),
+
+
+onsuccess:
+    print_outcome()

@@ -1,0 +1,2 @@
+# Snakemake applies this profile unless it is given another.
+rerun-incomplete: true

@@ -1,0 +1,14 @@
+from pathlib import Path
+
+from termwise.reporting.outputs import write_claims, write_figures, write_tables
+from termwise.reporting.page import write_report
+from termwise.study.job import running
+from termwise.study.slices import find_slices, merge_slices
+from termwise.study.summary import Summary
+
+with running(snakemake) as job:
+    folder = Path(job.output[0])
+    merge_slices(find_slices(Path(job.params.slices)), folder)
+    summary = Summary(folder)
+    for write in (write_tables, write_figures, write_claims, write_report):
+        write(summary)

@@ -1,0 +1,1 @@
+"""Experiments with linear classifiers: BOW, LSA, eLSA and summed word vectors."""

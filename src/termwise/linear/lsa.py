@@ -1,0 +1,38 @@
+"""The LSA baseline, which is also where eLSA starts."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from termwise.elsa.learner import Learner
+from termwise.linear.baselines import linear_outcomes
+from termwise.linear.scoring import add_predictions
+from termwise.linear.weighted import WeightedSplit
+from termwise.study.results import Results
+
+
+def fit_lsa(
+    split: WeightedSplit, dim: int, settings: Mapping[str, Any], shared_scale: bool = False
+) -> Learner:
+    return Learner(
+        *split.parts()["train"],
+        n_components=dim,
+        solver=settings["solver"],
+        seed=split.seed,
+        shared_scale=shared_scale,
+        unlabelled=split.unlabelled() if settings["unlabelled"] else None,
+    )
+
+
+def run_lsa(weighted: list[WeightedSplit], settings: Mapping[str, Any]) -> Results:
+    results = Results()
+    for split in weighted:
+        parts = split.parts()
+        for dim in settings["dims"]:
+            lsa = fit_lsa(split, dim, settings)
+            seconds = sum(lsa.seconds.values())
+            for C in settings["C"]:
+                lsa.refit_classifier(C)
+                columns = {"method": "lsa", "seed": split.seed, "dim": dim, "C": C}
+                add_predictions(results, columns, linear_outcomes(parts, lsa.coef, lsa.intercept))
+                results.add("fits", **columns, seconds=seconds, dims_found=len(lsa.singular_values))
+    return results

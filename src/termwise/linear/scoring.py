@@ -1,0 +1,37 @@
+"""Score rows from predictions. No method scores itself."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from termwise.data.splits import PARTS
+from termwise.study.results import Results
+
+METRICS = ("accuracy", "balanced_accuracy")
+
+
+def add_predictions(
+    results: Results,
+    columns: Mapping[str, Any],
+    outcomes: Mapping[str, tuple[np.ndarray, np.ndarray]],
+) -> None:
+    """`outcomes` holds each part's predicted and true labels."""
+    values = {}
+    for part, (predicted, truth) in outcomes.items():
+        correct = predicted == truth
+        recalls = [correct[truth == label].mean() for label in np.unique(truth)]
+        values[f"{part}_accuracy"] = correct.mean()
+        values[f"{part}_balanced_accuracy"] = np.mean(recalls)
+    add_scores(results, columns, values)
+
+
+def add_scores(
+    results: Results, columns: Mapping[str, Any], values: Mapping[str, float] | None
+) -> None:
+    """`values` has the keys `<part>_<metric>`. None records a failed fit."""
+    for part in PARTS:
+        for metric in METRICS:
+            value = None if values is None else values[f"{part}_{metric}"]
+            status = "failed" if values is None else "ok"
+            results.add("scores", **columns, split=part, metric=metric, value=value, status=status)

@@ -1,0 +1,88 @@
+"""Write a study's tables, figures and claims from its summary files."""
+
+import json
+import warnings
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from termwise.evaluation.claims import judge
+from termwise.files import atomic_write, write_text
+from termwise.reporting.section import Plot, Table
+from termwise.reporting.sections import sections_of
+from termwise.reporting.style import new_figure, plot_style
+from termwise.reporting.table_formats import as_latex, as_markdown, as_text
+from termwise.study.frames import write_frame
+from termwise.study.summary import NoResults, Summary
+
+CAPTIONS = "figures/captions.json"
+
+_MISSING = "This run has no results for it."
+_CLAIM_COLUMNS = ["id", "claim", "published", "original", "fair", "low", "high", "verdict"]
+# Without a date, equal figures are equal files.
+_FIGURE_FORMATS = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
+
+
+def table_files(config: Mapping[str, Any], folder: str) -> list[str]:
+    names = [name for section in sections_of(config) for name in section.tables]
+    return [f"{folder}/tables/{name}.{kind}" for name in names for kind in ("csv", "md", "tex")]
+
+
+def figure_files(config: Mapping[str, Any], folder: str) -> list[str]:
+    names = [name for section in sections_of(config) for name in section.figures]
+    return [f"{folder}/figures/{name}.{kind}" for name in names for kind in _FIGURE_FORMATS]
+
+
+def build_table(name: str, build: Callable[[Summary], Table], summary: Summary) -> Table:
+    try:
+        return build(summary)
+    except NoResults:
+        return Table(name, pd.DataFrame({"note": [_MISSING]}))
+
+
+def write_tables(summary: Summary) -> None:
+    """Also `headline.txt`, which a run prints at its end."""
+    folder = summary.folder / "tables"
+    headlines = []
+    for section in sections_of(summary.config):
+        for name, build in section.tables.items():
+            table = build_table(name, build, summary)
+            write_frame(folder / f"{name}.csv", table.cells if table.data is None else table.data)
+            write_text(folder / f"{name}.md", as_markdown(table))
+            write_text(folder / f"{name}.tex", as_latex(table))
+            if name == section.headline:
+                headlines.append(as_text(table))
+    write_text(summary.folder / "headline.txt", "\n".join(headlines))
+
+
+def write_figures(summary: Summary) -> None:
+    captions = {}
+    with plot_style(), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from")
+        for section in sections_of(summary.config):
+            for name, draw in section.figures.items():
+                plot = _draw(name, draw, summary)
+                captions[name] = {"title": plot.title, "note": plot.note}
+                for kind, metadata in _FIGURE_FORMATS.items():
+                    with atomic_write(summary.folder / "figures" / f"{name}.{kind}") as file:
+                        plot.figure.savefig(file, format=kind, metadata=metadata)
+    write_text(summary.folder / CAPTIONS, json.dumps(captions, indent=1))
+
+
+def _draw(name: str, draw: Callable[[Summary], Plot], summary: Summary) -> Plot:
+    try:
+        return draw(summary)
+    except NoResults:
+        figure, (axes,) = new_figure(height=0.6)
+        axes.set_axis_off()
+        axes.text(0.5, 0.5, _MISSING, ha="center")
+        return Plot(name, figure)
+
+
+def write_claims(summary: Summary) -> None:
+    claims = [claim for section in sections_of(summary.config) for claim in section.claims]
+    rows = [judge(claim, summary) for claim in claims]
+    frame = pd.DataFrame(rows) if rows else pd.DataFrame(columns=_CLAIM_COLUMNS)
+    write_frame(Path(summary.folder, "claims.csv"), frame)

@@ -1,0 +1,45 @@
+"""What a part of the report consists of."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from termwise.evaluation.claims import Claim
+from termwise.study.summary import Summary
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+@dataclass(frozen=True)
+class Table:
+    """`cells` are shown as they are, without the index. `data` replaces them in the CSV file."""
+
+    title: str
+    cells: pd.DataFrame
+    note: str = ""
+    data: pd.DataFrame | None = None
+
+
+@dataclass(frozen=True)
+class Plot:
+    title: str
+    figure: "Figure"
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Section:
+    """Tables and figures go by their file names, which are unique within a study.
+
+    A figure named `published` follows the verdicts. The `headline` table is printed after a run.
+    """
+
+    title: str
+    tables: Mapping[str, Callable[[Summary], Table]] = field(default_factory=dict)
+    figures: Mapping[str, Callable[[Summary], Plot]] = field(default_factory=dict)
+    claims: Sequence[Claim] = ()
+    headline: str | None = None
+    introduction: str = ""

@@ -1,0 +1,24 @@
+"""Which sections a study's report has."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from termwise.knn.section import knn_section
+from termwise.linear.section import linear_section
+from termwise.paper.section import paper_section
+from termwise.reporting.data_section import data_section
+from termwise.reporting.section import Section
+from termwise.thesis.section import thesis_section
+
+
+def sections_of(config: Mapping[str, Any]) -> list[Section]:
+    sections = []
+    if config["reproduces"] == "thesis":
+        sections.append(thesis_section())
+    if config["reproduces"] == "soft-cosine":
+        sections.append(paper_section(config))
+    if config["linear"]:
+        sections.append(linear_section(config))
+    if config["knn"]:
+        sections.append(knn_section(config))
+    return [*sections, data_section()]

@@ -1,0 +1,48 @@
+"""The one plot style, in Okabe and Ito's colours, which colour-blind readers can tell apart."""
+
+from contextlib import AbstractContextManager
+from typing import Any
+
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7", "#56B4E9", "#000000", "#999999")
+MARKERS = ("o", "s", "^", "D", "v", "P", "X")
+HEAT = "cividis"
+GREY = "#666666"
+WIDTH_INCHES = 7.0
+
+
+def plot_style() -> AbstractContextManager[None]:
+    import matplotlib
+
+    settings: Any = {
+        "axes.prop_cycle": matplotlib.cycler(color=COLOURS),
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.titlesize": 10,
+        "font.size": 9,
+        "image.cmap": HEAT,
+        "legend.frameon": False,
+        "pdf.fonttype": 42,
+        "savefig.dpi": 150,
+        "svg.hashsalt": "termwise",
+        # Users' words may hold dollar signs.
+        "text.parse_math": False,
+    }
+    return matplotlib.rc_context(settings)
+
+
+def new_figure(rows: int = 1, columns: int = 1, height: float = 3.2, **sharing: Any) -> Any:
+    """A page-wide figure and the flat list of its axes."""
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(WIDTH_INCHES, height), layout="constrained")
+    return figure, list(figure.subplots(rows, columns, squeeze=False, **sharing).flat)
+
+
+def log_scale(axes: Any, axis: str) -> None:
+    """A logarithmic `x` or `y` axis with plain numbers: the usual labels need math text."""
+    from matplotlib.ticker import FuncFormatter, NullFormatter
+
+    getattr(axes, f"set_{axis}scale")("log")
+    ticks = getattr(axes, f"{axis}axis")
+    ticks.set_major_formatter(FuncFormatter(lambda x, _: f"{x:,.0f}" if x >= 1 else f"{x:g}"))
+    ticks.set_minor_formatter(NullFormatter())

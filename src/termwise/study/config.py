@@ -1,0 +1,76 @@
+"""A study's config: merged, completed and checked before any job starts."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from termwise.data.catalog import builtin_datasets, files_by_name, tasks_of
+from termwise.errors import InputError
+from termwise.pipeline import workflow_root
+from termwise.study.validation import load_schema, validated
+from termwise.weighting.names import SCHEMES
+
+Config = dict[str, Any]
+
+_EXPERIMENT_LISTS = ("linear", "knn")
+# These say where and how much to run, and change no result.
+_LOCAL_KEYS = ("mirror", "only", "reference")
+
+
+def load_config(given: Mapping[str, Any], files: Sequence[str | Path] = ()) -> Config:
+    """`given` comes from the command line. With no experiments, it amends the default study."""
+    root = workflow_root()
+    config = dict(given)
+    if not any(key in config for key in _EXPERIMENT_LISTS):
+        config = yaml.safe_load((root / "config.yaml").read_bytes()) | config
+    schema = load_schema(root / "workflow" / "schemas" / "config.yaml", _choices(config))
+    source = ", ".join(map(str, files)) or "config"
+    config = validated(config, schema, source)
+    _check_across_keys(config, source)
+    return config
+
+
+def portable_settings(config: Config) -> Config:
+    """What decides the results, without the paths of one machine."""
+    settings = {key: value for key, value in config.items() if key not in _LOCAL_KEYS}
+    settings["vectors"] = sorted(config["vectors"])
+    settings["originals"] = sorted(config["originals"])
+    settings["datasets"] = [own | {"path": Path(own["path"]).name} for own in config["datasets"]]
+    return settings
+
+
+def _choices(config: Mapping[str, Any]) -> dict[str, list[str]]:
+    builtin = builtin_datasets()
+    own = _names(config.get("datasets"))
+    vectors = _names(config.get("vectors"))
+    return {
+        "scheme": list(SCHEMES),
+        "dataset": [*tasks_of(builtin), *own],
+        "file": list(files_by_name(builtin)),
+        "stand-in": [name for name, entry in builtin.items() if "stand_in" in entry],
+        "vectors": vectors,
+        "embedding": [*_names(config.get("embeddings")), *vectors],
+    }
+
+
+def _names(declared: object) -> list[str]:
+    """The names in a mapping or a list of entries that has not been validated yet."""
+    if isinstance(declared, dict):
+        return [str(name) for name in declared]
+    entries = declared if isinstance(declared, list) else []
+    return [str(entry["name"]) for entry in entries if isinstance(entry, dict) and "name" in entry]
+
+
+def _check_across_keys(config: Config, source: str) -> None:
+    if not any(config[key] for key in _EXPERIMENT_LISTS):
+        raise InputError(f"{source}: no experiment: fill `linear` or `knn`")
+    builtin = builtin_datasets()
+    datasets = [*{*builtin, *tasks_of(builtin)}, *_names(config["datasets"])]
+    embeddings = [*_names(config["embeddings"]), *config["vectors"]]
+    for key, names in (("datasets", datasets), ("embeddings", embeddings)):
+        if repeated := {name for name in names if names.count(name) > 1}:
+            raise InputError(f"{source}: {key}: the name {min(repeated)!r} is already taken")
+    if config["mirror"] and not Path(config["mirror"]).is_dir():
+        raise InputError(f"{source}: mirror: {config['mirror']} is not a folder")

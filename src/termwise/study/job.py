@@ -1,0 +1,49 @@
+"""What every rule's script does around its work: logging, clean errors and accounting."""
+
+import json
+import resource
+import sys
+import time
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from pathlib import Path
+from typing import Any
+
+from termwise.errors import InputError
+from termwise.files import write_text
+
+
+def usage_path(output: str) -> Path:
+    """Where the job that wrote `output` noted its cost and its inputs."""
+    return Path(f"{output}.usage.json")
+
+
+@contextmanager
+def running(job: Any) -> Iterator[Any]:
+    """`job` is the object that a script is given: its input, output, params and log."""
+    with Path(job.log[0]).open("w", encoding="utf-8", buffering=1) as log:
+        try:
+            with redirect_stdout(log), redirect_stderr(log):
+                yield job
+            _note_usage(job)
+        except InputError as error:
+            for stream in (sys.stderr, log):
+                print(f"error: {error}", file=stream)
+            raise SystemExit(2) from None
+        except Exception:
+            traceback.print_exc(file=log)
+            raise
+
+
+def _note_usage(job: Any) -> None:
+    if "cache" not in Path(job.output[0]).parts[:2]:
+        return
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    usage = {
+        "rule": job.rule,
+        "cpu_seconds": round(time.process_time(), 2),
+        "peak_mb": round(peak / (2**20 if sys.platform == "darwin" else 2**10)),
+        "inputs": [str(path) for path in job.input],
+    }
+    write_text(usage_path(job.output[0]), json.dumps(usage))

@@ -1,0 +1,1 @@
+"""The eLSA thesis's tables, figures and claims."""

@@ -1,0 +1,2 @@
+def thesis_section():
+    raise NotImplementedError

@@ -1,0 +1,55 @@
+import time
+from pathlib import Path
+
+from termwise.reporting.outputs import CAPTIONS, figure_files, table_files
+from termwise.study.code_hash import code_hash
+from termwise.study.plan import CACHE, folder_state
+
+STARTED = time.time()
+ENVIRONMENT = str(Path(workflow.basedir, "envs", "termwise.yaml"))
+REFERENCE = Path(plan.config["reference"] or Path(workflow.basedir, "results", "reference"))
+KEY = r"[\w.-]+-[0-9a-f]{8}"
+
+
+wildcard_constraints:
+    dataset=KEY,
+    splits=KEY,
+    weighting=KEY,
+    setting=KEY,
+    vectors=KEY,
+    slice=r"[\w-]+",
+    name=r"[\w-]+",
+
+
+def settings_of(wildcard):
+    """The settings behind the key that this wildcard holds."""
+    return lambda wildcards: plan[wildcards[wildcard]]
+
+
+def corpus_of_splits(wildcards):
+    return plan[wildcards.splits]["corpus"]
+
+
+def memory(base_mb, per_input_mb=0):
+    """Megabytes that grow with the input, and double on each retry."""
+    return lambda wildcards, input, attempt: int(
+        (base_mb + per_input_mb * input.size_mb) * 2 ** (attempt - 1)
+    )
+
+
+def minutes(base, per_input_mb=0):
+    """Minutes that grow with the input, and double on each retry."""
+    return memory(base, per_input_mb)
+
+
+def reference_studies():
+    studies = sorted({path.parts[-3] for path in REFERENCE.glob("*/*/provenance.json")})
+    # With none, the rule that redraws says so.
+    return studies or ["missing"]
+
+
+def print_outcome():
+    for report in sorted(Path("results").glob("redrawn/*/report.html")) + [Path(OUT, "report.html")]:
+        if report.exists() and report.stat().st_mtime >= STARTED:
+            print("\n" + report.with_name("headline.txt").read_text(encoding="utf-8"))
+            print(f"Report: {report}\nScores, tables and figures: {report.parent}/\n")

@@ -1,0 +1,107 @@
+rule download:
+    """Take a file from the mirror or its source, and verify it."""
+    output:
+        CACHE + "/downloads/{file}",
+    params:
+        file=lambda wildcards: plan.files[wildcards.file],
+    log:
+        "logs/download/{file}.log",
+    localrule: True
+    threads: 1
+    resources:
+        mem_mb=memory(500),
+        runtime=minutes(30),
+        # Not a parameter: where a verified file came from changes nothing.
+        mirror=plan.mirror or "",
+    conda:
+        ENVIRONMENT
+    script:
+        "../../scripts/download.py"
+
+
+rule tokenize_dataset:
+    """Read a dataset and number its terms."""
+    input:
+        lambda wildcards: plan[wildcards.dataset]["sources"],
+    output:
+        CACHE + "/corpora/{dataset}.npz",
+    params:
+        entry=settings_of("dataset"),
+        folders=lambda wildcards, input: folder_state(input),
+        code=code_hash("tokenize_dataset"),
+    log:
+        "logs/tokenize/{dataset}.log",
+    threads: 1
+    resources:
+        mem_mb=memory(600, 12),
+        runtime=minutes(5, 0.02),
+    conda:
+        ENVIRONMENT
+    script:
+        "../../scripts/tokenize_dataset.py"
+
+
+rule split:
+    """Draw the splits that all methods of a task share."""
+    input:
+        corpus=corpus_of_splits,
+    output:
+        CACHE + "/splits/{splits}.npz",
+    params:
+        settings=settings_of("splits"),
+        code=code_hash("split"),
+    log:
+        "logs/split/{splits}.log",
+    localrule: True
+    threads: 1
+    resources:
+        mem_mb=memory(300, 4),
+        runtime=minutes(5),
+    conda:
+        ENVIRONMENT
+    script:
+        "../../scripts/split.py"
+
+
+rule describe:
+    """Count a task's examples, words and duplicates."""
+    input:
+        corpus=corpus_of_splits,
+        splits=CACHE + "/splits/{splits}.npz",
+    output:
+        CACHE + "/statistics/{splits}.json.gz",
+    params:
+        settings=settings_of("splits"),
+        code=code_hash("describe"),
+    log:
+        "logs/describe/{splits}.log",
+    localrule: True
+    threads: 1
+    resources:
+        mem_mb=memory(300, 4),
+        runtime=minutes(5),
+    conda:
+        ENVIRONMENT
+    script:
+        "../../scripts/describe.py"
+
+
+rule import_vectors:
+    """Store the user's word vectors in a form that loads quickly."""
+    input:
+        lambda wildcards: plan[wildcards.vectors]["path"],
+    output:
+        CACHE + "/vectors/{vectors}.npz",
+    params:
+        folders=lambda wildcards, input: folder_state(input),
+        code=code_hash("import_vectors"),
+    log:
+        "logs/import_vectors/{vectors}.log",
+    threads: 1
+    resources:
+        mem_mb=memory(3000, 4),
+        runtime=minutes(10, 0.005),
+    conda:
+        ENVIRONMENT
+    script:
+        "../../scripts/import_vectors.py"

@@ -1,0 +1,21 @@
+rule elsa:
+    """Learn word weights through LSA."""
+    input:
+        CACHE + "/weighted/{splits}/{weighting}.npz",
+    output:
+        CACHE + "/elsa/{splits}/{weighting}/{setting}.json.gz",
+    params:
+        settings=settings_of("setting"),
+        code=code_hash("elsa"),
+    log:
+        "logs/elsa/{splits}/{weighting}/{setting}.log",
+    benchmark:
+        "logs/elsa/{splits}/{weighting}/{setting}.benchmark.tsv"
+    threads: 1
+    resources:
+        mem_mb=memory(800, 10),
+        runtime=minutes(15, 2),
+    conda:
+        ENVIRONMENT
+    script:
+        "../../scripts/elsa.py"

@@ -1,0 +1,32 @@
+# JSON Schema of a study's config. `choices` stands for a list that the catalog, the library or
+# the config itself supplies. docs/configuration.md explains the keys.
+type: object
+additionalProperties: false
+properties:
+  study: {$ref: name.yaml, default: study, not: {enum: [cache, reference, redrawn]}}
+  title: {type: string, default: ""}
+  notes: {type: array, items: {type: string}, default: []}
+  reproduces: {enum: [nothing, thesis, soft-cosine], default: nothing}
+  seed: {type: integer, minimum: 0, maximum: 1000000000, default: 0}
+  mirror: {type: [string, "null"], default: null}
+  only: {type: array, items: {type: string}, default: []}
+  reference: {type: [string, "null"], default: null}
+  checksums:
+    type: object
+    propertyNames: {choices: file}
+    additionalProperties: {type: string}
+    default: {}
+  originals:
+    type: object
+    propertyNames: {choices: stand-in}
+    additionalProperties: {type: string}
+    default: {}
+  vectors:
+    type: object
+    propertyNames: {$ref: name.yaml}
+    additionalProperties: {type: string}
+    default: {}
+  datasets: {type: array, items: {$ref: dataset.yaml}, default: []}
+  embeddings: {type: array, items: {$ref: embedding.yaml}, default: []}
+  linear: {type: array, items: {$ref: linear.yaml}, default: []}
+  knn: {type: array, items: {$ref: knn.yaml}, default: []}
