@@ -24,7 +24,7 @@ def test_zero_epochs_is_plain_lsa(corpus):
         LogisticRegression(solver="liblinear", tol=1e-8),
     )
     model = ELSAClassifier(n_components=5, max_epochs=0, random_state=0).fit(X, y)
-    assert_allclose(model.predict_proba(X), peer.fit(X, y).predict_proba(X), atol=0.02)
+    assert_allclose(model.predict_proba(X), peer.fit(X, y).predict_proba(X), atol=0.01)
     assert model.n_epochs_ == 0
     assert (model.word_weights_ == 1).all()
 

@@ -33,7 +33,7 @@ def test_follows_small_and_large_steps(corpus, size, steps):
     svd, weights = TrackedSVD(M, 20, rng), np.ones(400)
     for _ in range(steps + 1):
         svd.update(weights)
-        assert_near_exact(svd, M, weights, 20, tolerance=0.03)
+        assert_near_exact(svd, M, weights, 20)
         weights = weights + size * rng.normal(size=400)
 
 

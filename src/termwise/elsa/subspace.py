@@ -11,8 +11,10 @@ from scipy import sparse
 from termwise.elsa.gram import DocumentGram, aligned_empty
 
 # Iterate until the mean squared sine by which the vectors leave the block is below this.
-_FIRST_TOLERANCE = 2e-4
+# It leaves about the error of the thesis's randomized SVD at 200 components. With fewer, that SVD
+# is nearly exact and iterations are cheap, so the tolerance shrinks, down to float32's resolution.
 _TOLERANCE = 2e-3
+_LEAST_TOLERANCE = 1e-5
 # A direction that the first block lacks takes a few iterations to show up as drift.
 _MIN_FIRST_ITERATIONS = 4
 _MAX_ITERATIONS = 30
@@ -31,6 +33,7 @@ class TrackedSVD:
         self._rng = rng
         self._n_components = n_components
         self._width = min(_round_up(1.05 * n_components + 8), *M.shape)
+        self._tolerance = _TOLERANCE * min(n_components / 200, 1) ** 2
         self._weights = np.ones(M.shape[1])
         self.singular_values = np.empty(0)
         self._block = np.empty((M.shape[0], 0), np.float32)
@@ -57,17 +60,17 @@ class TrackedSVD:
 
     def update(self, weights: np.ndarray) -> None:
         self._weights = weights
-        width, tolerance, least = self._width, _TOLERANCE, 1
+        width, tolerance, least = self._width, self._tolerance, 1
         if not self._block.size:
             # Far from the answer, a wider block gains more per iteration than it costs.
             width = min(_round_up(1.5 * self._n_components + 8), *self._M.shape)
-            tolerance, least = _FIRST_TOLERANCE, _MIN_FIRST_ITERATIONS
+            tolerance, least = tolerance / 10, _MIN_FIRST_ITERATIONS
             self._block = self._first_block(width)
         for done in range(1, _MAX_ITERATIONS + 1):
             drift = self._iterate_fast() if self._block.shape[1] >= self._width > 0 else None
             if drift is None:
                 drift = self._iterate_safely(width)
-            if drift <= tolerance and done >= least:
+            if drift <= max(tolerance, _LEAST_TOLERANCE) and done >= least:
                 break
         self._block = np.ascontiguousarray(self._block[:, : self._width])
 
