@@ -4,6 +4,7 @@ from scipy import sparse
 
 from termwise import similarity_matrix, soft_cosine, soft_cosine_neighbors
 from termwise.errors import InputError
+from termwise.similarity.dataset_terms import DatasetTerms
 from termwise.similarity.quadratic_forms import restrict
 from termwise.similarity.scm_search import SoftCosineSearch
 
@@ -93,6 +94,19 @@ def test_one_preparation_serves_many_matrices(vectors):
     for S in similarity_matrix(vectors), None, similarity_matrix(vectors, dominant=True):
         expected = soft_cosine_neighbors(queries, train, 5, S=S)
         np.testing.assert_equal(search.neighbors(5, S), expected)
+
+
+def test_splits_share_a_restricted_matrix(vectors):
+    S, X = similarity_matrix(vectors, limit=30, symmetric=False), documents(0, 80)
+    terms = DatasetTerms(X)
+    shared = terms.restrict(S)
+    for queries, train in (X[:20], X[20:]), (X[50:], X[:10]):
+        found = SoftCosineSearch(queries, train, terms=terms).neighbors(5, shared)
+        assert_best(found, formula(train, queries, S.toarray()).T, 5)
+    with pytest.raises(InputError, match="restricted to other terms"):
+        SoftCosineSearch(X, X).neighbors(5, shared)
+    with pytest.raises(InputError, match="X_query uses term"):
+        SoftCosineSearch(np.ones((1, N_TERMS)), X, terms=terms)
 
 
 def test_ties_go_to_the_lowest_index(vectors):

@@ -8,10 +8,18 @@ from scipy import sparse
 
 from termwise.errors import InputError
 
+# Products of three such numbers, and their sums, stay within float32.
+_LARGEST = 1e9
+
 
 def check_count(name: str, value: object, least: int) -> None:
     if not isinstance(value, Integral) or int(value) < least:
         raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}")
+
+
+def check_magnitude(name: str, values: np.ndarray) -> None:
+    if not -_LARGEST <= values.min(initial=0) <= values.max(initial=0) <= _LARGEST:
+        raise InputError(f"{name} holds NaN, infinity or a number beyond ±{_LARGEST:.0e}")
 
 
 def as_documents(name: str, X: Any) -> sparse.csr_array:

@@ -14,14 +14,9 @@ from scipy import sparse
 
 from termwise.errors import InputError
 from termwise.jit import kernel
-from termwise.similarity.inputs import as_document_pair, as_term_matrix, check_count
-from termwise.similarity.quadratic_forms import (
-    Compressed,
-    compressed,
-    fold,
-    quadratic_forms,
-    restrict,
-)
+from termwise.similarity.dataset_terms import DatasetTerms, RestrictedMatrix
+from termwise.similarity.inputs import as_document_pair, check_count, check_magnitude
+from termwise.similarity.quadratic_forms import Compressed, compressed, quadratic_forms
 from termwise.similarity.simd import (
     LANES,
     add,
@@ -35,19 +30,24 @@ from termwise.similarity.simd import (
     store,
 )
 
-# Products of three such numbers, and their sums, stay within float32.
-_LARGEST = 1e9
-
 
 class SoftCosineSearch:
     """Queries and training documents, laid out for `neighbors` under one S after another.
 
-    With `normalize=False` the score is the inner product x'Sy.
+    With `normalize=False` the score is the inner product x'Sy. Splits of one dataset can share
+    much of the work: give each the same `terms`, and then the same `terms.restrict(S)` as its S.
     """
 
-    def __init__(self, X_query: Any, X_train: Any, *, normalize: bool = True) -> None:
+    def __init__(
+        self,
+        X_query: Any,
+        X_train: Any,
+        *,
+        normalize: bool = True,
+        terms: DatasetTerms | None = None,
+    ) -> None:
         X_query, X_train = as_document_pair(X_query=X_query, X_train=X_train)
-        (self._n_queries, self._n_terms), self._n_train = X_query.shape, X_train.shape[0]
+        self._n_queries, self._n_train = X_query.shape[0], X_train.shape[0]
         if self._n_train == 0:
             raise InputError("X_train has no documents")
         self._normalize = normalize
@@ -55,18 +55,10 @@ class SoftCosineSearch:
             if normalize:
                 scale_rows(X)
             else:
-                _check_size(name, X.data)
-
-        # Common terms first, so that their rows of the table share the cache. Queries have no say
-        # in the order, which fixes the rounding of every sum.
-        frequency = np.bincount(X_train.indices, minlength=self._n_terms)
-        used = np.flatnonzero(frequency + np.bincount(X_query.indices, minlength=self._n_terms))
-        self._terms = used[np.argsort(-frequency[used], kind="stable")]
-        self._n_train_terms = int(np.count_nonzero(frequency))
-        position = np.zeros(self._n_terms, np.int32)
-        position[self._terms] = np.arange(len(used))
-        self._train = compressed(_renumber(X_train, position, len(used)).tocsr())
-        self._queries = _into_blocks(_renumber(X_query, position, len(used)))
+                check_magnitude(name, X.data)
+        self._terms = terms or DatasetTerms(X_train, X_query)
+        self._train = compressed(self._terms.renumber("X_train", X_train, train=True).tocsr())
+        self._queries = _into_blocks(self._terms.renumber("X_query", X_query, train=False))
 
     def neighbors(
         self, k: int, S: Any = None, *, threads: int = 1
@@ -74,30 +66,29 @@ class SoftCosineSearch:
         """`(similarities, indices)` as from `soft_cosine_neighbors`. No `S` means the identity."""
         check_count("k", k, 1)
         check_count("threads", threads, 1)
-        if S is None:
-            columns = compressed(sparse.eye_array(len(self._terms), format="csc"))
-        else:
-            columns = compressed(restrict(as_term_matrix(S, self._n_terms), self._terms))
-            _check_size("S", columns[2])
-        scales = self._train_scales(columns, threads)
+        if not isinstance(S, RestrictedMatrix):
+            S = self._terms.restrict(S)
+        if S.terms is not self._terms:
+            raise InputError("S was restricted to other terms than this search was given")
+        scales = self._train_scales(S, threads)
         shape = self._n_queries, min(k, self._n_train)
         similarities, indices = np.full(shape, -np.inf, np.float32), np.zeros(shape, np.int64)
 
         def search(start: int, stop: int) -> None:
-            table = aligned_zeros(len(self._terms))
+            table = aligned_zeros(len(self._terms.terms))
             for block in range(start, stop):
                 rows = slice(block * LANES, (block + 1) * LANES)
-                norms = _expand(*self._queries, block, columns, table)
+                norms = _expand(*self._queries, block, S.columns, table)
                 query_scales = self._scales(norms)
                 _stream(self._train, scales, table, query_scales, similarities[rows], indices[rows])
 
         _share(search, -(-self._n_queries // LANES), threads)
         return similarities, indices
 
-    def _train_scales(self, S: Compressed, threads: int) -> np.ndarray:
+    def _train_scales(self, S: RestrictedMatrix, threads: int) -> np.ndarray:
         norms = np.zeros(self._n_train)
         if self._normalize:
-            folded = fold(S, self._n_train_terms)
+            folded = S.folded
             _share(
                 lambda start, stop: quadratic_forms(self._train, folded, start, stop, norms),
                 self._n_train,
@@ -121,16 +112,6 @@ def scale_rows(X: sparse.csr_array) -> None:
     lengths = np.diff(X.indptr)
     largest = np.maximum.reduceat(np.abs(X.data), X.indptr[:-1][lengths > 0])
     X.data /= np.repeat(largest, lengths[lengths > 0])
-
-
-def _check_size(name: str, values: np.ndarray) -> None:
-    if not -_LARGEST <= values.min(initial=0) <= values.max(initial=0) <= _LARGEST:
-        raise InputError(f"{name} holds NaN, infinity or a number beyond ±{_LARGEST:.0e}")
-
-
-def _renumber(X: sparse.csr_array, position: np.ndarray, n_terms: int) -> sparse.csc_array:
-    arrays = X.data.astype(np.float32), position[X.indices], X.indptr
-    return sparse.csr_array(arrays, shape=(X.shape[0], n_terms)).tocsc()
 
 
 def _into_blocks(X: sparse.csc_array) -> tuple[Compressed, np.ndarray]:
@@ -165,7 +146,7 @@ def _expand(
     for row in range(len(table)):
         store(table, row, splat(0))
     by_lane = np.zeros(LANES, np.float32)
-    held = first
+    held = int(first)
     while held < last:
         term, lane, weight = terms[held], lanes[held], weights[held]
         if held + 1 == last or terms[held + 1] != term:

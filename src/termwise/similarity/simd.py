@@ -9,11 +9,14 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core.cgutils import get_or_insert_function
-from numba.extending import intrinsic, models, register_model
+from numba.extending import models, register_model
 
 LANES = 32
+
+# Untyped, because callers leave out the first argument that an intrinsic declares.
+intrinsic: Any = extending.intrinsic
 
 _CACHE_LINE = 64
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)

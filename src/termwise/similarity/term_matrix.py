@@ -113,9 +113,9 @@ class MatrixBuilder:
         rows, data = np.empty(size, index_type), np.empty(size, np.float32)
         used = _fill_columns(
             self._order,
-            self._neighbors.cosines,
+            _count_above(self._neighbors.cosines, width, float(threshold)),
             self._candidates,
-            (self._limit, float(threshold), float(exponent), bool(symmetric), dominant, leave),
+            (self._limit, float(exponent), bool(symmetric), dominant, leave),
             (starts, rows, data),
         )
         indptr = np.zeros(n_terms + 1, index_type)
@@ -150,20 +150,24 @@ def _check_idf(idf: Any, n_terms: int) -> None:
 def _order_candidates(
     neighbors: TermNeighbors, width: int, order: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each word's nearest `width` in the order `order`: words, cosines and ranks by cosine."""
+    """Each word's nearest `width`: words, cosines and ranks by cosine.
+
+    Both the rows and their entries follow `order`, so the greedy pass reads straight through.
+    """
     n = len(order)
     rank_bits = width.bit_length()
-    key_type = np.uint32 if n << rank_bits < 2**32 else np.uint64
+    key_type: Any = np.uint32 if n << rank_bits < 2**32 else np.uint64
     turn = (np.argsort(order) << rank_bits).astype(key_type)
     words, cosines = np.empty((n, width), np.uint32), np.empty((n, width), np.float32)
     ranks = np.empty((n, width), np.uint16 if rank_bits <= 16 else np.uint32)
     for start in range(0, n, _ROWS_PER_SORT):
         rows = slice(start, start + _ROWS_PER_SORT)
-        keys = turn.take(neighbors.indices[rows, :width]) | np.arange(width, dtype=key_type)
+        nearest = neighbors.indices[order[rows], :width]
+        keys = turn.take(nearest) | np.arange(width, dtype=key_type)
         keys.sort()
         ranks[rows] = keys & ((1 << rank_bits) - 1)
-        _take_ranks(neighbors.indices[rows], ranks[rows], words[rows])
-        _take_ranks(neighbors.cosines[rows], ranks[rows], cosines[rows])
+        _take_ranks(nearest, ranks[rows], words[rows])
+        _take_ranks(neighbors.cosines[order[rows], :width], ranks[rows], cosines[rows])
     return words, cosines, ranks
 
 
@@ -177,43 +181,52 @@ def _take_ranks(source: np.ndarray, ranks: np.ndarray, out: np.ndarray) -> None:
 @kernel()
 def _fill_columns(
     order: np.ndarray,
-    nearest_cosines: np.ndarray,
+    above: np.ndarray,
     candidates: tuple[np.ndarray, np.ndarray, np.ndarray],
-    settings: tuple[int, float, float, bool, bool, bool],
+    settings: tuple[int, float, bool, bool, bool],
     columns: tuple[np.ndarray, np.ndarray, np.ndarray],
 ) -> np.ndarray:
-    """The greedy pass. Writes word i's entries from `starts[i]` on; returns how many each has."""
+    """The greedy pass. Writes word i's entries from `starts[i]` on; returns how many each has.
+
+    Only the nearest `above[i]` candidates of word i pass the threshold.
+    """
     words, cosines, ranks = candidates
-    limit, threshold, exponent, symmetric, dominant, leave_on_overflow = settings
+    limit, exponent, symmetric, dominant, leave_on_overflow = settings
     starts, rows, data = columns
     n, width = words.shape
     used, mass = np.zeros(n, np.int32), np.zeros(n, np.float32)
     # Word j refuses column i if closed[j] >= i's turn: j is full, or it has chosen i already.
     closed = np.full(n, -1, np.int32)
     slots = np.empty(width + 1, np.uint32)
+    values = np.empty(width, np.float32)
+    # Under the paper's rule even a word that would refuse ends the column if it overflows.
+    skip_refusals = symmetric and not leave_on_overflow
     for turn, i in enumerate(order):
-        room = _count_above(nearest_cosines[i], min(limit - used[i], width), threshold)
+        room = min(limit - used[i], above[i])
         if room == 0:
             continue
-        end = starts[i] + used[i]
+        end, own_mass = starts[i] + used[i], mass[i]
         for entry in range(starts[i], end):
             closed[rows[entry]] = max(closed[rows[entry]], turn)
+        _raise_all(cosines[turn], exponent, values)
 
-        # Filtering without branches is faster than mispredicting them. Under the paper's rule
-        # even a closed word ends the column if it overflows, so it must stay.
+        # Filtering without branches is faster than mispredicting them.
         count = 0
         for slot in range(width):
-            slots[count] = slot
-            count += (ranks[i, slot] < room) & (leave_on_overflow | (closed[words[i, slot]] < turn))
+            j, weight = words[turn, slot], abs(values[slot])
+            wanted = ranks[turn, slot] < room
+            if skip_refusals:
+                wanted &= closed[j] < turn
+            if dominant and not leave_on_overflow:
+                wanted &= max(own_mass, mass[j] if symmetric else own_mass) + weight < 1
+            slots[np.uint64(count)] = slot
+            count += wanted
 
-        own_mass = mass[i]
-        lightest = _power(max(nearest_cosines[i, room - 1], np.float32(0)), exponent)
         for candidate in range(count):
-            slot = slots[candidate]
-            j, value = words[i, slot], _power(cosines[i, slot], exponent)
+            j, value = words[turn, slots[candidate]], values[slots[candidate]]
             if dominant:
                 if own_mass + abs(value) >= 1:
-                    if leave_on_overflow or own_mass + lightest >= 1:
+                    if leave_on_overflow:
                         break
                     continue
                 if symmetric:
@@ -236,14 +249,16 @@ def _fill_columns(
 
 
 @kernel()
-def _count_above(descending: np.ndarray, most: int, threshold: float) -> int:
-    if most == 0 or descending[most - 1] > threshold:
-        return most
-    low, high = 0, most - 1
-    while low < high:
-        middle = (low + high) // 2
-        low, high = (middle + 1, high) if descending[middle] > threshold else (low, middle)
-    return low
+def _count_above(descending: np.ndarray, width: int, threshold: float) -> np.ndarray:
+    """How many of each row's first `width` cosines exceed the threshold."""
+    counts = np.full(len(descending), width, np.int32)
+    for row in range(len(descending) if width else 0):
+        if descending[row, width - 1] <= threshold:
+            count = 0
+            while descending[row, count] > threshold:
+                count += 1
+            counts[row] = count
+    return counts
 
 
 @kernel()
@@ -272,20 +287,13 @@ def _pack(
 
 @kernel()
 def _raise_all(cosines: np.ndarray, exponent: float, out: np.ndarray) -> None:
-    for entry in range(len(cosines)):
-        out[entry] = _power(cosines[entry], exponent)
-
-
-@kernel(inline=True)
-def _power(cosine: float, exponent: float) -> Any:
     """Computed in float64 and rounded once, as gensim does; the usual exponents avoid `pow`."""
-    base = np.float64(cosine)
-    if exponent == 1:
-        return np.float32(base)
-    if exponent == 2:
-        return np.float32(base * base)
-    if exponent == 3:
-        return np.float32(base * base * base)
-    if exponent == 4:
-        return np.float32((base * base) * (base * base))
-    return np.float32(base**exponent)
+    if exponent == 1 or exponent == 2 or exponent == 3 or exponent == 4:
+        for entry in range(len(cosines)):
+            base = np.float64(cosines[entry])
+            square = base * base
+            rest = square if exponent == 4 else base if exponent == 3 else 1.0
+            out[entry] = base if exponent == 1 else square * rest
+    else:
+        for entry in range(len(cosines)):
+            out[entry] = np.float64(cosines[entry]) ** exponent

@@ -25,7 +25,7 @@ _TILE = 512
 _NO_KEY = np.iinfo(np.int64).min
 
 # Writes the cosines of the words from `top` on with those from `left` on into a square tile.
-_TileFiller = Callable[[int, int, np.ndarray], None]
+_TileFiller = Callable[[int, int, np.ndarray], object]
 
 
 @dataclass(frozen=True)
