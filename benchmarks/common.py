@@ -1,7 +1,6 @@
 """What the benchmarks share: real datasets, pretrained vectors, timing and printing."""
 
 import os
-import resource
 import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
@@ -14,6 +13,7 @@ from termwise.data.download import fetch
 from termwise.data.loading import read_corpus
 from termwise.errors import InputError
 from termwise.pipeline import workflow_root
+from termwise.study.job import peak_memory_mb as peak_memory_mb
 
 _DOWNLOADS = workflow_root() / "results" / "cache" / "downloads"
 
@@ -49,11 +49,6 @@ def timed(run: Callable[[], Any], repeats: int = 1) -> tuple[float, Any]:
         result = run()
         best = min(best, time.perf_counter() - start)
     return best, result
-
-
-def peak_memory_mb() -> float:
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return peak / (2**20 if sys.platform == "darwin" else 2**10)
 
 
 def print_table(rows: Sequence[Mapping[str, object]]) -> None:

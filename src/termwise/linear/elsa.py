@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from termwise.elsa.learner import Diverged
+from termwise.elsa.checks import Diverged
+from termwise.elsa.stochastic import StochasticLearner
 from termwise.elsa.training import WINDOW, train
 from termwise.linear.lsa import fit_lsa
 from termwise.linear.probes import Fit, add_probes
@@ -51,14 +52,23 @@ def run_elsa(weighted: list[WeightedSplit], settings: Settings) -> Results:
 
 
 def _learners(split: WeightedSplit, settings: Settings) -> Iterator[tuple[dict[str, Any], Any]]:
-    """Every setting's learner at epoch 0. They share one first SVD."""
+    """Every setting with its learner at epoch 0."""
     method, dim = settings["method"], settings["dim"]
+    grid = [
+        {"method": method, "dim": dim, "C": C, "learning_rate": rate, "steps": steps}
+        for C, rate, steps in product(settings["C"], settings["learning_rates"], settings["steps"])
+    ]
+    if method == "elsa_stochastic":
+        for setting, rate in product(grid, settings["classifier_rates"]):
+            options = {"C": setting["C"], "seed": split.seed, "classifier_rate": rate}
+            stochastic = StochasticLearner(*split.parts()["train"], n_components=dim, **options)
+            yield setting | {"classifier_rate": rate}, stochastic
+        return
     lsa = fit_lsa(split, dim, settings, shared_scale=method == "lsa_scaled")
-    for C, rate, steps in product(settings["C"], settings["learning_rates"], settings["steps"]):
-        setting = {"method": method, "dim": dim, "C": C, "learning_rate": rate, "steps": steps}
-        learner = copy.deepcopy(lsa)
-        if learner.C != C:
-            learner.refit_classifier(C)
+    for setting in grid:
+        learner = copy.deepcopy(lsa)  # all settings share the first SVD
+        if setting["C"] != learner.C:
+            learner.refit_classifier(setting["C"])
         yield setting, learner
 
 

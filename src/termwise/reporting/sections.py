@@ -8,16 +8,16 @@ from termwise.linear.section import linear_section
 from termwise.paper.section import paper_section
 from termwise.reporting.data_section import data_section
 from termwise.reporting.section import Section
-from termwise.thesis.section import thesis_section
+from termwise.thesis.section import thesis_sections
 
 
 def sections_of(config: Mapping[str, Any]) -> list[Section]:
     sections = []
     if config["reproduces"] == "thesis":
-        sections.append(thesis_section())
+        sections += thesis_sections()
     if config["reproduces"] == "soft-cosine":
         sections.append(paper_section(config))
-    if config["linear"]:
+    if config["linear"] and config["reproduces"] != "thesis":
         sections.append(linear_section(config))
     if config["knn"]:
         sections.append(knn_section(config))

@@ -1,6 +1,7 @@
 """What every rule's script does around its work: logging, clean errors and accounting."""
 
 import json
+import re
 import resource
 import sys
 import time
@@ -36,14 +37,22 @@ def running(job: Any) -> Iterator[Any]:
             raise
 
 
+def peak_memory_mb() -> float:
+    status = Path("/proc/self/status")
+    # On Linux, getrusage also counts the parent's peak.
+    if status.exists() and (peak := re.search(r"VmHWM:\s*(\d+)", status.read_text())):
+        return int(peak[1]) / 2**10
+    unit = 2**20 if sys.platform == "darwin" else 2**10
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / unit
+
+
 def _note_usage(job: Any) -> None:
     if "cache" not in Path(job.output[0]).parts[:2]:
         return
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     usage = {
         "rule": job.rule,
         "cpu_seconds": round(time.process_time(), 2),
-        "peak_mb": round(peak / (2**20 if sys.platform == "darwin" else 2**10)),
+        "peak_mb": round(peak_memory_mb()),
         "inputs": [str(path) for path in job.input],
     }
     write_text(usage_path(job.output[0]), json.dumps(usage))
