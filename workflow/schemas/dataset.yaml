@@ -5,3 +5,12 @@ required: [name, path]
 properties:
   name: {$ref: name.yaml}
   path: {type: string}
+  # As the flags of `termwise fit`. Each is worked out from the file unless it is given.
+  text: {type: string}
+  label: {type: string}
+  format: {enum: [table, jsonl]}
+  encoding: {type: string}
+  separator: {type: string}
+  quotes: {enum: [double, backslash, none]}
+  header: {type: integer, minimum: 0}
+  sheet: {type: string}

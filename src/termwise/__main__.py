@@ -1,0 +1,5 @@
+import sys
+
+from termwise.cli.main import main
+
+sys.exit(main())

@@ -1,0 +1,50 @@
+"""The entry point. A command's module is imported only when it runs, so help answers at once."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from termwise.cli.parser import parse
+from termwise.cli.terminal import tell
+from termwise.errors import InputError
+
+BAD_INPUT = 2
+# As a shell reports a death by SIGINT or SIGPIPE.
+INTERRUPTED = 130
+PIPE_CLOSED = 141
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        given = parse(sys.argv[1:] if arguments is None else arguments)
+        status = import_module(f"termwise.cli.{given.command}").execute(given)
+        sys.stdout.flush()
+        return status
+    except InputError as error:
+        tell(f"termwise: error: {error}")
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        tell("termwise: interrupted")
+        return INTERRUPTED
+    except BrokenPipeError:
+        _drop_pending_output()
+        return PIPE_CLOSED
+    except MemoryError:
+        tell("termwise: error: out of memory; try fewer rows or classes")
+        return BAD_INPUT
+    except OSError as error:
+        tell(f"termwise: error: {error.filename or 'input or output'}: {error.strerror or error}")
+        _drop_pending_output()
+        return BAD_INPUT
+
+
+def _drop_pending_output() -> None:
+    """Else Python tries to flush it on exit, and complains."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,139 @@
+"""The commands, their flags and their help."""
+
+import argparse
+import os
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from termwise import __version__
+from termwise.model.names import METHODS
+from termwise.userdata.options import FORMATS, QUOTES
+
+_DATA = "CSV, TSV, JSON Lines or xlsx (each may be gzipped), or a folder per class"
+_EXAMPLES = {
+    "fit": (
+        "termwise fit reviews.csv --out model.zip",
+        "termwise fit tickets.xlsx --text Body --label Queue --out model.zip",
+        "termwise fit reviews.csv --method scm --vectors glove.txt --out model.zip",
+    ),
+    "predict": (
+        "termwise predict model.zip new.csv --out predictions.csv",
+        "echo 'arrived broken' | termwise predict model.zip --explain",
+    ),
+    "compare": (
+        "termwise compare reviews.csv --out comparison",
+        "termwise compare reviews.csv --vectors glove.txt --seeds 10 --out comparison",
+    ),
+    "run": (
+        "termwise run --cores 2",
+        "termwise run --configfile study.yaml --dry-run",
+    ),
+}
+
+
+def parse(arguments: Sequence[str]) -> argparse.Namespace:
+    # argparse cannot pass on arguments that start with a dash.
+    if list(arguments[:1]) == ["run"] and list(arguments[1:]) not in (["-h"], ["--help"]):
+        return argparse.Namespace(command="run", arguments=list(arguments[1:]))
+    parser = argparse.ArgumentParser(
+        prog="termwise",
+        description="Fit, use and compare fast, readable text classifiers.",
+        **_examples([examples[0] for examples in _EXAMPLES.values()]),
+    )
+    parser.add_argument("--version", action="version", version=f"termwise {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, purpose, add_arguments in (
+        ("fit", "fit a model to labelled text, and say how good it is", _fit),
+        ("predict", "label new text with a model: one CSV row per input row", _predict),
+        ("compare", "compare all methods on labelled text, in a report", _compare),
+        ("run", "run the study workflow in this folder", _run),
+    ):
+        style = _examples(_EXAMPLES[name])
+        add_arguments(commands.add_parser(name, help=purpose, description=purpose, **style))
+    if arguments and arguments[0] in commands.choices:
+        # Only a parser without commands finds an optional DATA behind a flag.
+        named = argparse.Namespace(command=arguments[0])
+        return commands.choices[arguments[0]].parse_intermixed_args(arguments[1:], named)
+    return parser.parse_args(arguments)
+
+
+def _examples(lines: Sequence[str]) -> dict[str, Any]:
+    epilog = "\n  ".join(["examples:", *lines])
+    return {"epilog": epilog, "formatter_class": argparse.RawDescriptionHelpFormatter}
+
+
+def _fit(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("data", metavar="DATA", help=_DATA)
+    parser.add_argument("--out", required=True, metavar="MODEL", help="the model file to write")
+    parser.add_argument(
+        "--method",
+        type=str.lower,
+        choices=METHODS,
+        help="default: the best of bow, lsa and elsa on validation rows",
+    )
+    _training(parser)
+    _reading(parser, labelled=True)
+
+
+def _predict(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL", help="a file from `termwise fit`")
+    parser.add_argument(
+        "data",
+        nargs="?",
+        default="-",
+        metavar="DATA",
+        help="a table, a folder or plain lines (default: standard input)",
+    )
+    parser.add_argument("--out", metavar="FILE", help="default: standard output")
+    parser.add_argument("--explain", action="store_true", help="add the words that decided")
+    parser.add_argument(
+        "--keep-empty", action="store_true", help="answer a table's wholly empty rows too"
+    )
+    _reading(parser, labelled=False)
+
+
+def _compare(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("data", metavar="DATA", help=_DATA)
+    parser.add_argument("--out", required=True, metavar="DIR", help="the folder to work in")
+    parser.add_argument(
+        "--seeds", type=_number(1), default=3, metavar="N", help="splits to average (default: 3)"
+    )
+    _training(parser)
+    _reading(parser, labelled=True)
+
+
+def _run(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("arguments", nargs="*", help="for Snakemake: see `snakemake --help`")
+
+
+def _training(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--vectors", metavar="FILE", help="for scm and wmd (default: train them on DATA)")
+    add("--seed", type=_number(0), default=0, metavar="N", help="of all draws (default: 0)")
+    add("--cores", type=_number(1), default=_cores(), metavar="N", help="default: all")
+
+
+def _reading(parser: argparse.ArgumentParser, *, labelled: bool) -> None:
+    add = parser.add_argument_group("reading DATA (by default, worked out from it)").add_argument
+    add("--text", metavar="COL", help="the text column: its name, or its number from 1")
+    if labelled:
+        add("--label", metavar="COL", help="the label column: its name, or its number from 1")
+    add("--format", choices=[name for name in FORMATS if name != "lines" or not labelled])
+    add("--encoding", metavar="NAME", help="such as utf-8, cp1251 or shift_jis")
+    add("--separator", metavar="CHAR", help="a character, or tab")
+    add("--quotes", choices=QUOTES, help="how a quote is written inside a quoted field")
+    add("--header", type=_number(0), metavar="LINE", help="of the column names; 0 for none")
+    add("--sheet", metavar="NAME", help="of an xlsx workbook")
+
+
+def _number(least: int) -> Callable[[str], int]:
+    def convert(text: str) -> int:
+        if not text.isdecimal() or not least <= int(text) <= 10**9:
+            raise argparse.ArgumentTypeError(f"give a whole number from {least} to a billion")
+        return int(text)
+
+    return convert
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

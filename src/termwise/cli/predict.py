@@ -1,0 +1,92 @@
+"""`termwise predict`."""
+
+import csv
+import io
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import IO, cast
+
+from tqdm import tqdm
+
+from termwise.cli.arguments import check_output, read_options
+from termwise.cli.terminal import printable, tell
+from termwise.errors import InputError
+from termwise.files import atomic_write
+from termwise.model.file import load_model
+from termwise.model.text_model import TextModel
+from termwise.spreadsheet import guard
+from termwise.userdata.folders import Folder
+from termwise.userdata.tally import counted
+from termwise.userdata.unlabelled import TextReader
+
+_WORDS_PER_ROW = 5
+
+
+def execute(given: Namespace) -> int:
+    to_file = given.out not in (None, "-", "/dev/stdout")
+    if to_file:
+        check_output(given.out, given.model, 0 if given.data == "-" else given.data)
+    model = load_model(given.model)
+    reader = TextReader(read_options(given), _note, model.info.get("text_column"), given.keep_empty)
+    files = None
+    if given.data == "-":
+        if sys.stdin is None:
+            raise InputError("standard input is closed; name a file")
+        if sys.stdin.isatty():
+            tell("type one text a line, and end with Ctrl-D")
+        batches = reader.from_stream(cast(io.BufferedReader, sys.stdin.buffer))
+    elif Path(given.data).is_dir():
+        folder = Folder(Path(given.data), given.encoding)
+        batches, files = reader.from_folder(folder), map(Path.as_posix, folder.files)
+    else:
+        batches = reader.from_file(Path(given.data))
+
+    with closing(batches):
+        if to_file:
+            with atomic_write(Path(given.out).resolve()) as file:
+                _write(file, model, batches, files, given.explain)
+        else:
+            _write(sys.stdout.buffer, model, batches, files, given.explain)
+    return 0
+
+
+def _note(line: str) -> None:
+    tqdm.write(printable(line), file=sys.stderr)
+
+
+def _write(
+    out: IO[bytes],
+    model: TextModel,
+    batches: Iterator[list[str]],
+    files: Iterator[str] | None,
+    explain: bool,
+) -> None:
+    # The header waits for the first batch, so that a refused file gives no output at all.
+    rows = [["prediction", "probability", *["words"] * explain, *["file"] * bool(files)]]
+    unknown = 0
+    with tqdm(unit=" rows", delay=1, leave=False, disable=out.isatty() or None) as bar:
+        for texts in batches:
+            decisions = model._decide(texts, _WORDS_PER_ROW if explain else 0)
+            columns = [decisions.labels, [f"{p:.4f}" for p in decisions.probabilities]]
+            if explain:
+                columns.append([" ".join(words) for words in decisions.words])
+            if files:
+                columns.append([next(files) for _ in texts])
+            rows += ([guard(cell) for cell in cells] for cells in zip(*columns, strict=True))
+            _flush(out, rows)
+            unknown += decisions.unknown
+            bar.update(len(texts))
+    _flush(out, rows)
+    if unknown:
+        tell(f"{counted(unknown, 'row')} without any known word, given the model's default label")
+
+
+def _flush(out: IO[bytes], rows: list[list[str]]) -> None:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(rows)
+    out.write(text.getvalue().encode(errors="backslashreplace"))
+    out.flush()
+    rows.clear()

@@ -1,0 +1,43 @@
+"""What `fit` asks of a method. To add one, implement `Method` and list it in `fitting.py`."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+from scipy import sparse
+
+from termwise.model.text_model import Classifier
+from termwise.weighting.schemes import Weighting
+
+Settings = dict[str, Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """Some documents of the corpus, weighted."""
+
+    rows: np.ndarray
+    X: sparse.csr_matrix
+    y: np.ndarray
+
+
+@dataclass(frozen=True)
+class Trial:
+    """How one setting did on the validation rows. The loss settles ties."""
+
+    settings: Settings
+    accuracy: float
+    loss: float = 0.0
+
+
+class Method(Protocol):
+    trials: int  # how many `search` yields
+    default: Settings  # for data too small to hold any out
+
+    def restrict(self, weighting: Weighting) -> Weighting:
+        """Set the weight of each term that the method cannot use to zero."""
+
+    def search(self, train: Part, valid: Part) -> Iterator[Trial]: ...
+
+    def fit(self, train: Part, settings: Settings) -> Classifier: ...

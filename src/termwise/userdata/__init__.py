@@ -1,0 +1,1 @@
+"""Read labelled or new text from files as people save them."""
