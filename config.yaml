@@ -37,3 +37,39 @@ linear:
     C: [0.01, 0.1, 1]
     # Keep no learning curves or word weights.
     record: []
+
+# Word vectors, trained on each split's training part alone.
+embeddings:
+  - # What experiments call it.
+    name: full
+    # 32 is full precision.
+    bits: 32
+    # Length of a vector.
+    dimensions: 50
+    # Noise words drawn per word.
+    negative: 5
+    # Rarer words get no vector.
+    min_count: 2
+    # Words above about this relative frequency are thinned out.
+    subsample: 0.001
+  # One bit per value, quantized during training.
+  - {name: quant, bits: 1, dimensions: 256, negative: 5, min_count: 2, subsample: 0.001}
+
+# Experiments with nearest neighbours. Validation data chooses k and the matrix.
+knn:
+  - name: neighbors
+    tasks: [ROTTEN]
+    # The soft cosine paper's seven methods, and tf-idf cosine as the control.
+    methods: [bow, wmd, wmd_quant, scm, scm_quant, scm_ortho, scm_quant_ortho, identity]
+    # The first of the linear methods' splits.
+    split: stratified
+    splits: 1
+    # The vectors of the methods without and with `_quant`.
+    embedding: full
+    quantized: quant
+    # The most similar words that a word may have.
+    limit: [100]
+    # Whether a word's similarities must sum to less than 1.
+    dominant: [true, false]
+    # The power to which cosines are raised.
+    exponent: [2, 4]

@@ -1,4 +1,28 @@
+# What jobs run in under `--sdm conda`. termwise itself comes from Snakemake's own environment.
+# The versions are those of pins.txt, so that the reference results repeat.
 channels:
   - conda-forge
 dependencies:
-  - python>=3.11,<3.14
+  - python=3.11
+  - pip
+  - pip:
+      - defusedxml==0.7.1
+      - filelock==4.7.0
+      - gensim==4.4.0
+      - Jinja2==3.1.6
+      - jsonschema==4.26.0
+      - llvmlite==0.50.0
+      - matplotlib==3.11.2
+      - msgpack==1.2.4
+      - numba==0.68.1
+      - numpy==2.4.6
+      - openpyxl==3.1.5
+      - pandas==3.1.2
+      - platformdirs==4.16.0
+      - PyYAML==6.0.5
+      - regex==2026.12.23
+      - requests==2.34.2
+      - scikit-learn==1.9.1
+      - scipy==1.17.1
+      - threadpoolctl==3.8.0
+      - tqdm==4.70.2

@@ -9,6 +9,7 @@ import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from tokenize import TokenError
 from typing import IO, Any
 
 import numpy as np
@@ -75,12 +76,28 @@ def load_arrays(
     with reading(path, kind), zipfile.ZipFile(path) as archive:
         header = json.loads(archive.read(_HEADER))
         check_format(path, header, kind, version)
-        arrays = {}
-        for name in archive.namelist():
-            if name.endswith(".npy"):
-                with archive.open(name) as member:
-                    arrays[name[:-4]] = np.lib.format.read_array(member, allow_pickle=False)
-    return header, arrays
+        names = (name for name in archive.namelist() if name != _HEADER)
+        return header, _Arrays(path, {name[:-4]: _read_array(archive, name) for name in names})
+
+
+def _read_array(archive: zipfile.ZipFile, name: str) -> np.ndarray:
+    with archive.open(name) as member:
+        array = np.lib.format.read_array(member, allow_pickle=False)
+        # The member's checksum is tested only at its end.
+        if member.read(1):
+            raise ValueError(f"{name} is longer than its array")
+    return array
+
+
+class _Arrays(dict[str, np.ndarray]):
+    """Damage to a zip's directory can hide a member without breaking a checksum."""
+
+    def __init__(self, path: PathLike, arrays: Mapping[str, np.ndarray]) -> None:
+        super().__init__(arrays)
+        self._path = path
+
+    def __missing__(self, name: str) -> np.ndarray:
+        raise InputError(f"{self._path}: damaged: the array {name!r} is missing")
 
 
 def check_format(path: PathLike, header: object, kind: str, version: int) -> None:
@@ -106,7 +123,9 @@ def reading(path: PathLike, kind: str) -> Iterator[None]:
         OSError,
         EOFError,
         KeyError,
-        NotImplementedError,
+        RuntimeError,
+        SyntaxError,
+        TokenError,
         TypeError,
         ValueError,
         zipfile.BadZipFile,

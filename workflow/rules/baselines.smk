@@ -31,6 +31,8 @@ rule weight:
         code=code_hash("weight"),
     log:
         "logs/weight/{splits}/{weighting}.log",
+    group:
+        "scheme"
     threads: 1
     resources:
         mem_mb=memory(400, 60),
@@ -52,6 +54,8 @@ rule bow:
         code=code_hash("bow"),
     log:
         "logs/bow/{splits}/{weighting}/{setting}.log",
+    group:
+        "scheme"
     threads: 1
     resources:
         mem_mb=memory(400, 4),
@@ -73,6 +77,8 @@ rule lsa:
         code=code_hash("lsa"),
     log:
         "logs/lsa/{splits}/{weighting}/{setting}.log",
+    group:
+        "scheme"
     threads: 1
     resources:
         mem_mb=memory(800, 10),

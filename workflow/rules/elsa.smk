@@ -11,6 +11,8 @@ rule elsa:
         "logs/elsa/{splits}/{weighting}/{setting}.log",
     benchmark:
         "logs/elsa/{splits}/{weighting}/{setting}.benchmark.tsv"
+    group:
+        "scheme"
     threads: 1
     resources:
         mem_mb=memory(800, 10),

@@ -3,9 +3,12 @@
 import hashlib
 import tarfile
 import zlib
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from termwise.data.archives import read_members
+from termwise.errors import InputError
 from termwise.files import file_sha256
 
 
@@ -22,3 +25,10 @@ def checksum(path: Path, name: str) -> str:
         line = f"{member}\0{hashlib.sha256(content).hexdigest()}\n"
         digest.update(line.encode(errors="replace"))
     return digest.hexdigest()
+
+
+def check_downloads(entry: Mapping[str, Any], paths: Sequence[str]) -> None:
+    """Plain text shows no damage of its own, so check a dataset's files again before reading."""
+    for file, path in zip(entry.get("files", []), paths, strict=False):
+        if checksum(Path(path), file["name"]) != file["sha256"]:
+            raise InputError(f"{path}: damaged since it was downloaded")

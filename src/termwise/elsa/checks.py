@@ -20,6 +20,10 @@ class Diverged(ArithmeticError):
         self.history: list[dict[str, float]] = []
 
 
+class NotConverged(InputError):
+    """The logistic regression found no minimum."""
+
+
 def check_weights(weights: np.ndarray, largest_entry: float) -> None:
     if not np.abs(weights).max() <= _LARGEST_ENTRY / largest_entry:
         raise Diverged

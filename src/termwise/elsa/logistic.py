@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from termwise.elsa.checks import check_penalty
+from termwise.elsa.checks import NotConverged, check_penalty
 from termwise.errors import InputError
 
 _MAX_NEWTON_STEPS = 200
@@ -91,7 +91,7 @@ def minimize_log_loss(
         else:
             return theta  # rounding hides any further gain
         (theta, margins), value = trial, trial_value
-    raise InputError(f"logistic regression did not converge at C = {C:g}; try a smaller C")
+    raise NotConverged(f"logistic regression did not converge at C = {C:g}; try a smaller C")
 
 
 class _Problem:

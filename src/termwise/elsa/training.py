@@ -5,7 +5,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from termwise.elsa.checks import Diverged, check_count
+from termwise.elsa.checks import Diverged, NotConverged, check_count
 from termwise.elsa.logistic import class_targets, predict_classes, sigmoid
 from termwise.errors import InputError
 
@@ -61,6 +61,11 @@ def train(
         except Diverged as error:
             error.history = history
             raise
+        except (NotConverged, np.linalg.LinAlgError) as error:
+            # Epoch 0 was solvable, so the weights are to blame.
+            diverged = Diverged()
+            diverged.history = history
+            raise diverged from error
         history.append(_describe(learner, parts, epoch, before))
         if stop_rule and should_stop([row["valid_accuracy"] for row in history]):
             break

@@ -8,7 +8,7 @@ import numpy as np
 
 from termwise.data.splits import Splits
 from termwise.elsa.logistic import fit_logistic, predict_classes
-from termwise.linear.scoring import add_predictions
+from termwise.linear.scoring import add_predictions, recording_failure
 from termwise.linear.weighted import WeightedSplit
 from termwise.study.results import Results
 
@@ -32,9 +32,10 @@ def run_bow(weighted: list[WeightedSplit], settings: Mapping[str, Any]) -> Resul
         for C in settings["C"]:
             columns = {"method": "bow", "seed": split.seed, "C": C}
             start = time.process_time()
-            coef, intercept = fit_logistic(*parts["train"], C)
-            results.add("fits", **columns, seconds=time.process_time() - start)
-            add_predictions(results, columns, linear_outcomes(parts, coef, intercept))
+            with recording_failure(results, columns):
+                coef, intercept = fit_logistic(*parts["train"], C)
+                results.add("fits", **columns, seconds=time.process_time() - start)
+                add_predictions(results, columns, linear_outcomes(parts, coef, intercept))
     return results
 
 

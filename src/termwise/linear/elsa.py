@@ -2,18 +2,18 @@
 
 import copy
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from itertools import product
 from typing import Any
 
 import numpy as np
 
-from termwise.elsa.checks import Diverged
+from termwise.elsa.learner import Learner
 from termwise.elsa.stochastic import StochasticLearner
 from termwise.elsa.training import WINDOW, train
 from termwise.linear.lsa import fit_lsa
 from termwise.linear.probes import Fit, add_probes
-from termwise.linear.scoring import add_scores
+from termwise.linear.scoring import add_scores, recording_failure
 from termwise.linear.weighted import WeightedSplit
 from termwise.study.results import Results
 
@@ -24,52 +24,56 @@ def run_elsa(weighted: list[WeightedSplit], settings: Settings) -> Results:
     results = Results()
     fits = defaultdict(list)
     for split in weighted:
-        parts = split.parts()
-        for setting, learner in _learners(split, settings):
+        lsa = fit_lsa(split, settings["dim"], settings, settings["method"] == "lsa_scaled")
+        for setting in _grid(settings):
             columns = {**setting, "seed": split.seed}
-            try:
+            with recording_failure(results, columns):
+                learner = _learner(split, lsa, setting)
                 history = train(
                     learner,
-                    parts,
+                    split.parts(),
                     learning_rate=setting["learning_rate"],
                     steps=setting["steps"],
                     max_epochs=settings["max_epochs"],
                     stop_rule=settings["stop_rule"],
                 )
-            except Diverged as failure:
-                history = failure.history
-                add_scores(results, columns, None)
-            else:
                 _add_both_protocols(results, columns, history)
+                _add_costs(results, columns, history, learner.seconds)
+                if "curves" in settings["record"]:
+                    results.tables["curves"] += [columns | epoch for epoch in history]
                 fit = Fit(split, learner.word_weights, learner.coef, learner.intercept)
                 fits[tuple(setting.items())].append(fit)
-            _add_costs(results, columns, history, learner.seconds)
-            if "curves" in settings["record"]:
-                results.tables["curves"] += [columns | epoch for epoch in history]
     for key, finished in fits.items():
         add_probes(results, dict(key), finished, settings)
     return results
 
 
-def _learners(split: WeightedSplit, settings: Settings) -> Iterator[tuple[dict[str, Any], Any]]:
-    """Every setting with its learner at epoch 0."""
-    method, dim = settings["method"], settings["dim"]
-    grid = [
-        {"method": method, "dim": dim, "C": C, "learning_rate": rate, "steps": steps}
-        for C, rate, steps in product(settings["C"], settings["learning_rates"], settings["steps"])
-    ]
-    if method == "elsa_stochastic":
-        for setting, rate in product(grid, settings["classifier_rates"]):
-            options = {"C": setting["C"], "seed": split.seed, "classifier_rate": rate}
-            stochastic = StochasticLearner(*split.parts()["train"], n_components=dim, **options)
-            yield setting | {"classifier_rate": rate}, stochastic
-        return
-    lsa = fit_lsa(split, dim, settings, shared_scale=method == "lsa_scaled")
-    for setting in grid:
-        learner = copy.deepcopy(lsa)  # all settings share the first SVD
-        if setting["C"] != learner.C:
-            learner.refit_classifier(setting["C"])
-        yield setting, learner
+def _grid(settings: Settings) -> list[dict[str, Any]]:
+    axes = {
+        "C": settings["C"],
+        "learning_rate": settings["learning_rates"],
+        "steps": settings["steps"],
+    }
+    if "classifier_rates" in settings:
+        axes["classifier_rate"] = settings["classifier_rates"]
+    fixed = {"method": settings["method"], "dim": settings["dim"]}
+    return [fixed | dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
+
+
+def _learner(split: WeightedSplit, lsa: Learner, setting: Settings) -> Any:
+    """The setting's learner at epoch 0."""
+    if setting["method"] == "elsa_stochastic":
+        return StochasticLearner(
+            *split.parts()["train"],
+            n_components=setting["dim"],
+            C=setting["C"],
+            seed=split.seed,
+            classifier_rate=setting["classifier_rate"],
+        )
+    learner = copy.deepcopy(lsa)  # all settings share the first SVD
+    if setting["C"] != learner.C:
+        learner.refit_classifier(setting["C"])
+    return learner
 
 
 def _add_both_protocols(

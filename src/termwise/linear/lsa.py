@@ -5,7 +5,7 @@ from typing import Any
 
 from termwise.elsa.learner import Learner
 from termwise.linear.baselines import linear_outcomes
-from termwise.linear.scoring import add_predictions
+from termwise.linear.scoring import add_predictions, recording_failure
 from termwise.linear.weighted import WeightedSplit
 from termwise.study.results import Results
 
@@ -31,8 +31,10 @@ def run_lsa(weighted: list[WeightedSplit], settings: Mapping[str, Any]) -> Resul
             lsa = fit_lsa(split, dim, settings)
             seconds = sum(lsa.seconds.values())
             for C in settings["C"]:
-                lsa.refit_classifier(C)
                 columns = {"method": "lsa", "seed": split.seed, "dim": dim, "C": C}
-                add_predictions(results, columns, linear_outcomes(parts, lsa.coef, lsa.intercept))
                 results.add("fits", **columns, seconds=seconds, dims_found=len(lsa.singular_values))
+                with recording_failure(results, columns):
+                    lsa.refit_classifier(C)
+                    outcomes = linear_outcomes(parts, lsa.coef, lsa.intercept)
+                    add_predictions(results, columns, outcomes)
     return results

@@ -1,14 +1,26 @@
 """Score rows from predictions. No method scores itself."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 
 from termwise.data.splits import PARTS
+from termwise.elsa.checks import Diverged, NotConverged
 from termwise.study.results import Results
 
 METRICS = ("accuracy", "balanced_accuracy")
+
+
+@contextmanager
+def recording_failure(results: Results, columns: Mapping[str, Any]) -> Iterator[None]:
+    """A fit that fails inside gets rows that say so, and the study goes on."""
+    try:
+        yield
+    except (Diverged, NotConverged) as failure:
+        print(f"{dict(columns)}: {failure}")
+        add_scores(results, columns, None)
 
 
 def add_predictions(

@@ -7,7 +7,7 @@ import sys
 import time
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from pathlib import Path
 from typing import Any
 
@@ -23,18 +23,29 @@ def usage_path(output: str) -> Path:
 @contextmanager
 def running(job: Any) -> Iterator[Any]:
     """`job` is the object that a script is given: its input, output, params and log."""
-    with Path(job.log[0]).open("w", encoding="utf-8", buffering=1) as log:
-        try:
-            with redirect_stdout(log), redirect_stderr(log):
-                yield job
-            _note_usage(job)
-        except InputError as error:
-            for stream in (sys.stderr, log):
-                print(f"error: {error}", file=stream)
-            raise SystemExit(2) from None
-        except Exception:
-            traceback.print_exc(file=log)
-            raise
+    try:
+        with (
+            Path(job.log[0]).open("w", encoding="utf-8", buffering=1) as log,
+            redirect_stdout(log),
+            redirect_stderr(log),
+        ):
+            yield job
+        _note_usage(job)
+    except InputError as error:
+        is_cached = str(error).startswith("results/cache/") and "damaged" in str(error)
+        _fail(job, f"error: {error}" + ("\nDelete it and run again." if is_cached else ""))
+    except OSError as error:
+        # A failed write names no file, and all others go through atomic_write.
+        _fail(job, f"error: {error.filename or job.log[0]}: {error.strerror or error}")
+    except Exception:
+        _fail(job, traceback.format_exc(), status=1)
+
+
+def _fail(job: Any, message: str, status: int = 2) -> None:
+    print(message, file=sys.stderr)
+    with suppress(OSError), Path(job.log[0]).open("a", encoding="utf-8") as log:
+        print(message, file=log)
+    raise SystemExit(status) from None
 
 
 def peak_memory_mb() -> float:

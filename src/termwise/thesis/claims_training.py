@@ -37,8 +37,8 @@ def _converges(summary: Summary) -> Finding:
     ratio = pooled(late / _at_epoch(summary, 1, "weight_change"))
     detail = (
         f"The stop rule ends {np.mean(epochs <= 70):.0%} of the grid's runs by epoch 70 (median "
-        f"{epochs.median():.0f}, longest {epochs.max():.0f}), and cannot end one before 32. The task "
-        f"explains {shares['task']:.0%} of the variance of that epoch, the scheme "
+        f"{epochs.median():.0f}, longest {epochs.max():.0f}), and cannot end one before 32. "
+        f"The task explains {shares['task']:.0%} of the variance of that epoch, the scheme "
         f"{shares['scheme']:.0%}."
     )
     return Finding(np.nan, np.mean(epochs <= 70) > 0.5, ratio, below(ratio, _SETTLED), detail)
@@ -88,10 +88,11 @@ def _unstable(summary: Summary) -> Finding:
     fair = pooled(chosen(summary, experiment="stochastic") - batch)
     settings = stochastic.groupby(["learning_rate", "classifier_rate"])["value"]
     detail = (
-        f"{np.sum(stochastic['status'] != 'ok')} of {len(stochastic)} runs diverged. Over the rates, "
-        f"mean accuracy runs from {100 * settings.mean().min():.1f} to "
+        f"{np.sum(stochastic['status'] != 'ok')} of {len(stochastic)} runs diverged. "
+        f"Over the rates, mean accuracy runs from {100 * settings.mean().min():.1f} to "
         f"{100 * settings.mean().max():.1f} and its deviation between splits up to "
-        f"{100 * settings.std().max():.1f}; Algorithm 1 has {batch.mean():.1f} and {batch.std():.1f}."
+        f"{100 * settings.std().max():.1f}; "
+        f"Algorithm 1 has {batch.mean():.1f} and {batch.std():.1f}."
     )
     return Finding(np.nan, False, fair, below(fair, -2), detail)
 

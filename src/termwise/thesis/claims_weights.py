@@ -65,8 +65,9 @@ CLAIMS = (
         "The learned weights expose misweighted words.",
         "Words that two splits' top tens share, beyond those shared with shuffled labels",
         np.nan,
-        "Top tens must agree more than with shuffled labels, and more than words of like frequency: "
-        "two intervals above 0 support, one below contradicts. The thesis only read its lists.",
+        "Top tens must agree more than with shuffled labels, and more than words of like "
+        "frequency: two intervals above 0 support, one below contradicts. The thesis only read "
+        "its lists.",
         ("stability", "4.20", "4.23"),
         _exposes_words,
     ),
