@@ -96,7 +96,7 @@ def _compare(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("data", metavar="DATA", help=_DATA)
     parser.add_argument("--out", required=True, metavar="DIR", help="the folder to work in")
     parser.add_argument(
-        "--seeds", type=_number(1), default=3, metavar="N", help="splits to average (default: 3)"
+        "--seeds", type=_number(1), default=5, metavar="N", help="splits to average (default: 5)"
     )
     _training(parser)
     _reading(parser, labelled=True)

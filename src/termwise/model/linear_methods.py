@@ -1,6 +1,6 @@
 """Fit BOW, LSA and eLSA, and try their settings."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
@@ -47,7 +47,7 @@ class BagOfWords(_LinearMethod):
         (solution,) = self._path(train, [settings["C"]])
         return LinearClassifier.from_outputs(solution[:-1], solution[-1], settings["scale"])
 
-    def _path(self, train: Part, values: Any) -> Iterator[np.ndarray]:
+    def _path(self, train: Part, values: Sequence[float]) -> Iterator[np.ndarray]:
         """The coefficients and then the intercept, for each C. Each starts from the last."""
         used = np.unique(train.X.indices)
         X = train.X[:, used]
@@ -122,10 +122,11 @@ def _learner(train: Part, C: float, seed: int) -> "Learner":
 def _trial(settings: Settings, coef: np.ndarray, intercept: np.ndarray, valid: Part) -> Trial:
     """Also finds the scale of the margins that makes the probabilities fit best."""
     margins = LinearClassifier.from_outputs(coef, intercept).margins(valid.X)
-    truth = np.arange(len(valid.y)), valid.y
-    losses = np.array([-log_softmax(scale * margins, axis=1)[truth].sum() for scale in _SCALES])
-    # Without this prior, a few rows that are all right would make the model certain.
-    losses += np.log(_SCALES) ** 2
+    # Soft targets, as Platt's: a few rows that are all right must not make the model certain.
+    doubt = 1 / (len(valid.y) + 2)
+    targets = np.full(margins.shape, doubt / (margins.shape[1] - 1))
+    targets[np.arange(len(valid.y)), valid.y] = 1 - doubt
+    losses = np.array([-np.vdot(targets, log_softmax(s * margins, axis=1)) for s in _SCALES])
     accuracy = float(np.mean(margins.argmax(axis=1) == valid.y))
     scale = round(float(_SCALES[losses.argmin()]), 3)
     return Trial({**settings, "scale": scale}, accuracy, float(losses.min()))

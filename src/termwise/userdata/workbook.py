@@ -15,6 +15,7 @@ from termwise.userdata.names import fold
 from termwise.userdata.source import Source
 
 _LAST_ROW = 2**20
+_ROWS_OF_NOTES = 10
 _ESCAPED_CONTROL = re.compile(r"_x00[01][0-9A-F]_")
 
 
@@ -31,7 +32,7 @@ def workbook_grid(source: Source, sheet_name: str | None) -> Grid:
             )
         book = openpyxl.load_workbook(source.file, read_only=True, data_only=True)
     sheet = _choose_sheet(source.name, book.worksheets, sheet_name)
-    description = f"xlsx, sheet {sheet.title!r}"
+    description = f"xlsx, sheet {sheet.title!r} of {len(book.worksheets)}"
     return Grid(source.name, description, lambda: _rows(source.name, sheet), unit="row")
 
 
@@ -53,17 +54,21 @@ def _choose_sheet(name: str, sheets: list[Any], wanted: str | None) -> Any:
             if fold(sheet.title) == fold(wanted):
                 return sheet
         raise InputError(f"{name}: {unknown_choice('sheet', wanted, (s.title for s in sheets))}")
-    filled = [
-        sheet
-        for sheet in sheets
-        if sheet.sheet_state == "visible" and not all(row.is_empty for row in _rows(name, sheet))
-    ]
+    sizes = [(sheet, _size(name, sheet)) for sheet in sheets if sheet.sheet_state == "visible"]
+    # A few rows beside a much longer sheet are notes.
+    notes = min(_ROWS_OF_NOTES, max((size for _, size in sizes), default=0) // 4)
+    filled = [sheet for sheet, size in sizes if size > notes]
     if not filled:
         raise InputError(f"{name}: no visible sheet holds anything")
     if len(filled) > 1:
         titles = ", ".join(repr(sheet.title) for sheet in filled)
         raise InputError(f"{name}: several sheets hold data ({titles}); choose one with --sheet")
     return filled[0]
+
+
+def _size(name: str, sheet: Any) -> int:
+    filled = (row for row in _rows(name, sheet) if not row.is_empty)
+    return len(list(islice(filled, 4 * _ROWS_OF_NOTES)))
 
 
 def _rows(name: str, sheet: Any) -> Iterator[Row]:

@@ -1,0 +1,118 @@
+"""Time and memory of `termwise fit` and `predict` from 20,000 to 200,000 documents.
+
+No built-in dataset is that large, so each document joins two random snippets of one MR class,
+and a made-up word from a long tail, which keeps the vocabulary growing. Every measurement is a
+new process on one core. The peer is scikit-learn's tf-idf + LinearSVC on a pandas frame.
+"""
+
+import csv
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+SIZES = (20_000, 200_000)
+_ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+
+
+def write_data(folder: str) -> None:
+    import numpy as np
+    from common import corpus
+
+    reviews = corpus("MR")
+    snippets = [" ".join(words) for words in reviews]
+    members = [np.flatnonzero(reviews.labels == label) for label in (0, 1)]
+    random = np.random.default_rng(0)
+    for size in (500, *SIZES):
+        with Path(folder, f"{size}.csv").open("w", encoding="utf-8", newline="") as file:
+            writer = csv.writer(file)
+            writer.writerow(["text", "label"])
+            for label, rare in zip(
+                random.integers(2, size=size), random.zipf(1.2, size), strict=True
+            ):
+                first, second = random.choice(members[label], 2)
+                writer.writerow([f"{snippets[first]} {snippets[second]} w{rare}", label])
+
+
+def peer_fit(data: str, model: str) -> None:
+    import joblib
+    import pandas as pd
+    from sklearn.feature_extraction.text import TfidfVectorizer
+    from sklearn.pipeline import make_pipeline
+    from sklearn.svm import LinearSVC
+
+    frame = pd.read_csv(data)
+    pipeline = make_pipeline(TfidfVectorizer(), LinearSVC(random_state=0))
+    joblib.dump(pipeline.fit(frame["text"], frame["label"]), model)
+
+
+def peer_predict(model: str, data: str) -> None:
+    import joblib
+    import pandas as pd
+
+    pd.Series(joblib.load(model).predict(pd.read_csv(data)["text"])).to_csv(sys.stdout)
+
+
+def measure(*arguments: object) -> tuple[float, float]:
+    """Wall seconds and peak megabytes. This process stays small, as a child inherits its peak."""
+    start = time.perf_counter()
+    command = [sys.executable, *map(str, arguments)]
+    child = subprocess.Popen(command, env=os.environ | _ONE_THREAD, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(child.pid, 0)
+    if status:
+        sys.exit(f"failed: {' '.join(command)}")
+    megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    return time.perf_counter() - start, megabytes
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        measure(__file__, "write_data", folder)
+        model = folder / f"{SIZES[0]}.zip"  # one model predicts both sizes
+        commands = {
+            "termwise fit": lambda data: (
+                *("-m", "termwise", "fit", data, "--cores=1"),
+                *("--out", data.with_suffix(".zip")),
+            ),
+            "peer fit": lambda data: (__file__, "peer_fit", data, data.with_suffix(".peer")),
+            "termwise predict": lambda data: ("-m", "termwise", "predict", model, data),
+            "peer predict": lambda data: (
+                __file__,
+                "peer_predict",
+                model.with_suffix(".peer"),
+                data,
+            ),
+        }
+        measure(*commands["termwise fit"](folder / "500.csv"))  # compiles the kernels
+        costs = {
+            label: [measure(*command(folder / f"{size}.csv")) for size in SIZES]
+            for label, command in commands.items()
+        }
+
+    from common import print_table
+
+    rows = []
+    for label, ((small_time, small_memory), (large_time, large_memory)) in costs.items():
+        peer_time, peer_memory = costs[f"peer {label.split()[1]}"][1]
+        rows.append(
+            {
+                "command": label,
+                "seconds": f"{small_time:.1f} to {large_time:.1f}",
+                "time growth": f"{large_time / small_time:.1f}",
+                "MB": f"{small_memory:.0f} to {large_memory:.0f}",
+                "memory growth": f"{large_memory / small_memory:.2f}",
+                "time / peer's": f"{large_time / peer_time:.2f}",
+                "memory / peer's": f"{large_memory / peer_memory:.2f}",
+            }
+        )
+    print(f"From {SIZES[0]:,} to {SIZES[1]:,} documents; ratios to the peer are at the latter.\n")
+    print_table(rows)
+
+
+if __name__ == "__main__":
+    steps = {step.__name__: step for step in (main, write_data, peer_fit, peer_predict)}
+    step, *arguments = sys.argv[1:] or ["main"]
+    steps[step](*arguments)

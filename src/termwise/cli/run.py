@@ -1,0 +1,19 @@
+"""`termwise run`."""
+
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Sequence
+
+from termwise.pipeline import workflow_root
+
+
+def execute(given: Namespace) -> int:
+    # Snakemake takes over the process, and with it the signals and the exit status.
+    os.execv(sys.executable, snakemake_command(given.arguments))
+
+
+def snakemake_command(arguments: Sequence[str]) -> list[str]:
+    # -P keeps the user's own .py files from shadowing modules.
+    snakefile = workflow_root() / "Snakefile"
+    return [sys.executable, "-P", "-m", "snakemake", f"--snakefile={snakefile}", *arguments]
