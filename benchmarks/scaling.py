@@ -10,7 +10,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 SIZES = (20_000, 200_000)
@@ -56,15 +55,14 @@ def peer_predict(model: str, data: str) -> None:
 
 
 def measure(*arguments: object) -> tuple[float, float]:
-    """Wall seconds and peak megabytes. This process stays small, as a child inherits its peak."""
-    start = time.perf_counter()
+    """CPU seconds and peak megabytes. This process stays small, as a child inherits its peak."""
     command = [sys.executable, *map(str, arguments)]
     child = subprocess.Popen(command, env=os.environ | _ONE_THREAD, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(child.pid, 0)
     if status:
         sys.exit(f"failed: {' '.join(command)}")
     megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    return time.perf_counter() - start, megabytes
+    return usage.ru_utime + usage.ru_stime, megabytes
 
 
 def main() -> None:
@@ -100,7 +98,7 @@ def main() -> None:
         rows.append(
             {
                 "command": label,
-                "seconds": f"{small_time:.1f} to {large_time:.1f}",
+                "CPU seconds": f"{small_time:.1f} to {large_time:.1f}",
                 "time growth": f"{large_time / small_time:.1f}",
                 "MB": f"{small_memory:.0f} to {large_memory:.0f}",
                 "memory growth": f"{large_memory / small_memory:.2f}",

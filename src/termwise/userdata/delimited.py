@@ -26,7 +26,8 @@ _QUOTING: dict[str, dict[str, Any]] = {
     "backslash": {"escapechar": "\\"},
     "none": {"quoting": csv.QUOTE_NONE},
 }
-_SAMPLE_LINES = 500
+_SAMPLE_LINES = 3000
+_SAMPLE_CHARACTERS = 2**21
 _TOP_ROWS = 30
 _REGULAR_SHARE = 0.8
 
@@ -51,7 +52,7 @@ class _QuotingError(InputError):
 def delimited_grid(
     source: Source, encoding: str, options: ReadOptions, known: Collection[str]
 ) -> Grid:
-    sample = list(islice(source.lines(encoding), _SAMPLE_LINES))
+    sample = list(_first_lines(source.lines(encoding)))
     hint = _EXCEL_HINT.fullmatch(sample[0]) if sample else None
     if given := options.separator or (hint and hint[1]):
         separator = _given_separator(given)
@@ -74,14 +75,12 @@ def delimited_grid(
     return Grid(source.name, description, lambda: rows(dialect), separator=separator)
 
 
-def starts_table(lines: list[str], names: Collection[str]) -> bool:
-    """Is the first line a header with one of these folded names, rather than a sentence?"""
-    filled = [line for line in lines if line.strip()]
-    if not filled:
-        return False
-    cells = [fold(cell.strip().strip('"')) for cell in re.split(r"[\t,;|]", filled[0])]
-    named = any(cell in names for cell in cells) and not re.search(r"[.!?]\s*$|, ", filled[0])
-    return named or bool(_EXCEL_HINT.fullmatch(filled[0]))
+def _first_lines(lines: Iterator[str]) -> Iterator[str]:
+    characters = 0
+    for line in islice(lines, _SAMPLE_LINES):
+        yield line
+        if (characters := characters + len(line)) > _SAMPLE_CHARACTERS:
+            return
 
 
 def _given_separator(given: str) -> str:
@@ -112,7 +111,8 @@ def _rows(source: Source, encoding: str, dialect: _Dialect) -> Iterator[Row]:
 
 def _sample_rows(sample: list[str], dialect: _Dialect) -> list[list[str]]:
     try:
-        return [cells for cells in dialect.reader(sample, strict=False) if "".join(cells).strip()]
+        rows = (cells[: limits.COLUMNS] for cells in dialect.reader(sample, strict=False))
+        return [cells for cells in rows if "".join(cells).strip()]
     except csv.Error:
         return []
 

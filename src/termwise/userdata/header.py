@@ -31,8 +31,9 @@ def find_header(grid: Grid, sample: list[Row], known: Collection[str]) -> Row | 
     gaps = [at for at in range(1, len(above)) if above[at].line > above[at - 1].line + 1]
     wide = [row for row in above[max(gaps, default=0) :] if columns.is_wide(row)]
     if columns.usual_fill == 1:
+        wide = [row for row in top[:5] if fold("".join(row.cells)) in known]
         doubtful = len(sample) > 1 and _words(top[0]) <= 2 < median(map(_words, sample[1:])) - 1
-        if not doubtful:
+        if not doubtful and not wide:
             return None
     elif len(sample) == 1:
         return None

@@ -5,17 +5,16 @@ import io
 import re
 from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 
 from termwise.errors import InputError
 from termwise.userdata import limits
 from termwise.userdata.columns import find_text, named_column
-from termwise.userdata.delimited import starts_table
 from termwise.userdata.encoding import check_known, error_handler, find_encoding, marked_encoding
 from termwise.userdata.folders import Folder
 from termwise.userdata.jsonl import starts_json
-from termwise.userdata.names import fold
+from termwise.userdata.names import TEXT_NAMES, fold
 from termwise.userdata.options import ReadOptions
 from termwise.userdata.source import GZIP, ZIP, Source, open_source
 from termwise.userdata.table import TextColumn, open_table
@@ -25,6 +24,7 @@ Batches = Generator[list[str], None, None]
 
 STANDARD_INPUT = "standard input"
 _TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".psv", ".jsonl", ".ndjson", ".json")
+_TOP_LINES = 5
 _BATCH_ROWS = 2000
 _BATCH_CHARACTERS = 2**20
 _LINE_END = re.compile(r"\r\n?|\n")
@@ -62,14 +62,14 @@ class TextReader:
         if options.text or options.separator or options.quotes or options.header is not None:
             return False
         start = start.removeprefix("\ufeff")
-        names = {"text", fold(self.fitted_column or "text")}
-        return not starts_json(start) and not starts_table(_LINE_END.split(start), names)
+        lines = [line for line in _LINE_END.split(start) if line.strip()][:_TOP_LINES]
+        return not starts_json(start) and not _starts_table(lines, self.fitted_column or "text")
 
     def _texts(self, source: Source) -> Iterator[str]:
         may_be_lines = self.options.format == "lines" or source.suffix not in _TABLE_SUFFIXES
         if may_be_lines and not source.start().startswith(ZIP):
             encoding = find_encoding(source.name, source.file, self.options.encoding)
-            if self._holds_lines("".join(islice(source.lines(encoding), 5))):
+            if self._holds_lines("".join(islice(source.lines(encoding), 2 * _TOP_LINES))):
                 self.tell(f"{source.name}: one text a line, {encoding}")
                 return (line.rstrip("\r\n") for line in source.lines(encoding))
         return self._column(source)
@@ -118,9 +118,24 @@ class TextReader:
                 ) from error
             done += len(lines)
             limits.check_length(f"{STANDARD_INPUT}, line {done + 1}", len(rest))
-            yield from _batches(lines)
-        if rest:
+            yield from _batches(line.removeprefix("\ufeff") for line in lines)
+        if rest := rest.removeprefix("\ufeff"):
             yield [rest]
+
+
+def _starts_table(lines: list[str], text_column: str) -> bool:
+    """Whether a line near the top names a text column, or all lines have the same tabs."""
+    if lines and fold(lines[0]).strip('"') in ("text", fold(text_column)):
+        return True
+    for line, below in pairwise(lines):
+        for separator in "\t,;|":
+            cells = [cell.strip(' "') for cell in line.split(separator, limits.COLUMNS)]
+            is_row = 1 < len(cells) <= below.count(separator) + 1 or f'{separator}"' in below
+            names = {fold(cell) for cell in cells if len(cell.split()) <= 3}
+            if is_row and len(names) > len(cells) / 2 and names & {fold(text_column), *TEXT_NAMES}:
+                return True
+    tabs = {line.strip().count("\t") for line in lines}
+    return len(lines) > 1 and len(tabs) == 1 and 0 not in tabs
 
 
 def _batches(texts: Iterable[str]) -> Iterator[list[str]]:

@@ -1,0 +1,43 @@
+#!/usr/bin/env bash
+# Install termwise in a new environment outside the checkout, and run all four commands there.
+#   tests/check_wheel.sh       from a wheel of the working tree
+#   tests/check_wheel.sh git   by `pip install git+file://...`, so from the last commit
+set -euo pipefail
+
+checkout=$(cd "$(dirname "$0")/.." && pwd)
+folder=$(mktemp -d)
+trap 'rm -rf "$folder"' EXIT
+cd "$folder"
+unset PYTHONPATH
+
+"${PYTHON:-python3}" -m venv environment
+pip=(environment/bin/python -m pip --quiet --disable-pip-version-check)
+case "${1:-wheel}" in
+wheel)
+    "${pip[@]}" wheel --no-deps --wheel-dir dist "$checkout"
+    "${pip[@]}" install --no-compile dist/termwise-*.whl
+    ;;
+git) "${pip[@]}" install --no-compile "git+file://$checkout" ;;
+*) echo "usage: $0 [wheel|git]" >&2 && exit 2 ;;
+esac
+
+# The environment is not activated: the commands must find their own Python.
+termwise=$folder/environment/bin/termwise
+cp "$checkout/tests/model/fixtures/notes.csv" .
+
+"$termwise" --version
+"$termwise" fit notes.csv --out model.zip
+echo "snow and wind" | "$termwise" predict model.zip --explain | grep '^weather,'
+
+"$termwise" compare notes.csv --out comparison --seeds 1
+grep -q "All methods on the same splits" comparison/report.html
+
+cat >study.yaml <<'END'
+study: own
+datasets: [{name: notes, path: notes.csv}]
+linear: [{tasks: [notes], methods: [bow], splits: 2}]
+END
+"$termwise" run --configfile study.yaml --cores 1 --quiet rules
+test -s results/own/report.html
+
+echo "All four commands work."

@@ -1,0 +1,69 @@
+"""tests/check_wheel.sh runs `compare` and `run` to their end."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+import yaml
+
+from termwise.cli import compare
+from termwise.cli.main import main
+from termwise.reporting.comparison import comparison, shares_splits
+from termwise.study.config import load_config
+from termwise.study.summary import Summary
+
+NOTES = str(Path(__file__).parents[1] / "model" / "fixtures" / "notes.csv")
+
+
+def test_compare_writes_a_study_that_run_can_plan_anywhere(tmp_path, monkeypatch):
+    monkeypatch.setattr(compare, "_wait_for", lambda command, folder: 1)
+    assert main(["compare", NOTES, "--out", str(tmp_path), "--label", "2", "--seeds", "1"]) == 1
+    config = load_config(yaml.safe_load((tmp_path / "study.yaml").read_text()))
+    assert config["datasets"] == [{"name": "data", "path": NOTES, "label": "2"}]
+    assert shares_splits(config)
+
+    (tmp_path / "yaml.py").write_text("raise SystemExit('shadowed')")
+    termwise = Path(sys.executable).with_name("termwise")
+    command = [termwise, "run", "--dry-run", "--configfile", "study.yaml"]
+    plan = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
+    for rule in ("bow", "lsa", "elsa", "knn", "wmd_vote", "report"):
+        assert f"rule {rule}:" in plan.stdout + plan.stderr
+
+
+def test_compare_leaves_other_peoples_files_alone(tmp_path, capsys):
+    (tmp_path / "study.yaml").write_text("mine")
+    assert main(["compare", NOTES, "--out", str(tmp_path)]) == 2
+    assert "would be overwritten" in capsys.readouterr().err
+    assert (tmp_path / "study.yaml").read_text() == "mine"
+
+
+def test_validation_picks_the_settings_and_the_leader():
+    runs = [  # experiment, C, validation accuracy, test accuracy by seed
+        ("lin", 1, 0.9, [0.70, 0.72, 0.74]),
+        ("lin", 10, 0.5, [0.99, 0.99, 0.99]),
+        ("knn", None, 0.8, [0.80, 0.81, 0.85]),
+    ]
+    keys = {"task": "t", "method": "bow"}
+    common = {**keys, "metric": "accuracy", "status": "ok"}
+    scores = [
+        {**common, "experiment": name, "C": C, "seed": seed, "split": split, "value": value}
+        for name, C, valid, tests in runs
+        for seed, test in enumerate(tests)
+        for split, value in (("valid", valid), ("test", test))
+    ]
+    summary = Summary.__new__(Summary)
+    summary.config = {"linear": [{"name": "lin"}], "knn": [{"name": "knn"}]}
+    summary._tables = {
+        "scores": pd.DataFrame(scores),
+        "fits": pd.DataFrame([{**keys, "experiment": "lin", "seconds": 2}]),
+        "knn_timings": pd.DataFrame([{**keys, "experiment": "knn", "seconds": 3}]),
+    }
+    table = comparison(summary)
+    assert table.cells["method"].tolist() == ["BOW", "kNN: BoW"]
+    assert table.data["value"].tolist() == pytest.approx([72, 82])
+    assert table.data["seconds"].tolist() == [2, 3]
+    # The differences 10, 9 and 11 have variance 1; t is 4.303 at two degrees of freedom.
+    margin = 4.303 * (1 / 3 + 1 / 8) ** 0.5
+    assert table.data["difference_low"][1] == pytest.approx(10 - margin, abs=0.01)
