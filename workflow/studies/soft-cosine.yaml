@@ -1,4 +1,37 @@
+# Novotný (2019) in full, with the controls that decide its claims: docs/soft-cosine-study.md.
 study: soft-cosine
+title: The soft cosine measure with regularized word embeddings
+reproduces: soft-cosine
+
+notes:
+  - Each embedding is trained once, so no interval covers the variation between training runs.
+  - >-
+    Where a dataset passes `wmd_cap` (20NEWS does), WMD classifies a seeded sample of the validation
+    and test documents against the whole training set. Paired comparisons use those same documents.
+    `--config wmd_cap=0` lifts the cap.
+  - >-
+    The paper's grid runs in full, on the paper's split. The dtb slope cancels in a cosine, and
+    thresholds below every candidate's cosine give equal matrices, so each is tried once.
+  - >-
+    The ten splits of the four datasets without a fixed test set use regularized SCM with C in
+    {100, 800} and t = -1, under both overflow rules. The first of them is the paper's split.
+  - >-
+    The controls for bits, dimensions, signs, shuffling and pretrained vectors use one split and
+    eight matrices: C = 100, t = -1, Sym and Idf, with Dom on or off and o from 1 to 4.
+  - Dense SCM with tuned t and o tries t in {-1, 0.5}. WMD compares 1 with 32 bits at 200 dimensions only.
+  - >-
+    Document maps show 500 sampled documents per dataset, with 500 t-SNE iterations. The Cholesky
+    factor and the timings against length use the 8,000 commonest words. Cosine histograms use all
+    pairs of 5,000 sampled words.
+  - >-
+    Speeds are CPU time on the test documents. WMD without pruning is timed on 2,048 sampled pairs
+    per dataset.
+
+# In billions of pairs of words per WMD method and dataset; 0 is no cap.
+wmd_cap: 900
+
+vectors:
+  pretrained: vectors/en_core_web_lg
 
 embeddings:
   - {name: full, corpus: WIKIPEDIA, bits: 32, dimensions: 200}
@@ -6,5 +39,84 @@ embeddings:
   - {name: full-1000, corpus: WIKIPEDIA, bits: 32, dimensions: 1000}
   - {name: quant-200, corpus: WIKIPEDIA, bits: 1, dimensions: 200}
 
+# The tables and claims find these experiments by name.
 knn:
-  - {name: paper}
+  - &paper
+    name: paper
+    protocol: original
+    tasks: &six [BBCSPORT, TWITTER, OHSUMED, REUTERS, AMAZON, 20NEWS]
+    methods: [bow, wmd, wmd_quant, scm, scm_quant, scm_ortho, scm_quant_ortho, identity, bm25]
+    split: paper
+    splits: 1
+    vocabulary: WIKIPEDIA
+    embedding: full
+    quantized: quant
+    limit: [100, 200, 400, 800]
+    idf: [true, false]
+    symmetric: [true, false]
+    dominant: [true, false]
+    overflow: [paper]
+    threshold: [-1, -0.5, 0, 0.5]
+    exponent: [1, 2, 3, 4]
+    wmd_blocks: 2
+    analyses: [all_pairs, document_maps, words, cholesky, scaling, word_maps]
+
+  # Does regularized SCM beat tf-idf cosine? Also each factor of the matrix, one at a time.
+  - <<: *paper
+    name: repeated
+    protocol: fair
+    tasks: [BBCSPORT, TWITTER, OHSUMED, AMAZON]
+    methods: [identity, scm_quant_ortho]
+    splits: 10
+    limit: [100, 800]
+    overflow: [paper, gensim]
+    threshold: [-1]
+    analyses: []
+
+  # Bits crossed with dimensions, signs taken after training, and shuffled vectors.
+  - &control
+    name: dimensions-1000
+    tasks: *six
+    methods: [scm, scm_quant, scm_signs, scm_ortho, scm_quant_ortho, scm_signs_ortho, scm_shuffled]
+    split: paper
+    splits: 1
+    vocabulary: WIKIPEDIA
+    embedding: full-1000
+    quantized: quant
+    limit: [100]
+    idf: [true]
+    symmetric: [true]
+    dominant: [true, false]
+    threshold: [-1]
+    exponent: [1, 2, 3, 4]
+    wmd_blocks: 2
+    analyses: [words]
+
+  - <<: *control
+    name: dimensions-200
+    methods: [scm, scm_quant, scm_signs, scm_ortho, scm_quant_ortho, scm_signs_ortho, wmd, wmd_quant]
+    embedding: full
+    quantized: quant-200
+
+  - <<: *control
+    name: pretrained
+    methods: [scm, scm_ortho]
+    embedding: pretrained
+
+  # Dense SCM with the sparse one's threshold, exponent and self-matches.
+  - <<: *control
+    name: tuned-dense
+    methods: [scm_powered]
+    embedding: full
+    threshold: [-1, 0.5]
+    analyses: []
+
+  # WMD with SCM's weights, against SCM with gensim's default matrix: both tune k alone.
+  - <<: *control
+    name: equal-budget
+    methods: [wmd_tfidf, wmd_quant_tfidf, scm_quant_ortho]
+    embedding: full
+    dominant: [false]
+    threshold: [0]
+    exponent: [2]
+    analyses: []

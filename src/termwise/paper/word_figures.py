@@ -1,0 +1,73 @@
+"""The paper's figures about words."""
+
+import numpy as np
+
+from termwise.knn.tables import stand_in_note
+from termwise.paper.word_tables import published_names
+from termwise.published import published
+from termwise.reporting.section import Plot
+from termwise.reporting.style import COLOURS, new_figure
+from termwise.study.summary import Summary
+
+_MATRICES = {
+    "dense": "dense",
+    "sparse": "sparse, built on all words",
+    "sparse_alone": "sparse, built on these words",
+}
+_NOTE = "At 32 bits, with t = 0 and o = 1. The sparse matrices have C = 100, Sym, Dom and Idf."
+
+
+def word_maps(summary: Summary) -> Plot:
+    figure, panels = new_figure(2, 2, 7)
+    for axes, (name, title) in zip(panels, _MATRICES.items(), strict=False):
+        points = summary.rows("word_maps", matrix=name)
+        axes.scatter(points["x"], points["y"], s=6)
+        for row in points.itertuples():
+            axes.annotate(row.word, (row.x, row.y), (2, 2), textcoords="offset points", fontsize=7)
+        axes.set(title=title, xticks=[], yticks=[])
+        axes.margins(0.12)
+    panels[-1].set_axis_off()
+    return Plot("t-SNE of the commonest words", figure, f"{_NOTE} Distances are 1 - S.")
+
+
+def word_matrices(summary: Summary) -> Plot:
+    figure, panels = new_figure(2, 2, 7.4)
+    for axes, (name, title) in zip(panels, _MATRICES.items(), strict=False):
+        entries = summary.rows("word_matrices", matrix=name)
+        words = entries["word"].unique()
+        values = entries["value"].to_numpy().reshape(len(words), -1)
+        image = axes.imshow(values, vmin=0, vmax=1, interpolation="none")
+        axes.set_xticks(np.arange(len(words)), words, rotation=90, fontsize=5)
+        axes.set_yticks(np.arange(len(words)), words, fontsize=5)
+        axes.tick_params(length=1)
+        axes.set_title(title)
+    panels[-1].set_axis_off()
+    figure.colorbar(image, cax=panels[-1].inset_axes((0.1, 0.1, 0.06, 0.8)), label="similarity")
+    return Plot("Similarities of the commonest words", figure, _NOTE)
+
+
+def cosine_histogram(summary: Summary) -> Plot:
+    theirs = published("soft_cosine_cosines").set_index(["embedding", "statistic"])["cosine"]
+    figure, (axes,) = new_figure()
+    for ((name, transform), known_as), colour in zip(
+        published_names(summary).items(), COLOURS, strict=False
+    ):
+        bins = summary.rows("cosine_histogram", embedding=name, transform=transform)
+        bins = bins[bins["share"] > 0]
+        width = bins["high"] - bins["low"]
+        axes.bar(
+            bins["low"],
+            100 * bins["share"],
+            width,
+            align="edge",
+            color=colour,
+            alpha=0.6,
+            label=name,
+        )
+        axes.axvline(
+            theirs[known_as, "mean"], color=colour, linestyle="--", label=f"{name}, published mean"
+        )
+    axes.set(xlabel="cosine", ylabel="pairs of words, %")
+    axes.legend()
+    note = "All pairs of a sample of words." + stand_in_note(summary)
+    return Plot("Cosines between words", figure, note)
