@@ -67,6 +67,7 @@ FORMS = {
     "no header, numbered": table(NUMBERED, None),
     "pandas names": table(header=(0, 1)),
     "pandas index": table(NUMBERED, ("", "v1", "v2")),
+    "survey": table(NUMBERED, ("Respondent", "What did you think of it?", "Would you return?")),
     "capitals": table(header=(" TEXT ", "Label")),
     "empty rows": "\n" + table([*ROWS[:2], (), ("", ""), (" ",), *ROWS[2:], ()]),
     "empty columns": table([(*row, "", "") for row in ROWS], (*HEADER, "", "")),
@@ -151,6 +152,14 @@ def test_a_doubt_names_the_flag_that_settles_it(read, flag):
 def test_bad_files_are_refused(read, content, message):
     with pytest.raises(InputError, match=message):
         read(content)
+
+
+def test_a_title_is_not_taken_for_a_header_that_it_resembles(read):
+    content = "May, final\n" + table(header=("What did you think of it?", "Verdict"))
+    with pytest.raises(InputError, match="--header 2"):
+        read(content)
+    assert rows_of(read(content, header=2)) == ROWS
+    assert rows_of(read("Reviews\n" + table(header=None), header=1)) == ROWS
 
 
 def test_a_label_that_is_a_usual_column_name_makes_no_header(read):

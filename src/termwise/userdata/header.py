@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection
 from statistics import median
 
+from termwise.data.words import words
 from termwise.errors import InputError
 from termwise.userdata.grid import Grid, Row, is_filled
 from termwise.userdata.names import fold
@@ -27,19 +28,19 @@ def find_header(grid: Grid, sample: list[Row], known: Collection[str]) -> Row | 
     above = top[: next(data, 1)]
     if not above:
         return None
-    # A title is narrower than the table, or an empty line sets it off.
-    gaps = [at for at in range(1, len(above)) if above[at].line > above[at - 1].line + 1]
-    wide = [row for row in above[max(gaps, default=0) :] if columns.is_wide(row)]
-    if columns.usual_fill == 1:
-        wide = [row for row in top[:5] if fold("".join(row.cells)) in known]
-        doubtful = len(sample) > 1 and _words(top[0]) <= 2 < median(map(_words, sample[1:])) - 1
-        if not doubtful and not wide:
-            return None
-    elif len(sample) == 1:
+    if len(sample) == 1:
         return None
-    elif wide and _is_name_like(wide[0]) and not any(map(_is_name_like, wide[1:])):
-        return wide[0]
-    line = (wide or above)[0].line
+    if columns.usual_fill == 1:
+        suspects = [row for row in top[:5] if fold("".join(row.cells)) in known]
+        if not suspects and not _stands_out(sample):
+            return None
+    else:
+        # A title is narrower than the table, or an empty line sets it off.
+        gaps = [at for at in range(1, len(above)) if above[at].line > above[at - 1].line + 1]
+        suspects = [row for row in above[max(gaps, default=0) :] if columns.is_wide(row)]
+        if len(suspects) == 1 and (_is_name_like(suspects[0]) or columns.heads(suspects[0])):
+            return suspects[0]
+    line = (suspects or above)[-1].line
     raise InputError(
         f"{grid.place(line)}: cannot tell whether this is a header or data. Give --header with "
         f"the {grid.unit} of the column names, such as --header {line}, or --header 0 for none."
@@ -68,6 +69,11 @@ class _Columns:
 
     def has_number(self, row: Row) -> bool:
         return any(_is_number(row.cell(column)) for column in self._numeric)
+
+    def heads(self, row: Row) -> bool:
+        """Has the row something other than a number above each column of numbers?"""
+        above = [row.cell(column) for column in self._numeric]
+        return bool(above) and all(is_filled(cell) and not _is_number(cell) for cell in above)
 
     def is_wide(self, row: Row) -> bool:
         return _fill(row) >= max(2, self.usual_fill - 1)
@@ -108,5 +114,7 @@ def _fill(row: Row) -> int:
     return sum(map(is_filled, row.cells))
 
 
-def _words(row: Row) -> int:
-    return len(" ".join(row.cells).split())
+def _stands_out(sample: list[Row]) -> bool:
+    """In a single column: is the first row a word or two, above rows of prose?"""
+    first, *others = (len(words(" ".join(row.cells)[:200])) for row in sample[:_TOP_ROWS])
+    return first <= 2 and median(others) > 3

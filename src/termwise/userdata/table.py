@@ -51,8 +51,9 @@ class TextColumn:
 
     def __init__(self, table: Table, column: int, tally: Tally, label: int = -1) -> None:
         self._grid, self._column, self._tally = table.grid, column, tally
-        self._width = len(table.header.cells if table.header else table.names)
         self._named = max((at + 1 for at, name in enumerate(table.names) if name), default=0)
+        names = table.header.cells if table.header and self._named > 1 else table.names
+        self._width = len(names)
         # Unnamed columns to the right of the text hold the rest of it, unless they are in use.
         unnamed = range(self._named, self._width if table.grid.separator else len(table.names))
         self._spills = label < column == self._named - 1 and not any(

@@ -85,6 +85,8 @@ class TextReader:
         texts = TextColumn(table, column, tally)
         # With one column, an empty row cannot be told from an empty text.
         one_column = len(table.names) == 1
+        if one_column and not table.names[0] and self.options.header is None:
+            self.tell("the first row counts as text; if it is a column name, give --header 1")
         gap_start = gap = 0
         for row in table.rows():
             if row.is_empty and not (one_column and row.cells == [""]):
