@@ -15,10 +15,9 @@ from termwise.similarity.wmd import wmd
 from termwise.study.results import Results
 
 _SAMPLES, _SAMPLE_SIDE = 8, 16
-_LENGTHS = (32, 64, 128, 256, 512)
+_LENGTHS = (64, 128, 256, 512, 1024)
 _REPEATS = 5
-# Documents on each side of a timed block of pairs.
-_SIDES = {"scm_sparse": 2048, "scm_double_sum": 12, "wmd": 4}
+_BATCH_SIDE = 2048
 
 
 def time_all_pairs(task: Task, vectors: np.ndarray, seed: int) -> Results:
@@ -48,8 +47,9 @@ def time_scaling(vectors: np.ndarray, seed: int, lengths: Sequence[int] = _LENGT
     }
     results = Results()
     for name, measure in measures.items():
-        side = _SIDES[name]
         for length in (length for length in lengths if length <= len(vectors)):
+            # Short documents come in larger blocks, or the cost of a call would flatten the slope.
+            side = _BATCH_SIDE if name == "scm_sparse" else min(max(1024 // length, 4), 16)
             X, Y = (_random_documents(side, length, len(vectors), random) for _ in "XY")
             measure(X[:1], Y[:1])
             for repeat in range(_REPEATS):

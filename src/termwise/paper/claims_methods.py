@@ -109,7 +109,7 @@ CLAIMS = (
     Claim(
         "S5",
         "With C fixed, SCM takes time linear in the number of distinct words",
-        "Slope of log time per pair on log distinct words, from 32 to 512",
+        "Slope of log time per pair on log distinct words, from 64 to 1,024",
         1,
         "The slope's interval lies below 1.25 for sparse SCM, and above 1.5 for the double sum "
         "over a full S and for WMD. The paper measures no slope.",
