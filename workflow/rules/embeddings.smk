@@ -6,7 +6,7 @@ rule train_embedding:
     input:
         unpack(lambda wildcards: plan[wildcards.vectors]["inputs"]),
     output:
-        CACHE + "/embeddings/{vectors}.npz",
+        "results/cache/embeddings/{vectors}.npz",
     params:
         settings=settings_of("vectors"),
         code=code_hash("train_embedding"),

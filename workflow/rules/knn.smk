@@ -6,7 +6,7 @@ rule vocabulary:
     input:
         unpack(lambda wildcards: plan[wildcards.setting]["inputs"]),
     output:
-        CACHE + "/vocabularies/{setting}.npz",
+        "results/cache/vocabularies/{setting}.npz",
     params:
         settings=settings_of("setting"),
         code=code_hash("vocabulary"),
@@ -27,8 +27,8 @@ rule term_neighbors:
     input:
         unpack(lambda wildcards: plan[wildcards.setting]["inputs"]),
     output:
-        lists=CACHE + "/term_neighbors/{setting}.npz",
-        cost=CACHE + "/term_neighbors/{setting}.json.gz",
+        lists="results/cache/term_neighbors/{setting}.npz",
+        cost="results/cache/term_neighbors/{setting}.json.gz",
     params:
         settings=settings_of("setting"),
         code=code_hash("term_neighbors"),
@@ -51,7 +51,7 @@ rule knn:
     input:
         unpack(lambda wildcards: plan[wildcards.setting]["inputs"]),
     output:
-        CACHE + "/knn/{setting}.json.gz",
+        "results/cache/knn/{setting}.json.gz",
     params:
         settings=settings_of("setting"),
         code=code_hash("knn"),
@@ -74,7 +74,7 @@ rule wmd_block:
     input:
         unpack(lambda wildcards: plan[wildcards.setting]["inputs"]),
     output:
-        CACHE + "/wmd_blocks/{setting}.npz",
+        "results/cache/wmd_blocks/{setting}.npz",
     params:
         settings=settings_of("setting"),
         code=code_hash("wmd_block"),
@@ -97,7 +97,7 @@ rule wmd_vote:
     input:
         unpack(lambda wildcards: plan[wildcards.setting]["inputs"]),
     output:
-        CACHE + "/wmd/{setting}.json.gz",
+        "results/cache/wmd/{setting}.json.gz",
     params:
         settings=settings_of("setting"),
         code=code_hash("wmd_vote"),

@@ -3,7 +3,7 @@ rule all_pairs:
     input:
         unpack(lambda wildcards: plan[wildcards.setting]["inputs"]),
     output:
-        CACHE + "/all_pairs/{setting}.json.gz",
+        "results/cache/all_pairs/{setting}.json.gz",
     params:
         settings=settings_of("setting"),
         code=code_hash("all_pairs"),
@@ -24,7 +24,7 @@ rule document_maps:
     input:
         unpack(lambda wildcards: plan[wildcards.setting]["inputs"]),
     output:
-        CACHE + "/document_maps/{setting}.json.gz",
+        "results/cache/document_maps/{setting}.json.gz",
     params:
         settings=settings_of("setting"),
         code=code_hash("document_maps"),
@@ -45,7 +45,7 @@ rule word_statistics:
     input:
         unpack(lambda wildcards: plan[wildcards.setting]["inputs"]),
     output:
-        CACHE + "/word_statistics/{setting}.json.gz",
+        "results/cache/word_statistics/{setting}.json.gz",
     params:
         settings=settings_of("setting"),
         code=code_hash("word_statistics"),
@@ -66,7 +66,7 @@ rule cholesky:
     input:
         unpack(lambda wildcards: plan[wildcards.setting]["inputs"]),
     output:
-        CACHE + "/cholesky/{setting}.json.gz",
+        "results/cache/cholesky/{setting}.json.gz",
     params:
         settings=settings_of("setting"),
         code=code_hash("cholesky"),
@@ -87,7 +87,7 @@ rule scaling:
     input:
         unpack(lambda wildcards: plan[wildcards.setting]["inputs"]),
     output:
-        CACHE + "/scaling/{setting}.json.gz",
+        "results/cache/scaling/{setting}.json.gz",
     params:
         settings=settings_of("setting"),
         code=code_hash("scaling"),
@@ -108,7 +108,7 @@ rule word_maps:
     input:
         unpack(lambda wildcards: plan[wildcards.setting]["inputs"]),
     output:
-        CACHE + "/word_maps/{setting}.json.gz",
+        "results/cache/word_maps/{setting}.json.gz",
     params:
         settings=settings_of("setting"),
         code=code_hash("word_maps"),

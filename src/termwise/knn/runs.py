@@ -71,10 +71,13 @@ def on_same_documents(columns: Sequence[np.ndarray]) -> np.ndarray:
 
 
 def error_of(runs: Sequence[Run]) -> Estimate:
-    """In percent. One split has Agresti and Coull's interval, more have Nadeau and Bengio's."""
-    if len(runs) == 1:
-        return agresti_coull(int(np.nansum(runs[0].wrong)), runs[0].tested).scaled(100)
+    """In percent. One split has Agresti and Coull's interval, more have Nadeau and Bengio's.
+
+    Splits that agree exactly say nothing about the spread, and count as one.
+    """
     errors = [100 * np.nanmean(run.wrong) for run in runs]
+    if len(set(errors)) == 1:
+        return agresti_coull(int(np.nansum(runs[0].wrong)), runs[0].tested).scaled(100)
     mean = sample_mean(errors, runs[0].test_to_train).estimate()
     return Estimate(mean.value, max(mean.low, 0), min(mean.high, 100))
 

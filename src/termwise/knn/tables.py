@@ -1,10 +1,12 @@
 """The tables that any kNN study gets."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 import pandas as pd
 
+from termwise.evaluation.intervals import Estimate
 from termwise.knn.methods import METHODS
 from termwise.knn.runs import error_difference, error_of, experiment_of, runs_of, tasks_run
 from termwise.reporting.section import Table
@@ -102,6 +104,8 @@ def against_identity(summary: Summary, experiments: Sequence[str]) -> Table:
         family = sum(other["experiment"] == keys["experiment"] for other in cases)
         control = runs_of(summary, **keys | {"method": "identity"})
         gain = error_difference(control, runs_of(summary, **keys)).estimate(family)
+        if gain.low == gain.high:  # no spread was seen, which is not certainty
+            gain = Estimate(gain.value, math.nan, math.nan)
         numbers = {"gain": gain.value, "low": gain.low, "high": gain.high}
         rows.append({**keys, **numbers, "text": gain.text(1)})
     if not rows:

@@ -23,11 +23,12 @@ def confusion_matrix(run: Run) -> np.ndarray:
 
 def confusion(summary: Summary, task: str) -> Plot:
     theirs = published("soft_cosine_test_error").set_index(["dataset", "method"])["error_pct"]
-    figure, panels = new_figure(1, 2, 3.8, sharey=True)
+    longest_name = max(map(len, run_of(summary, PLAIN, task).classes))
+    figure, panels = new_figure(1, 2, 3.5 + 0.03 * longest_name, sharey=True)
     for axes, arm in zip(panels, (PLAIN, REGULARIZED), strict=True):
         run = run_of(summary, arm, task)
         shares, places = confusion_matrix(run), np.arange(len(run.classes))
-        image = axes.imshow(shares, vmin=0, vmax=1, interpolation="none")
+        image = axes.imshow(shares, vmin=0, vmax=1, aspect="auto", interpolation="none")
         few = len(places) <= _MOST_NUMBERED_CLASSES
         axes.set_xticks(places, run.classes, rotation=90, fontsize=8 if few else 6)
         axes.set_yticks(places, run.classes, fontsize=8 if few else 6)
@@ -60,7 +61,8 @@ def document_maps(summary: Summary, dimensions: int) -> Plot:
         if dimensions == 3:
             axes.set(xticks=[], yticks=[], zticks=[])
         else:
-            axes.set_axis_off()
+            axes.set(xticks=[], yticks=[])
+            axes.spines[:].set(visible=True, color="0.8")
     note = (
         "Sampled documents at unit length, coloured by class, after PCA to 50 dimensions. "
         "Regularized SCM uses the dataset's best matrix, with Sym and Dom forced on."

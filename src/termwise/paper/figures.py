@@ -114,7 +114,8 @@ def scaling(summary: Summary) -> Plot:
     log_scale(axes, "x")
     log_scale(axes, "y")
     axes.set_xticks(times.index)
+    axes.set_xticks([], minor=True)
     axes.set(xlabel="distinct words per document", ylabel="microseconds per pair")
-    figure.legend(loc="outside upper center", ncols=3)
+    figure.legend(loc="outside upper center", ncols=2)
     note = "Random documents. Sparse SCM runs in a batch; the others solve one pair at a time."
     return Plot("Time per pair of documents against their length", figure, note)

@@ -18,7 +18,7 @@ from termwise.knn.tables import (
 )
 from termwise.paper import comparisons
 from termwise.paper.comparisons import PAPER, optima, paired
-from termwise.paper.measurements import SPEED_LABELS, speeds
+from termwise.paper.measurements import ALL_PAIRS, SPEED_LABELS, speeds
 from termwise.published import published
 from termwise.reporting.section import Table
 from termwise.study.summary import Summary
@@ -95,6 +95,7 @@ def relative_error(summary: Summary) -> Table:
 
 def speeds_beside_published(summary: Summary) -> pd.DataFrame:
     theirs = published("soft_cosine_speed").set_index("method")["pairs_per_second_per_core"]
+    theirs[ALL_PAIRS] = theirs["wmd"]
     data = pd.DataFrame({"ours": speeds(summary)}).rename_axis("method")
     return data.join(theirs.rename("published")).reset_index()
 
@@ -109,7 +110,7 @@ def speed(summary: Summary) -> Table:
     data = speeds_beside_published(summary)
     cells = data.assign(method=data["method"].map(SPEED_LABELS))
     for name in ("ours", "published"):
-        cells[name] = [number(value, ",.0f" if value >= 100 else ".3g") for value in data[name]]
+        cells[name] = [number(float(f"{value:.3g}"), ",.12g") for value in data[name]]
     note = SPEED_NOTE + stand_in_note(summary)
     return Table("Pairs of documents per second and core", cells, note, data)
 

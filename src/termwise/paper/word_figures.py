@@ -1,12 +1,15 @@
 """The paper's figures about words."""
 
+from typing import Any
+
 import numpy as np
+import pandas as pd
 
 from termwise.knn.tables import stand_in_note
 from termwise.paper.word_tables import published_names
 from termwise.published import published
 from termwise.reporting.section import Plot
-from termwise.reporting.style import COLOURS, new_figure
+from termwise.reporting.style import COLOURS, GREY, new_figure
 from termwise.study.summary import Summary
 
 _MATRICES = {
@@ -14,6 +17,9 @@ _MATRICES = {
     "sparse": "sparse, built on all words",
     "sparse_alone": "sparse, built on these words",
 }
+# The width and height of a letter, as shares of a map.
+_LETTER_SHARE = (0.024, 0.045)
+_VISIBLE_SHARE = 1e-5
 _NOTE = "At 32 bits, with t = 0 and o = 1. The sparse matrices have C = 100, Sym, Dom and Idf."
 
 
@@ -22,12 +28,26 @@ def word_maps(summary: Summary) -> Plot:
     for axes, (name, title) in zip(panels, _MATRICES.items(), strict=False):
         points = summary.rows("word_maps", matrix=name)
         axes.scatter(points["x"], points["y"], s=6)
-        for row in points.itertuples():
-            axes.annotate(row.word, (row.x, row.y), (2, 2), textcoords="offset points", fontsize=7)
+        _label(axes, points)
         axes.set(title=title, xticks=[], yticks=[])
         axes.margins(0.12)
     panels[-1].set_axis_off()
     return Plot("t-SNE of the commonest words", figure, f"{_NOTE} Distances are 1 - S.")
+
+
+def _label(axes: Any, points: pd.DataFrame) -> None:
+    """Write each word beside its point, moved down as far as it takes to be readable."""
+    spans = np.ptp(points[["x", "y"]].to_numpy(), axis=0)
+    letter, line = spans * _LETTER_SHARE
+    taken: list[tuple[float, float, float]] = []
+    for row in points.sort_values("y", ascending=False).itertuples():
+        left, y = row.x + letter, row.y
+        right = left + letter * len(row.word)
+        while any(left < end and start < right and abs(y - at) < line for start, end, at in taken):
+            y -= line / 2
+        taken.append((left, right, y))
+        axes.plot([row.x, left], [row.y, y], color=GREY, linewidth=0.3)
+        axes.text(left, y, row.word, fontsize=7, va="center")
 
 
 def word_matrices(summary: Summary) -> Plot:
@@ -53,7 +73,7 @@ def cosine_histogram(summary: Summary) -> Plot:
         published_names(summary).items(), COLOURS, strict=False
     ):
         bins = summary.rows("cosine_histogram", embedding=name, transform=transform)
-        bins = bins[bins["share"] > 0]
+        bins = bins[bins["share"] > _VISIBLE_SHARE]
         width = bins["high"] - bins["low"]
         axes.bar(
             bins["low"],
