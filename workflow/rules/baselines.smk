@@ -1,9 +1,9 @@
 rule constant:
     """Always answer the majority class."""
     input:
-        splits=CACHE + "/splits/{splits}.npz",
+        splits="results/cache/splits/{splits}.npz",
     output:
-        CACHE + "/constant/{splits}.json.gz",
+        "results/cache/constant/{splits}.json.gz",
     params:
         code=code_hash("constant"),
     log:
@@ -23,9 +23,9 @@ rule weight:
     """Fit a weighting scheme to each split's training part."""
     input:
         corpus=corpus_of_splits,
-        splits=CACHE + "/splits/{splits}.npz",
+        splits="results/cache/splits/{splits}.npz",
     output:
-        CACHE + "/weighted/{splits}/{weighting}.npz",
+        "results/cache/weighted/{splits}/{weighting}.npz",
     params:
         settings=settings_of("weighting"),
         code=code_hash("weight"),
@@ -46,9 +46,9 @@ rule weight:
 rule bow:
     """Logistic regression on the weighted words."""
     input:
-        CACHE + "/weighted/{splits}/{weighting}.npz",
+        "results/cache/weighted/{splits}/{weighting}.npz",
     output:
-        CACHE + "/bow/{splits}/{weighting}/{setting}.json.gz",
+        "results/cache/bow/{splits}/{weighting}/{setting}.json.gz",
     params:
         settings=settings_of("setting"),
         code=code_hash("bow"),
@@ -69,9 +69,9 @@ rule bow:
 rule lsa:
     """Logistic regression on their truncated SVD."""
     input:
-        CACHE + "/weighted/{splits}/{weighting}.npz",
+        "results/cache/weighted/{splits}/{weighting}.npz",
     output:
-        CACHE + "/lsa/{splits}/{weighting}/{setting}.json.gz",
+        "results/cache/lsa/{splits}/{weighting}/{setting}.json.gz",
     params:
         settings=settings_of("setting"),
         code=code_hash("lsa"),
@@ -94,9 +94,9 @@ rule summed_vectors:
     input:
         unpack(lambda wildcards: plan[wildcards.setting]["inputs"]),
         corpus=corpus_of_splits,
-        splits=CACHE + "/splits/{splits}.npz",
+        splits="results/cache/splits/{splits}.npz",
     output:
-        CACHE + "/summed_vectors/{splits}/{setting}.json.gz",
+        "results/cache/summed_vectors/{splits}/{setting}.json.gz",
     params:
         settings=settings_of("setting"),
         code=code_hash("summed_vectors"),

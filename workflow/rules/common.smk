@@ -3,12 +3,12 @@ from pathlib import Path
 
 from termwise.reporting.outputs import CAPTIONS, figure_files, table_files
 from termwise.study.code_hash import code_hash
-from termwise.study.plan import CACHE, folder_state
+from termwise.study.plan import folder_state
 
 STARTED = time.time()
 ENVIRONMENT = str(Path(workflow.basedir, "envs", "termwise.yaml"))
 REFERENCE = Path(plan.config["reference"] or Path(workflow.basedir, "results", "reference"))
-KEY = r"[\w.-]+-[0-9a-f]{8}"
+KEY = r"[\w.-]{1,200}-[0-9a-f]{8}"
 
 
 wildcard_constraints:

@@ -1,7 +1,7 @@
 rule download:
     """Take a file from the mirror or its source, and verify it."""
     output:
-        CACHE + "/downloads/{file}",
+        "results/cache/downloads/{file}",
     params:
         file=lambda wildcards: plan.files[wildcards.file],
     log:
@@ -24,7 +24,7 @@ rule tokenize_dataset:
     input:
         lambda wildcards: plan[wildcards.dataset]["sources"],
     output:
-        CACHE + "/corpora/{dataset}.npz",
+        "results/cache/corpora/{dataset}.npz",
     params:
         entry=settings_of("dataset"),
         folders=lambda wildcards, input: folder_state(input),
@@ -46,7 +46,7 @@ rule split:
     input:
         corpus=corpus_of_splits,
     output:
-        CACHE + "/splits/{splits}.npz",
+        "results/cache/splits/{splits}.npz",
     params:
         settings=settings_of("splits"),
         code=code_hash("split"),
@@ -67,9 +67,9 @@ rule describe:
     """Count a task's examples, words and duplicates."""
     input:
         corpus=corpus_of_splits,
-        splits=CACHE + "/splits/{splits}.npz",
+        splits="results/cache/splits/{splits}.npz",
     output:
-        CACHE + "/statistics/{splits}.json.gz",
+        "results/cache/statistics/{splits}.json.gz",
     params:
         settings=settings_of("splits"),
         code=code_hash("describe"),
@@ -91,7 +91,7 @@ rule import_vectors:
     input:
         lambda wildcards: plan[wildcards.vectors]["path"],
     output:
-        CACHE + "/vectors/{vectors}.npz",
+        "results/cache/vectors/{vectors}.npz",
     params:
         folders=lambda wildcards, input: folder_state(input),
         code=code_hash("import_vectors"),

@@ -1,9 +1,9 @@
 rule elsa:
     """Learn word weights through LSA."""
     input:
-        CACHE + "/weighted/{splits}/{weighting}.npz",
+        "results/cache/weighted/{splits}/{weighting}.npz",
     output:
-        CACHE + "/elsa/{splits}/{weighting}/{setting}.json.gz",
+        "results/cache/elsa/{splits}/{weighting}/{setting}.json.gz",
     params:
         settings=settings_of("setting"),
         code=code_hash("elsa"),

@@ -3,7 +3,7 @@ rule slice:
     input:
         lambda wildcards: sorted({path for path, _ in plan.slices[wildcards.slice]}),
     output:
-        directory(OUT + "/slices/{slice}"),
+        directory(f"{OUT}/slices/{{slice}}"),
     params:
         results=lambda wildcards: plan.slices[wildcards.slice],
         study=plan.record(),
@@ -26,9 +26,9 @@ rule scores:
     input:
         expand(rules.slice.output, slice=plan.slices),
     output:
-        scores=OUT + "/scores.csv",
-        provenance=OUT + "/provenance.json",
-        others=directory(OUT + "/summary"),
+        scores=f"{OUT}/scores.csv",
+        provenance=f"{OUT}/provenance.json",
+        others=directory(f"{OUT}/summary"),
     params:
         code=code_hash("scores"),
     log:
@@ -50,7 +50,7 @@ rule tables:
         **rules.scores.output,
     output:
         table_files(plan.config, OUT),
-        OUT + "/headline.txt",
+        f"{OUT}/headline.txt",
     params:
         code=code_hash("tables"),
     log:
@@ -93,7 +93,7 @@ rule claims:
     input:
         **rules.scores.output,
     output:
-        OUT + "/claims.csv",
+        f"{OUT}/claims.csv",
     params:
         code=code_hash("claims"),
     log:
@@ -116,7 +116,7 @@ rule report:
         rules.claims.output,
         **rules.scores.output,
     output:
-        OUT + "/report.html",
+        f"{OUT}/report.html",
     params:
         code=code_hash("report"),
     log:
