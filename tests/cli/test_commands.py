@@ -1,5 +1,6 @@
 import csv
 import io
+import os
 import shutil
 import signal
 import subprocess
@@ -47,6 +48,14 @@ def test_labels_are_neither_formulas_nor_terminal_codes(capsys):
     assert "\x1b" not in "".join(capsys.readouterr())
     assert main(["predict", "own.zip", "own.csv", "--out", "out.csv"]) == 0
     assert [row["prediction"] for row in table(Path("out.csv").read_text())][:2] == ["'=1+1", "-1"]
+
+
+def test_predict_writes_into_a_device_without_replacing_it():
+    reader, writer = os.pipe()
+    assert main(["predict", "model.zip", "notes.csv", "--out", f"/dev/fd/{writer}"]) == 0
+    os.close(writer)
+    with os.fdopen(reader) as pipe:
+        assert len(table(pipe.read())) == 30
 
 
 def test_a_folder_is_predicted_file_by_file(capsys):

@@ -5,7 +5,7 @@ import io
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import AbstractContextManager, closing, nullcontext
 from pathlib import Path
 from typing import IO, cast
 
@@ -26,9 +26,7 @@ _WORDS_PER_ROW = 5
 
 
 def execute(given: Namespace) -> int:
-    to_file = given.out not in (None, "-", "/dev/stdout")
-    if to_file:
-        check_output(given.out, given.model, 0 if given.data == "-" else given.data)
+    output = _output(given)
     model = load_model(given.model)
     reader = TextReader(read_options(given), _note, model.info.get("text_column"), given.keep_empty)
     files = None
@@ -44,13 +42,19 @@ def execute(given: Namespace) -> int:
     else:
         batches = reader.from_file(Path(given.data))
 
-    with closing(batches):
-        if to_file:
-            with atomic_write(Path(given.out).resolve()) as file:
-                _write(file, model, batches, files, given.explain)
-        else:
-            _write(sys.stdout.buffer, model, batches, files, given.explain)
+    with closing(batches), output as out:
+        _write(out, model, batches, files, given.explain)
     return 0
+
+
+def _output(given: Namespace) -> AbstractContextManager[IO[bytes]]:
+    if given.out in (None, "-", "/dev/stdout"):
+        return nullcontext(sys.stdout.buffer)
+    target = Path(given.out)
+    if target.is_fifo() or target.is_char_device():
+        return target.open("wb")
+    check_output(given.out, given.model, 0 if given.data == "-" else given.data)
+    return atomic_write(target.resolve())
 
 
 def _note(line: str) -> None:
