@@ -10,6 +10,7 @@ import yaml
 
 from termwise.cli import compare
 from termwise.cli.main import main
+from termwise.cli.run import snakemake_command
 from termwise.reporting.comparison import comparison, shares_splits
 from termwise.study.config import load_config
 from termwise.study.summary import Summary
@@ -30,6 +31,11 @@ def test_compare_writes_a_study_that_run_can_plan_anywhere(tmp_path, monkeypatch
     plan = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
     for rule in ("bow", "lsa", "elsa", "knn", "wmd_vote", "report"):
         assert f"rule {rule}:" in plan.stdout + plan.stderr
+
+
+def test_run_uses_all_cores_unless_told_otherwise():
+    assert "--cores=all" in snakemake_command(["--configfile", "study.yaml"])
+    assert "--cores=all" not in snakemake_command(["-j4"])
 
 
 def test_compare_leaves_other_peoples_files_alone(tmp_path, capsys):

@@ -7,6 +7,17 @@ from collections.abc import Sequence
 
 from termwise.pipeline import workflow_root
 
+_SETS_CORES = (
+    "-c",
+    "--cores",
+    "-j",
+    "--jobs",
+    "-e",
+    "--executor",
+    "--profile",
+    "--workflow-profile",
+)
+
 
 def execute(given: Namespace) -> int:
     # Snakemake takes over the process, and with it the signals and the exit status.
@@ -14,6 +25,8 @@ def execute(given: Namespace) -> int:
 
 
 def snakemake_command(arguments: Sequence[str]) -> list[str]:
+    if not any(argument.startswith(_SETS_CORES) for argument in arguments):
+        arguments = ["--cores=all", *arguments]
     # -P keeps the user's own .py files from shadowing modules.
     snakefile = workflow_root() / "Snakefile"
     return [sys.executable, "-P", "-m", "snakemake", f"--snakefile={snakefile}", *arguments]
