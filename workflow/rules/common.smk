@@ -8,7 +8,7 @@ from termwise.study.plan import folder_state
 STARTED = time.time()
 ENVIRONMENT = str(Path(workflow.basedir, "envs", "termwise.yaml"))
 REFERENCE = Path(plan.config["reference"] or Path(workflow.basedir, "results", "reference"))
-KEY = r"[\w.-]{1,200}-[0-9a-f]{8}"
+KEY = r"[\w.-]+-[0-9a-f]{8}"
 
 
 wildcard_constraints:
@@ -49,7 +49,8 @@ def reference_studies():
 
 
 def print_outcome():
-    for report in sorted(Path("results").glob("redrawn/*/report.html")) + [Path(OUT, "report.html")]:
+    for report in [*Path("results/redrawn").glob("*/report.html"), Path(OUT, "report.html")]:
         if report.exists() and report.stat().st_mtime >= STARTED:
-            print("\n" + report.with_name("headline.txt").read_text(encoding="utf-8"))
+            headline = report.with_name("headline.txt")
+            print(headline.read_text(encoding="utf-8") if headline.exists() else "")
             print(f"Report: {report}\nScores, tables and figures: {report.parent}/\n")

@@ -1,9 +1,12 @@
 """Tables for any study of linear methods."""
 
+from dataclasses import astuple
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from termwise.evaluation.intervals import Estimate
 from termwise.linear.probes import TOP
 from termwise.linear.selection import chosen, pooled
 from termwise.reporting.section import Table
@@ -83,6 +86,8 @@ def _by_task(title: str, values: pd.Series, rows: list[str], note: str, sign: st
     for key, group in values.groupby([*rows, "task"], sort=False, dropna=False):
         *setting, task = ("" if pd.isna(part) else part for part in key)
         estimate, labels = pooled(group), dict(zip(rows, setting, strict=True))
+        if not sign:
+            estimate = Estimate(*np.clip(astuple(estimate), 0, 100))
         records.append({**labels, "task": task, **vars(estimate)})
         cells.setdefault(tuple(setting), labels)[task] = estimate.text(1, sign)
     return Table(title, pd.DataFrame(cells.values()), note, pd.DataFrame(records))

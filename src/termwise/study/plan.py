@@ -114,6 +114,8 @@ def _existing(path: str, what: str) -> str:
     resolved = Path(path).expanduser()
     if not resolved.exists():
         raise InputError(f"{path}: no such file or folder, for {what}")
+    if "{" in str(resolved):
+        raise InputError(f"{path}: Snakemake cannot read a path that holds {{; rename it")
     return str(resolved)
 
 
