@@ -30,4 +30,4 @@ properties:
   embeddings: {type: array, items: {$ref: embedding.yaml}, default: []}
   linear: {type: array, items: {$ref: linear.yaml}, default: []}
   knn: {type: array, items: {$ref: knn.yaml}, default: []}
-  wmd_cap: {type: number, minimum: 0, default: 900}
+  wmd_cap: {type: number, minimum: 0, default: 400}

@@ -28,7 +28,7 @@ notes:
     per dataset.
 
 # In billions of pairs of words per WMD method and dataset; 0 is no cap.
-wmd_cap: 900
+wmd_cap: 400
 
 vectors:
   pretrained: vectors/en_core_web_lg
