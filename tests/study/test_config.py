@@ -79,6 +79,11 @@ def test_no_experiment_depends_on_reporting_code():
         assert ("reporting" in packages) == (script.stem in reporting), script
 
 
+def test_built_in_datasets_do_not_depend_on_the_readers_of_users_files():
+    used = modules_used(workflow_root() / "scripts" / "tokenize_dataset.py")
+    assert "userdata" not in {module.parent.name for module in used}
+
+
 def test_the_conda_environment_agrees_with_the_pins():
     envs = workflow_root() / "envs"
     wanted = yaml.safe_load((envs / "termwise.yaml").read_bytes())["dependencies"][-1]["pip"]

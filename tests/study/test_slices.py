@@ -30,7 +30,7 @@ def amend(folder, **fields):
 def test_slices_merge_into_one_table_and_count_a_shared_job_once(slices, tmp_path):
     job = {"rule": "embed", "cpu_seconds": 7, "peak_mb": 1}
     for folder in slices:
-        amend(folder, jobs={"shared": job, folder.name: job})
+        amend(folder, config={"notes": [folder.name]}, jobs={"shared": job, folder.name: job})
     merge_slices(slices, tmp_path / "study")
     summary = Summary(tmp_path / "study")
     assert tuple(summary.scores().columns) == SCORE_COLUMNS

@@ -41,6 +41,28 @@ rule tokenize_dataset:
         "../../scripts/tokenize_dataset.py"
 
 
+rule tokenize_table:
+    """The same for the user's own file, whose readers no built-in dataset depends on."""
+    input:
+        lambda wildcards: plan[wildcards.dataset]["sources"],
+    output:
+        "results/cache/corpora/own/{dataset}.npz",
+    params:
+        entry=settings_of("dataset"),
+        folders=lambda wildcards, input: folder_state(input),
+        code=code_hash("tokenize_table"),
+    log:
+        "logs/tokenize/{dataset}.log",
+    threads: 1
+    resources:
+        mem_mb=memory(600, 12),
+        runtime=minutes(5, 0.02),
+    conda:
+        ENVIRONMENT
+    script:
+        "../../scripts/tokenize_table.py"
+
+
 rule split:
     """Draw the splits that all methods of a task share."""
     input:

@@ -8,13 +8,14 @@ notes:
   - >-
     Where a dataset passes `wmd_cap` (20NEWS does), WMD classifies a seeded sample of the validation
     and test documents against the whole training set. Paired comparisons use those same documents.
-    `--config wmd_cap=0` lifts the cap.
+    For 20NEWS that is about a fifth of them. `--config wmd_cap=0` lifts the cap.
   - >-
     The paper's grid runs in full, on the paper's split. The dtb slope cancels in a cosine, and
     thresholds below every candidate's cosine give equal matrices, so each is tried once.
   - >-
-    The ten splits of the four datasets without a fixed test set use regularized SCM with C in
+    The ten splits of the three datasets without a fixed test set use regularized SCM with C in
     {100, 800} and t = -1, under both overflow rules. The first of them is the paper's split.
+    The stand-in for OHSUMED keeps the test set that it comes with.
   - >-
     The controls for bits, dimensions, signs, shuffling and pretrained vectors use one split and
     eight matrices: C = 100, t = -1, Sym and Idf, with Dom on or off and o from 1 to 4.
@@ -65,7 +66,7 @@ knn:
   - <<: *paper
     name: repeated
     protocol: fair
-    tasks: [BBCSPORT, TWITTER, OHSUMED, AMAZON]
+    tasks: [BBCSPORT, TWITTER, AMAZON]
     methods: [identity, scm_quant_ortho]
     splits: 10
     limit: [100, 800]

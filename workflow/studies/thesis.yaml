@@ -12,8 +12,11 @@ notes:
     the thesis, all methods share seeded splits, three for the grid and one for word vectors.
   - >-
     Fair tests use ten shared splits, k = 200 and rate 0.1 unless the claim is about them, and
-    validation data for every choice. C has three values: 0.01, 0.1 and 1 for the two schemes
-    without unit rows, and 1, 10 and 100 for the others. tfgr is left out, as it equals tfig.
+    validation data for every choice. tfgr is left out, as it equals tfig.
+  - >-
+    C has three values, always with the thesis's 1, placed by each scheme's scale and by validation
+    scores: 0.01 to 1 for tfidf, 0.1 to 10 for None, 1 to 100 for tfor and tfrf, and 1 to 10,000 for
+    tfchi2 and tfig. So coarse a grid can still leave any method under-tuned.
   - >-
     E5 to E9 and E12 to E19 are tested on at most CR, MR and TREC-DESC, with one to three schemes.
     Algorithm 2 makes four passes over CR and updates its SVD in batches of 64 documents. E18 and
@@ -57,12 +60,14 @@ linear:
     protocol: fair
     tasks: *all
     methods: [bow, lsa, elsa]
-    schemes: [none, tfidf]
+    schemes: [tfidf]
     C: [0.01, 0.1, 1]
     splits: 10
     record: []
-  - {<<: *tuned, schemes: [tfchi2, tfig, tfor, tfrf], C: [1, 10, 100]}
-  - {<<: *tuned, name: deduplicated, tasks: [MPQA], schemes: [tfidf], deduplicate: true}
+  - {<<: *tuned, schemes: [none], C: [0.1, 1, 10]}
+  - {<<: *tuned, schemes: [tfchi2, tfig], C: [1, 100, 10000]}
+  - {<<: *tuned, schemes: [tfor, tfrf], C: [1, 10, 100]}
+  - {<<: *tuned, name: deduplicated, tasks: [MPQA], deduplicate: true}
 
   # E1's control: one learned scale for all words.
   - &few
@@ -98,7 +103,7 @@ linear:
     stop_rule: false
     max_epochs: 4
   # E10
-  - {<<: *tuned, name: unit-rows, methods: [bow], unit_rows: true, C: [1, 10, 100]}
+  - {<<: *tuned, name: unit-rows, methods: [bow], schemes: [none, tfidf], unit_rows: true, C: [1, 10, 100]}
   # E11: half of the training part loses its labels, and then joins the SVD.
   - &half {<<: *few, name: half, methods: [bow, lsa], schemes: [tfidf], C: [0.01, 0.1, 1], labelled_share: 0.5}
   - {<<: *half, name: half-and-unlabelled, methods: [lsa], unlabelled: true}

@@ -35,7 +35,7 @@ def chosen(
 
 def pooled(values: pd.Series, comparisons: int = 1) -> Estimate:
     """The mean over all else within each seed, then over the seeds, with its interval."""
-    by_seed = values.groupby("seed").agg(lambda group: group.mean(skipna=False))
+    by_seed = mean_by(values, "seed")
     return resampled_mean(by_seed, TEST_TO_TRAIN, comparisons)
 
 
@@ -46,7 +46,11 @@ def pooled_by(values: pd.Series, level: str) -> dict[Any, Estimate]:
 
 
 def means(values: pd.Series) -> pd.Series:
-    """The mean over the seeds; NaN where any fit failed."""
-    levels = [name for name in values.index.names if name != "seed"]
-    groups = values.groupby(levels, sort=False, dropna=False)
-    return groups.agg(lambda group: group.mean(skipna=False))
+    """The mean over the seeds."""
+    return mean_by(values, *(name for name in values.index.names if name != "seed"))
+
+
+def mean_by(values: pd.Series, *levels: str) -> pd.Series:
+    """NaN where any fit failed, which pandas would skip."""
+    groups = values.groupby(list(levels), sort=False, dropna=False)
+    return groups.mean().where(groups.count() == groups.size())

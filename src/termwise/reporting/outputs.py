@@ -3,7 +3,6 @@
 import json
 import warnings
 from collections.abc import Callable, Mapping
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -49,7 +48,8 @@ def write_tables(summary: Summary) -> None:
     for section in sections_of(summary.config):
         for name, build in section.tables.items():
             table = build_table(name, build, summary)
-            write_frame(folder / f"{name}.csv", table.cells if table.data is None else table.data)
+            data = table.cells if table.data is None else table.data
+            write_frame(folder / f"{name}.csv", _with_stand_ins(data, summary))
             write_text(folder / f"{name}.md", as_markdown(table))
             write_text(folder / f"{name}.tex", as_latex(table))
             if name == section.headline:
@@ -85,4 +85,10 @@ def write_claims(summary: Summary) -> None:
     claims = [claim for section in sections_of(summary.config) for claim in section.claims]
     rows = [judge(claim, summary) for claim in claims]
     frame = pd.DataFrame(rows) if rows else pd.DataFrame(columns=_CLAIM_COLUMNS)
-    write_frame(Path(summary.folder, "claims.csv"), frame)
+    write_frame(summary.folder / "claims.csv", _with_stand_ins(frame, summary))
+
+
+def _with_stand_ins(frame: pd.DataFrame, summary: Summary) -> pd.DataFrame:
+    """A CSV file has no room for a note, yet must not pass for the paper's own data."""
+    names = " ".join(summary.stand_ins())
+    return frame.assign(stand_in_data=names) if names else frame

@@ -60,7 +60,8 @@ class Plan:
         entry = self.datasets[dataset]
         content = {key: entry[key] for key in entry if key not in ("credit", "stand_in")}
         key = self.key(dataset, content | {"sources": self.sources(dataset)})
-        return f"{CACHE}/corpora/{key}.npz"
+        folder = "corpora/own" if entry["reader"] == "table" else "corpora"
+        return f"{CACHE}/{folder}/{key}.npz"
 
     def splits(self, task: str, kind: str, count: int, deduplicate: bool = False) -> str:
         """The key of a task's splits. Its settings also hold the path of the task's `corpus`."""

@@ -20,6 +20,9 @@ from termwise.study.results import Row, load_results
 
 SCORE_COLUMNS = ("task", "method", "protocol", "seed", "split", "metric", "value", "status")
 
+# These settings change no result; the first slice's are kept.
+_WORDING = ("title", "notes")
+
 
 def write_slice(
     folder: Path, results: Sequence[tuple[str, Mapping[str, Any]]], study: Mapping[str, Any]
@@ -98,7 +101,7 @@ def _agreed(slices: Mapping[Path, dict[str, Any]], field: str, noun: str) -> dic
     for path, record in slices.items():
         for key, value in record[field].items():
             first_seen.setdefault(key, path)
-            if merged.setdefault(key, value) != value:
+            if merged.setdefault(key, value) != value and key not in _WORDING:
                 raise InputError(
                     f"{path} and {first_seen[key]} cannot be merged: the {noun} {key!r} differs"
                 )

@@ -33,6 +33,13 @@ class Summary:
         """Test accuracies, unless `split` or `metric` asks for others. A failed fit has NaN."""
         return self.rows("scores", **{"split": "test", "metric": "accuracy", **where})
 
+    def require_all_tasks(self) -> None:
+        """For a mean over tasks, which some slices alone would misstate."""
+        experiments = [*self.config["linear"], *self.config["knn"]]
+        tasks = {task for experiment in experiments for task in experiment["tasks"]}
+        if missing := tasks - set(self.provenance["slices"]):
+            raise NoResults(sorted(missing))
+
     def stand_ins(self) -> dict[str, str]:
         """The datasets that differ from the paper's, and how."""
         data = self.provenance["data"]

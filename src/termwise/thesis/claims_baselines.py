@@ -3,7 +3,7 @@
 import pandas as pd
 
 from termwise.evaluation.claims import Claim, Finding, all_of, gain
-from termwise.linear.selection import chosen, pooled, pooled_by
+from termwise.linear.selection import chosen, mean_by, means, pooled, pooled_by
 from termwise.study.summary import Summary
 from termwise.thesis.scores import FEW_TASKS, best_lsa, grid, tuned, vector_scores
 
@@ -18,14 +18,16 @@ def unit_row_bow(summary: Summary) -> pd.Series:
 
 def _praised_lead(scores: pd.Series) -> pd.Series:
     by_scheme = scores.unstack("scheme")
-    return by_scheme[_PRAISED].mean(axis=1) - by_scheme.drop(columns=_PRAISED).mean(axis=1)
+    return by_scheme[_PRAISED].mean(axis=1, skipna=False) - by_scheme.drop(columns=_PRAISED).mean(
+        axis=1, skipna=False
+    )
 
 
 def _best_schemes(summary: Summary) -> Finding:
-    original = _praised_lead(grid(summary, "bow")).mean()
+    original = _praised_lead(grid(summary, "bow")).mean(skipna=False)
     scores = unit_row_bow(summary)
     fair = pooled(_praised_lead(scores))
-    detail = "; ".join(f"{s} {m:.1f}" for s, m in scores.groupby("scheme").mean().items())
+    detail = "; ".join(f"{s} {m:.1f}" for s, m in mean_by(scores, "scheme").items())
     return Finding(original, original > 0, fair, gain(fair), f"Mean accuracy: {detail}.")
 
 
@@ -35,7 +37,9 @@ def unlabelled_gain(summary: Summary) -> pd.Series:
 
 
 def _lsa_below_bow(summary: Summary) -> Finding:
-    original = grid(summary, "bow").mean() - grid(summary, "lsa", dim=200).mean()
+    original = grid(summary, "bow").mean(skipna=False) - grid(summary, "lsa", dim=200).mean(
+        skipna=False
+    )
     fair = pooled(tuned(summary, "bow") - tuned(summary, "lsa"))
     detail = (
         "The thesis blames a lack of unlabelled text. Doubling the SVD's text with unlabelled "
@@ -47,14 +51,14 @@ def _lsa_below_bow(summary: Summary) -> Finding:
 def _original_lsa(summary: Summary) -> pd.Series:
     """By task and scheme. The thesis compares by eye, and with test scores."""
     scores = grid(summary, "lsa", dim=200, task=FEW_TASKS)
-    return scores.groupby(["task", "scheme"]).mean()
+    return means(scores)
 
 
 def _lsa_beats_word2vec(summary: Summary) -> Finding:
     word2vec = summary.scores(experiment="vectors", method="word2vec", task=FEW_TASKS, dim=200)
-    original = (
-        _original_lsa(summary).mean() - 100 * word2vec.query("classifier == 'lr'").value.mean()
-    )
+    original = _original_lsa(summary).mean(skipna=False) - 100 * word2vec.query(
+        "classifier == 'lr'"
+    ).value.mean(skipna=False)
     fair = pooled(best_lsa(summary) - vector_scores(summary, "fair-vectors", "word2vec", "lr"))
     return Finding(original, original > 0, fair, gain(fair))
 
@@ -62,7 +66,11 @@ def _lsa_beats_word2vec(summary: Summary) -> Finding:
 def _pretrained_wins(summary: Summary) -> Finding:
     sentiment = ["CR", "MR"]
     first = vector_scores(summary, "vectors", "pretrained", "lr").groupby("task").mean()
-    original = (first - _original_lsa(summary).groupby("task").max()).reindex(sentiment).mean()
+    original = (
+        (first - _original_lsa(summary).unstack("task").max(skipna=False))
+        .reindex(sentiment)
+        .mean(skipna=False)
+    )
     pretrained = vector_scores(summary, "fair-vectors", "pretrained", "lr")
     leads = pretrained - best_lsa(summary)
     over_lsa = pooled(leads[leads.index.isin(sentiment, level="task")], 2)
@@ -81,7 +89,7 @@ def _lr_beats_svc(summary: Summary) -> Finding:
         lr, svc = (vector_scores(summary, experiment, "pretrained", c) for c in ("lr", "svc"))
         return (lr - svc)[lambda leads: leads.index.isin(FEW_TASKS, level="task")]
 
-    original, fair = lead("vectors").mean(), pooled(lead("fair-vectors"))
+    original, fair = lead("vectors").mean(skipna=False), pooled(lead("fair-vectors"))
     return Finding(original, original > 0, fair, gain(fair))
 
 

@@ -4,7 +4,7 @@ import pandas as pd
 
 from termwise.evaluation.claims import Claim, Finding, above, all_of, gain
 from termwise.evaluation.intervals import Estimate
-from termwise.linear.selection import chosen, means, pooled, pooled_by
+from termwise.linear.selection import chosen, mean_by, pooled, pooled_by
 from termwise.study.summary import Summary, select
 from termwise.thesis.scores import by_seed, grid_gain, tuned_gain
 
@@ -34,7 +34,7 @@ def _largest_gain(summary: Summary) -> Finding:
 
 
 def _everywhere(original: pd.Series, fair: dict[str, Estimate], level: str) -> Finding:
-    smallest = means(original).groupby(level).mean().min()
+    smallest = mean_by(original, level).min(skipna=False)
     weakest = min(fair.values(), key=lambda estimate: estimate.value)
     detail = "; ".join(f"{name} {estimate.text()}" for name, estimate in fair.items()) + "."
     return Finding(smallest, smallest > 0, weakest, all_of(*map(gain, fair.values())), detail)

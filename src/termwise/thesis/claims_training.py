@@ -12,8 +12,8 @@ from termwise.evaluation.claims import (
     gain,
     no_difference,
 )
-from termwise.evaluation.intervals import Estimate, resampled_mean
-from termwise.linear.selection import TEST_TO_TRAIN, chosen, pooled
+from termwise.evaluation.intervals import Estimate
+from termwise.linear.selection import chosen, pooled
 from termwise.study.summary import Summary, select
 from termwise.thesis.scores import by_seed, grid, tuned
 
@@ -118,8 +118,8 @@ def _cost(summary: Summary) -> Finding:
         runs = select(fits, method="elsa", steps=steps)
         runs = runs.assign(each=runs["seconds"] / (runs["epochs"] + 1))
         per_fit[steps] = by_seed(runs, ["task"], "each")
-    ratio = resampled_mean(per_fit[1] / lsa, TEST_TO_TRAIN)
-    five = resampled_mean(per_fit[5] / per_fit[1], TEST_TO_TRAIN)
+    ratio = pooled(per_fit[1] / lsa)
+    five = pooled(per_fit[5] / per_fit[1])
     detail = f"An epoch of five steps costs {five.text(2, '')} epochs of one, against a feared 5."
     outcome = all_of(above(ratio, 0.5), below(ratio, 2))
     return Finding(ratio.value, 0.5 < ratio.value < 2, ratio, outcome, detail)

@@ -4,7 +4,10 @@ import numpy as np
 import pandas as pd
 
 from termwise.evaluation.claims import Claim, Finding, above, all_of, below
+from termwise.linear.probes import TOP
 from termwise.linear.selection import pooled
+from termwise.linear.tables import extreme_words
+from termwise.published import published
 from termwise.study.summary import Summary
 from termwise.thesis.scores import by_seed
 
@@ -14,6 +17,16 @@ _UNSUPERVISED = ("none", "tfidf")
 
 def _stability(summary: Summary, experiment: str, column: str, **where: object) -> pd.Series:
     return by_seed(summary.rows("stability", experiment=experiment, **where), _RUN, column)
+
+
+def _shared_with_thesis(summary: Summary) -> float:
+    """How many of a published list's ten highest words our first split lists too, on average."""
+    shared = []
+    for (task, scheme), theirs in published("elsa_top_words").groupby(list(_RUN)):
+        ours = summary.rows("word_weights", experiment="words", task=task, scheme=scheme)
+        listed = theirs.loc[theirs["end"] == "highest", "word"]
+        shared.append(extreme_words(ours)["highest"]["word"].isin(listed).sum())
+    return float(np.mean(shared))
 
 
 def _exposes_words(summary: Summary) -> Finding:
@@ -26,10 +39,11 @@ def _exposes_words(summary: Summary) -> Finding:
     detail = (
         f"Two splits share {overlap.mean():.1f} of their ten highest words, "
         f"{over_frequency.text(1)} more than words of like frequency would. Rank correlation is "
-        f"{real:.2f}, and {shuffled:.2f} with shuffled labels."
+        f"{real:.2f}, and {shuffled:.2f} with shuffled labels. Our lists share "
+        f"{_shared_with_thesis(summary):.1f} of ten words with the thesis's."
     )
     outcome = all_of(above(over_shuffled), above(over_frequency))
-    return Finding(np.nan, True, over_shuffled, outcome, detail)
+    return Finding(np.nan, _shared_with_thesis(summary) >= TOP / 2, over_shuffled, outcome, detail)
 
 
 def _stop_words(summary: Summary) -> Finding:
@@ -66,8 +80,8 @@ CLAIMS = (
         "Words that two splits' top tens share, beyond those shared with shuffled labels",
         np.nan,
         "Top tens must agree more than with shuffled labels, and more than words of like "
-        "frequency: two intervals above 0 support, one below contradicts. The thesis only read "
-        "its lists.",
+        "frequency: two intervals above 0 support, one below contradicts. Under the original "
+        "protocol our lists must share half their words with the thesis's.",
         ("stability", "4.20", "4.23"),
         _exposes_words,
     ),

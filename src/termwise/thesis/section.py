@@ -1,9 +1,13 @@
 """The report's section on the thesis. It reads the experiments of studies/thesis.yaml by name."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
+from typing import TypeVar
 
 from termwise.linear.figures import learning_curve, weight_histogram
 from termwise.reporting.section import Section
+from termwise.study.summary import Summary
 from termwise.thesis import (
     claims_baselines,
     claims_gain,
@@ -13,6 +17,8 @@ from termwise.thesis import (
     figures,
 )
 from termwise.thesis.tables import numbered_tables
+
+Output = TypeVar("Output")
 
 _FAIR_TABLES = (
     fair_tables.main_question,
@@ -29,17 +35,27 @@ _FAIR_TABLES = (
 )
 
 
+def _on_all_tasks(build: Callable[[Summary], Output]) -> Callable[[Summary], Output]:
+    def checked(summary: Summary) -> Output:
+        summary.require_all_tasks()
+        return build(summary)
+
+    return checked
+
+
 def thesis_sections() -> list[Section]:
     groups = (claims_gain, claims_training, claims_baselines, claims_weights)
-    claims = [claim for group in groups for claim in group.CLAIMS]
+    claims = [
+        replace(claim, test=_on_all_tasks(claim.test)) for group in groups for claim in group.CLAIMS
+    ]
     fair = Section(
         "Fair tests",
-        {table.__name__: table for table in _FAIR_TABLES},
-        {"gain_by_task": figures.gain_by_task, "unstopped": figures.unstopped},
+        {table.__name__: _on_all_tasks(table) for table in _FAIR_TABLES},
+        {"gain_by_task": _on_all_tasks(figures.gain_by_task), "unstopped": figures.unstopped},
         sorted(claims, key=lambda claim: int(claim.id[1:])),
         headline="main_question",
     )
-    curve = partial(figures.numbered, draw=learning_curve, experiment="rates", seed=0)
+    curve = partial(figures.numbered, draw=learning_curve, experiment="rates")
     histogram = partial(figures.numbered, draw=weight_histogram, experiment="words")
     original = Section(
         "The thesis's tables and figures",

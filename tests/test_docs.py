@@ -1,0 +1,24 @@
+import re
+
+import pytest
+
+import termwise
+from termwise.pipeline import workflow_root
+
+PAGES = [workflow_root() / "README.md", *sorted(workflow_root().glob("docs/*.md"))]
+
+
+def test_the_api_page_names_everything_and_its_examples_run():
+    page = (workflow_root() / "docs" / "api.md").read_text(encoding="utf-8")
+    assert [name for name in termwise.__all__ if f"`{name}" not in page] == []
+    exec("\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), {})
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", page.read_text(encoding="utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w ]", "", h).lower().replace(" ", "-") for h in headings]
