@@ -7,9 +7,9 @@ from collections import Counter
 import openpyxl
 import pytest
 
-from termwise.data.loading import read_corpus
 from termwise.errors import InputError
 from termwise.userdata import limits
+from termwise.userdata.corpus import read_own_corpus
 from termwise.userdata.labelled import read_labelled
 from termwise.userdata.options import ReadOptions
 
@@ -230,7 +230,7 @@ def test_a_folder_per_class(tmp_path):
 def test_a_study_reads_the_users_table(tmp_path):
     (tmp_path / "own.csv").write_text(table(TWO_LABELS, ("text", "one", "two")), encoding="utf-8")
     entry = {"reader": "table", "tokenizer": "words", "options": {"label": "two"}}
-    corpus = read_corpus(entry, [tmp_path / "own.csv"])
+    corpus = read_own_corpus(entry, tmp_path / "own.csv")
     assert (corpus.classes, corpus.labels.tolist()) == (["x", "y"], [0, 0, 0, 1, 1, 1])
     assert list(corpus)[3:5] == [["null"], ["007"]]
 

@@ -207,7 +207,7 @@ CLAIMS = (
         "Idf order and a small C work best",
         "The smaller gain in validation accuracy, from Idf or from C = 100 over 800, points",
         np.nan,
-        "Between matrices that differ in that factor alone, over ten splits of three datasets, both "
+        "Between matrices that differ in that factor alone, on ten splits of three datasets, both "
         "intervals lie above zero under both overflow rules. Under the original protocol most of "
         "the twelve optima must have Idf, and most C = 100.",
         ("paper_factors", "paper_best_parameters", "paper_parameter_counts"),
