@@ -3,10 +3,12 @@ CORES ?= all
 VENV := .venv
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 
-.PHONY: study test lint test-slurm test-conda
+.PHONY: study install test lint bench test-slurm test-conda
 
 study: $(VENV)/.installed
 	$(VENV)/bin/python -m snakemake --cores $(CORES) --quiet rules reason host
+
+install: $(VENV)/.installed
 
 test: $(VENV)/.installed-dev
 	$(VENV)/bin/python -m pytest
@@ -17,6 +19,12 @@ lint: $(VENV)/.installed-dev
 	$(VENV)/bin/python -m mypy
 	$(VENV)/bin/python -m mypy scripts --disable-error-code name-defined
 	$(VENV)/bin/python -m snakemake --lint
+
+# Needs the datasets and TERMWISE_VECTORS: see docs/performance.md.
+bench: $(VENV)/.installed-dev
+	set -e; for name in wmd term_matrix scm cbow elsa newsgroups scaling; do \
+		printf '\n## %s\n\n' $$name; TQDM_DISABLE=1 $(VENV)/bin/python benchmarks/$$name.py; \
+	done
 
 # Needs root on Debian: it installs SLURM.
 test-slurm: $(VENV)/.installed
