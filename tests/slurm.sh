@@ -59,7 +59,7 @@ StorageHost=127.0.0.1
 StorageUser=root
 PidFile=$work/slurmdbd.pid
 EOF
-    cat >>"$SLURM_CONF" <<EOF
+    cat >>"$work/slurm.conf" <<EOF
 AccountingStorageType=accounting_storage/slurmdbd
 AccountingStorageHost=localhost
 AccountingStoragePass=$work/munge.socket
@@ -77,8 +77,9 @@ start_cluster() {
     ip link set lo up
     # Without a second address, name lookups take IPv4 for unconfigured.
     ip address add 127.0.0.2/8 dev lo
-    export SLURM_CONF=$work/slurm.conf
-    cat >"$SLURM_CONF" <<EOF
+    # The executor plugin drops SLURM_CONF, so use the usual place. The mount is ours alone.
+    mount --bind "$work" /etc/slurm
+    cat >"$work/slurm.conf" <<EOF
 ClusterName=test
 SlurmctldHost=localhost(127.0.0.1)
 SlurmUser=root
@@ -115,7 +116,11 @@ run_on_cluster() {
     if [[ $mode == accounting ]]; then options+=(slurm_account=research); fi
     options+=(--slurm-init-seconds-before-status-checks 3 --seconds-between-status-checks 2)
 
-    study cluster "${options[@]}"
+    if ! study cluster "${options[@]}" --retries 0; then
+        find "$work" -path '*/slurm_logs/*' -type f -exec tail -n 30 {} + >&2
+        tail -n 20 "$work"/*.log >&2
+        fail "the study failed on the cluster"
+    fi
     cmp "$work"/{local,cluster}/results/*/scores.csv || fail "the scores differ from a local run's"
     grep -q JobState=COMPLETED "$work/jobs.txt" || fail "SLURM has no record of a job"
     echo "Equal scores. SLURM's records:"
@@ -158,4 +163,4 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 study local --cores 1 --quiet all
 study cluster fetch --cores 1 --quiet all
-CLUSTER_FOLDER=$work unshare --net --uts --pid --mount-proc --kill-child bash "$0" "$mode"
+CLUSTER_FOLDER=$work unshare --mount --net --uts --pid --mount-proc --kill-child bash "$0" "$mode"
