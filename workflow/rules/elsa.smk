@@ -15,7 +15,7 @@ rule elsa:
         "scheme"
     threads: 1
     resources:
-        mem_mb=memory(800, 10),
+        mem_mb=memory(1300, 10),
         runtime=minutes(15, 2),
     conda:
         ENVIRONMENT
