@@ -20,6 +20,8 @@ from termwise.errors import InputError
 
 # Lets sums vectorize, yet keeps infinity and NaN meaningful, which full fastmath would not.
 _REORDER = {"reassoc", "contract", "nsz", "arcp"}
+# Numba makes these attributes as it starts.
+_SETTINGS: Any = numba.config
 
 
 def kernel(*, reorder: bool = False, inline: bool = False) -> Callable[[Callable[..., Any]], Any]:
@@ -28,9 +30,9 @@ def kernel(*, reorder: bool = False, inline: bool = False) -> Callable[[Callable
     def decorate(function: Callable[..., Any]) -> Any:
         folder = cache_folder(Path(inspect.getfile(function)).parent)
         # Numba reads this setting as it decorates; other libraries' kernels keep their own.
-        usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        usual, _SETTINGS.CACHE_DIR = _SETTINGS.CACHE_DIR, str(folder)
         try:
-            dispatcher = numba.njit(
+            dispatcher: Any = numba.njit(
                 cache=folder is not None,
                 nogil=True,
                 error_model="numpy",
@@ -38,7 +40,7 @@ def kernel(*, reorder: bool = False, inline: bool = False) -> Callable[[Callable
                 inline="always" if inline else "never",
             )(function)
         finally:
-            numba.config.CACHE_DIR = usual
+            _SETTINGS.CACHE_DIR = usual
         if folder and hasattr(dispatcher, "compile"):
             dispatcher.compile = _one_at_a_time(dispatcher.compile, folder)
         return dispatcher
@@ -54,12 +56,12 @@ def cache_folder(package: Path) -> Path | None:
     """
     sources = [path.read_bytes() for path in sorted(package.glob("*.py"))]
     digest = hashlib.sha256(b"".join(s for s in sources if b"@kernel" in s or b"numba" in s))
-    processor = numba.config.CPU_NAME or llvm.get_host_cpu_name()
-    features = numba.config.CPU_FEATURES
+    processor = _SETTINGS.CPU_NAME or llvm.get_host_cpu_name()
+    features = _SETTINGS.CPU_FEATURES
     digest.update(
         f"{_host_features() if features is None else features} {numba.__version__}".encode()
     )
-    root = Path(numba.config.CACHE_DIR or user_cache_path("termwise"))
+    root = Path(_SETTINGS.CACHE_DIR or user_cache_path("termwise"))
     folder = root / processor / f"{package.name}-{digest.hexdigest()[:12]}"
     try:
         folder.mkdir(parents=True, exist_ok=True)

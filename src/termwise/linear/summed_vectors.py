@@ -51,7 +51,7 @@ def run_pretrained(
     vectors = align_vectors(embedding, corpus.terms)
     features = corpus.counts() @ vectors / np.diff(corpus.offsets).clip(1)[:, None]
     columns = {"method": "pretrained", "embedding": settings["embedding"], "dim": vectors.shape[1]}
-    known = vectors.any(axis=1)
+    known = np.asarray(vectors.any(axis=1))
     results.add("coverage", **columns, tokens=known[corpus.tokens].mean(), words=known.mean())
     for seed, split in splits.by_seed.items():
         _classify(results, columns | {"seed": seed}, features, splits.labels, split, settings)

@@ -20,7 +20,7 @@ _INTERVALS = (
 
 
 def accuracy(summary: Summary) -> Table:
-    where = {"experiment": _names(summary), "method": _methods(summary)}
+    where: dict[str, Any] = {"experiment": _names(summary), "method": _methods(summary)}
     rows = _present(summary, [*_EXPERIMENT, "method", "scheme"], **where)
     note = f"{_INTERVALS} Validation data chose each split's other settings."
     scores = chosen(summary, [*rows, "task"], **where)
@@ -82,7 +82,8 @@ def _present(summary: Summary, columns: list[str], **where: Any) -> list[str]:
 
 
 def _by_task(title: str, values: pd.Series, rows: list[str], note: str, sign: str) -> Table:
-    records, cells = [], {}
+    records = []
+    cells: dict[tuple[Any, ...], dict[str, Any]] = {}
     for key, group in values.groupby([*rows, "task"], sort=False, dropna=False):
         *setting, task = ("" if pd.isna(part) else part for part in key)
         estimate, labels = pooled(group), dict(zip(rows, setting, strict=True))

@@ -93,7 +93,7 @@ def _with_bigrams(corpus: Corpus, keep_words: bool) -> Corpus:
 
 
 def save_weighted(path: PathLike, weighted: list[WeightedSplit]) -> None:
-    arrays = {}
+    arrays: dict[str, np.ndarray] = {}
     for split in weighted:
         own = {name: getattr(split.matrix, name) for name in ("data", "indices", "indptr")}
         own |= {name: getattr(split, name) for name in ("labels", "bounds", "term_ids")}

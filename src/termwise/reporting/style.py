@@ -12,9 +12,10 @@ WIDTH_INCHES = 7.0
 
 def plot_style() -> AbstractContextManager[None]:
     import matplotlib
+    from matplotlib.rcsetup import cycler
 
     settings: Any = {
-        "axes.prop_cycle": matplotlib.cycler(color=COLOURS),
+        "axes.prop_cycle": cycler(color=COLOURS),
         "axes.spines.top": False,
         "axes.spines.right": False,
         "axes.titlesize": 10,

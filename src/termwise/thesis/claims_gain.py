@@ -1,5 +1,7 @@
 """E1 to E5: does eLSA gain over LSA?"""
 
+from typing import Any
+
 import pandas as pd
 
 from termwise.evaluation.claims import Claim, Finding, above, all_of, gain
@@ -23,7 +25,7 @@ def _beats_lsa(summary: Summary) -> Finding:
 
 
 def _largest_gain(summary: Summary) -> Finding:
-    cell = {"task": "MR", "scheme": "tfidf"}
+    cell: dict[str, Any] = {"task": "MR", "scheme": "tfidf"}
     original = grid_gain(summary, dim=200, **cell).mean(skipna=False)
     fair = pooled(tuned_gain(summary, **cell))
     elsa, lsa = (chosen(summary, experiment="worst-cell", method=m) for m in ("elsa", "lsa"))
