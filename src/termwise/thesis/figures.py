@@ -8,7 +8,7 @@ import pandas as pd
 
 from termwise.linear.selection import means, pooled, pooled_by
 from termwise.reporting.section import Plot
-from termwise.reporting.style import GREY, MARKERS, log_scale, new_figure
+from termwise.reporting.style import GREY, MARKERS, new_figure
 from termwise.study.summary import Summary
 from termwise.thesis.scores import authors, grid, tuned_gain
 
@@ -85,7 +85,7 @@ def unstopped(summary: Summary) -> Plot:
             )
         axes.set_title(label)
     for axes in panels[2:]:
-        log_scale(axes, "y")
+        axes.set_ylim(bottom=0)
         axes.set_xlabel("epoch")
     figure.legend(*panels[0].get_legend_handles_labels(), loc="outside upper center", ncols=3)
     return Plot("Training without the stop rule", figure, "Means over ten splits.")
