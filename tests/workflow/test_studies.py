@@ -34,7 +34,7 @@ def test_the_reference_slices_have_their_study_files_settings(study):
 
 def test_the_reference_results_redraw_without_data(empty):
     empty.run("redraw", study=None)
-    for study, letter, count in (("soft-cosine", "S", 10),):
+    for study, letter, count in (("thesis", "E", 19), ("soft-cosine", "S", 10)):
         folder = empty.folder / "results" / "redrawn" / study
         with (folder / "claims.csv").open(encoding="utf-8") as file:
             claims = list(csv.DictReader(file))
