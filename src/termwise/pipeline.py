@@ -1,6 +1,8 @@
-"""Where the workflow's own files are."""
+"""Where the workflow's own files are, and which paths it can read."""
 
 from pathlib import Path
+
+from termwise.errors import InputError
 
 
 def workflow_root() -> Path:
@@ -8,3 +10,9 @@ def workflow_root() -> Path:
     package = Path(__file__).resolve().parent
     packaged = package / "packaged"
     return packaged if packaged.is_dir() else package.parent.parent
+
+
+def check_readable_by_snakemake(path: Path, as_typed: str) -> None:
+    """Snakemake would take a brace for the start of a wildcard."""
+    if "{" in str(path):
+        raise InputError(f"{as_typed}: Snakemake cannot read a path that holds '{{'; rename it")

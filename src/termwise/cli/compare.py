@@ -15,6 +15,7 @@ from termwise.data.words import words
 from termwise.embeddings.loading import read_embedding
 from termwise.errors import InputError
 from termwise.files import write_text
+from termwise.pipeline import check_readable_by_snakemake
 from termwise.userdata.labelled import read_labelled
 
 _FIRST_LINE = (
@@ -55,8 +56,7 @@ def _check_folder(given: Namespace, study_file: Path, report: Path) -> None:
 def _check_inputs(given: Namespace) -> int:
     """Find bad input here, where its message is not lost among the jobs'. Returns the rows."""
     for path in filter(None, (given.data, given.vectors)):
-        if "{" in str(Path(path).absolute()):
-            raise InputError(f"{path}: Snakemake cannot read a path that holds '{{'; rename it")
+        check_readable_by_snakemake(Path(path).absolute(), path)
     data = Path(given.data)
     if data.exists() and not (data.is_file() or data.is_dir()):
         raise InputError(f"{data}: compare reads its data more than once; save it as a file")

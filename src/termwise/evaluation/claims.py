@@ -59,6 +59,9 @@ def no_difference(points: Estimate) -> Outcome:
     return Outcome.CONTRADICTED if apart else Outcome.UNDECIDED
 
 
+GAIN_RULE = "An interval above 0 supports; one below 0, or around 0 inside ±1, contradicts."
+
+
 def gain(points: Estimate) -> Outcome:
     """Supported above zero; contradicted below zero, or where there is no difference."""
     outcome = above(points)

@@ -24,6 +24,7 @@ def run_elsa(weighted: list[WeightedSplit], settings: Settings) -> Results:
     results = Results()
     fits = defaultdict(list)
     for split in weighted:
+        parts = split.parts()
         lsa = fit_lsa(split, settings["dim"], settings, settings["method"] == "lsa_scaled")
         for setting in _grid(settings):
             columns = {**setting, "seed": split.seed}
@@ -31,7 +32,7 @@ def run_elsa(weighted: list[WeightedSplit], settings: Settings) -> Results:
                 learner = _learner(split, lsa, setting)
                 history = train(
                     learner,
-                    split.parts(),
+                    parts,
                     learning_rate=setting["learning_rate"],
                     steps=setting["steps"],
                     max_epochs=settings["max_epochs"],

@@ -9,6 +9,7 @@ from typing import Any
 
 from termwise.data.catalog import files_by_name, study_datasets, tasks_of
 from termwise.errors import InputError
+from termwise.pipeline import check_readable_by_snakemake
 from termwise.study.config import Config, portable_settings
 
 CACHE = "results/cache"
@@ -77,9 +78,9 @@ class Plan:
         }
         return self.key(f"{task}-{count}x", settings)
 
-    def describe(self, splits: str, **columns: Any) -> None:
+    def describe(self, splits: str) -> None:
         """Report the statistics of the data behind these splits."""
-        self.add(self[splits]["task"], f"{CACHE}/statistics/{splits}.json.gz", **columns)
+        self.add(self[splits]["task"], f"{CACHE}/statistics/{splits}.json.gz")
 
     def vectors(self, name: str) -> str:
         """The cached copy of a vector file that the config names."""
@@ -115,8 +116,7 @@ def _existing(path: str, what: str) -> str:
     resolved = Path(path).expanduser()
     if not resolved.exists():
         raise InputError(f"{path}: no such file or folder, for {what}")
-    if "{" in str(resolved):
-        raise InputError(f"{path}: Snakemake cannot read a path that holds {{; rename it")
+    check_readable_by_snakemake(resolved, path)
     return str(resolved)
 
 

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from termwise.evaluation.claims import Claim, Finding, all_of, gain
+from termwise.evaluation.claims import GAIN_RULE, Claim, Finding, all_of, gain
 from termwise.linear.selection import chosen, mean_by, means, pooled, pooled_by
 from termwise.study.summary import Summary
 from termwise.thesis.scores import FEW_TASKS, best_lsa, grid, tuned, vector_scores
@@ -93,15 +93,13 @@ def _lr_beats_svc(summary: Summary) -> Finding:
     return Finding(original, original > 0, fair, gain(fair))
 
 
-_RULE = "An interval above 0 supports; one below 0, or around 0 inside ±1, contradicts."
-
 CLAIMS = (
     Claim(
         "E10",
         "None, tfidf and tfor are the best schemes for BOW.",
         "Their mean accuracy minus that of the other schemes, in points",
         3.64,
-        f"With unit rows and tuned C for every scheme. {_RULE}",
+        f"With unit rows and tuned C for every scheme. {GAIN_RULE}",
         ("schemes", "4.3", "4.4"),
         _best_schemes,
     ),
@@ -110,7 +108,7 @@ CLAIMS = (
         "LSA is worse than BOW.",
         "BOW minus LSA at k = 200, in points",
         1.58,
-        f"With C tuned for both. {_RULE}",
+        f"With C tuned for both. {GAIN_RULE}",
         ("main_question", "controls", "4.5"),
         _lsa_below_bow,
     ),
@@ -120,7 +118,7 @@ CLAIMS = (
         "LSA minus word2vec on CR, MR and DESC at 200 dimensions, in points",
         8.7,
         "word2vec sees training text only, with standardized features; validation data chooses "
-        f"its epochs, LSA's scheme and both C. {_RULE}",
+        f"its epochs, LSA's scheme and both C. {GAIN_RULE}",
         ("word_vectors", "4.7", "4.8"),
         _lsa_beats_word2vec,
     ),
@@ -129,7 +127,7 @@ CLAIMS = (
         "Pretrained vectors beat trained ones, and LSA except on DESC and NUM.",
         "Pretrained vectors minus the best LSA on CR and MR, in points",
         4.95,
-        f"Both that lead and the lead over trained vectors must be supported. {_RULE}",
+        f"Both that lead and the lead over trained vectors must be supported. {GAIN_RULE}",
         ("word_vectors", "4.9", "4.10"),
         _pretrained_wins,
     ),
@@ -138,7 +136,7 @@ CLAIMS = (
         "LR beats SVC on word vectors, and tuning would not change that.",
         "LR minus SVC on pretrained vectors for CR, MR and DESC, in points",
         9.7,
-        f"With standardized features, and C and gamma chosen on validation data. {_RULE}",
+        f"With standardized features, and C and gamma chosen on validation data. {GAIN_RULE}",
         ("word_vectors", "4.9", "4.10"),
         _lr_beats_svc,
     ),

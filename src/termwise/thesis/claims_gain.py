@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from termwise.evaluation.claims import Claim, Finding, above, all_of, gain
+from termwise.evaluation.claims import GAIN_RULE, Claim, Finding, above, all_of, gain
 from termwise.evaluation.intervals import Estimate
 from termwise.linear.selection import chosen, mean_by, pooled, pooled_by
 from termwise.study.summary import Summary, select
@@ -86,15 +86,13 @@ def _best_rate(summary: Summary) -> Finding:
     return Finding(original, original > 0, smallest, outcome, "Lead of 0.1 " + detail)
 
 
-_GAIN_RULE = "An interval above 0 supports; one below 0, or around 0 inside ±1, contradicts."
-
 CLAIMS = (
     Claim(
         "E1",
         "eLSA consistently beats LSA.",
         "Mean gain over LSA, in points",
         1.11,
-        f"All tasks and six schemes, with C tuned for both. {_GAIN_RULE}",
+        f"All tasks and six schemes, with C tuned for both. {GAIN_RULE}",
         ("main_question", "controls", "gain_by_task", "4.12", "4.13"),
         _beats_lsa,
     ),
@@ -113,7 +111,7 @@ CLAIMS = (
         "Every scheme can be improved.",
         "Smallest mean gain of a scheme, in points",
         0.52,
-        f"E1's test must support each of the six schemes; one contradiction decides. {_GAIN_RULE}",
+        f"E1's test must support each of the six schemes; one contradiction decides. {GAIN_RULE}",
         ("main_question", "4.12", "4.13"),
         _every_scheme,
     ),
@@ -122,7 +120,7 @@ CLAIMS = (
         "Every task improves, except ABBR.",
         "Smallest mean gain of the other nine tasks, in points",
         0.85,
-        f"E1's test must support each of the nine tasks; one contradiction decides. {_GAIN_RULE}",
+        f"E1's test must support each of the nine tasks; one contradiction decides. {GAIN_RULE}",
         ("main_question", "gain_by_task"),
         _every_task,
     ),

@@ -9,8 +9,6 @@ from termwise.linear.selection import chosen
 from termwise.published import published
 from termwise.study.summary import Summary
 
-SENTIMENT_TASKS = ("CR", "MPQA", "MR", "SUBJ")
-TREC_TASKS = tuple(f"TREC-{label}" for label in ("ABBR", "DESC", "ENTY", "HUM", "LOC", "NUM"))
 FEW_TASKS = ("CR", "MR", "TREC-DESC")
 
 _CELL = ("task", "scheme", "dim")
@@ -54,16 +52,3 @@ def authors(model: str, split: str = "test", rate: float | None = None) -> pd.Se
     rows = published("elsa_author_results").query("model == @model and split == @split")
     rows = rows if rate is None else rows[rows["beta"] == rate]
     return 100 * rows.set_index(list(_CELL[:2] if model == "bow" else _CELL))["value"]
-
-
-def authors_gain(rate: float = 0.1) -> pd.Series:
-    return authors("elsa", rate=rate) - authors("lsa")
-
-
-def printed(tables: Sequence[str], **where: Any) -> pd.Series:
-    """Test cells of the thesis's printed tables, by task."""
-    rows = published("elsa_results")
-    rows = rows[rows["table"].isin(tables) & (rows["split"] == "test")]
-    for column, value in where.items():
-        rows = rows[rows[column] == value]
-    return 100 * rows.set_index("task")["value"]
