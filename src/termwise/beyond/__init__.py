@@ -1,0 +1,1 @@
+"""The third study: contenders on shared splits, each tuned on validation data and scored once."""
