@@ -1,0 +1,1 @@
+"""The thesis's controls, related methods and future work, as contenders."""
