@@ -22,9 +22,7 @@ lint: $(VENV)/.installed-dev
 
 # Needs the datasets and TERMWISE_VECTORS: see docs/performance.md.
 bench: $(VENV)/.installed-dev
-	set -e; for name in wmd term_matrix scm cbow elsa newsgroups scaling; do \
-		printf '\n## %s\n\n' $$name; TQDM_DISABLE=1 $(VENV)/bin/python benchmarks/$$name.py; \
-	done
+	$(VENV)/bin/python benchmarks/run.py $(BENCH)
 
 # Needs root on Debian: it installs SLURM.
 test-slurm: $(VENV)/.installed

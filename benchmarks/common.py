@@ -1,9 +1,12 @@
-"""What the benchmarks share: real datasets, pretrained vectors, timing and printing."""
+"""What the benchmarks share: real datasets, pretrained vectors and timing.
+
+run.py says what a benchmark must define, and section.py what it hands to the page.
+"""
 
 import os
 import sys
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -49,10 +52,3 @@ def timed(run: Callable[[], Any], repeats: int = 1) -> tuple[float, Any]:
         result = run()
         best = min(best, time.perf_counter() - start)
     return best, result
-
-
-def print_table(rows: Sequence[Mapping[str, object]]) -> None:
-    """Print rows with the same keys as a Markdown table."""
-    header = list(rows[0])
-    for cells in (header, ["---"] * len(header), *(row.values() for row in rows)):
-        print("| " + " | ".join(map(str, cells)) + " |", flush=True)

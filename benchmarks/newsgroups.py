@@ -8,7 +8,8 @@ from itertools import compress
 from pathlib import Path
 
 import numpy as np
-from common import dataset_files, print_table, timed
+from common import dataset_files, timed
+from section import Section, table
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
@@ -18,10 +19,13 @@ from termwise.data.catalog import builtin_datasets
 from termwise.data.readers import read_documents
 
 
-def main() -> None:
+def measure(quick: bool) -> dict:
     posts = read_documents(builtin_datasets()["20NEWS"], dataset_files("20NEWS"))
     is_test, labels = np.array(posts.is_test), np.array(posts.labels)
-    train, test = list(compress(posts.texts, ~is_test)), list(compress(posts.texts, is_test))
+    texts = posts.texts
+    if quick:
+        texts, is_test, labels = texts[::60], is_test[::60], labels[::60]
+    train, test = list(compress(texts, ~is_test)), list(compress(texts, is_test))
 
     with tempfile.TemporaryDirectory() as folder:
         data, model_file = Path(folder, "train.csv"), Path(folder, "model.zip")
@@ -37,20 +41,23 @@ def main() -> None:
         peer = make_pipeline(TfidfVectorizer(sublinear_tf=sublinear), LinearSVC(random_state=0))
         fitted[name] = timed(lambda peer=peer: peer.fit(train, labels[~is_test]))
 
-    peer_seconds = fitted["tf-idf + LinearSVC"][0]
-    print("One core. The peers are one fit each; termwise also chooses and tests its model.\n")
-    print_table(
-        [
-            {
-                "method": name,
-                "test accuracy": f"{np.mean(model.predict(test) == labels[is_test]):.2%}",
-                "seconds": f"{seconds:.1f}",
-                "ratio to the peer": f"{seconds / peer_seconds:.1f}",
-            }
-            for name, (seconds, model) in fitted.items()
-        ]
-    )
+    return {
+        name: {"seconds": seconds, "accuracy": np.mean(model.predict(test) == labels[is_test])}
+        for name, (seconds, model) in fitted.items()
+    }
 
 
-if __name__ == "__main__":
-    main()
+def describe(data: dict) -> Section:
+    peer_seconds = data["tf-idf + LinearSVC"]["seconds"]
+    rows = [
+        {
+            "Method": name,
+            "Test accuracy": f"{fit['accuracy']:.1%}",
+            "Seconds": f"{fit['seconds']:.1f}",
+            "Time against the peer": f"{fit['seconds'] / peer_seconds:.1f}×",
+        }
+        for name, fit in data.items()
+    ]
+    text = """The standard split of 20NEWS, on one core. The peer is scikit-learn's tf-idf +
+        LinearSVC. It fits once, where `termwise fit` also chooses and tests its model."""
+    return Section("The command line", [text, table(rows)])

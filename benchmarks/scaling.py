@@ -12,11 +12,13 @@ import sys
 import tempfile
 from pathlib import Path
 
-SIZES = (20_000, 200_000)
+from section import Section, table
+
+SIZES, QUICK_SIZES = (20_000, 200_000), (100, 1000)
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 
-def write_data(folder: str) -> None:
+def write_data(folder: str, *sizes: str) -> None:
     import numpy as np
     from common import corpus
 
@@ -24,7 +26,7 @@ def write_data(folder: str) -> None:
     snippets = [" ".join(words) for words in reviews]
     members = [np.flatnonzero(reviews.labels == label) for label in (0, 1)]
     random = np.random.default_rng(0)
-    for size in (500, *SIZES):
+    for size in (500, *map(int, sizes)):
         with Path(folder, f"{size}.csv").open("w", encoding="utf-8", newline="") as file:
             writer = csv.writer(file)
             writer.writerow(["text", "label"])
@@ -54,7 +56,7 @@ def peer_predict(model: str, data: str) -> None:
     pd.Series(joblib.load(model).predict(pd.read_csv(data)["text"])).to_csv(sys.stdout)
 
 
-def measure(*arguments: object) -> tuple[float, float]:
+def cost_of(*arguments: object) -> tuple[float, float]:
     """CPU seconds and peak megabytes. This process stays small, as a child inherits its peak."""
     command = [sys.executable, *map(str, arguments)]
     child = subprocess.Popen(command, env=os.environ | _ONE_THREAD, stdout=subprocess.DEVNULL)
@@ -65,11 +67,12 @@ def measure(*arguments: object) -> tuple[float, float]:
     return usage.ru_utime + usage.ru_stime, megabytes
 
 
-def main() -> None:
+def measure(quick: bool) -> dict:
+    sizes = QUICK_SIZES if quick else SIZES
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        measure(__file__, "write_data", folder)
-        model = folder / f"{SIZES[0]}.zip"  # one model predicts both sizes
+        cost_of(__file__, "write_data", folder, *sizes)
+        model = folder / f"{sizes[0]}.zip"  # one model predicts both sizes
         commands = {
             "termwise fit": lambda data: (
                 *("-m", "termwise", "fit", data, "--cores=1"),
@@ -84,14 +87,16 @@ def main() -> None:
                 data,
             ),
         }
-        measure(*commands["termwise fit"](folder / "500.csv"))  # compiles the kernels
+        cost_of(*commands["termwise fit"](folder / "500.csv"))  # compiles the kernels
         costs = {
-            label: [measure(*command(folder / f"{size}.csv")) for size in SIZES]
+            label: [cost_of(*command(folder / f"{size}.csv")) for size in sizes]
             for label, command in commands.items()
         }
+    return {"sizes": sizes, "costs": costs}
 
-    from common import print_table
 
+def describe(data: dict) -> Section:
+    (small, large), costs = data["sizes"], data["costs"]
     rows = []
     for label, ((small_time, small_memory), (large_time, large_memory)) in costs.items():
         peer_time, peer_memory = costs[f"peer {label.split()[1]}"][1]
@@ -106,11 +111,13 @@ def main() -> None:
                 "memory / peer's": f"{large_memory / peer_memory:.2f}",
             }
         )
-    print(f"From {SIZES[0]:,} to {SIZES[1]:,} documents; ratios to the peer are at the latter.\n")
-    print_table(rows)
+    text = f"""From {small:,} to {large:,} documents, each made of two MR snippets; ratios to the
+        peer, scikit-learn's tf-idf + LinearSVC, are at the latter. `fit` grows slowly because it
+        chooses its settings on a sample of fixed size."""
+    return Section("Growth of the command line", [text, table(rows)])
 
 
 if __name__ == "__main__":
-    steps = {step.__name__: step for step in (main, write_data, peer_fit, peer_predict)}
-    step, *arguments = sys.argv[1:] or ["main"]
+    steps = {step.__name__: step for step in (write_data, peer_fit, peer_predict)}
+    step, *arguments = sys.argv[1:]
     steps[step](*arguments)

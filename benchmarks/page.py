@@ -1,0 +1,77 @@
+"""The performance page, from the sections of a run."""
+
+import textwrap
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from section import Goal, Section, figure, table
+
+_INTRODUCTION = """
+`make bench` writes this page, and every figure on it comes from that run. A speed is a ratio to a
+peer in the same process, at equal quality, and on one thread unless it says otherwise. Short
+timings are the best of several, because those of a virtual machine can vary by a third.
+"""
+_COMMANDS = """```sh
+export TERMWISE_VECTORS=vectors/en_core_web_lg
+make bench                    # every benchmark, each in its own process
+make bench BENCH="wmd scm"    # these again; the others keep their figures
+make bench BENCH=--redraw     # only the page, from results/benchmarks/
+make bench BENCH=--quick      # a check on tiny inputs, into results/benchmarks/quick/
+```"""
+_NEEDS = "The benchmarks need the [datasets and vectors](studies.md#data), and an idle machine."
+
+
+def draw(
+    sections: Mapping[str, Section], runs: Mapping[str, Mapping[str, Any]], missing: Sequence[str]
+) -> str:
+    """`sections` and their `runs` are keyed by benchmark; the `missing` ones have no figures."""
+    blocks = ["# Performance"]
+    if any(run["quick"] for run in runs.values()):
+        blocks.append("**A quick run on tiny inputs: these figures mean nothing.**")
+    if goals := [goal for section in sections.values() for goal in section.goals]:
+        blocks.append(table([_goal_row(goal) for goal in goals]))
+    if missing:
+        blocks.append(f"Not measured: {', '.join(f'`{name}`' for name in missing)}.")
+    blocks.append(_INTRODUCTION)
+    for section in sections.values():
+        blocks += [f"## {section.title}", *section.blocks]
+    blocks += ["## The run", *_describe_runs(runs), _NEEDS, _COMMANDS]
+    return "\n\n".join(_wrapped(block.strip()) for block in blocks if block) + "\n"
+
+
+def _goal_row(goal: Goal) -> dict[str, str]:
+    return {
+        "Job": goal.job,
+        "Peer": goal.peer,
+        "Goal": f"{'at most ' if goal.at_most else ''}{goal.goal:g}{goal.unit}",
+        "Measured": f"{figure(goal.measured)}{goal.unit}",
+        "Verdict": goal.verdict if goal.verdict == "met" else f"**{goal.verdict}**",
+    }
+
+
+def _describe_runs(runs: Mapping[str, Mapping[str, Any]]) -> list[str]:
+    by_machine: dict[str, list[dict[str, str]]] = {}
+    for name, run in runs.items():
+        row = {
+            "Script in `benchmarks/`": f"`{name}.py`",
+            "Commit": run["commit"] or "unknown",
+            "Seconds": f"{run['seconds']:.0f}",
+            "Cores busy just before": f"{run['busy_cores']:.1f}",
+        }
+        by_machine.setdefault(_describe_machine(run), []).append(row)
+    return [block for machine, rows in by_machine.items() for block in (machine, table(rows))]
+
+
+def _describe_machine(run: Mapping[str, Any]) -> str:
+    packages = ", ".join(f"{name} {version}" for name, version in run["packages"].items())
+    return (
+        f"{run['processor']}, {run['cores']} cores, {run['memory_gb']:.0f} GB; "
+        f"BLAS and its kernels: {', '.join(run['blas'])}; Python {run['python']}, {packages}."
+    )
+
+
+def _wrapped(block: str) -> str:
+    if block.startswith(("|", "```", "#", "- ")):
+        return block
+    words = " ".join(block.split())
+    return textwrap.fill(words, 100, break_long_words=False, break_on_hyphens=False)
