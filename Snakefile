@@ -15,6 +15,7 @@ include: "workflow/rules/baselines.smk"
 include: "workflow/rules/elsa.smk"
 include: "workflow/rules/embeddings.smk"
 include: "workflow/rules/knn.smk"
+include: "workflow/rules/contest.smk"
 include: "workflow/rules/report.smk"
 
 

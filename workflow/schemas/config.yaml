@@ -6,7 +6,7 @@ properties:
   study: {$ref: name.yaml, default: study, not: {enum: [cache, reference, redrawn]}}
   title: {type: string, default: ""}
   notes: {type: array, items: {type: string}, default: []}
-  reproduces: {enum: [nothing, thesis, soft-cosine], default: nothing}
+  reproduces: {enum: [nothing, thesis, soft-cosine, beyond], default: nothing}
   seed: {type: integer, minimum: 0, maximum: 1000000000, default: 0}
   mirror: {type: [string, "null"], default: null}
   only: {type: array, items: {type: string}, default: []}
@@ -30,4 +30,5 @@ properties:
   embeddings: {type: array, items: {$ref: embedding.yaml}, default: []}
   linear: {type: array, items: {$ref: linear.yaml}, default: []}
   knn: {type: array, items: {$ref: knn.yaml}, default: []}
+  contest: {type: array, items: {$ref: contest.yaml}, default: []}
   wmd_cap: {type: number, minimum: 0, default: 400}

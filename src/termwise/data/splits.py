@@ -33,12 +33,15 @@ def make_splits(corpus: Corpus, settings: Mapping[str, Any]) -> Splits:
     if positive := settings["positive"]:
         classes, labels = ["rest", positive], (labels == classes.index(positive)).astype(np.int32)
     rows = np.unique(corpus.originals()) if settings["deduplicate"] else np.arange(len(corpus))
+    seeds = settings["seeds"]
+    if settings["kind"] == "folds":
+        drawn = folds(labels[rows], corpus.is_test[rows], len(seeds), seeds[0])
+    elif settings["kind"] == "stratified":
+        drawn = [stratified_split(labels[rows], seed) for seed in seeds]
+    else:
+        drawn = [paper_split(corpus.is_test[rows], settings["draw"], seed) for seed in seeds]
     by_seed = {}
-    for seed in settings["seeds"]:
-        if settings["kind"] == "stratified":
-            split = stratified_split(labels[rows], seed)
-        else:
-            split = paper_split(corpus.is_test[rows], settings["draw"], seed)
+    for seed, split in zip(seeds, drawn, strict=False):
         by_seed[seed] = {part: rows[split[part]] for part in PARTS}
         _check(by_seed[seed], labels, settings["task"])
     return Splits(classes, labels, by_seed)
@@ -54,6 +57,34 @@ def stratified_split(labels: np.ndarray, seed: int, share: float = 0.1) -> Split
         for part, piece in zip(reversed(PARTS), np.split(rows, [size, 2 * size]), strict=True):
             parts[part].append(piece)
     return {part: np.sort(np.concatenate(pieces)) for part, pieces in parts.items()}
+
+
+def folds(labels: np.ndarray, is_test: np.ndarray, count: int, seed: int) -> list[Split]:
+    """Stratified folds that test every row once, with a ninth of the other rows for validation.
+
+    A dataset with its own test set gets that one split, and a fifth of the rest for validation.
+    """
+    random = np.random.default_rng(seed)
+    if is_test.any():
+        return [_around(is_test, labels, 1 / 5, random)]
+    if count > len(labels):
+        raise InputError(f"{len(labels)} documents are too few for {count} folds")
+    shuffled = random.permutation(len(labels))
+    fold_of = np.empty(len(labels), int)
+    fold_of[shuffled[np.argsort(labels[shuffled], kind="stable")]] = np.arange(len(labels)) % count
+    return [_around(fold_of == fold, labels, 1 / 9, random) for fold in range(count)]
+
+
+def _around(
+    is_test: np.ndarray, labels: np.ndarray, share: float, random: np.random.Generator
+) -> Split:
+    """`share` of each class's other rows is for validation, but never its last one."""
+    is_valid = np.zeros(len(labels), bool)
+    for label in np.unique(labels[~is_test]):
+        rows = random.permutation(np.flatnonzero(~is_test & (labels == label)))
+        is_valid[rows[: min(max(1, round(share * len(rows))), len(rows) - 1)]] = True
+    masks = (~is_test & ~is_valid, is_valid, is_test)
+    return {part: np.flatnonzero(mask) for part, mask in zip(PARTS, masks, strict=True)}
 
 
 def paper_split(is_test: np.ndarray, draw: Sequence[int] | None, seed: int) -> Split:

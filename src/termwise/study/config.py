@@ -6,6 +6,7 @@ from typing import Any
 
 import yaml
 
+from termwise.beyond.names import LABELS, needs_vectors
 from termwise.data.catalog import builtin_datasets, files_by_name, tasks_of
 from termwise.errors import InputError
 from termwise.pipeline import workflow_root
@@ -14,7 +15,7 @@ from termwise.weighting.names import SCHEMES
 
 Config = dict[str, Any]
 
-_EXPERIMENT_LISTS = ("linear", "knn")
+_EXPERIMENT_LISTS = ("linear", "knn", "contest")
 # These say where and how much to run, and change no result.
 _LOCAL_KEYS = ("mirror", "only", "reference")
 
@@ -29,6 +30,7 @@ def load_config(given: Mapping[str, Any], files: Sequence[str | Path] = ()) -> C
     source = ", ".join(map(str, files)) or "config"
     config = validated(config, schema, source)
     _check_across_keys(config, source)
+    _check_contest(config, source)
     return config
 
 
@@ -38,6 +40,9 @@ def portable_settings(config: Config) -> Config:
     settings["vectors"] = sorted(config["vectors"])
     settings["originals"] = sorted(config["originals"])
     settings["datasets"] = [own | {"path": Path(own["path"]).name} for own in config["datasets"]]
+    if not config["contest"]:
+        # Slices from before this key existed must still merge with new ones.
+        del settings["contest"]
     return settings
 
 
@@ -47,6 +52,7 @@ def _choices(config: Mapping[str, Any]) -> dict[str, list[str]]:
     vectors = _names(config.get("vectors"))
     return {
         "scheme": list(SCHEMES),
+        "contender": list(LABELS),
         "dataset": [*tasks_of(builtin), *own],
         "file": list(files_by_name(builtin)),
         "stand-in": [name for name, entry in builtin.items() if "stand_in" in entry],
@@ -65,7 +71,7 @@ def _names(declared: object) -> list[str]:
 
 def _check_across_keys(config: Config, source: str) -> None:
     if not any(config[key] for key in _EXPERIMENT_LISTS):
-        raise InputError(f"{source}: no experiment: fill `linear` or `knn`")
+        raise InputError(f"{source}: no experiment: fill `linear`, `knn` or `contest`")
     builtin = builtin_datasets()
     datasets = [*{*builtin, *tasks_of(builtin)}, *_names(config["datasets"])]
     embeddings = [*_names(config["embeddings"]), *config["vectors"]]
@@ -74,3 +80,19 @@ def _check_across_keys(config: Config, source: str) -> None:
             raise InputError(f"{source}: {key}: the name {min(repeated)!r} is already taken")
     if config["mirror"] and not Path(config["mirror"]).is_dir():
         raise InputError(f"{source}: mirror: {config['mirror']} is not a folder")
+
+
+def _check_contest(config: Config, source: str) -> None:
+    """The report pairs the methods of all contest experiments, so these must be comparable."""
+    taken = _names([*config["linear"], *config["knn"]])
+    shared: dict[str, Any] = {}
+    for index, experiment in enumerate(config["contest"]):
+        place = f"{source}: contest[{index}]"
+        if experiment["name"] in taken:
+            raise InputError(f"{place}: the name {experiment['name']!r} is already taken")
+        for method in filter(needs_vectors, experiment["methods"]):
+            if "vectors" not in experiment:
+                raise InputError(f"{place}: {method} needs the key `vectors`")
+        for key in ("folds", "vectors"):
+            if key in experiment and shared.setdefault(key, experiment[key]) != experiment[key]:
+                raise InputError(f"{place}.{key}: must be {shared[key]}, as in the earlier ones")

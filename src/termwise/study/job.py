@@ -1,5 +1,6 @@
 """What every rule's script does around its work: logging, clean errors and accounting."""
 
+import gc
 import json
 import re
 import resource
@@ -31,6 +32,8 @@ def running(job: Any) -> Iterator[Any]:
         ):
             yield job
         _note_usage(job)
+        # Else Python takes every module apart as it exits, which costs 0.3 s once numba is loaded.
+        gc.freeze()
     except InputError as error:
         is_cached = str(error).startswith("results/cache/") and "damaged" in str(error)
         _fail(job, f"error: {error}" + ("\nDelete it and run again." if is_cached else ""))

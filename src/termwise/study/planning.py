@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from termwise.beyond.plan import add_contest_jobs
 from termwise.errors import InputError, unknown_choice
 from termwise.knn.plan import add_knn_jobs
 from termwise.linear.plan import add_linear_jobs
@@ -16,6 +17,7 @@ def plan_study(given: Mapping[str, Any], files: Sequence[str | Path] = ()) -> Pl
     plan = Plan(load_config(given, files))
     add_linear_jobs(plan)
     add_knn_jobs(plan)
+    add_contest_jobs(plan)
     for name in plan.config["only"]:
         if name not in plan.slices:
             whole = plan_study({**given, "only": []}, files)

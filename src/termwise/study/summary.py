@@ -36,6 +36,7 @@ class Summary:
     def require_all_tasks(self) -> None:
         """For a mean over tasks, which some slices alone would misstate."""
         experiments = [*self.config["linear"], *self.config["knn"]]
+        experiments += self.config.get("contest", [])
         tasks = {task for experiment in experiments for task in experiment["tasks"]}
         if missing := tasks - set(self.provenance["slices"]):
             raise NoResults(sorted(missing))

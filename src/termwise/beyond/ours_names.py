@@ -1,0 +1,3 @@
+"""What the report calls our method and its ablations."""
+
+LABELS = {"wordsum": "wordsum", "wordsum_vectors": "wordsum with vectors"}

@@ -1,0 +1,33 @@
+# wordsum against established methods, and the thesis's relatives and future work.
+study: beyond
+title: "Beyond the thesis: learned word weights against NBSVM"
+reproduces: beyond
+
+vectors:
+  pretrained: vectors/en_core_web_lg
+
+notes:
+  - >-
+    CR, MPQA, MR and SUBJ have ten stratified folds. TREC, REUTERS and 20NEWS have their standard
+    test sets, so their intervals cover the draw of the test documents but not of the training ones.
+  - >-
+    Each peer tries eight settings per fold. The grids were checked on validation data of the
+    development datasets alone, which all have short documents.
+  - >-
+    All methods read the same tokens. The pretrained vectors are those of spaCy's en_core_web_lg 3.8
+    (Explosion, MIT licence), looked up by these tokens.
+  - >-
+    MiniLM is all-MiniLM-L6-v2 (Sentence Transformers, Apache 2.0), not fine-tuned. It reads the
+    tokens joined by spaces and stops after 128 word pieces, which cuts most posts of 20NEWS and
+    many articles of REUTERS. So it is no ceiling on those.
+
+contest:
+  - &peers
+    name: peers
+    tasks: &all [CR, MR, TREC, MPQA, SUBJ, REUTERS, 20NEWS]
+    development: [CR, MR, TREC]
+    methods: [nbsvm, tfidf_svm, mean_vectors, nb_plus_vectors]
+    vectors: pretrained
+    folds: 10
+  # These two need packages outside the default install, and are left out without them.
+  - {<<: *peers, name: extras, methods: [fasttext, minilm], optional: true}
