@@ -48,9 +48,23 @@ def reference_studies():
     return studies or ["missing"]
 
 
+def drop_default_rate_limit():
+    """Snakemake 9.27 enforces it with one timer per finished job, each firing every second.
+
+    No option turns it off, and no study starts 100 jobs a second. Any other limit is kept.
+    """
+    limiter = getattr(workflow.scheduler, "job_rate_limiter", None)
+    if limiter and (limiter.max_jobs, limiter.timespan) == (100, 1):
+        workflow.scheduler.job_rate_limiter = None
+
+
 def print_outcome():
     for report in [*Path("results/redrawn").glob("*/report.html"), Path(OUT, "report.html")]:
         if report.exists() and report.stat().st_mtime >= STARTED:
             headline = report.with_name("headline.txt")
             print(headline.read_text(encoding="utf-8") if headline.exists() else "")
             print(f"Report: {report}\nScores, tables and figures: {report.parent}/\n")
+
+
+onstart:
+    drop_default_rate_limit()
