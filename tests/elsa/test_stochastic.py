@@ -27,7 +27,8 @@ def test_adding_rows_equals_a_dense_svd(rank):
 
 def test_a_pass_equals_the_algorithm_written_densely():
     M, y = np.random.default_rng(0).poisson(1, (12, 6)).astype(float), np.arange(12) % 2
-    learner = StochasticLearner(M, y, n_components=3, classifier_rate=0.05, batch_size=1, seed=4)
+    start = Learner(M, y, n_components=3, seed=4)
+    learner = StochasticLearner(start, classifier_rate=0.05, batch_size=1, seed=4)
     direction, intercept, w = learner.coef[:, 0], learner.intercept[0], np.ones(6)
     U, s = top(M, 3)
 
@@ -49,14 +50,21 @@ def test_a_pass_equals_the_algorithm_written_densely():
 @pytest.mark.parametrize("n_classes", [2, 3])
 def test_starts_at_lsa_then_learns_repeatably(corpus, n_classes):
     M, y = corpus(n_classes)
-    first, second = (StochasticLearner(M, y, n_components=5) for _ in range(2))
-    assert_allclose(first.coef, Learner(M, y, n_components=5).coef, atol=1e-6)
+    start = Learner(M, y, n_components=5)
+    first, second = StochasticLearner(start), StochasticLearner(start)
+    assert_allclose(first.coef, start.coef, atol=1e-6)
     for learner in (first, second):
         history = train(learner, {"valid": (M, y)}, learning_rate=0.1, max_epochs=3)
     assert history[-1]["valid_loss"] < history[0]["valid_loss"]
     assert_array_equal(first.coef, second.coef)
 
 
+def test_unlabelled_documents_count_in_the_first_svd():
+    M = np.random.default_rng(0).poisson(1, (30, 6)).astype(float)
+    start = Learner(M[:12], np.arange(12) % 2, n_components=3, unlabelled=M[12:])
+    assert_allclose(StochasticLearner(start).singular_values, top(M, 3)[1], rtol=1e-4)
+
+
 def test_divergence(corpus):
     with pytest.raises(Diverged):
-        StochasticLearner(*corpus(), n_components=5).step(1e200)
+        StochasticLearner(Learner(*corpus(), n_components=5)).step(1e200)

@@ -56,11 +56,10 @@ def test_only_validation_accuracy_stops_training():
         assert train(Scripted(), parts, learning_rate=1, max_epochs=99)[-1]["epoch"] == epochs
 
 
-def test_divergence_keeps_the_finished_epochs(corpus):
+def test_divergence_is_an_error(corpus):
     part = corpus()
-    with pytest.raises(Diverged) as caught:
+    with pytest.raises(Diverged, match="smaller learning rate"):
         train(Learner(*part, n_components=5), {"valid": part}, learning_rate=1e99, max_epochs=5)
-    assert [row["epoch"] for row in caught.value.history] == [0]
 
 
 def test_the_stop_rule_needs_validation_data(corpus):

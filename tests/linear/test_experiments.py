@@ -76,6 +76,19 @@ def test_elsa_starts_from_the_lsa_baseline_and_reports_both_protocols(corpus):
     assert accuracies(elsa, protocol="original") == pytest.approx([np.mean(curve[-10:])])
 
 
+@pytest.mark.parametrize("change", [{"solver": "gensim"}, {"unlabelled": True}])
+def test_the_stochastic_algorithm_starts_from_the_experiments_own_lsa(corpus, change):
+    usual = SETTINGS | {"labelled_share": 0.5, "max_epochs": 0}
+    weighted = weight_splits(corpus, splits_of(corpus, 1), usual)
+    stochastic = {"method": "elsa_stochastic", "classifier_rates": [0.01]}
+    loss, expected, unchanged = (
+        run_elsa(weighted, usual | more).tables["curves"][0]["train_loss"]
+        for more in (change | stochastic, change, stochastic)
+    )
+    assert loss == pytest.approx(expected, rel=1e-5)
+    assert loss != unchanged
+
+
 def test_a_settings_result_ignores_its_neighbours_in_the_grid(corpus):
     weighted = weight_splits(corpus, splits_of(corpus, 1), SETTINGS)
     among = run_elsa(weighted, SETTINGS | {"C": [9.0, 1.0], "learning_rates": [1e30, 0.1]})

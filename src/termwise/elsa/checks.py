@@ -1,6 +1,5 @@
 """Checks on what goes into eLSA, and on whether training has run away."""
 
-from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -13,11 +12,10 @@ _LARGEST_ENTRY = 1e15
 
 
 class Diverged(ArithmeticError):
-    """The weights or features overflowed. `train` leaves the finished epochs in `history`."""
+    """The weights or features overflowed."""
 
     def __init__(self, message: str = "eLSA diverged: try a smaller learning rate") -> None:
         super().__init__(message)
-        self.history: list[dict[str, float]] = []
 
 
 class NotConverged(InputError):
@@ -27,11 +25,6 @@ class NotConverged(InputError):
 def check_weights(weights: np.ndarray, largest_entry: float) -> None:
     if not np.abs(weights).max() <= _LARGEST_ENTRY / largest_entry:
         raise Diverged
-
-
-def check_count(name: str, value: Any, least: int) -> None:
-    if not isinstance(value, Integral) or int(value) < least:
-        raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}")
 
 
 def check_rate(name: str, value: float) -> None:

@@ -9,7 +9,8 @@ from sklearn.utils import check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
 
-from termwise.elsa.checks import check_count, check_rate
+from termwise.checks import check_count
+from termwise.elsa.checks import check_rate
 from termwise.elsa.learner import Learner
 from termwise.elsa.logistic import predict_classes
 from termwise.elsa.training import train

@@ -8,14 +8,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from termwise.elsa.checks import (
-    Diverged,
-    as_matrix,
-    check_count,
-    check_penalty,
-    check_rate,
-    check_weights,
-)
+from termwise.checks import check_count
+from termwise.elsa.checks import Diverged, as_matrix, check_penalty, check_rate, check_weights
 from termwise.elsa.logistic import class_targets, sigmoid
 from termwise.elsa.warm import WarmSolver
 from termwise.errors import InputError, unknown_choice
@@ -49,13 +43,14 @@ class Learner:
         solver_class = _solver_class(solver)
         self.M = as_matrix(M)
         self.targets = _as_targets(y, self.M.shape[0])
-        self._shared_scale = shared_scale
+        self.n_components, self._shared_scale = n_components, shared_scale
         rows = self.M
         if unlabelled is not None:
             extra = as_matrix(unlabelled)
             if extra.shape[1] != rows.shape[1]:
                 raise InputError(f"unlabelled has {extra.shape[1]} terms, M has {rows.shape[1]}")
             rows = sparse.vstack([rows, extra], format="csr")
+        self.svd_rows = rows
         self._largest_entry = np.abs(rows.data).max(initial=1)
 
         self.word_weights = np.ones(rows.shape[1])

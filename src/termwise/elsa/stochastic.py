@@ -1,11 +1,10 @@
 """eLSA's stochastic algorithm: one document at a time, on an incrementally updated SVD."""
 
-from typing import Any
-
 import numpy as np
 from scipy import sparse
 
-from termwise.elsa.checks import Diverged, check_count, check_rate, check_weights
+from termwise.checks import check_count
+from termwise.elsa.checks import Diverged, check_rate, check_weights
 from termwise.elsa.learner import Learner, timed, weight_gradient
 from termwise.elsa.logistic import sigmoid
 from termwise.elsa.subspace import significant_eigenpairs
@@ -13,38 +12,30 @@ from termwise.errors import InputError
 
 
 class StochasticLearner:
-    """Starts as `Learner` does, has the same attributes, and is driven by `train` likewise.
+    """Takes over from an untrained `Learner`, has its attributes, and is driven by `train` too.
 
     An epoch visits the documents in a fresh random order. Each is added to the SVD, on top of its
     earlier copies; then its squared error moves the classifier (by `classifier_rate`) and w'.
     The SVD takes `batch_size` documents at once, and 1 is the thesis's algorithm to the letter.
+    The solver and the unlabelled documents of `start` act on the first SVD only.
     """
 
     def __init__(
-        self,
-        M: Any,
-        y: Any,
-        *,
-        n_components: int = 200,
-        C: float = 1.0,
-        seed: int = 0,
-        classifier_rate: float = 0.01,
-        batch_size: int = 64,
+        self, start: Learner, *, seed: int = 0, classifier_rate: float = 0.01, batch_size: int = 64
     ) -> None:
         check_rate("classifier_rate", classifier_rate)
         check_count("batch_size", batch_size, 1)
-        start = Learner(M, y, n_components=n_components, C=C, seed=seed)
         self._M, self._targets = start.M, start.targets
         self._largest_entry = np.abs(start.M.data).max(initial=1)
-        self._n_components, self._batch_size = n_components, batch_size
+        self._n_components, self._batch_size = start.n_components, batch_size
         self._classifier_rate = classifier_rate
         self._rng = np.random.default_rng(seed)
         self.word_weights, self.intercept = start.word_weights, start.intercept
-        self.seconds = start.seconds
+        self.seconds = dict(start.seconds)
         with timed(self.seconds, "svd"):
             # Updates take U's orthonormality on trust, so make it exact.
             basis = np.linalg.qr(start.right_vectors())[0]
-            features = self._M @ basis
+            features = start.svd_rows @ basis
             values, rotation = significant_eigenpairs(features.T @ features)
             self._right_vectors, self.singular_values = basis @ rotation, np.sqrt(values)
             self._theta = self._right_vectors.T @ start.coef

@@ -5,9 +5,11 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from termwise.elsa.checks import Diverged, NotConverged, check_count
+from termwise.checks import check_count
+from termwise.elsa.checks import Diverged, NotConverged
 from termwise.elsa.logistic import class_targets, predict_classes, sigmoid
 from termwise.errors import InputError
+from termwise.evaluation.accuracy import accuracies
 
 MIN_EPOCHS = 32
 WINDOW = 10
@@ -58,25 +60,20 @@ def train(
         before = learner.word_weights.copy()
         try:
             learner.step(learning_rate, steps)
-        except Diverged as error:
-            error.history = history
-            raise
         except (NotConverged, np.linalg.LinAlgError) as error:
             # Epoch 0 was solvable, so the weights are to blame.
-            diverged = Diverged()
-            diverged.history = history
-            raise diverged from error
+            raise Diverged from error
         history.append(_describe(learner, parts, epoch, before))
         if stop_rule and should_stop([row["valid_accuracy"] for row in history]):
             break
     return history
 
 
-def should_stop(accuracies: Sequence[float]) -> bool:
+def should_stop(valid: Sequence[float]) -> bool:
     """Given validation accuracy from epoch 0 on: are the last ten no better than the ten before?"""
-    if len(accuracies) <= MIN_EPOCHS:
+    if len(valid) <= MIN_EPOCHS:
         return False
-    gain = sum(accuracies[-WINDOW:]) - sum(accuracies[-2 * WINDOW : -WINDOW])
+    gain = sum(valid[-WINDOW:]) - sum(valid[-2 * WINDOW : -WINDOW])
     return gain <= 1e-12  # a tie stops, whichever way its sums were rounded
 
 
@@ -87,12 +84,8 @@ def _describe(
     coef = learner.coef
     for name, (M, y) in parts.items():
         margins = M @ coef + learner.intercept
-        correct = predict_classes(margins) == y
-        sizes = np.bincount(y)
         errors = sigmoid(margins) - class_targets(y, margins.shape[1])
-        recalls = np.bincount(y, correct)[sizes > 0] / sizes[sizes > 0]
-        row[f"{name}_accuracy"] = float(correct.mean())
-        row[f"{name}_balanced_accuracy"] = float(recalls.mean())
+        row |= accuracies(name, predict_classes(margins), y)
         row[f"{name}_loss"] = float(0.5 * np.sum(errors**2) / len(y))
     row["gradient_norm"] = learner.gradient_norm
     row["weight_change"] = float(np.linalg.norm(learner.word_weights - before))

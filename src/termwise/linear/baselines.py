@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from termwise.data.splits import Splits
-from termwise.elsa.logistic import fit_logistic, predict_classes
-from termwise.linear.scoring import add_predictions, recording_failure
+from termwise.elsa.logistic import fit_logistic
+from termwise.linear.scoring import add_predictions, linear_outcomes, recording_failure
 from termwise.linear.weighted import WeightedSplit
 from termwise.study.results import Results
 
@@ -37,9 +37,3 @@ def run_bow(weighted: list[WeightedSplit], settings: Mapping[str, Any]) -> Resul
                 results.add("fits", **columns, seconds=time.process_time() - start)
                 add_predictions(results, columns, linear_outcomes(parts, coef, intercept))
     return results
-
-
-def linear_outcomes(
-    parts: Mapping[str, tuple[Any, np.ndarray]], coef: np.ndarray, intercept: np.ndarray
-) -> dict[str, tuple[np.ndarray, np.ndarray]]:
-    return {part: (predict_classes(M @ coef + intercept), y) for part, (M, y) in parts.items()}

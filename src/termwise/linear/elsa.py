@@ -10,7 +10,7 @@ import numpy as np
 
 from termwise.elsa.learner import Learner
 from termwise.elsa.stochastic import StochasticLearner
-from termwise.elsa.training import WINDOW, train
+from termwise.elsa.training import WINDOW, Trainable, train
 from termwise.linear.lsa import fit_lsa
 from termwise.linear.probes import Fit, add_probes
 from termwise.linear.scoring import add_scores, recording_failure
@@ -29,7 +29,7 @@ def run_elsa(weighted: list[WeightedSplit], settings: Settings) -> Results:
         for setting in _grid(settings):
             columns = {**setting, "seed": split.seed}
             with recording_failure(results, columns):
-                learner = _learner(split, lsa, setting)
+                learner = _learner(lsa, setting, split.seed)
                 history = train(
                     learner,
                     parts,
@@ -61,19 +61,13 @@ def _grid(settings: Settings) -> list[dict[str, Any]]:
     return [fixed | dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
 
 
-def _learner(split: WeightedSplit, lsa: Learner, setting: Settings) -> Any:
+def _learner(lsa: Learner, setting: Settings, seed: int) -> Trainable:
     """The setting's learner at epoch 0."""
-    if setting["method"] == "elsa_stochastic":
-        return StochasticLearner(
-            *split.parts()["train"],
-            n_components=setting["dim"],
-            C=setting["C"],
-            seed=split.seed,
-            classifier_rate=setting["classifier_rate"],
-        )
     learner = copy.deepcopy(lsa)  # all settings share the first SVD
     if setting["C"] != learner.C:
         learner.refit_classifier(setting["C"])
+    if setting["method"] == "elsa_stochastic":
+        return StochasticLearner(learner, seed=seed, classifier_rate=setting["classifier_rate"])
     return learner
 
 

@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from termwise.elsa.learner import Learner
-from termwise.linear.baselines import linear_outcomes
-from termwise.linear.scoring import add_predictions, recording_failure
+from termwise.linear.scoring import add_predictions, linear_outcomes, recording_failure
 from termwise.linear.weighted import WeightedSplit
 from termwise.study.results import Results
 

@@ -8,9 +8,9 @@ import numpy as np
 
 from termwise.data.splits import PARTS
 from termwise.elsa.checks import Diverged, NotConverged
+from termwise.elsa.logistic import predict_classes
+from termwise.evaluation.accuracy import METRICS, accuracies
 from termwise.study.results import Results
-
-METRICS = ("accuracy", "balanced_accuracy")
 
 
 @contextmanager
@@ -23,18 +23,21 @@ def recording_failure(results: Results, columns: Mapping[str, Any]) -> Iterator[
         add_scores(results, columns, None)
 
 
+def linear_outcomes(
+    parts: Mapping[str, tuple[Any, np.ndarray]], coef: np.ndarray, intercept: np.ndarray
+) -> dict[str, tuple[np.ndarray, np.ndarray]]:
+    return {part: (predict_classes(M @ coef + intercept), y) for part, (M, y) in parts.items()}
+
+
 def add_predictions(
     results: Results,
     columns: Mapping[str, Any],
     outcomes: Mapping[str, tuple[np.ndarray, np.ndarray]],
 ) -> None:
     """`outcomes` holds each part's predicted and true labels."""
-    values = {}
+    values: dict[str, float] = {}
     for part, (predicted, truth) in outcomes.items():
-        correct = predicted == truth
-        recalls = [correct[truth == label].mean() for label in np.unique(truth)]
-        values[f"{part}_accuracy"] = correct.mean()
-        values[f"{part}_balanced_accuracy"] = np.mean(recalls)
+        values |= accuracies(part, predicted, truth)
     add_scores(results, columns, values)
 
 

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from termwise.checks import first_bad_entry
 from termwise.errors import InputError
 from termwise.similarity.transport import TOTAL_MASS
 from termwise.similarity.wmd_costs import ORIGIN, WordSpace
@@ -64,12 +65,11 @@ def _checked_weights(name: str, matrix: Any, terms: int) -> sparse.csr_array:
     weights = sparse.csr_array(matrix.astype(np.float64))
     weights.sum_duplicates()
     weights.eliminate_zeros()
-    bad = np.flatnonzero(~np.isfinite(weights.data) | (weights.data < 0))
-    if len(bad):
-        row = np.searchsorted(weights.indptr, bad[0], side="right") - 1
+    if bad := first_bad_entry(weights, signed=False):
+        row, column, value = bad
         raise InputError(
-            f"{name}, row {row}, column {weights.indices[bad[0]]}: "
-            f"weights must be finite and not negative, but this one is {weights.data[bad[0]]}"
+            f"{name}, row {row}, column {column}: "
+            f"weights must be finite and not negative, but this one is {value}"
         )
     return weights
 

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from termwise.checks import first_bad_entry
 from termwise.errors import InputError, unknown_choice
 from termwise.weighting.names import PRODUCT_SCHEMES, SCHEMES, SUPERVISED_SCHEMES
 from termwise.weighting.term_weights import inverse_document_frequency, supervised_weights
@@ -138,11 +139,10 @@ def _as_counts(counts: Any, scheme: str) -> sparse.csr_matrix:
     matrix.sum_duplicates()
     matrix.eliminate_zeros()
     signed = accepts_negatives(scheme)
-    bad = np.flatnonzero(~np.isfinite(matrix.data) | ((matrix.data < 0) & (not signed)))
-    if len(bad):
-        row = np.searchsorted(matrix.indptr, bad[0], side="right") - 1
+    if bad := first_bad_entry(matrix, signed=signed):
+        row, column, value = bad
         raise InputError(
             f"scheme {scheme!r} needs finite{'' if signed else ', non-negative'} counts, "
-            f"but row {row}, column {matrix.indices[bad[0]]} holds {matrix.data[bad[0]]}"
+            f"but row {row}, column {column} holds {value}"
         )
     return matrix

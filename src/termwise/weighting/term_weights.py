@@ -2,7 +2,6 @@
 
 import numpy as np
 from scipy import sparse
-from scipy.special import xlogy
 
 
 def inverse_document_frequency(variant: str, counts: sparse.csr_matrix) -> np.ndarray:
@@ -58,6 +57,8 @@ def _association(
 
 
 def _entropy(x: np.ndarray, y: np.ndarray) -> np.ndarray:
+    from scipy.special import xlogy  # slow to import, and only two schemes need it
+
     total = x + y
     return -(xlogy(x, x / total) + xlogy(y, y / total)) / total
 
