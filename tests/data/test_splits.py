@@ -4,7 +4,7 @@ from sklearn.model_selection import train_test_split
 
 from termwise.data.corpus import tokenize
 from termwise.data.documents import Documents
-from termwise.data.splits import make_splits, paper_split, stratified_split
+from termwise.data.splits import folds, make_splits, paper_split, stratified_split
 from termwise.errors import InputError
 
 SETTINGS = {"task": "t", "positive": None, "kind": "stratified", "seeds": [0], "deduplicate": False}
@@ -53,3 +53,29 @@ def test_one_class_against_the_rest_without_duplicates():
 def test_hopeless_data_is_refused(labels, message):
     with pytest.raises(InputError, match=message):
         make_splits(corpus_of(list("wxyz"), labels), SETTINGS)
+
+
+def test_folds_test_every_row_once_in_equal_shares():
+    labels = np.tile([0, 0, 1], 100)
+    drawn = folds(labels, np.zeros(300, bool), 10, 3)
+    assert sorted(np.concatenate([split["test"] for split in drawn])) == list(range(300))
+    for split in drawn:
+        assert sorted(np.concatenate(list(split.values()))) == list(range(300))
+        sizes = [list(np.bincount(labels[rows])) for rows in split.values()]
+        assert sizes == [[160, 80], [20, 10], [20, 10]]
+    again, other = (folds(labels, np.zeros(300, bool), 10, seed)[0] for seed in (3, 4))
+    assert list(drawn[0]["valid"]) == list(again["valid"])
+    assert list(drawn[0]["test"]) != list(other["test"])
+
+
+def test_a_given_test_set_replaces_the_folds():
+    labels = np.arange(70) % 2
+    (split,) = folds(labels, np.arange(70) >= 50, 10, 0)
+    assert list(split["test"]) == list(range(50, 70))
+    assert sorted([*split["train"], *split["valid"]]) == list(range(50))
+    assert list(np.bincount(labels[split["valid"]])) == [5, 5]
+
+
+def test_more_folds_than_documents_are_refused():
+    with pytest.raises(InputError, match="too few for 10 folds"):
+        folds(np.arange(8) % 2, np.zeros(8, bool), 10, 0)

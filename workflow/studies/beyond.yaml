@@ -14,6 +14,9 @@ notes:
     Each peer tries eight settings per fold. The grids were checked on validation data of the
     development datasets alone, which all have short documents.
   - >-
+    NBSVM's interpolation also shrinks its intercept. Wang and Manning's formula leaves the
+    intercept whole, which did worse on validation data of CR and TREC, and their code has none.
+  - >-
     All methods read the same tokens. The pretrained vectors are those of spaCy's en_core_web_lg 3.8
     (Explosion, MIT licence), looked up by these tokens.
   - >-
