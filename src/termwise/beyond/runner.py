@@ -36,7 +36,7 @@ def run_contender(
     vectors: np.ndarray | None = None,
     seconds_per_document: float = 0.0,
 ) -> Results:
-    """`seconds_per_document` is work done beforehand, which every time measured here includes."""
+    """`seconds_per_document` is work done beforehand. It counts to the final fit and the test."""
     corpus = replace(corpus, classes=splits.classes, labels=splits.labels)
     entry = _Entry(contender, corpus, vectors, seconds_per_document)
     entry.warm_up(*next(iter(splits.by_seed.items())))
