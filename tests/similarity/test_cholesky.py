@@ -3,7 +3,7 @@ import pytest
 
 from termwise import similarity_matrix
 from termwise.errors import InputError
-from termwise.similarity.cholesky import cholesky_factor, permuted_cholesky
+from termwise.similarity.cholesky import permuted_cholesky
 
 
 def dominant_matrix(seed, **settings):
@@ -16,7 +16,8 @@ def dominant_matrix(seed, **settings):
 @pytest.mark.parametrize("limit", [3, 20, 200])
 def test_the_factor_is_orthogonalized_from_the_vectors(limit, overflow):
     vectors, S = dominant_matrix(limit, limit=limit, overflow=overflow)
-    factor = cholesky_factor(S)
+    lower, rows = permuted_cholesky(S)
+    factor = lower[rows]
     products = (factor @ factor.T).toarray()
     np.testing.assert_allclose(products, S.toarray(), atol=1e-12)
     kept = np.abs(products) > 1e-12
@@ -44,4 +45,4 @@ def test_omitting_the_permutation_fails():
 )
 def test_matrices_without_a_factor(S, message):
     with pytest.raises(InputError, match=message):
-        cholesky_factor(S)
+        permuted_cholesky(S)

@@ -5,7 +5,7 @@ from scipy import sparse
 from termwise import similarity_matrix, soft_cosine, soft_cosine_neighbors
 from termwise.errors import InputError
 from termwise.similarity.dataset_terms import DatasetTerms
-from termwise.similarity.quadratic_forms import restrict
+from termwise.similarity.quadratic_forms import compressed, fold, restrict
 from termwise.similarity.scm_search import SoftCosineSearch
 
 N_TERMS = 150
@@ -86,6 +86,18 @@ def test_threads_and_block_cuts_change_no_bit(vectors, measure):
     for rows in slice(0, 1), slice(1, 46), slice(46, 100), slice(0, 0):
         part = soft_cosine_neighbors(queries[rows], train, 7, **options)
         np.testing.assert_equal(part, (whole[0][rows], whole[1][rows]))
+
+
+@pytest.mark.parametrize("threads", [1, 2, 7])
+@pytest.mark.parametrize("n", [0, 1, 3, 40, 50])
+def test_folding_adds_the_lower_triangle_to_the_upper(n, threads):
+    S = sparse.random_array((50, 50), density=0.3, dtype=np.float32, format="csc", rng=0)
+    starts, ends, rows, data = fold(compressed(S), n, threads)
+    folded = np.zeros((n, n), np.float32)
+    for column, entries in enumerate(map(slice, starts, ends)):
+        np.add.at(folded[:, column], rows[entries], data[entries])
+    part = S.toarray()[:n, :n]
+    np.testing.assert_equal(folded, np.triu(part) + np.tril(part, -1).T)
 
 
 def test_one_preparation_serves_many_matrices(vectors):

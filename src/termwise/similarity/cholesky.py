@@ -11,14 +11,11 @@ from termwise.errors import InputError
 _ADVICE = "Build it with symmetric=True and dominant=True."
 
 
-def cholesky_factor(S: Any) -> sparse.csr_array:
-    """The factor F = P'L with F F' = S, in float64. Row i is the embedding of term i."""
-    lower, position = permuted_cholesky(S)
-    return lower[position]
-
-
 def permuted_cholesky(S: Any) -> tuple[sparse.csr_array, np.ndarray]:
-    """The triangular L with L L' = P S P', and each term's row in it. P keeps L sparse."""
+    """The triangular L with L L' = P S P', and each term's row in it. P keeps L sparse.
+
+    Those rows are the terms' embeddings: with F = P'L, which is `L[rows]`, F F' = S.
+    """
     if np.ndim(S) != 2 or np.shape(S)[0] != np.shape(S)[1]:
         raise InputError(f"S must be terms × terms, not {np.shape(S)}")
     S = sparse.csc_array(S, dtype=np.float64, copy=True)

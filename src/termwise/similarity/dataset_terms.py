@@ -1,7 +1,5 @@
 """The terms that a dataset uses, in the order that makes soft cosine searches fast."""
 
-from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -9,7 +7,7 @@ from scipy import sparse
 
 from termwise.errors import InputError
 from termwise.similarity.inputs import as_documents, as_term_matrix, check_magnitude
-from termwise.similarity.quadratic_forms import Compressed, compressed, fold, restrict
+from termwise.similarity.quadratic_forms import Compressed, Folded, compressed, fold, restrict
 
 
 class DatasetTerms:
@@ -50,13 +48,14 @@ class DatasetTerms:
         return sparse.csr_array(arrays, shape=(X.shape[0], len(self.terms))).tocsc()
 
 
-@dataclass(frozen=True)
 class RestrictedMatrix:
     """A term similarity matrix on one dataset's terms, shared by the searches of all its splits."""
 
-    terms: DatasetTerms
-    columns: Compressed
+    def __init__(self, terms: DatasetTerms, columns: Compressed) -> None:
+        self.terms, self.columns = terms, columns
+        self._folded: Folded | None = None
 
-    @cached_property
-    def folded(self) -> Compressed:
-        return fold(self.columns, self.terms.n_train_terms)
+    def folded(self, threads: int) -> Folded:
+        if self._folded is None:
+            self._folded = fold(self.columns, self.terms.n_train_terms, threads)
+        return self._folded

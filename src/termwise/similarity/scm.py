@@ -1,13 +1,23 @@
 """The soft cosine measure, x'Sy / sqrt(x'Sx * y'Sy)."""
 
+from functools import partial
+from operator import call
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from termwise.errors import InputError
-from termwise.similarity.inputs import as_document_pair, as_term_matrix, as_vectors, unit_rows
+from termwise.similarity.dataset_terms import DatasetTerms
+from termwise.similarity.inputs import (
+    as_document_pair,
+    as_term_matrix,
+    as_vectors,
+    check_count,
+    unit_rows,
+)
 from termwise.similarity.scm_search import SoftCosineSearch, inverse_roots, scale_rows
+from termwise.similarity.threads import run_each
 
 _ROWS_PER_PRODUCT = 256
 
@@ -57,13 +67,22 @@ def soft_cosine_neighbors(
         Most similar first; ties go to the lowest index. Scores are not clipped. A document whose
         x'Sx is not positive, such as an empty one, scores 0 against every other.
     """
+    check_count("k", k, 1)
+    check_count("threads", threads, 1)
+    if vectors is not None and S is not None:
+        raise InputError("give either S or vectors, not both")
+    X_query, X_train = as_document_pair(X_query=X_query, X_train=X_train)
     if vectors is not None:
-        if S is not None:
-            raise InputError("give either S or vectors, not both")
-        X_query, X_train = as_document_pair(X_query=X_query, X_train=X_train)
         vectors = as_vectors(vectors, X_train.shape[1])
         X_query, X_train = (_sum_vectors(X, vectors, normalize) for X in (X_query, X_train))
-    return SoftCosineSearch(X_query, X_train, normalize=normalize).neighbors(k, S, threads=threads)
+        X_query, X_train = as_document_pair(X_query=X_query, X_train=X_train)
+    terms = DatasetTerms(X_train, X_query)
+    preparations = (
+        partial(SoftCosineSearch, X_query, X_train, normalize=normalize, terms=terms),
+        partial(terms.restrict, S),
+    )
+    search, restricted = run_each(call, preparations, threads)
+    return search.neighbors(k, restricted, threads=threads)
 
 
 def _stretches(X: sparse.csr_array) -> list[slice]:

@@ -1,12 +1,10 @@
 """Nearest documents under the soft cosine measure, prepared once for any number of matrices.
 
-`LANES` queries at a time are multiplied by S into a dense terms × queries table. The training
+`WIDE` queries at a time are multiplied by S into a dense terms × queries table. The training
 documents stream over that table, and each query keeps only its best k.
 """
 
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from itertools import pairwise
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -18,17 +16,18 @@ from termwise.similarity.dataset_terms import DatasetTerms, RestrictedMatrix
 from termwise.similarity.inputs import as_document_pair, check_count, check_magnitude
 from termwise.similarity.quadratic_forms import Compressed, compressed, quadratic_forms
 from termwise.similarity.simd import (
-    LANES,
-    add,
-    aligned_zeros,
+    WIDE,
+    aligned_empty,
     greater,
-    load,
+    load_wide,
     lowest_bit,
-    multiply,
     multiply_add,
-    splat,
+    repeat_wide,
     store,
 )
+from termwise.similarity.threads import run_each, stretches
+
+_ZERO = np.float32(0)
 
 
 class SoftCosineSearch:
@@ -74,25 +73,24 @@ class SoftCosineSearch:
         shape = self._n_queries, min(k, self._n_train)
         similarities, indices = np.full(shape, -np.inf, np.float32), np.zeros(shape, np.int64)
 
-        def search(start: int, stop: int) -> None:
-            table = aligned_zeros(len(self._terms.terms))
-            for block in range(start, stop):
-                rows = slice(block * LANES, (block + 1) * LANES)
+        def search(blocks: Iterator[int]) -> None:
+            table = aligned_empty((len(self._terms.terms), WIDE), np.float32)
+            for block in blocks:
+                rows = slice(block * WIDE, (block + 1) * WIDE)
                 norms = _expand(*self._queries, block, S.columns, table)
                 query_scales = self._scales(norms)
                 _stream(self._train, scales, table, query_scales, similarities[rows], indices[rows])
 
-        _share(search, -(-self._n_queries // LANES), threads)
+        # Each thread keeps one table, and takes whichever block is next.
+        run_each(search, [iter(range(-(-self._n_queries // WIDE)))] * threads, threads)
         return similarities, indices
 
     def _train_scales(self, S: RestrictedMatrix, threads: int) -> np.ndarray:
         norms = np.zeros(self._n_train)
         if self._normalize:
-            folded = S.folded
-            _share(
-                lambda start, stop: quadratic_forms(self._train, folded, start, stop, norms),
-                self._n_train,
-                threads,
+            folded, parts = S.folded(threads), stretches(self._train[0], threads)
+            run_each(
+                lambda part: quadratic_forms(self._train, folded, *part, norms), parts, threads
             )
         return self._scales(norms)
 
@@ -116,23 +114,13 @@ def scale_rows(X: sparse.csr_array) -> None:
 
 def _into_blocks(X: sparse.csc_array) -> tuple[Compressed, np.ndarray]:
     """One row per block of queries, with its entries by ascending term; and each entry's lane."""
-    blocks, lanes = np.divmod(X.indices, LANES)
-    shape = -(-X.shape[0] // LANES), X.shape[1]
+    blocks, lanes = np.divmod(X.indices, WIDE)
+    shape = -(-X.shape[0] // WIDE), X.shape[1]
     # The conversion is a stable counting sort, and keeps repeated entries apart.
     order = sparse.csc_array((np.arange(X.nnz), blocks, X.indptr), shape=shape).tocsr()
     entries = order.data
     order.data = X.data[entries]
     return compressed(order), lanes[entries].astype(np.uint8)
-
-
-def _share(work: Callable[[int, int], None], n: int, threads: int) -> None:
-    """Call `work(start, stop)` on stretches that cover `range(n)`."""
-    if threads == 1:
-        return work(0, n)
-    cuts = np.unique(np.linspace(0, n, 4 * threads + 1).astype(int)).tolist()
-    with ThreadPoolExecutor(threads) as pool:
-        for task in [pool.submit(work, start, stop) for start, stop in pairwise(cuts)]:
-            task.result()
 
 
 @kernel()
@@ -144,8 +132,8 @@ def _expand(
     indptr, rows, data = S
     first, last = np.int64(block_indptr[block]), np.int64(block_indptr[block + 1])
     for row in range(len(table)):
-        store(table, row, splat(0))
-    by_lane = np.zeros(LANES, np.float32)
+        store(table, row * WIDE, repeat_wide(_ZERO))
+    by_lane = np.zeros(WIDE, np.float32)
     held = int(first)
     while held < last:
         term, lane, weight = terms[held], lanes[held], weights[held]
@@ -155,19 +143,24 @@ def _expand(
                 table[row, lane] = multiply_add(data[entry], weight, table[row, lane])
             held += 1
             continue
-        store(by_lane, 0, splat(0))
+        store(by_lane, 0, repeat_wide(_ZERO))
         while held < last and terms[held] == term:
             by_lane[lanes[held]] = weights[held]
             held += 1
-        shared = load(by_lane, 0)
+        shared = load_wide(by_lane, 0)
         for entry in range(indptr[term], indptr[term + 1]):
-            row = rows[entry]
-            store(table, row, multiply_add(splat(data[entry]), shared, load(table, row)))
+            at = rows[entry] * WIDE
+            store(table, at, multiply_add(repeat_wide(data[entry]), shared, load_wide(table, at)))
 
-    norms = np.zeros(LANES)
+    norms = np.zeros(WIDE)
     for held in range(first, last):
         norms[lanes[held]] += np.float64(weights[held]) * table[terms[held], lanes[held]]
     return norms
+
+
+@kernel(inline=True)
+def _add_term(sums: Any, weight: float, table: np.ndarray, term: int) -> Any:
+    return multiply_add(repeat_wide(weight), load_wide(table, term * WIDE), sums)
 
 
 @kernel()
@@ -183,23 +176,22 @@ def _stream(
     indptr, terms, weights = train
     n_queries, k = similarities.shape
     one, two = np.uint64(1), np.uint64(2)
-    scores = np.empty(LANES, np.float32)
-    bars = np.full(LANES, np.inf, np.float32)
+    scores = np.empty(WIDE, np.float32)
+    bars = np.full(WIDE, np.inf, np.float32)
     bars[:n_queries] = -np.inf
     for document in range(len(train_scales)):
         # Two running sums hide the latency of the additions.
-        even = odd = splat(0)
+        even = odd = repeat_wide(_ZERO)
         held, last = indptr[document], indptr[document + 1]
         while held + one < last:
-            even = multiply_add(splat(weights[held]), load(table, terms[held]), even)
-            odd = multiply_add(splat(weights[held + one]), load(table, terms[held + one]), odd)
+            even = _add_term(even, weights[held], table, terms[held])
+            odd = _add_term(odd, weights[held + one], table, terms[held + one])
             held += two
         if held < last:
-            even = multiply_add(splat(weights[held]), load(table, terms[held]), even)
-        total = multiply(add(even, odd), splat(train_scales[document]))
-        total = multiply(total, load(query_scales, 0))
+            even = _add_term(even, weights[held], table, terms[held])
+        total = (even + odd) * repeat_wide(train_scales[document]) * load_wide(query_scales, 0)
 
-        better = greater(total, load(bars, 0))
+        better = greater(total, load_wide(bars, 0))
         store(scores, 0, total)
         while better:
             query = lowest_bit(better)

@@ -11,13 +11,13 @@ from termwise.files import PathLike, load_arrays, reading, save_arrays
 from termwise.jit import kernel
 from termwise.similarity.inputs import as_vectors, check_count, unit_rows
 from termwise.similarity.simd import (
-    LANES,
-    aligned_zeros,
+    WIDE,
+    aligned_empty,
     count_bits,
     greater,
-    load,
+    load_wide,
     lowest_bit,
-    splat,
+    repeat_wide,
 )
 
 _KIND, _VERSION = "term neighbours", 1
@@ -118,7 +118,7 @@ def _search(fill: _TileFiller, n: int, k: int) -> np.ndarray:
     counts = np.zeros(n, np.int64)
     bars = np.full(n + -n % _TILE, np.inf, np.float32)
     bars[:n] = -np.inf
-    tile = aligned_zeros(_TILE, _TILE)
+    tile = aligned_empty((_TILE, _TILE), np.float32)
     for top in range(0, n, _TILE):
         for left in range(top, n, _TILE):
             fill(top, left, tile)
@@ -160,19 +160,19 @@ def _collect(
     n, capacity = keys.shape
     for row in range(min(_TILE, n - top)):
         i = top + row
-        for chunk in range(_TILE // LANES):
-            first = left + chunk * LANES
-            wanted = (1 << min(max(n - first, 0), LANES)) - 1
-            wanted &= -1 << min(max(i + 1 - first, 0), LANES)
-            cosines = load(tile, row * (_TILE // LANES) + chunk)
-            for_row = greater(cosines, splat(bars[i])) & wanted
-            for_column = greater(cosines, load(bars, first // LANES)) & wanted
-            offers = for_row | for_column << LANES
+        for chunk in range(_TILE // WIDE):
+            first = left + chunk * WIDE
+            wanted = (1 << min(max(n - first, 0), WIDE)) - 1
+            wanted &= -1 << min(max(i + 1 - first, 0), WIDE)
+            cosines = load_wide(tile, row * _TILE + chunk * WIDE)
+            for_row = greater(cosines, repeat_wide(bars[i])) & wanted
+            for_column = greater(cosines, load_wide(bars, first)) & wanted
+            offers = for_row | for_column << WIDE
             while offers:
                 bit = lowest_bit(offers)
                 offers &= offers - 1
-                j = first + bit % LANES
-                word, other = (i, j) if bit < LANES else (j, i)
+                j = first + bit % WIDE
+                word, other = (i, j) if bit < WIDE else (j, i)
                 keys[word, counts[word]] = _key(tile[row, j - left], other)
                 counts[word] += 1
                 if counts[word] == capacity:

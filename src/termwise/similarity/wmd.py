@@ -1,13 +1,12 @@
 """The word mover's distance, and exact nearest neighbours under it."""
 
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from numbers import Integral
 from typing import Any
 
 import numpy as np
 
 from termwise.errors import InputError
+from termwise.similarity.threads import run_each
 from termwise.similarity.wmd_documents import bag, prepare
 from termwise.similarity.wmd_search import Search, distance
 
@@ -29,7 +28,7 @@ def wmd(X: Any, Y: Any, vectors: Any, *, threads: int = 1) -> np.ndarray:
         query = bag(left, row)
         distances[row] = [distance(space, query, other) for other in others]
 
-    _for_each_row(fill, len(distances), threads)
+    run_each(fill, range(len(distances)), threads)
     return distances
 
 
@@ -52,19 +51,10 @@ def wmd_neighbors(
         distances[row], indices[row] = zip(*search.nearest(bag(queries, row)), strict=True)
 
     if distances.size:
-        _for_each_row(fill, len(distances), threads)
+        run_each(fill, range(len(distances)), threads)
     return distances, indices
 
 
 def _check_count(name: str, value: Any) -> None:
     if not isinstance(value, Integral) or isinstance(value, bool) or value < 1:
         raise InputError(f"{name} must be a positive integer, but is {value!r}")
-
-
-def _for_each_row(fill: Callable[[int], None], rows: int, threads: int) -> None:
-    if threads == 1:
-        for row in range(rows):
-            fill(row)
-    else:
-        with ThreadPoolExecutor(threads) as pool:
-            list(pool.map(fill, range(rows)))

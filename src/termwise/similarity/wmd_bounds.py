@@ -11,19 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from termwise.jit import kernel
-from termwise.similarity.wmd_lanes import (
-    LANES,
-    higher,
-    load,
-    lower,
-    prefetch,
-    repeat,
-    rough_exp2,
-    rough_log2,
-    smallest,
-    store,
-    total,
-)
+from termwise.similarity.simd import LANES, load, prefetch, repeat, store
+from termwise.similarity.wmd_lanes import higher, lower, rough_exp2, rough_log2, smallest, total
 
 FAR = np.float32(1e15)
 _ZERO = np.float32(0)

@@ -5,10 +5,10 @@ import math
 import numpy as np
 
 from termwise.jit import kernel
-from termwise.similarity.wmd_lanes import LANES, add_gap, load, repeat, store_root
+from termwise.similarity.simd import LANES, aligned_empty, load, repeat
+from termwise.similarity.wmd_lanes import add_gap, store_root
 
 ORIGIN = 0
-_CACHE_LINE = 64
 _ROWS_AT_ONCE = 1024
 # The longest vector on the integer grid: differences fit 16 bits, and squared distances 31.
 _GRID_RADIUS = 16_000
@@ -16,14 +16,6 @@ _GRID_RADIUS = 16_000
 
 def padded(count: int) -> int:
     return -(-count // LANES) * LANES
-
-
-def aligned_empty(shape: tuple[int, ...], dtype: np.typing.DTypeLike) -> np.ndarray:
-    """An array that starts on a cache line, so that no load of 16 lanes straddles two."""
-    size = math.prod(shape) * np.dtype(dtype).itemsize
-    memory = np.empty(size + _CACHE_LINE, np.uint8)
-    start = -memory.ctypes.data % _CACHE_LINE
-    return memory[start : start + size].view(dtype).reshape(shape)
 
 
 class WordSpace:

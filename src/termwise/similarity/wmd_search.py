@@ -9,6 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from termwise.jit import kernel
+from termwise.similarity.simd import aligned_empty
 from termwise.similarity.transport import TOTAL_MASS, transport_cost
 from termwise.similarity.wmd_bounds import (
     FAR,
@@ -18,7 +19,7 @@ from termwise.similarity.wmd_bounds import (
     next_candidate,
     tighten,
 )
-from termwise.similarity.wmd_costs import WordSpace, aligned_empty, padded
+from termwise.similarity.wmd_costs import WordSpace, padded
 from termwise.similarity.wmd_documents import Bag, bag
 
 # Floats in one thread's tables. A query that needs more meets the training documents in parts.
