@@ -12,7 +12,14 @@ from termwise.model.names import METHODS
 
 FIXTURES = Path(__file__).parent / "fixtures"
 TEXTS = ["Butter and onion soup", "snow and wind", "my train ticket"]
-FIRST_PROBABILITY = {"bow": 0.9807, "lsa": 0.9809, "elsa": 0.9823, "scm": 1.0, "wmd": 1.0}
+FIRST_PROBABILITY = {
+    "wordsum": 0.9999,
+    "bow": 0.9807,
+    "lsa": 0.9809,
+    "elsa": 0.9823,
+    "scm": 1.0,
+    "wmd": 1.0,
+}
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -47,6 +54,8 @@ def test_damage_is_an_error_or_harmless(tmp_path):
         ("bow", {}, {"coef": lambda coef: coef * np.nan}, "damaged"),
         ("scm", {}, {"train_indices": lambda indices: indices + 10**6}, "damaged"),
         ("wmd", {}, {"labels": lambda labels: labels + 1}, "damaged"),
+        ("wordsum", {}, {"pairs": lambda pairs: pairs[::-1]}, "damaged"),
+        ("wordsum", {}, {"weights": lambda weights: weights[1:]}, "damaged"),
     ],
 )
 def test_unusable_content_is_refused(tmp_path, method, header, change, message):

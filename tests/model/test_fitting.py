@@ -6,7 +6,7 @@ from sklearn.metrics import f1_score
 
 from termwise.data.documents import Documents
 from termwise.errors import InputError
-from termwise.model import fitting
+from termwise.model import text_model, weighted_trainer
 from termwise.model.file import load_model, save_model
 from termwise.model.fitting import fit_model
 from termwise.model.holdout import at_most, hold_out, scores
@@ -57,7 +57,10 @@ def test_too_little_data_to_hold_out_still_gives_a_model(method):
 def test_bow_is_logistic_regression_on_all_rows():
     data = documents(classes=2)
     model = fit_model(data, "bow")
-    X, settings = model._weighted(data.texts), model.info["settings"]
+    X, settings = (
+        model._scorer.weighted([text.split() for text in data.texts]),
+        model.info["settings"],
+    )
     oracle = LogisticRegression(C=settings["C"], solver="liblinear", tol=1e-8).fit(X, data.labels)
     odds = np.diff(np.log(model.predict_proba(data.texts))).ravel()
     np.testing.assert_allclose(odds / settings["scale"], oracle.decision_function(X), rtol=0.02)
@@ -70,26 +73,27 @@ def test_copies_do_not_flatter_the_score():
     assert info["test"]["model"]["accuracy"] < 0.75
 
 
-def test_the_test_rows_choose_nothing():
+@pytest.mark.parametrize("method", ["wordsum", "bow", "elsa"])
+def test_the_test_rows_choose_nothing(method):
     data = documents(signal=1)
-    before = fit_model(data).info
+    before = fit_model(data, method).info
     for row in hold_out(np.arange(90), np.arange(90) % 3, 0)["test"]:
         data.texts[row] = f"k{(row + 1) % 3}x0 other{row}"
-    after = fit_model(data).info
-    assert list(after["validation"]) == ["bow", "lsa", "elsa"]
-    assert after["validation"] == before["validation"]
+    after = fit_model(data, method).info
+    assert after.get("validation") == before.get("validation")
     assert after["test"]["model"]["accuracy"] == 0
 
 
 def test_large_data_chooses_on_a_sample_that_has_every_class(monkeypatch):
     labels = np.array([0] * 900 + [1] * 99 + [2])
     assert np.bincount(labels[at_most(100, np.arange(1000), labels, 0)]).tolist() == [90, 9, 1]
-    monkeypatch.setattr(fitting, "_CHOOSING_ROWS", {"train": 20, "valid": 6})
+    monkeypatch.setattr(weighted_trainer, "_CHOOSING_ROWS", {"train": 20, "valid": 6})
     assert fit_model(documents(), "bow").info["test"]["model"]["accuracy"] == 1
 
 
-def test_threads_change_nothing():
-    one, two = (fit_model(documents(), "bow", threads=n).predict_proba(["w1 w2"]) for n in (1, 2))
+@pytest.mark.parametrize("method", ["wordsum", "bow"])
+def test_threads_change_nothing(method):
+    one, two = (fit_model(documents(), method, threads=n).predict_proba(["w1 w2"]) for n in (1, 2))
     np.testing.assert_array_equal(one, two)
 
 
@@ -101,10 +105,43 @@ def test_given_vectors_link_words_that_never_meet(tmp_path):
     vectors.unlink()
     assert model.explain(["plain kitten", "plain"]) == [["kitten"], []]
     vectors.write_text("other 1 0 0\n")
-    with pytest.raises(InputError, match="none of the"):
-        fit_model(data, "scm", vectors=vectors)
-    with pytest.raises(InputError, match="--vectors needs --method"):
-        fit_model(data, vectors=vectors)
+    for method in ("wordsum", "scm"):
+        with pytest.raises(InputError, match="none of the"):
+            fit_model(data, method, vectors=vectors)
+    with pytest.raises(InputError, match="bow uses no --vectors"):
+        fit_model(data, "bow", vectors=vectors)
+
+
+def test_wordsum_is_the_default_and_knows_the_words_of_its_vectors(tmp_path):
+    vectors = tmp_path / "vectors.txt"
+    vectors.write_text("cat 1 0\nkitten 0.9 0.1\ncar 0 1\nlorry 0.1 0.9\nLorry 1 0\n")
+    model = fit_model(labelled(["cat", "car"], ["pet", "road"]), vectors=vectors)
+    assert model.method == "wordsum"
+    assert model.predict(["kitten", "Lorry"]).tolist() == ["pet", "road"]
+    assert model.info["telling_words"] == [["cat"], ["car"]]
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+@pytest.mark.parametrize("method", ["wordsum", "bow"])
+def test_word_scores_add_up_to_the_decision(method, classes):
+    data = documents(classes=classes)
+    model = fit_model(data, method)
+    texts = [*data.texts[:9], "k0x1 k0x1 k1x2 k1x2zz unseen"]
+    *logs, empty = np.log(model.predict_proba([*texts, ""]))
+    for log, by_word in zip(logs, model.word_scores(texts), strict=True):
+        first, second = np.argsort(-log)[:2]
+        lead = (log - empty)[first] - (log - empty)[second]
+        assert sum(by_word.values()) == pytest.approx(lead, abs=1e-4)
+        assert list(by_word.values()) == sorted(by_word.values(), reverse=True)
+
+
+def test_batches_change_no_answer(monkeypatch):
+    data = documents()
+    model = fit_model(data)
+    whole, words = model.predict_proba(data.texts), model.explain(data.texts)
+    monkeypatch.setattr(text_model, "_BATCH_WORDS", 20)
+    np.testing.assert_allclose(model.predict_proba(iter(data.texts)), whole, atol=1e-5)
+    assert model.explain(data.texts) == words
 
 
 def test_scores_agree_with_the_libraries():

@@ -34,3 +34,17 @@ contest:
     folds: 10
   # These two need packages outside the default install, and are left out without them.
   - {<<: *peers, name: extras, methods: [fasttext, minilm], optional: true}
+
+  - {<<: *peers, name: ours, methods: [wordsum, wordsum_vectors]}
+  - <<: *peers
+    name: ablation
+    methods:
+      - wordsum_no_pairs
+      - wordsum_no_pieces
+      - wordsum_no_bayes
+      - wordsum_no_svm
+      - wordsum_no_ratios
+      - wordsum_no_mix
+      - wordsum_with_tfidf
+      - wordsum_with_lsa
+      - wordsum_vectors_with_soft_cosine

@@ -44,10 +44,10 @@ def _summary(model: TextModel) -> Iterator[str]:
     yield f"{info['rows']:,} rows in {len(model.classes_)} classes"
     if info["copies"]:
         yield f"{counted(info['copies'], 'repeated row')} left out of choosing and testing"
-    if "test" in info:
+    for name, trial in info.get("validation", {}).items():
         yield "\nValidation accuracy, for choosing"
-        for name, trial in info["validation"].items():
-            yield f"  {name:<10}{trial['accuracy']:>7.1%}  {_settings(trial['settings'])}"
+        yield f"  {name:<10}{trial['accuracy']:>7.1%}  {_settings(trial['settings'])}"
+    if "test" in info:
         yield f"\nHeld-out scores, on {counted(info['test']['rows'], 'row')} that chose nothing"
         yield f"  {'':<10}{'accuracy':>8}  {'95% interval':>16}  {'macro F1':>8}"
         for name, key in ((model.method, "model"), ("majority", "majority")):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from termwise import __version__
-from termwise.model.names import METHODS
+from termwise.model.names import METHODS, WORDSUM
 from termwise.userdata.options import FORMATS, QUOTES
 
 _DATA = "CSV, TSV, JSON Lines or xlsx (each may be gzipped), or a folder per class"
@@ -14,7 +14,7 @@ _EXAMPLES = {
     "fit": (
         "termwise fit reviews.csv --out model.zip",
         "termwise fit tickets.xlsx --text Body --label Queue --out model.zip",
-        "termwise fit reviews.csv --method scm --vectors glove.txt --out model.zip",
+        "termwise fit reviews.csv --vectors glove.txt --out model.zip",
     ),
     "predict": (
         "termwise predict model.zip new.csv --out predictions.csv",
@@ -69,7 +69,8 @@ def _fit(parser: argparse.ArgumentParser) -> None:
         "--method",
         type=str.lower,
         choices=METHODS,
-        help="default: the best of bow, lsa and elsa on validation rows",
+        default=WORDSUM,
+        help=f"default: {WORDSUM}",
     )
     _training(parser)
     _reading(parser, labelled=True)
@@ -108,7 +109,7 @@ def _run(parser: argparse.ArgumentParser) -> None:
 
 def _training(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--vectors", metavar="FILE", help="for scm and wmd (default: train them on DATA)")
+    add("--vectors", metavar="FILE", help="pretrained word vectors, for wordsum, scm and wmd")
     add("--seed", type=_number(0), default=0, metavar="N", help="of all draws (default: 0)")
     add("--cores", type=_number(1), default=_cores(), metavar="N", help="default: all")
 

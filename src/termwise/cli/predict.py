@@ -16,7 +16,7 @@ from termwise.cli.terminal import printable, tell
 from termwise.errors import InputError
 from termwise.files import atomic_write
 from termwise.model.file import load_model
-from termwise.model.text_model import TextModel
+from termwise.model.text_model import TextModel, strongest_words
 from termwise.spreadsheet import guard
 from termwise.userdata.folders import Folder
 from termwise.userdata.tally import counted
@@ -73,10 +73,11 @@ def _write(
     unknown = 0
     with tqdm(unit=" rows", delay=1, leave=False, disable=out.isatty() or None) as bar:
         for texts in batches:
-            decisions = model._decide(texts, _WORDS_PER_ROW if explain else 0)
+            decisions = model._decide(texts, explain)
             columns = [decisions.labels, [f"{p:.4f}" for p in decisions.probabilities]]
             if explain:
-                columns.append([" ".join(words) for words in decisions.words])
+                strongest = (strongest_words(own, _WORDS_PER_ROW) for own in decisions.words)
+                columns.append([" ".join(words) for words in strongest])
             if files:
                 columns.append([next(files) for _ in texts])
             rows += ([guard(cell) for cell in cells] for cells in zip(*columns, strict=True))

@@ -14,6 +14,7 @@ from termwise.elsa.logistic import class_targets, minimize_log_loss
 from termwise.model.linear import LinearClassifier
 from termwise.model.method import Part, Settings, Trial
 from termwise.weighting.schemes import Weighting
+from termwise.wordsum.mixing import soft_targets
 
 if TYPE_CHECKING:
     from termwise.elsa.learner import Learner
@@ -122,10 +123,7 @@ def _learner(train: Part, C: float, seed: int) -> "Learner":
 def _trial(settings: Settings, coef: np.ndarray, intercept: np.ndarray, valid: Part) -> Trial:
     """Also finds the scale of the margins that makes the probabilities fit best."""
     margins = LinearClassifier.from_outputs(coef, intercept).margins(valid.X)
-    # Soft targets, as Platt's: a few rows that are all right must not make the model certain.
-    doubt = 1 / (len(valid.y) + 2)
-    targets = np.full(margins.shape, doubt / (margins.shape[1] - 1))
-    targets[np.arange(len(valid.y)), valid.y] = 1 - doubt
+    targets = soft_targets(valid.y, margins.shape[1])
     losses = np.array([-np.vdot(targets, log_softmax(s * margins, axis=1)) for s in _SCALES])
     accuracy = float(np.mean(margins.argmax(axis=1) == valid.y))
     scale = round(float(_SCALES[losses.argmin()]), 3)

@@ -1,13 +1,14 @@
-"""What `fit` asks of a method. To add one, implement `Method` and list it in `fitting.py`."""
+"""What passes between `fit` and a method."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, Protocol
 
 import numpy as np
 from scipy import sparse
 
-from termwise.model.text_model import Classifier
+from termwise.model.scorer import Scorer
+from termwise.model.weighted_scorer import Classifier
 from termwise.weighting.schemes import Weighting
 
 Settings = dict[str, Any]
@@ -31,7 +32,16 @@ class Trial:
     loss: float = 0.0
 
 
+@dataclass(frozen=True, eq=False)
+class Fitted:
+    scorer: Scorer
+    settings: Settings
+    strengths: Callable[[], Iterator[np.ndarray]]  # for each class, how telling each term is
+
+
 class Method(Protocol):
+    """One that works on a weighted bag of words. `weighted_trainer.py` lists them."""
+
     trials: int  # how many `search` yields
     default: Settings  # for data too small to hold any out
 

@@ -1,6 +1,6 @@
 """The methods of a model. No imports: `termwise --help` reads this file."""
 
-# Simplest first, which is how ties are settled.
+WORDSUM = "wordsum"
 LINEAR_METHODS = ("bow", "lsa", "elsa")
 NEIGHBOR_METHODS = ("scm", "wmd")
-METHODS = (*LINEAR_METHODS, *NEIGHBOR_METHODS)
+METHODS = (WORDSUM, *LINEAR_METHODS, *NEIGHBOR_METHODS)

@@ -1,35 +1,26 @@
 """A fitted model that predicts from raw text."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
-from itertools import pairwise, repeat
-from typing import Any, Protocol
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
-from scipy import sparse
 
 from termwise.data.tokens import TOKENIZERS
 from termwise.errors import InputError
-from termwise.weighting.schemes import Weighting
+from termwise.model.scorer import Scored, Scorer
+
+# A batch ends at this many words, so that memory does not grow with the input.
+_BATCH_WORDS = 200_000
 
 
-class Classifier(Protocol):
-    """Works on weighted documents × terms matrices."""
-
-    def probabilities(self, X: sparse.csr_matrix) -> np.ndarray: ...
-
-    def evidence(self, X: sparse.csr_matrix) -> tuple[np.ndarray, np.ndarray]:
-        """The probabilities, and how far each stored entry of X speaks for its row's winner."""
-
-    def arrays(self) -> dict[str, np.ndarray]: ...
-
-
-@dataclass(frozen=True)
+@dataclass
 class Decisions:
-    labels: list[str]
-    probabilities: list[float]
-    words: list[list[str]]  # empty unless asked for
-    unknown: int  # texts without any word that the model knows
+    labels: list[str] = field(default_factory=list)
+    probabilities: list[float] = field(default_factory=list)
+    words: list[dict[str, float]] = field(default_factory=list)  # empty unless asked for
+    unknown: int = 0  # texts without any word that the model knows
 
 
 class TextModel:
@@ -38,31 +29,22 @@ class TextModel:
     Attributes
     ----------
     classes_ : the labels, in the order of `predict_proba`'s columns.
-    method : "bow", "lsa", "elsa", "scm" or "wmd".
+    method : "wordsum", "bow", "lsa", "elsa", "scm" or "wmd".
     info : how the model was made: its settings, held-out scores and most telling words.
     """
 
     def __init__(
-        self,
-        method: str,
-        tokenizer: str,
-        terms: list[str],
-        classes: list[str],
-        weighting: Weighting,
-        classifier: Classifier,
-        info: dict[str, Any],
+        self, method: str, tokenizer: str, classes: list[str], scorer: Scorer, info: dict[str, Any]
     ) -> None:
         self.method = method
         self.classes_ = np.array(classes, dtype=object)
         self.info = info
         self._tokenizer = tokenizer
-        self._terms = terms
-        self._weighting = weighting
-        self._classifier = classifier
-        self._column_of = {term: column for column, term in enumerate(terms)}
+        self._scorer = scorer
 
     def __repr__(self) -> str:
-        return f"<{self.method} model: {len(self.classes_)} classes, {len(self._terms)} terms>"
+        classes, terms = len(self.classes_), len(self._scorer.terms)
+        return f"<{self.method} model: {classes} classes, {terms} terms>"
 
     def predict(self, texts: Iterable[str]) -> np.ndarray:
         """One label per text."""
@@ -70,39 +52,57 @@ class TextModel:
 
     def predict_proba(self, texts: Iterable[str]) -> np.ndarray:
         """Texts × classes. For the kNN methods, these are shares of the neighbours' votes."""
-        return self._classifier.probabilities(self._weighted(texts))
+        batches = (self._scorer.score(batch, False).probabilities for batch in self._batches(texts))
+        return np.concatenate([np.empty((0, len(self.classes_))), *batches])
 
     def explain(self, texts: Iterable[str], n_words: int = 5) -> list[list[str]]:
         """The words of each text that speak most for its predicted label, strongest first."""
-        return self._decide(texts, n_words).words
+        return [strongest_words(words, n_words) for words in self.word_scores(texts)]
 
-    def _decide(self, texts: Iterable[str], n_words: int = 0) -> Decisions:
-        X = self._weighted(texts)
-        words = []
-        if n_words > 0:
-            probabilities, evidence = self._classifier.evidence(X)
-            for start, end in pairwise(X.indptr):
-                best = start + np.argsort(-evidence[start:end], kind="stable")[:n_words]
-                words.append([self._terms[X.indices[at]] for at in best if evidence[at] > 0])
-        else:
-            probabilities = self._classifier.probabilities(X)
-        labels = self.classes_[probabilities.argmax(axis=1)].tolist()
-        unknown = int(np.sum(np.diff(X.indptr) == 0))
-        return Decisions(labels, probabilities.max(axis=1).tolist(), words, unknown)
+    def word_scores(self, texts: Iterable[str]) -> list[dict[str, float]]:
+        """What each word of each text adds to its label's lead over the runner-up, most first.
 
-    def _weighted(self, texts: Iterable[str]) -> sparse.csr_matrix:
+        Except for the kNN methods, they add up to the log odds of those two labels, less the log
+        odds that an empty text gets.
+        """
+        return self._decide(texts, explain=True).words
+
+    def _decide(self, texts: Iterable[str], explain: bool) -> Decisions:
+        decisions = Decisions()
+        for batch in self._batches(texts):
+            scored = self._scorer.score(batch, explain)
+            decisions.labels += self.classes_[scored.probabilities.argmax(axis=1)].tolist()
+            decisions.probabilities += scored.probabilities.max(axis=1).tolist()
+            decisions.words += _by_word(scored)
+            decisions.unknown += int(np.sum(~scored.known))
+        return decisions
+
+    def _batches(self, texts: Iterable[str]) -> Iterator[list[list[str]]]:
         if isinstance(texts, str | bytes) or getattr(texts, "ndim", 1) != 1:
             raise InputError("expected a list of texts, or one column of them")
         tokenize = TOKENIZERS[self._tokenizer]
-        columns: list[int] = []
-        ends = [0]
-        for text in texts:
+        batch, size = [], 0
+        for number, text in enumerate(texts):
             if not isinstance(text, str):
-                raise InputError(f"texts must be strings, but text {len(ends) - 1} is {text!r}")
-            columns += map(self._column_of.get, tokenize(text), repeat(-1))
-            ends.append(len(columns))
-        # An unknown word counts zero times as the first term.
-        found = np.array(columns, np.int64)
-        entries = (found >= 0).astype(np.float64), np.maximum(found, 0), ends
-        shape = len(ends) - 1, len(self._terms)
-        return self._weighting.apply(sparse.csr_matrix(entries, shape=shape))
+                raise InputError(f"texts must be strings, but text {number} is {text!r}")
+            batch.append(tokenize(text))
+            size += len(batch[-1]) + 1
+            if size >= _BATCH_WORDS:
+                yield batch
+                batch, size = [], 0
+        if batch:
+            yield batch
+
+
+def strongest_words(scores: dict[str, float], most: int) -> list[str]:
+    return [word for word, score in scores.items() if score > 0][: max(most, 0)]
+
+
+def _by_word(scored: Scored) -> Iterator[dict[str, float]]:
+    if (evidence := scored.evidence) is None:
+        return
+    words = [scored.words[column] for column in evidence.indices.tolist()]
+    # Equal scores go by the word, so that a text's answer does not depend on its batch.
+    for start, end in pairwise(evidence.indptr.tolist()):
+        own = zip((-evidence.data[start:end]).tolist(), words[start:end], strict=True)
+        yield {word: -score for score, word in sorted(own)}

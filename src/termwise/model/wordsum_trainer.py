@@ -1,0 +1,60 @@
+"""Train wordsum for a model. It has no settings to choose."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+
+import numpy as np
+from tqdm import tqdm
+
+from termwise.data.corpus import Corpus
+from termwise.data.splits import Split
+from termwise.data.words import words
+from termwise.embeddings.alignment import align_vectors
+from termwise.embeddings.loading import read_embedding
+from termwise.errors import InputError
+from termwise.files import PathLike
+from termwise.model.method import Fitted
+from termwise.model.wordsum_scorer import WordsumScorer
+from termwise.wordsum.table import WeightTable, per_class
+from termwise.wordsum.training import train_wordsum
+
+# Words that only the vectors know get a weight too. Files list the common ones first.
+_MOST_VECTOR_WORDS = 200_000
+
+
+class WordsumTrainer:
+    trials = 0
+
+    def __init__(self, corpus: Corpus, vectors: PathLike | None, seed: int, threads: int) -> None:
+        self._corpus, self._seed, self._threads = corpus, seed, threads
+        self._vectors = None
+        if vectors is not None:
+            embedding, own = read_embedding(vectors), set(corpus.terms)
+            if own.isdisjoint(embedding.words):
+                raise InputError(f"{vectors}: has a vector for none of the (lower-cased) words")
+            others = (word for word in embedding.words if word not in own and word in words(word))
+            terms = [*corpus.terms, *islice(others, _MOST_VECTOR_WORDS)]
+            self._corpus = replace(corpus, terms=terms)
+            self._vectors = align_vectors(embedding, terms)
+
+    def choose(self, split: Split, bar: tqdm) -> None:
+        return None
+
+    def fit(self, rows: np.ndarray) -> Fitted:
+        corpus = self._corpus.subset(rows)
+        trained = train_wordsum(corpus, self._vectors, seed=self._seed, threads=self._threads)
+        shares = {view: round(share, 2) for view, share in trained.shares.items()}
+        return Fitted(
+            WordsumScorer(trained.table), shares, partial(_strengths, trained.table, corpus)
+        )
+
+
+def _strengths(table: WeightTable, corpus: Corpus) -> Iterator[np.ndarray]:
+    """Per class, the words that favour it most; among equals, those that it uses more."""
+    weights = per_class(table.weights[: len(corpus.terms)])
+    counts = corpus.counts()
+    for label in range(len(corpus.classes)):
+        own = np.bincount(counts[corpus.labels == label].indices, minlength=len(corpus.terms))
+        yield weights[:, label] * np.log1p(own)
