@@ -11,6 +11,8 @@ from termwise.study.slices import find_slices
 
 STUDIES = workflow_root() / "workflow" / "studies"
 REFERENCE = workflow_root() / "results" / "reference"
+KEPT = sorted(path.name for path in REFERENCE.iterdir() if path.is_dir())
+CLAIMS = {"thesis": ("E", 19), "soft-cosine": ("S", 10), "beyond": ("B", 3)}
 
 
 def test_the_default_study_walks_every_stage(empty):
@@ -25,7 +27,7 @@ def test_fetch_makes_every_download_that_a_study_needs(empty):
     assert fetched["download"] == empty.pending(study=study)["download"]
 
 
-@pytest.mark.parametrize("study", ["thesis", "soft-cosine"])
+@pytest.mark.parametrize("study", KEPT)
 def test_the_reference_slices_have_their_study_files_settings(study):
     config = load_config(yaml.safe_load((STUDIES / f"{study}.yaml").read_bytes()))
     for folder in find_slices(REFERENCE / study):
@@ -34,7 +36,8 @@ def test_the_reference_slices_have_their_study_files_settings(study):
 
 def test_the_reference_results_redraw_without_data(empty):
     empty.run("redraw", study=None)
-    for study, letter, count in (("thesis", "E", 19), ("soft-cosine", "S", 10)):
+    for study in KEPT:
+        letter, count = CLAIMS[study]
         folder = empty.folder / "results" / "redrawn" / study
         with (folder / "claims.csv").open(encoding="utf-8") as file:
             claims = list(csv.DictReader(file))

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from termwise.beyond.section import contest_warnings
 from termwise.reporting.section import Section, Table
 from termwise.study.summary import NoResults, Summary
 
@@ -33,7 +34,7 @@ def warnings_of(summary: Summary) -> list[str]:
         )
     if count := len(_failures(summary)):
         warnings.append(f"{count} fits failed. The table of failed fits lists them.")
-    return warnings
+    return warnings + contest_warnings(summary)
 
 
 def _statistics(summary: Summary) -> pd.DataFrame:
@@ -53,7 +54,7 @@ def _datasets(summary: Summary) -> Table:
 
 def _failures(summary: Summary) -> pd.DataFrame:
     try:
-        scores = summary.scores()
+        scores = summary.rows("scores", split="test", metric="accuracy")
     except NoResults:
         return pd.DataFrame()
     failed = scores[scores["status"] != "ok"]

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from termwise.beyond.section import contest_sections
 from termwise.knn.section import knn_section
 from termwise.linear.section import linear_section
 from termwise.paper.section import paper_section
@@ -18,6 +19,8 @@ def sections_of(config: Mapping[str, Any]) -> list[Section]:
         sections += thesis_sections()
     if config["reproduces"] == "soft-cosine":
         sections.append(paper_section(config))
+    if config.get("contest"):
+        sections += contest_sections(config)
     if config["reproduces"] == "nothing" and shares_splits(config):
         sections.append(comparison_section())
     if config["linear"] and config["reproduces"] != "thesis":

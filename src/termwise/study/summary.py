@@ -30,7 +30,13 @@ class Summary:
         return select(self._tables[table], **where)
 
     def scores(self, **where: Any) -> pd.DataFrame:
-        """Test accuracies, unless `split` or `metric` asks for others. A failed fit has NaN."""
+        """Test accuracies, unless `split` or `metric` asks for others. A failed fit has NaN.
+
+        A contest shares method names with other experiments, so its rows come only by its name.
+        """
+        if self.config.get("contest") and "experiment" not in where:
+            others = [*self.config["linear"], *self.config["knn"]]
+            where["experiment"] = [experiment["name"] for experiment in others]
         return self.rows("scores", **{"split": "test", "metric": "accuracy", **where})
 
     def require_all_tasks(self) -> None:
