@@ -1,0 +1,114 @@
+"""Where the CPU time of a Snakemake run goes, and what that implies for a whole study."""
+
+import json
+import os
+import resource
+import subprocess
+import time
+import uuid
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from statistics import fmean
+from typing import IO, Any
+
+from termwise.cli.run import snakemake_command
+from termwise.errors import InputError
+from termwise.files import write_text
+from termwise.study.provenance import load_provenance
+from termwise.study.slices import find_slices
+
+CORES = 2
+
+_PROBE = Path(__file__).resolve().parent / "probe"
+_RECORDS = Path("logs", "overhead")
+# What every job of a rule pays again, unlike compiling.
+_PER_JOB = ("start", "imports", "loading", "exit")
+
+
+def run_probed(folder: Path, arguments: Sequence[str], output: IO[Any] | None = None) -> int:
+    """Run Snakemake in `folder`, which also holds the records and the kernel cache."""
+    records = folder.resolve() / _RECORDS
+    records.mkdir(parents=True, exist_ok=True)
+    paths = [str(_PROBE), *filter(None, [os.environ.get("PYTHONPATH")])]
+    environment = os.environ | {
+        "PYTHONPATH": os.pathsep.join(paths),
+        "TERMWISE_PROBE": str(records),
+        "NUMBA_CACHE_DIR": str(records / "kernels"),
+    }
+    command = snakemake_command([*arguments, f"--cores={CORES}"])
+    cpu, start = _children_seconds(), time.perf_counter()
+    try:
+        return subprocess.run(
+            command, cwd=folder, env=environment, stdout=output, stderr=output
+        ).returncode
+    finally:
+        run = {"cpu": _children_seconds() - cpu, "wall": time.perf_counter() - start}
+        write_text(records / f"run-{uuid.uuid4().hex}.json", json.dumps(run))
+
+
+def _children_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def account(folder: Path) -> dict[str, Any]:
+    """Sums over all probed runs in `folder`. The kinds of `seconds` add up to their CPU time."""
+    jobs, runs = _records(folder, "job"), _records(folder, "run")
+    if not jobs:
+        raise InputError(f"{folder}: no job has run there under this benchmark")
+    seconds: dict[str, float] = defaultdict(float)
+    for job in jobs:
+        for kind, value in job["seconds"].items():
+            seconds[kind] += value
+    seconds["scheduler"] = sum(record["seconds"] for record in _records(folder, "scheduler"))
+    # No process sees its own last moments, or the shell that started it.
+    seconds["exit"] += sum(run["cpu"] for run in runs) - sum(seconds.values())
+    compiled = Counter(tuple(kernel) for job in jobs for kernel in job["compiled"])
+    return {
+        "jobs": len(jobs),
+        "seconds": dict(seconds),
+        "wall": sum(run["wall"] for run in runs),
+        "kernels": len({name for name, _ in compiled}),
+        "signatures": len(compiled),
+        "recompiled": sorted(name for (name, _), count in compiled.items() if count > 1),
+    }
+
+
+def project(folder: Path, reference: Path) -> dict[str, Any]:
+    """The whole study: the reference run's jobs, each with its rule's overhead in `folder`."""
+    measured, jobs = account(folder), _records(folder, "job")
+    whole = {
+        f"results/cache/{name}": job
+        for path in find_slices(reference)
+        for name, job in load_provenance(path)["jobs"].items()
+    }
+    # Reports and slices are not in the reference's list, so they count as measured.
+    reporting = [job for job in jobs if not job["output"].startswith("results/cache/")]
+    compute = sum(job["seconds"]["compute"] for job in reporting)
+    overhead = sum(map(_own_overhead, reporting)) + measured["seconds"]["compiling"]
+    for rule in {job["rule"] for job in whole.values()}:
+        stored = {path: job["cpu_seconds"] for path, job in whole.items() if job["rule"] == rule}
+        here = [job for job in jobs if job["rule"] == rule]
+        each = fmean(map(_own_overhead, here or jobs))
+        work = {path: max(total - each, 0.01) for path, total in stored.items()}
+        compute += sum(work.values()) * _pace(here, work)
+        overhead += each * len(stored)
+    count = len(whole) + len(reporting)
+    outside = sum(measured["seconds"].values()) - sum(sum(j["seconds"].values()) for j in jobs)
+    return {"jobs": count, "compute": compute, "overhead": overhead + outside / len(jobs) * count}
+
+
+def _own_overhead(job: Mapping[str, Any]) -> float:
+    return sum(job["seconds"][kind] for kind in _PER_JOB)
+
+
+def _pace(jobs: Sequence[Mapping[str, Any]], stored: Mapping[str, float]) -> float:
+    """Compute now over compute then, if the reference ran the very same jobs; else 1."""
+    if not jobs or any(job["output"] not in stored for job in jobs):
+        return 1.0
+    return sum(j["seconds"]["compute"] for j in jobs) / sum(stored[j["output"]] for j in jobs)
+
+
+def _records(folder: Path, kind: str) -> list[dict[str, Any]]:
+    return [json.loads(path.read_bytes()) for path in (folder / _RECORDS).glob(f"{kind}-*.json")]

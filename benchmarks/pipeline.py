@@ -1,0 +1,193 @@
+"""The pipeline's overhead: all the CPU time of a run that is not its jobs' work.
+
+`make bench` measures one slice of each paper's study. As a script, this measures any study file:
+
+    python benchmarks/pipeline.py workflow/studies/thesis.yaml --keep
+    python benchmarks/pipeline.py my-study.yaml --folder my-run -- slices --config only=CR
+"""
+
+import argparse
+import json
+import os
+import sys
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from typing import Any
+
+import yaml
+from common import pretrained_path
+from overhead import CORES, account, project, run_probed
+from section import Goal, Section, figure, table
+
+from termwise.errors import InputError
+from termwise.files import check_format, reading, write_text
+from termwise.pipeline import workflow_root
+from termwise.study.provenance import environment
+
+GOAL_PERCENT = 15
+
+# Each study's cheapest slice, on which overhead weighs most.
+_SLICES = {"thesis": "TREC-ABBR", "soft-cosine": "TWITTER"}
+_QUICK = {
+    "thesis": {"linear": [{"tasks": ["TREC-ABBR"], "dims": [5], "splits": 1, "max_epochs": 1}]},
+    "soft-cosine": {"knn": [{"tasks": ["TWITTER"], "methods": ["bow", "identity"], "splits": 1}]},
+}
+_KINDS = {
+    "start": "Starting Python, and the script's imports",
+    "imports": "Later imports",
+    "loading": "Starting numba, and loading cached kernels",
+    "compiling": "Compiling",
+    "exit": "Leaving Python, and the shell",
+    "scheduler": "Snakemake itself, with `benchmark:` polling",
+}
+_KEPT = workflow_root() / "results" / "benchmarks" / "pipeline"
+_FORMAT = ("overhead", 1)
+
+
+def measure(quick: bool) -> dict[str, Any]:
+    runs, projections = {}, {}
+    for study, task in _SLICES.items():
+        config = _QUICK[study] if quick else _shortened(study)
+        with _fresh_folder(config) as folder, tempfile.TemporaryFile("w+") as log:
+            write_text(folder / "study.yaml", yaml.safe_dump(config | {"only": [task]}))
+            if run_probed(folder, ["slices" if quick else "all", "--configfile=study.yaml"], log):
+                log.seek(0)
+                sys.exit(f"{log.read()[-4000:]}\nThe {task} slice of {study} failed.")
+            runs[f"{study}, {task} slice"] = account(folder)
+            projections[study] = project(folder, workflow_root() / "results" / "reference" / study)
+    return {"runs": runs, "projections": projections}
+
+
+def _shortened(study: str) -> dict[str, Any]:
+    """Ten epochs of its embeddings alone would take longer than all the rest."""
+    config = _read_study(workflow_root() / "workflow" / "studies" / f"{study}.yaml")
+    for embedding in config.get("embeddings", []):
+        embedding["epochs"] = 1
+    return config
+
+
+def _read_study(path: Path) -> dict[str, Any]:
+    with reading(path, "study"):
+        return dict(yaml.safe_load(path.read_bytes()))
+
+
+@contextmanager
+def _fresh_folder(config: Mapping[str, Any]) -> Iterator[Path]:
+    """With the pretrained vectors where the study expects them, and downloads made before."""
+    mirror = os.environ.get("TERMWISE_MIRROR") or workflow_root() / "results/cache/downloads"
+    os.environ["TERMWISE_MIRROR"] = str(Path(mirror).resolve())
+    with tempfile.TemporaryDirectory(prefix="termwise-") as folder:
+        expected = config.get("vectors", {}).get("pretrained")
+        if expected and not (link := Path(folder, expected)).exists():
+            link.parent.mkdir(parents=True, exist_ok=True)
+            link.symlink_to(pretrained_path().resolve())
+        yield Path(folder)
+
+
+def describe(data: Mapping[str, Any]) -> Section:
+    kept, projections = _kept_runs(), data["projections"]
+    runs = data["runs"] | kept
+    shares = {name: _share(run) for name, run in kept.items()}
+    rows = []
+    for study, whole in projections.items():
+        share = shares[f"{study}, projected"] = 100 * whole["overhead"] / whole["compute"]
+        rows.append(
+            {
+                "Whole study, projected": study,
+                "Jobs": f"{whole['jobs']:,}",
+                "Compute, s": figure(whole["compute"]),
+                "Overhead, s": figure(whole["overhead"]),
+                "Overhead / compute": f"{share:.1f}%",
+            }
+        )
+    goals = [
+        Goal(f"pipeline overhead: {name}", "its jobs' compute", GOAL_PERCENT, share, "%", True)
+        for name, share in shares.items()
+    ]
+    recompiled = sum(len(run["recompiled"]) for run in runs.values())
+    goals.append(Goal("kernels compiled twice in a study", "none", 0, recompiled, "", True))
+    blocks = [
+        f"""Each slice starts in an empty folder with an empty kernel cache, on {CORES} cores.
+        Compute is the CPU time of the jobs' work, with their reading and writing of files. Overhead
+        is all other CPU time of Snakemake and its children. The slices are each study's cheapest,
+        with their tables and report; embeddings train for one epoch in place of ten.""",
+        _breakdown(runs),
+        """A kernel is compiled once for each set of argument types. While one job compiles, another
+        that needs the same kernels waits, which shows in the wall time alone.""",
+        """The next table is a projection, not a measurement. It takes the jobs of each reference
+        run, and gives each the overhead that its rule had in the slice. Compute is the reference
+        run's. Where the slice repeats a rule's very jobs, it is rescaled to their present speed;
+        for the kNN study's embeddings, and all that reads them, it is not.""",
+        table(rows),
+        """`python benchmarks/pipeline.py STUDY.yaml --keep` measures a whole study, and adds it to
+        this page.""",
+    ]
+    return Section("The pipeline", blocks, goals)
+
+
+def _breakdown(runs: Mapping[str, Mapping[str, Any]]) -> str:
+    columns = {name: _column(run) for name, run in runs.items()}
+    labels = next(iter(columns.values()))
+    return table(
+        [{"Measured": label} | {name: columns[name][label] for name in runs} for label in labels]
+    )
+
+
+def _column(run: Mapping[str, Any]) -> dict[str, object]:
+    seconds = run["seconds"]
+    return {
+        "Jobs": f"{run['jobs']:,}",
+        "Compute, s": figure(seconds["compute"]),
+        **{f"{label}, s": f"{seconds[kind]:.1f}" for kind, label in _KINDS.items()},
+        "**Overhead / compute**": f"**{_share(run):.1f}%**",
+        "Wall time, s": figure(run["wall"]),
+        "Wall time × cores / compute": f"{run['wall'] * CORES / seconds['compute']:.2f}",
+        "Kernels compiled": run["kernels"],
+        "Their sets of argument types": run["signatures"],
+        "Compiled more than once": ", ".join(run["recompiled"]) or 0,
+    }
+
+
+def _share(run: Mapping[str, Any]) -> float:
+    return 100 * sum(run["seconds"][kind] for kind in _KINDS) / run["seconds"]["compute"]
+
+
+def _kept_runs() -> dict[str, dict[str, Any]]:
+    runs = {}
+    for path in sorted(_KEPT.glob("*.json")):
+        with reading(path, _FORMAT[0]):
+            run = json.loads(path.read_bytes())
+            check_format(path, run, *_FORMAT)
+            runs[f"{path.stem}, at {run['commit'] or 'an unknown commit'}"] = run
+    return runs
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("study", type=Path, help="a study file; what follows -- goes to Snakemake")
+    parser.add_argument(
+        "--folder", type=Path, help="work here, not in a temporary folder; its runs add up"
+    )
+    parser.add_argument("--keep", action="store_true", help="show it on the performance page")
+    ours = sys.argv.index("--") if "--" in sys.argv else len(sys.argv)
+    args = parser.parse_args(sys.argv[1:ours])
+    config = _read_study(args.study)
+    with nullcontext(args.folder) if args.folder else _fresh_folder(config) as folder:
+        status = run_probed(folder, [*sys.argv[ours + 1 :], f"--configfile={args.study.resolve()}"])
+        run = account(folder)
+    print(_breakdown({args.study.stem: run}))
+    if args.keep and not status:
+        header = {"format": _FORMAT[0], "version": _FORMAT[1], "commit": environment()["commit"]}
+        write_text(_KEPT / f"{args.study.stem}.json", json.dumps(header | run, indent=1) + "\n")
+    return status
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main())
+    except InputError as error:
+        sys.exit(f"error: {error}")
