@@ -3,10 +3,11 @@
 run.py says what a benchmark must define, and section.py what it hands to the page.
 """
 
+import csv
 import os
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -42,6 +43,12 @@ def pretrained_path() -> Path:
     if "TERMWISE_VECTORS" not in os.environ:
         sys.exit("Set TERMWISE_VECTORS to the en_core_web_lg folder: see docs/studies.md.")
     return Path(os.environ["TERMWISE_VECTORS"])
+
+
+def write_csv(path: Path, rows: Iterable[tuple[str, object]]) -> None:
+    """Texts and their labels, as `termwise fit` reads them."""
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([("text", "label"), *rows])
 
 
 def timed(run: Callable[[], Any], repeats: int = 1) -> tuple[float, Any]:

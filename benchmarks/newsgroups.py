@@ -1,6 +1,5 @@
 """The default `termwise fit` against tf-idf + LinearSVC, on the standard split of 20NEWS."""
 
-import csv
 import subprocess
 import sys
 import tempfile
@@ -8,7 +7,7 @@ from itertools import compress
 from pathlib import Path
 
 import numpy as np
-from common import dataset_files, timed
+from common import dataset_files, timed, write_csv
 from section import Section, table
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.pipeline import make_pipeline
@@ -29,14 +28,11 @@ def measure(quick: bool) -> dict:
 
     with tempfile.TemporaryDirectory() as folder:
         data, model_file = Path(folder, "train.csv"), Path(folder, "model.zip")
-        with data.open("w", encoding="utf-8", newline="") as file:
-            csv.writer(file).writerows(
-                [("text", "label"), *zip(train, labels[~is_test], strict=True)]
-            )
+        write_csv(data, zip(train, labels[~is_test], strict=True))
         command = [sys.executable, "-m", "termwise", "fit", data, "--out", model_file, "--cores=1"]
         seconds, _ = timed(lambda: subprocess.run(command, check=True, stdout=subprocess.DEVNULL))
         model = load_model(model_file)
-    fitted = {f"termwise fit: {model.method}, C={model.info['settings']['C']}": (seconds, model)}
+    fitted = {"`termwise fit`": (seconds, model)}
     for name, sublinear in (("tf-idf + LinearSVC", False), ("log tf-idf + LinearSVC", True)):
         peer = make_pipeline(TfidfVectorizer(sublinear_tf=sublinear), LinearSVC(random_state=0))
         fitted[name] = timed(lambda peer=peer: peer.fit(train, labels[~is_test]))
@@ -59,5 +55,6 @@ def describe(data: dict) -> Section:
         for name, fit in data.items()
     ]
     text = """The standard split of 20NEWS, on one core. The peer is scikit-learn's tf-idf +
-        LinearSVC. It fits once, where `termwise fit` also chooses and tests its model."""
-    return Section("The command line", [text, table(rows)])
+        LinearSVC. It fits once, where `termwise fit` also holds rows out to mix and test
+        its model."""
+    return Section("Long documents", [text, table(rows)])

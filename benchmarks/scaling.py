@@ -112,8 +112,8 @@ def describe(data: dict) -> Section:
             }
         )
     text = f"""From {small:,} to {large:,} documents, each made of two MR snippets; ratios to the
-        peer, scikit-learn's tf-idf + LinearSVC, are at the latter. `fit` grows slowly because it
-        chooses its settings on a sample of fixed size."""
+        peer, scikit-learn's tf-idf + LinearSVC, are at the latter. The peer sees single words only
+        and fits once, where `fit` also holds rows out to mix and test its model."""
     return Section("Growth of the command line", [text, table(rows)])
 
 
