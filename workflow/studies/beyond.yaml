@@ -48,3 +48,16 @@ contest:
       - wordsum_with_tfidf
       - wordsum_with_lsa
       - wordsum_vectors_with_soft_cosine
+
+  # The thesis's relatives and future work (docs/methods-latent.md); the dear ones on fewer tasks.
+  - <<: *peers
+    name: latent
+    methods: [bow, lsa, elsa, sprinkling, bow_formula, lsa_formula]
+  - <<: *peers
+    name: latent_dear
+    tasks: [CR, TREC, REUTERS]
+    methods: [supervised_lsi, elsa_minibatch, elsa_tamed, lsa_quarter, lsa_unlabelled]
+  - <<: *peers
+    name: latent_dearest
+    tasks: [CR, REUTERS]
+    methods: [elsa_exact, elsa_quarter, elsa_unlabelled]
