@@ -1,96 +1,191 @@
-"""CBOW training against gensim's Word2Vec: the paper's settings, equal threads, the same text.
+"""CBOW training against gensim's Word2Vec: the paper's settings, equal threads, the same text."""
 
-Both start from lists of words, so the times include counting the vocabulary.
-"""
-
-import argparse
 from functools import partial
 
-from common import corpus, dataset_files, print_table, timed
-from gensim.models import Word2Vec
-from gensim.models.word2vec import MAX_WORDS_IN_BATCH
+import numpy as np
+from anatomy import (
+    apart,
+    bandwidth_limit,
+    kernel_table,
+    peak_of,
+    profile,
+    profile_table,
+)
+from common import corpus, dataset_files, timed
+from section import Goal, Section, figure, table, times
 
 from termwise import train_cbow
 from termwise.embeddings.analogies import analogy_accuracy, parse_questions
+from termwise.embeddings.cbow_sampling import keep_probabilities
 
-SHARED = {"window": 10, "negative": 24, "min_count": 5, "seed": 0}
+WINDOW, NEGATIVE, SUBSAMPLE, RATE = 10, 24, 1e-4, 0.05
+SHARED = {"window": WINDOW, "negative": NEGATIVE, "min_count": 5, "seed": 0}
+DIMENSIONS, ONE_BIT_DIMENSIONS = 200, 1000
+LONGEST = 10_000  # gensim drops the rest of a longer sentence, so both get articles in pieces
+# Unlocked updates make every run on two threads differ, by up to about this much.
+THREAD_TOLERANCE = 0.015
+
+_CBOW, _SAMPLING = "termwise.embeddings.cbow:", "termwise.embeddings.cbow_sampling:"
+STAGES = {
+    "reading the text (serial)": [f"{_CBOW}_spool", f"{_CBOW}_frequent_terms"],
+    "subsampling (beside the other threads)": [f"{_CBOW}_run"],
+    "drawing windows and negatives": [f"{_SAMPLING}draw_windows", f"{_SAMPLING}draw_targets"],
+    "updating the tables": [f"{_CBOW}update"],
+}
 
 
-def parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--files", type=int, default=1, help="Wikipedia files, of 4")
-    parser.add_argument("--epochs", type=int, default=10)
-    parser.add_argument("--dimensions", type=int, default=200)
-    parser.add_argument("--threads", type=int, default=1)
-    return parser.parse_args()
+def train(sentences: list, **settings: int):
+    return train_cbow(sentences, subsample=SUBSAMPLE, learning_rate=RATE, **SHARED, **settings)
 
 
-def train_gensim(sentences: list[list[str]], arguments: argparse.Namespace) -> Word2Vec:
-    return Word2Vec(
-        sentences,
-        vector_size=arguments.dimensions,
-        epochs=arguments.epochs,
-        workers=arguments.threads,
-        sample=1e-4,
-        alpha=0.05,
-        min_alpha=0.000005,
-        **SHARED,
+def train_gensim(sentences: list, epochs: int) -> tuple:
+    """The seconds, the words and both tables."""
+    from gensim.models import Word2Vec
+
+    rates = {"sample": SUBSAMPLE, "alpha": RATE, "min_alpha": RATE / 10_000}
+    seconds, model = timed(
+        lambda: Word2Vec(
+            sentences, vector_size=DIMENSIONS, epochs=epochs, workers=1, **rates, **SHARED
+        )
     )
+    return seconds, model.wv.index_to_key, model.wv.vectors, model.syn1neg
 
 
-def train_ours(sentences: list[list[str]], arguments: argparse.Namespace, bits: int):
-    return train_cbow(
-        sentences,
-        dimensions=arguments.dimensions,
-        epochs=arguments.epochs,
-        threads=arguments.threads,
-        bits=bits,
-        subsample=1e-4,
-        learning_rate=0.05,
-        **SHARED,
-    )
+class Trials:
+    def __init__(self, sentences: list, questions: list) -> None:
+        self.sentences, self.questions = sentences, questions
 
+    def score(self, words: list, vectors: np.ndarray) -> dict:
+        accuracy = analogy_accuracy(words, vectors, self.questions)
+        return {"accuracy": accuracy.total, "questions": accuracy.answered}
 
-def main() -> None:
-    arguments = parse_arguments()
-    # gensim drops the rest of a longer sentence, so both get long articles in pieces.
-    sentences = [
-        article[start : start + MAX_WORDS_IN_BATCH]
-        for article in corpus("WIKIPEDIA", arguments.files)
-        for start in range(0, len(article), MAX_WORDS_IN_BATCH)
-    ]
-    questions = parse_questions(dataset_files("ANALOGIES")[0].read_text(encoding="utf-8"))
-    print(f"{sum(map(len, sentences)):,} tokens; {vars(arguments)}", flush=True)
-    train_ours(sentences[:1], arguments, 32)
-    train_gensim(sentences[:1], arguments)
+    def ours(self, bits: int, epochs: int, dimensions: int = DIMENSIONS, threads: int = 1) -> dict:
+        settings = {"bits": bits, "dimensions": dimensions, "epochs": epochs, "threads": threads}
+        done = []
 
-    peer_seconds, peer = timed(partial(train_gensim, sentences, arguments))
-    words = peer.wv.index_to_key
-    runs = [
-        ("gensim, its context vectors", peer_seconds, words, peer.wv.vectors),
-        # Ours are the sum of both tables, which helps on analogies: give gensim the same.
-        ("gensim, both tables summed", peer_seconds, words, peer.wv.vectors + peer.syn1neg),
-    ]
-    for name, bits in [("termwise, 32 bits", 32), ("termwise, 1 bit", 1)]:
-        seconds, ours = timed(partial(train_ours, sentences, arguments, bits))
-        runs.append((name, seconds, ours.index_to_key, ours.vectors))
+        def run() -> None:
+            done.extend(timed(partial(train, self.sentences, **settings)))
 
-    rows = []
-    for name, seconds, words, vectors in runs:
-        accuracy = analogy_accuracy(words, vectors, questions)
-        rows.append(
-            {
-                "vectors": name,
-                "seconds": f"{seconds:.1f}",
-                "speed": f"{peer_seconds / seconds:.2f}×",
-                "semantic": f"{accuracy.semantic:.1%}",
-                "syntactic": f"{accuracy.syntactic:.1%}",
-                "total": f"{accuracy.total:.1%}",
-                "questions": accuracy.answered,
+        # The profile's timers cost microseconds a batch, so one run serves for both.
+        shares = profile(run, STAGES)[0] if threads == 1 else run()
+        seconds, keyed = done
+        counts = np.array([keyed.get_vecattr(word, "count") for word in keyed.index_to_key])
+        steps = epochs * counts @ keep_probabilities(counts, SUBSAMPLE)
+        traffic = steps * (1 + NEGATIVE + WINDOW + 1) * 4 * dimensions
+        return (
+            settings
+            | self.score(keyed.index_to_key, keyed.vectors)
+            | {
+                "seconds": seconds,
+                "profile": shares,
+                "limit": bandwidth_limit(traffic, held=2 * keyed.vectors.nbytes),
             }
         )
-    print_table(rows)
+
+    def examine(self, one: dict, two: dict) -> dict:
+        """The rest of a kernel's figures. Memory does not depend on the epochs, so one will do."""
+        settings = {key: one[key] for key in ("bits", "dimensions", "epochs")}
+        ends = np.cumsum([len(sentence) for sentence in self.sentences])
+        tenth = self.sentences[: np.searchsorted(ends, ends[-1] / 10) + 1]
+        briefly = partial(train, **settings | {"epochs": 1})
+        return one | {
+            "second_thread": one["seconds"] / two["seconds"],
+            "two_thread_accuracy": two["accuracy"],
+            "growth": one["seconds"] / timed(partial(train, tenth, **settings))[0],
+            "peak_mb": peak_of(briefly, self.sentences),
+            "tenth_peak_mb": peak_of(briefly, tenth),
+        }
 
 
-if __name__ == "__main__":
-    main()
+def measure(quick: bool) -> dict:
+    articles = corpus("WIKIPEDIA", 1)
+    sentences = [
+        article[start : start + LONGEST]
+        for article in (articles.subset(np.arange(40)) if quick else articles)
+        for start in range(0, len(article), LONGEST)
+    ]
+    questions = parse_questions(dataset_files("ANALOGIES")[0].read_text(encoding="utf-8"))
+    epochs, more_epochs = (1, 2) if quick else (10, 13)
+    trials = Trials(sentences, questions)
+    train(sentences[:5], epochs=1)  # compiles
+
+    (seconds, words, context, centre), peer_peak = apart(train_gensim, sentences, epochs)
+    gensim = {
+        reading: {"seconds": seconds, "epochs": epochs} | trials.score(words, vectors)
+        for reading, vectors in (("as it comes", context), ("tables summed", context + centre))
+    }
+    bar = max(reading["accuracy"] for reading in gensim.values())
+    runs, kernels = [], {}
+    for bits, name in (32, "32 bits"), (1, "1 bit"):
+        runs += [trials.ours(bits, epochs), trials.ours(bits, epochs, threads=2)]
+        kernels[name] = trials.examine(*runs[-2:]) | {"peer_peak_mb": peer_peak}
+        if kernels[name]["accuracy"] < bar or quick:
+            longer, wider = (more_epochs, DIMENSIONS), (epochs, ONE_BIT_DIMENSIONS)
+            runs.append(trials.ours(bits, *(longer if bits == 32 else wider)))
+    return {"words": sum(map(len, sentences)), "gensim": gensim, "runs": runs, "kernels": kernels}
+
+
+def describe(data: dict) -> Section:
+    peer = max(data["gensim"].values(), key=lambda reading: reading["accuracy"])
+    named = [(f"gensim, {reading}", run) for reading, run in data["gensim"].items()]
+    named += [(f"ours, {run['bits']}-bit", run) for run in data["runs"]]
+    rows = [
+        {
+            "Vectors": name,
+            "Dimensions": f"{run.get('dimensions', DIMENSIONS):,}",
+            "Epochs": run["epochs"],
+            "Threads": run.get("threads", 1),
+            "Seconds": figure(run["seconds"]),
+            "Speed-up": times(peer["seconds"] / run["seconds"]) if _alone(run) else "",
+            "Analogies right": f"{run['accuracy']:.1%}",
+        }
+        for name, run in named
+    ]
+    goals, profiles = [], {}
+    for name, kernel in data["kernels"].items():
+        last = [run for run in data["runs"] if run["bits"] == kernel["bits"] and _alone(run)][-1]
+        goals.append(
+            Goal(
+                f"CBOW at {name} ({last['dimensions']:,} dimensions, {last['epochs']} epochs, "
+                f"{last['accuracy']:.1%} of analogies)",
+                f"gensim `Word2Vec` at its {peer['accuracy']:.1%}",
+                1.5,
+                peer["seconds"] / last["seconds"],
+                equal_quality=last["accuracy"] >= peer["accuracy"],
+            )
+        )
+        for run in kernel, last:
+            profiles[f"{name}, {run['dimensions']:,} dimensions"] = run["profile"]
+    goals += [
+        Goal(
+            f"two threads, CBOW at {name}",
+            "our one thread",
+            1.7,
+            kernel["second_thread"],
+            equal_quality=kernel["two_thread_accuracy"] >= kernel["accuracy"] - THREAD_TOLERANCE,
+        )
+        for name, kernel in data["kernels"].items()
+    ]
+    error = np.sqrt(peer["accuracy"] * (1 - peer["accuracy"]) / peer["questions"])
+    method = f"""{data["words"]:,} words of Wikipedia and the paper's settings. Both sides start
+        from lists of words, and each run is timed once. Accuracy is on {peer["questions"]:,}
+        analogies, with a standard error of about {100 * error:.1f} points."""
+    quality = f"""Equal quality means answering at least as many analogies as gensim does in its
+        better reading: as it comes, or with both tables summed as ours are. If our run with
+        gensim's settings falls short, one more run follows, and that one counts. At 32 bits it has
+        more epochs. gensim has no 1-bit mode, so at 1 bit the bar is still its 32-bit accuracy,
+        and the second run has the paper's {ONE_BIT_DIMENSIONS:,} dimensions. One bit does not make
+        training cheaper, since the tables hold floats until the end: it pays for its accuracy in
+        dimensions, and the time grows with them. Two threads update without locks, and may lose
+        up to {100 * THREAD_TOLERANCE:g} points."""
+    limit = f"""These are the runs with gensim's settings. The counted work is reading
+        {1 + NEGATIVE} rows for each kept word and its negatives, and {WINDOW + 1} for its mean
+        context. The rate is that of reading an array of both tables' size in order; the kernel
+        reads rows at random and also writes them back, but finds the commonest in the cache. The
+        input that grows is the text."""
+    details = kernel_table(data["kernels"]), profile_table(profiles)
+    return Section("CBOW", [method, quality, table(rows), limit, *details], goals)
+
+
+def _alone(run: dict) -> bool:
+    return run.get("threads", 1) == 1

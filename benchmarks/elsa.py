@@ -1,99 +1,231 @@
-"""Whole eLSA fits (tfidf, rate 0.1, the stop rule) against the thesis's cold solver, one thread.
+"""Whole eLSA fits against solvers that start from scratch each epoch."""
 
-The cold solver takes up to a few minutes a fit; `--seeds 1 --datasets CR` is a quick look.
-"""
-
-import argparse
-import subprocess
-import sys
+from functools import partial
+from typing import Any
+from unittest import mock
 
 import numpy as np
-from common import corpus, peak_memory_mb, print_table, timed
+from anatomy import examine, kernel_table, peak_of, product_limit, profile, profile_table
+from common import corpus, timed
+from section import Goal, Section, figure, table, times
 from threadpoolctl import threadpool_limits
 
 from termwise.data.splits import stratified_split
 from termwise.elsa.learner import Learner
-from termwise.elsa.training import WINDOW, train
+from termwise.elsa.logistic import predict_classes
+from termwise.elsa.training import MIN_EPOCHS, WINDOW, train
 from termwise.weighting.schemes import fit_weighting
 
+RATE, SAMPLES = 0.1, 3
+GOALS = {"cold gensim solver": 50, "`randomized_svd` every epoch": 20}
+LEAST_ENERGY = 0.995
+ACCURACY_TOLERANCE = 0.015  # what another BLAS may change in one fit: see docs/studies.md
 
-def weighted_parts(dataset, seed):
+_ITERATION = "termwise.elsa.gram:DocumentGram.multiply"
+STAGES = {
+    "SVD: sparse products": [_ITERATION],
+    "SVD: dense products": ["termwise.elsa.subspace:TrackedSVD.update"],
+    "SVD: small eigenproblems": ["numpy.linalg:eigh"],
+    "classifier": ["termwise.elsa.warm:WarmSolver.classify"],
+}
+
+
+def weighted_parts(dataset: Any, seed: int, every: int = 1) -> dict:
     counts, y = dataset.counts(), dataset.labels
-    split = stratified_split(y, seed)
+    split = {name: rows[::every] for name, rows in stratified_split(y, seed).items()}
     counts = counts[:, np.unique(counts[split["train"]].indices)]
     weighting = fit_weighting("tfidf", counts[split["train"]])
     return {name: (weighting.apply(counts[rows]), y[rows]) for name, rows in split.items()}
 
 
-def fit(parts, solver, seed, dim, max_epochs):
-    """Seconds, epochs, and the thesis's score: mean test accuracy over the last ten epochs."""
-
-    def run():
-        learner = Learner(*parts["train"], n_components=dim, solver=solver, seed=seed)
-        return train(learner, parts, learning_rate=0.1, max_epochs=max_epochs)
-
-    with threadpool_limits(1):
-        seconds, history = timed(run)
-    return seconds, len(history) - 1, np.mean([row["test_accuracy"] for row in history[-WINDOW:]])
+def fit(parts: dict, threads: int = 1, *, k: int, epochs: int, **options: Any) -> list[dict]:
+    """At most `epochs`, under the stop rule. Returns the history."""
+    with threadpool_limits(threads):
+        learner = Learner(*parts["train"], n_components=k, **options)
+        return train(learner, parts, learning_rate=RATE, max_epochs=epochs)
 
 
-def summary(name, pairs, memory):
-    """`pairs` is fits x (warm, cold) x (seconds, epochs, accuracy)."""
-    warm, cold = np.mean(pairs, axis=0)
-    gaps = [100 * (ours[2] - theirs[2]) for ours, theirs in pairs]
-    error = f" ± {np.std(gaps, ddof=1) / np.sqrt(len(gaps)):.2f}" if len(gaps) > 1 else ""
+def quality(parts: dict, weights: np.ndarray, U: np.ndarray, coef: Any, intercept: Any) -> dict:
+    """The squared norm of Z within the span of U, and the classifier's test accuracy."""
+    features = parts["train"][0] @ (weights[:, None] * U)
+    test, labels = parts["test"]
     return {
-        "dataset": name,
-        "ours (s)": f"{warm[0]:.2f}",
-        "cold gensim (s)": f"{cold[0]:.1f}",
-        "speed-up": f"{cold[0] / warm[0]:.0f}×",
-        "per SVD": f"{cold[0] / (cold[1] + 1) / (warm[0] / (warm[1] + 1)):.0f}×",
-        "our peak memory (MB)": f"{memory:.0f}",
-        "our accuracy": f"{100 * warm[2]:.2f}",
-        "ours − cold (points ± s.e.)": f"{np.mean(gaps):+.2f}{error}",
+        "energy": np.trace(np.linalg.solve(U.T @ U, features.T @ features)),
+        "accuracy": np.mean(predict_classes(test @ coef + intercept) == labels),
     }
 
 
-def own_peak_memory(name):
-    """Of a process that loads the dataset and runs one fit of ours."""
-    command = [sys.executable, __file__, *sys.argv[1:], "--memory-of", name]
-    return float(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+def peer_epoch(solver: Any, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    solver.decompose(weights)
+    direction, intercept = solver.classify(1.0, 1.0)
+    return weights[:, None] * direction, intercept
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--datasets", nargs="+", default=["MR", "CR", "MPQA"])
-    parser.add_argument("--seeds", type=int, default=5)
-    parser.add_argument("--dim", type=int, default=200)
-    parser.add_argument("--max-epochs", type=int, default=300)
-    parser.add_argument("--memory-of", help=argparse.SUPPRESS)
-    args = parser.parse_args()
-    if args.memory_of:
-        fit(weighted_parts(corpus(args.memory_of), 0), "warm", 0, args.dim, args.max_epochs)
-        print(peak_memory_mb())
-        return
+def sample_peers(parts: dict, k: int, epochs: int) -> dict:
+    """Repeat our fit, and let each peer solve the middle epoch of each third, on our weights."""
+    from elsa_peers import SOLVERS
 
-    # First, while this process is small: a child's peak starts from its parent's size.
-    memory = {name: own_peak_memory(name) for name in args.datasets}
-    tiny = np.random.default_rng(0).poisson(1, (60, 50)), np.arange(60) % 2
-    for solver in ("warm", "gensim"):
-        Learner(*tiny, n_components=2, solver=solver)
-
-    pairs = {name: [] for name in args.datasets}
-    for name in args.datasets:
-        dataset = corpus(name)
-        for seed in range(args.seeds):
-            parts, pair = weighted_parts(dataset, seed), []
-            for solver in ("warm", "gensim"):
-                pair.append(fit(parts, solver, seed, args.dim, args.max_epochs))
-                line = "{} seed {} {}: {:.2f} s, {} epochs, test accuracy {:.4f}"
-                print(line.format(name, seed, solver, *pair[-1]), flush=True)
-            pairs[name].append(pair)
-    rows = [summary(name, pairs[name], memory[name]) for name in pairs]
-    pooled = [pair for fits in pairs.values() for pair in fits]
-    print()
-    print_table([*rows, summary("pooled", pooled, max(memory.values()))])
+    learner = Learner(*parts["train"], n_components=k)
+    samples: dict[str, list] = {name: [] for name in SOLVERS}
+    for steps in np.diff(((np.arange(SAMPLES) + 0.5) / SAMPLES * epochs).astype(int), prepend=0):
+        for _ in range(steps):
+            learner.step(RATE)
+        judge = partial(quality, parts, learner.word_weights)
+        ours = judge(learner.right_vectors(), learner.coef, learner.intercept)
+        for name, solver_class in SOLVERS.items():
+            solver = solver_class(learner.M, learner.targets, k, 0)
+            seconds, model = timed(partial(peer_epoch, solver, learner.word_weights))
+            theirs = judge(solver.right_vectors(), *model)
+            energy, gap = ours["energy"] / theirs["energy"], ours["accuracy"] - theirs["accuracy"]
+            samples[name].append((seconds, energy, gap))
+    return {
+        name: dict(zip(("epoch_seconds", "energy", "gap"), np.mean(rows, axis=0), strict=True))
+        for name, rows in samples.items()
+    }
 
 
-if __name__ == "__main__":
-    main()
+def compare(parts: dict, k: int, most_epochs: int) -> dict:
+    run = partial(fit, parts, k=k, epochs=most_epochs)
+    seconds, history = timed(run, repeats=2)
+    epochs = len(history) - 1
+    peers = sample_peers(parts, k, epochs)
+    seconds = min(seconds, timed(run)[0])  # once more, some time later
+    return {
+        "seconds": seconds,
+        "epochs": epochs,
+        "peers": peers,
+        "profile": profile(run, STAGES)[0],
+    }
+
+
+def whole_fits(dataset: Any, seeds: int, every: int, **settings: int) -> dict:
+    """Every solver trains by itself. The score is the thesis's: the last ten epochs' mean."""
+    from elsa_peers import SOLVERS
+
+    def average() -> dict:
+        rows = []
+        for seed in range(seeds):
+            parts = weighted_parts(dataset, seed, every)
+            seconds, history = timed(partial(fit, parts, seed=seed, **settings))
+            score = np.mean([row["test_accuracy"] for row in history[-WINDOW:]])
+            rows.append((seconds, len(history) - 1, score))
+        return dict(zip(("seconds", "epochs", "accuracy"), np.mean(rows, axis=0), strict=True))
+
+    fits = {"ours": average()}
+    for name, solver_class in SOLVERS.items():
+        with mock.patch("termwise.elsa.learner._solver_class", return_value=solver_class):
+            fits[name] = average()
+    return fits
+
+
+def anatomy_of(dataset: Any, every: int, k: int, epochs: int) -> dict:
+    parts, tenth = (weighted_parts(dataset, 0, step) for step in (every, 10 * every))
+    run = partial(fit, k=k, epochs=epochs)
+    iterations = profile(partial(run, parts), STAGES)[1][_ITERATION]
+    M = parts["train"][0]
+    return examine(run, parts, tenth, repeats=2)[0] | {
+        "limit": product_limit(iterations * (3 * M.shape[0] * k**2 + 4 * M.nnz * k)),
+        "peer_peak_mb": peak_of(partial(fit, k=k, epochs=1, solver="gensim"), parts),
+    }
+
+
+def measure(quick: bool) -> dict:
+    datasets = {name: corpus(name) for name in ("MR", "CR", "MPQA")}
+    sizes, every, most_epochs, seeds = ((10, 20), 10, 3, 1) if quick else ((200, 400), 1, 300, 2)
+    fixed_epochs = min(most_epochs, MIN_EPOCHS)
+    kernels = {f"k = {k}": anatomy_of(datasets["MR"], every, k, fixed_epochs) for k in sizes}
+    fits = [
+        {"dataset": name, "k": k} | compare(weighted_parts(dataset, 0, every), k, most_epochs)
+        for k in sizes
+        for name, dataset in datasets.items()
+    ]
+    whole = whole_fits(datasets["CR"], seeds, every, k=sizes[0], epochs=most_epochs)
+    return {
+        "fits": fits,
+        "whole": whole,
+        "seeds": seeds,
+        "kernels": kernels,
+        "epochs": fixed_epochs,
+    }
+
+
+def _peer_seconds(fit: dict, peer: str) -> float:
+    return (fit["epochs"] + 1) * fit["peers"][peer]["epoch_seconds"]
+
+
+def _speed_up(fits: list[dict], peer: str) -> float:
+    return sum(_peer_seconds(fit, peer) for fit in fits) / sum(fit["seconds"] for fit in fits)
+
+
+def _goal(data: dict, k: int, peer: str) -> Goal:
+    fits, whole = [fit for fit in data["fits"] if fit["k"] == k], data["whole"]
+    least = min(fits, key=lambda fit: _speed_up([fit], peer))
+    samples = [fit["peers"][peer] for fit in fits]
+    gaps = [sample["gap"] for sample in samples]
+    gaps.append(whole["ours"]["accuracy"] - whole[peer]["accuracy"])
+    energy = min(sample["energy"] for sample in samples)
+    return Goal(
+        f"eLSA fits at k = {k}, summed (least: {least['dataset']}, "
+        f"{times(_speed_up([least], peer))})",
+        peer,
+        GOALS[peer],
+        _speed_up(fits, peer),
+        equal_quality=energy >= LEAST_ENERGY and min(gaps) >= -ACCURACY_TOLERANCE,
+    )
+
+
+def describe(data: dict) -> Section:
+    fits, ours = data["fits"], data["whole"]["ours"]
+    sizes = sorted({fit["k"] for fit in fits})
+    rows = [
+        {
+            "Peer": peer,
+            "Dataset": fit["dataset"],
+            "k": fit["k"],
+            "Epochs": fit["epochs"],
+            "Peer, s": figure(_peer_seconds(fit, peer)),
+            "Ours, s": figure(fit["seconds"]),
+            "Speed-up": times(_speed_up([fit], peer)),
+            "Energy": f"{fit['peers'][peer]['energy']:.2%}",
+            "Accuracy": f"{100 * fit['peers'][peer]['gap']:+.2f}",
+        }
+        for peer in GOALS
+        for fit in fits
+    ]
+    whole_rows = [
+        {
+            "Solver": name,
+            "Seconds": figure(fit["seconds"]),
+            "Epochs": f"{fit['epochs']:g}",
+            "Our speed-up": times(fit["seconds"] / ours["seconds"]),
+            "The same per epoch": times(
+                fit["seconds"] / ours["seconds"] * (ours["epochs"] + 1) / (fit["epochs"] + 1)
+            ),
+            "Test accuracy": f"{fit['accuracy']:.2%}",
+        }
+        for name, fit in data["whole"].items()
+    ]
+    method = f"""A whole fit with tfidf, rate {RATE} and the stop rule. The peers run an SVD and
+        liblinear from scratch each epoch: the thesis's cold solver with gensim's SVD, and the same
+        with scikit-learn's `randomized_svd` at its defaults. Their times are extrapolated: each
+        solves {SAMPLES} evenly spaced epochs of our fit, on our word weights, and the mean is
+        multiplied by our number of SVDs. The goals compare the times summed over the datasets."""
+    equality = f"""All three SVDs are approximate, so they are not expected to give equal scores.
+        At the sampled epochs, Energy is the part of the matrix's squared norm that our k directions
+        hold, over the peer's, and Accuracy is ours minus the peer's, in points on the test part.
+        Equal quality is an Energy of at least {LEAST_ENERGY:.1%}, and no accuracy in either table
+        more than {100 * ACCURACY_TOLERANCE:g} points below the peer's."""
+    whole = f"""Weights that our solver learned may suit it best. So here each solver trains by
+        itself, with nothing extrapolated: CR at k = {sizes[0]}, the mean of {data["seeds"]} splits.
+        The solvers stop at different epochs."""
+    limit = f"""The kernel's figures are for {data["epochs"]} epochs on MR. The counted work is that
+        of the SVD's iterations, each 3nk² + 4mk operations for n documents with m entries; the
+        eigenproblems, the spare directions and the classifier are left out. The input that grows
+        is the documents. Only BLAS uses a second thread."""
+    cause = """Each iteration solves an eigenproblem of a little over k rows in float64. Its cost
+        does not shrink with the dataset, so small datasets gain least. The classifier reads the
+        features twice for each conjugate gradient step, and is bound by the cache's bandwidth."""
+    profiles = profile_table({f"{fit['dataset']}, {fit['k']}": fit["profile"] for fit in fits})
+    blocks = [method, equality, table(rows), whole, table(whole_rows), limit]
+    blocks += [kernel_table(data["kernels"]), cause, profiles]
+    return Section("eLSA", blocks, [_goal(data, k, peer) for peer in GOALS for k in sizes])

@@ -8,8 +8,14 @@ from section import Goal, Section, figure, table
 
 _INTRODUCTION = """
 `make bench` writes this page, and every figure on it comes from that run. A speed is a ratio to a
-peer in the same process, at equal quality, and on one thread unless it says otherwise. Short
-timings are the best of several, because those of a virtual machine can vary by a third.
+peer in the same run, at equal quality, and on one thread unless it says otherwise. Short timings
+are the best of several, because those of a virtual machine can vary by a third.
+"""
+_KERNELS = """
+A kernel's distance to the limit is its time over the time of its counted work at the machine's
+rate: that of a float32 matrix product (GFLOP) or of reading memory (GB), measured beside it. Peak
+memory is that of a process with one side's libraries, the input and one call. Growth compares the
+whole input with a tenth of it.
 """
 _COMMANDS = """```sh
 export TERMWISE_VECTORS=vectors/en_core_web_lg
@@ -32,7 +38,7 @@ def draw(
         blocks.append(table([_goal_row(goal) for goal in goals]))
     if missing:
         blocks.append(f"Not measured: {', '.join(f'`{name}`' for name in missing)}.")
-    blocks.append(_INTRODUCTION)
+    blocks += [_INTRODUCTION, _KERNELS]
     for section in sections.values():
         blocks += [f"## {section.title}", *section.blocks]
     blocks += ["## The run", *_describe_runs(runs), _NEEDS, _COMMANDS]

@@ -1,77 +1,125 @@
 """Sparse soft cosine search against gensim's `inner_product` and `SoftCosineSimilarity`."""
 
-from functools import partial
-
 import numpy as np
-from common import peak_memory_mb, print_table, timed
-from gensim.matutils import Sparse2Corpus
-from gensim.similarities import SoftCosineSimilarity, SparseTermSimilarityMatrix
+from anatomy import apart, bandwidth_limit, examine, kernel_table, profile, profile_table
+from common import timed
 from scipy import sparse
-from term_matrix import Task, load_task
-from threadpoolctl import threadpool_limits
+from section import Goal, Section, figure, table, times
+from word_tasks import K, load_task, tenth
 
 from termwise import similarity_matrix, soft_cosine_neighbors
+from termwise.similarity.simd import WIDE
 
-K = 19
+TOLERANCE = 1e-4
+PEERS = ("inner_product", "SoftCosineSimilarity")
+
+_SEARCH = "termwise.similarity.scm_search:"
+_SERIAL = "checking the input and ordering the terms (serial)"
+STAGES = {
+    _SERIAL: ["termwise.similarity.scm:as_document_pair", "termwise.similarity.scm:DatasetTerms"],
+    "laying out the documents and S": [
+        "termwise.similarity.scm:SoftCosineSearch",
+        "termwise.similarity.dataset_terms:DatasetTerms.restrict",
+    ],
+    "norms of the training documents": [f"{_SEARCH}SoftCosineSearch._train_scales"],
+    "S times the queries": [f"{_SEARCH}_expand"],
+    "inner products and top k": [f"{_SEARCH}_stream"],
+}
 
 
-def best(scores: np.ndarray) -> np.ndarray:
-    """Each row's highest K scores, descending."""
-    top = np.take_along_axis(scores, np.argpartition(scores, -K)[:, -K:], axis=1)
-    return np.sort(top)[:, ::-1]
+def search(inputs: tuple, threads: int) -> tuple[np.ndarray, np.ndarray]:
+    queries, train, S = inputs
+    return soft_cosine_neighbors(queries, train, K, S=S, threads=threads)
 
 
-def compare(task: Task) -> list[dict[str, str]]:
-    weights = sparse.csr_matrix(task.counts.multiply(task.idf))
-    has_words = weights.getnnz(axis=1) > 0
-    queries, train = weights[task.is_test & has_words], weights[~task.is_test & has_words]
-    pairs = queries.shape[0] * train.shape[0]
+def gensim_search(inputs: tuple, peer: str) -> tuple[float, np.ndarray]:
+    """The seconds, without converting the input, and each query's highest scores."""
+    from gensim.matutils import Sparse2Corpus
+    from gensim.similarities import SoftCosineSimilarity, SparseTermSimilarityMatrix
+
+    matrix = SparseTermSimilarityMatrix(sparse.csc_matrix(inputs[2]))
+    queries, train = (list(Sparse2Corpus(X, documents_columns=False)) for X in inputs[:2])
+    index = SoftCosineSimilarity(train, matrix)
+
+    def best() -> np.ndarray:
+        if peer == "inner_product":
+            scores = matrix.inner_product(queries, train, (True, True)).toarray()
+        else:
+            scores = index[queries]
+        top = np.take_along_axis(scores, np.argpartition(scores, -K)[:, -K:], axis=1)
+        return np.sort(top)[:, ::-1]
+
+    return timed(best, repeats=3)
+
+
+def traffic(queries: sparse.csr_matrix, train: sparse.csr_matrix, S: sparse.csc_array) -> int:
+    """Bytes. An entry of a sparse matrix has 8, and a row of a block's table 4 for each query."""
+    blocks = [queries[start : start + WIDE] for start in range(0, queries.shape[0], WIDE)]
+    entries_of_S = sum(np.diff(S.indptr)[np.unique(block.indices)].sum() for block in blocks)
+    return 8 * entries_of_S + len(blocks) * (train.nnz * (8 + 4 * WIDE) + S.shape[0] * 4 * WIDE)
+
+
+def measure(quick: bool) -> dict:
+    task = load_task("REUTERS", stop_words=False, quick=quick)
+    queries, train = (sparse.csr_matrix(X.multiply(task.idf)) for X in (task.queries, task.train))
     S = similarity_matrix(task.vectors)
-    search = partial(soft_cosine_neighbors, queries, train, K, S=S)
-    search()
-
-    def row(job: str, peer: str, peer_seconds: float, seconds: float) -> dict[str, str]:
-        return {
-            "job": job,
-            "peer": peer,
-            "peer, M pairs/s": f"{pairs / peer_seconds / 1e6:.1f}",
-            "termwise, M pairs/s": f"{pairs / seconds / 1e6:.1f}",
-            "speed-up": f"{peer_seconds / seconds:.1f}×",
-        }
-
-    matrix = SparseTermSimilarityMatrix(sparse.csc_matrix(S))
-    bags = [list(Sparse2Corpus(X, documents_columns=False)) for X in (queries, train)]
-    peer_seconds, products = timed(lambda: matrix.inner_product(*bags), repeats=2)
-    seconds, (found, _) = timed(partial(search, normalize=False), repeats=3)
-    np.testing.assert_allclose(found, best(products.toarray()), rtol=1e-4)
-    rows = [row("inner products (ours with top k)", "gensim inner_product", peer_seconds, seconds)]
-
-    index = SoftCosineSimilarity(bags[1], matrix)
-    peers = {
-        "gensim inner_product": lambda: best(matrix.inner_product(*bags, (True, True)).toarray()),
-        "gensim SoftCosineSimilarity": lambda: best(index[bags[0]]),
+    inputs = queries, train, S
+    figures, found, again = examine(search, inputs, (queries, tenth(train), S), repeats=30)
+    peers = {}
+    for peer in PEERS:
+        (seconds, expected), peak = apart(gensim_search, inputs, peer)
+        error = np.abs(found[0].clip(-1, 1) - expected).max()  # gensim clips
+        peers[peer] = {"seconds": seconds, "error": error, "peak_mb": peak}
+    return figures | {
+        "terms": S.shape[0],
+        "queries": queries.shape[0],
+        "train": train.shape[0],
+        "threads_agree": np.array_equal(found, again),
+        "peers": peers,
+        "peer_peak_mb": min(peer["peak_mb"] for peer in peers.values()),
+        "profile": profile(lambda: [search(inputs, 1) for _ in range(10)], STAGES)[0],
+        "limit": bandwidth_limit(traffic(*inputs), held=S.shape[0] * 4 * WIDE),
     }
-    runs = {name: timed(run) for name, run in peers.items()}
-    faster = min(runs, key=lambda name: runs[name][0])
-    seconds, (found, _) = timed(search, repeats=3)
-    for _, expected in runs.values():
-        np.testing.assert_allclose(found.clip(-1, 1), expected, atol=1e-4)  # gensim clips
-    rows.append(row(f"kNN with norms, k = {K}", faster, runs[faster][0], seconds))
-
-    two_threads, (again, _) = timed(partial(search, threads=2), repeats=3)
-    np.testing.assert_array_equal(again, found)
-    return [*rows, row("the same on two threads", "termwise on one", seconds, two_threads)]
 
 
-def main() -> None:
-    task = load_task()
-    with threadpool_limits(1):
-        print_table(compare(task))
-    print(
-        f"\nREUTERS, {len(task.vectors):,} terms, tf-idf, C = 100, every test document against "
-        f"every training document. Peak memory, gensim included: {peak_memory_mb():,.0f} MB."
-    )
-
-
-if __name__ == "__main__":
-    main()
+def describe(data: dict) -> Section:
+    pairs, peers = data["queries"] * data["train"], data["peers"]
+    rows = [
+        {
+            "Peer": f"gensim `{name}`",
+            "Peer's million pairs/s": figure(pairs / peer["seconds"] / 1e6),
+            "Ours": figure(pairs / data["seconds"] / 1e6),
+            "Speed-up": times(peer["seconds"] / data["seconds"]),
+            "Largest difference in a score": f"{peer['error']:.0e}",
+        }
+        for name, peer in peers.items()
+    ]
+    faster = min(peers, key=lambda name: peers[name]["seconds"])
+    goals = [
+        Goal(
+            "sparse SCM kNN, with norms and top k",
+            f"gensim `{faster}`, the faster of two",
+            5,
+            peers[faster]["seconds"] / data["seconds"],
+            equal_quality=all(peer["error"] <= TOLERANCE for peer in peers.values()),
+        ),
+        Goal(
+            "two threads, SCM",
+            "our one thread",
+            1.7,
+            data["second_thread"],
+            equal_quality=data["threads_agree"],
+        ),
+    ]
+    method = f"""The {K} nearest of {data["train"]:,} training documents for each of
+        {data["queries"]:,} queries: REUTERS without stop words ({data["terms"]:,} terms), tf-idf,
+        and the default term matrix. Equal quality is scores within {TOLERANCE:.0e} of gensim's,
+        and the same bits on two threads."""
+    ceiling = 2 / (1 + data["profile"][_SERIAL])
+    limit = f"""Each block of {WIDE} queries clears a table with a row per term, reads its terms'
+        columns of S, and then reads every training entry and that entry's row. The counted work is
+        those bytes, without the norms, and the rate is that of reading an array of the table's
+        size. The input that grows is the training set. The serial stage alone holds a second
+        thread to {times(ceiling)}; in so short a search, waiting between the stages also counts."""
+    details = kernel_table({"SCM": data}), profile_table({"SCM": data["profile"]})
+    return Section("Soft cosine measure", [method, table(rows), limit, *details], goals)

@@ -1,54 +1,53 @@
-"""Term similarity matrices against gensim's `SparseTermSimilarityMatrix`, on one thread."""
+"""Term similarity matrices against gensim's `SparseTermSimilarityMatrix`."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from functools import partial
 from itertools import product
 from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
-from common import corpus, peak_memory_mb, pretrained_path, print_table, timed
-from gensim.corpora import Dictionary
-from gensim.parsing.preprocessing import STOPWORDS
-from gensim.similarities import SparseTermSimilarityMatrix, WordEmbeddingSimilarityIndex
+from anatomy import apart, examine, kernel_table, product_limit, profile, profile_table
+from common import timed
 from scipy import sparse
-from sklearn.preprocessing import normalize
+from section import Goal, Section, figure, table, times
 from threadpoolctl import threadpool_limits
+from word_tasks import Task, load_task, tenth, term_names
 
-from termwise import align_vectors, similarity_matrix
-from termwise.embeddings.loading import read_embedding
-from termwise.embeddings.store import Embedding
+from termwise import similarity_matrix
+from termwise.embeddings.store import Embedding, quantize
 from termwise.similarity.term_matrix import MatrixBuilder
 from termwise.similarity.term_neighbors import find_term_neighbors
 
 LIMITS = (100, 200, 400, 800)
+TOLERANCE = 1e-5
 # Rounding reorders nearly equal cosines, and the greedy pass spreads each such difference.
 LEAST_AGREEMENT = 0.995
+FLOATS, BITS = "from floats", "from 1-bit vectors"
+GOALS = {FLOATS: 12, BITS: 30}
+
+_NEIGHBORS, _MATRIX = "termwise.similarity.term_neighbors:", "termwise.similarity.term_matrix:"
+STAGES = {
+    "checking and packing the vectors": [f"{_MATRIX}as_vectors", f"{_NEIGHBORS}_tile_filler"],
+    "cosines": [f"{_NEIGHBORS}_search"],
+    "choosing and sorting neighbours": [f"{_NEIGHBORS}_collect", f"{_MATRIX}find_term_neighbors"],
+    "the greedy pass": [f"{_MATRIX}_order_candidates", f"{_MATRIX}MatrixBuilder.build"],
+}
 
 
-@dataclass
-class Task:
-    counts: sparse.csr_matrix
-    is_test: np.ndarray
-    vectors: np.ndarray
-    idf: np.ndarray
-
-
-def load_task() -> Task:
-    """REUTERS without stop words and words that lack a vector, with vectors at unit length."""
-    data = corpus("REUTERS")
-    vectors = align_vectors(read_embedding(pretrained_path(), only=data.terms), data.terms)
-    kept = vectors.any(axis=1) & [term not in STOPWORDS for term in data.terms]
-    counts = data.counts()[:, kept]
-    idf = np.log2(len(data) / counts.getnnz(axis=0))
-    return Task(counts, data.is_test, normalize(vectors[kept]), idf)
+def build(vectors: np.ndarray, threads: int, **settings: Any) -> sparse.csc_array:
+    with threadpool_limits(threads):
+        return similarity_matrix(vectors, **settings)
 
 
 def gensim_matrix(
     vectors: np.ndarray, threshold: float = 0, exponent: float = 2, idf: Any = None, **flags: bool
 ) -> tuple[float, sparse.csc_array]:
     """The seconds that gensim takes, and its matrix."""
-    terms = [f"{term:09}" for term in range(len(vectors))]
+    from gensim.corpora import Dictionary
+    from gensim.similarities import SparseTermSimilarityMatrix, WordEmbeddingSimilarityIndex
+
+    terms = term_names(len(vectors))
     keyed, dictionary = Embedding(terms, vectors).to_keyed_vectors(), Dictionary([terms])
     index = WordEmbeddingSimilarityIndex(keyed, threshold, exponent)
     tfidf = None if idf is None else SimpleNamespace(idfs=dict(enumerate(idf.tolist())))
@@ -56,18 +55,26 @@ def gensim_matrix(
     return seconds, sparse.csc_array(built.matrix)
 
 
-def equal_entries(ours: sparse.csc_array, theirs: sparse.csc_array) -> str:
-    agreement = 1 - (abs(ours - theirs) > 1e-5).nnz / ((ours != 0) + (theirs != 0)).nnz
-    assert agreement >= LEAST_AGREEMENT, agreement
-    return f"{agreement:.3%} of entries"
+def equal_entries(ours: sparse.csc_array, theirs: sparse.csc_array) -> float:
+    return 1 - (abs(ours - theirs) > TOLERANCE).nnz / ((ours != 0) + (theirs != 0)).nnz
 
 
-def equal_values(ours: sparse.csc_array, theirs: sparse.csc_array) -> str:
-    """One-bit cosines tie often, and gensim breaks ties by rounding noise: compare values only."""
-    for column in range(ours.shape[1]):
-        values = (np.sort(S.data[S.indptr[column] : S.indptr[column + 1]]) for S in (ours, theirs))
-        np.testing.assert_allclose(*values, atol=1e-5)
-    return "each column's values"
+def equal_columns(ours: sparse.csc_array, theirs: sparse.csc_array) -> float:
+    """The share of columns that hold the same values, in whichever rows."""
+    columns = (map(np.sort, np.split(S.data, S.indptr[1:-1])) for S in (ours, theirs))
+    pairs = zip(*columns, strict=True)
+    return np.mean([len(a) == len(b) and np.abs(a - b).max() <= TOLERANCE for a, b in pairs])
+
+
+def compare(vectors: np.ndarray, agreement: Any, **settings: Any) -> dict:
+    figures, S, _ = examine(partial(build, **settings), vectors, tenth(vectors), repeats=3)
+    (peer_seconds, expected), peer_peak = apart(partial(gensim_matrix, **settings), vectors)
+    return figures | {
+        "peer_seconds": peer_seconds,
+        "peer_peak_mb": peer_peak,
+        "agreement": agreement(S, expected),
+        "profile": profile(lambda: build(vectors, 1, **settings), STAGES)[0],
+    }
 
 
 def grid(task: Task) -> Iterator[sparse.csc_array]:
@@ -81,49 +88,62 @@ def grid(task: Task) -> Iterator[sparse.csc_array]:
                 )
 
 
-def row(job: str, peer: float, seconds: float, agreement: str) -> dict[str, str]:
-    return {
-        "job": job,
-        "gensim, s": f"{peer:,.1f}",
-        "termwise, s": f"{seconds:.2f}",
-        "speed-up": f"{peer / seconds:,.0f}×",
-        "equal": agreement,
-    }
-
-
-def compare(task: Task) -> list[dict[str, str]]:
-    signs = np.where(task.vectors >= 0, np.float32(1 / 3), np.float32(-1 / 3))
-    for vectors in task.vectors, signs:
-        similarity_matrix(vectors[:600])
-
-    default_peer, expected = gensim_matrix(task.vectors)
-    seconds, S = timed(lambda: similarity_matrix(task.vectors), repeats=2)
-    rows = [row("one matrix, C = 100", default_peer, seconds, equal_entries(S, expected))]
-
-    peer, expected = gensim_matrix(signs, symmetric=False)
-    seconds, S = timed(lambda: similarity_matrix(signs, symmetric=False), repeats=2)
-    rows.append(row("one matrix from 1-bit vectors", peer, seconds, equal_values(S, expected)))
-
-    sample = {"threshold": 0.5, "exponent": 1, "symmetric": False, "dominant": True}
-    peer, expected = gensim_matrix(task.vectors, idf=task.idf, **sample)
-    agreement = equal_entries(similarity_matrix(task.vectors, idf=task.idf, **sample), expected)
-    seconds, count = timed(lambda: sum(1 for _ in grid(task)))
-    peer = count * (peer + default_peer) / 2
-    return [*rows, row(f"the grid's {count} matrices", peer, seconds, agreement)]
-
-
-def main() -> None:
-    task = load_task()
-    with threadpool_limits(1):
-        print_table(compare(task))
+def measure(quick: bool) -> dict:
+    task = load_task("REUTERS", stop_words=False, quick=quick)
     terms, dimensions = task.vectors.shape
-    print(
-        f"\nREUTERS, {terms:,} terms, {dimensions} dimensions. The 1-bit vectors are their signs, "
-        "and that matrix is asymmetric. gensim's grid is extrapolated from two matrices at "
-        "C = 100, its cheapest limit: the default one, and one with Dom, Idf, t = 0.5 and o = 1. "
-        f"Peak memory, gensim included: {peak_memory_mb():,.0f} MB."
-    )
+    floats = compare(task.vectors, equal_entries)
+    floats["limit"] = product_limit(terms**2 * dimensions)
+    bits = compare(quantize(task.vectors), equal_columns, symmetric=False)
+    bits["limit"] = product_limit(terms**2 / 2 * 3 * -(-dimensions // 32))
+
+    other = {"threshold": 0.5, "exponent": 1, "symmetric": False, "dominant": True, "idf": task.idf}
+    peer_seconds, expected = gensim_matrix(task.vectors, **other)
+    agreement = equal_entries(similarity_matrix(task.vectors, **other), expected)
+    seconds, count = timed(lambda: sum(1 for _ in grid(task)))
+    whole_grid = {
+        "count": count,
+        "seconds": seconds,
+        "peer_seconds": count * (peer_seconds + floats["peer_seconds"]) / 2,
+        "agreement": agreement,
+    }
+    return {"shape": task.vectors.shape, "one": {FLOATS: floats, BITS: bits}, "grid": whole_grid}
 
 
-if __name__ == "__main__":
-    main()
+def describe(data: dict) -> Section:
+    (terms, dimensions), one, whole_grid = data["shape"], data["one"], data["grid"]
+    jobs = {f"one matrix {name}": job for name, job in one.items()}
+    jobs[f"the study's grid of {whole_grid['count']} matrices"] = whole_grid
+    rows = [
+        {
+            "Job": name,
+            "gensim, s": figure(job["peer_seconds"]),
+            "Ours, s": figure(job["seconds"]),
+            "Speed-up": times(job["peer_seconds"] / job["seconds"]),
+            "Agreement": f"{job['agreement']:.3%}",
+        }
+        for name, job in jobs.items()
+    ]
+    goals = [
+        Goal(
+            f"one term similarity matrix {name}",
+            "gensim `SparseTermSimilarityMatrix`",
+            GOALS[name],
+            job["peer_seconds"] / job["seconds"],
+            equal_quality=job["agreement"] >= LEAST_AGREEMENT,
+        )
+        for name, job in one.items()
+    ]
+    method = f"""REUTERS without stop words: {terms:,} terms with {dimensions} dimensions, and
+        C = 100. Agreement is the share of entries within {TOLERANCE:.0e} of gensim's, and equal
+        quality is at least {LEAST_AGREEMENT:.1%}: rounding reorders nearly equal cosines. The
+        1-bit vectors are the signs of the others. Their cosines tie often, and gensim breaks ties
+        by rounding noise, so that matrix is asymmetric and its agreement is the share of columns
+        with the same values. gensim's time for the grid is extrapolated from two matrices at the
+        cheapest C: the default one, and one with Dom, Idf, t = 0.5 and o = 1."""
+    limit = """The counted work is one cosine for each pair of terms: two operations a dimension
+        from floats, and three (xor, count, add) for every 32 dimensions from bits, held against
+        the same rate. The input that grows is the terms, so that work grows 100 times. Only BLAS
+        uses a second thread, and bits do not use BLAS."""
+    profiles = profile_table({name: job["profile"] for name, job in one.items()})
+    blocks = [method, table(rows), limit, kernel_table(one), profiles]
+    return Section("Term similarity matrix", blocks, goals)

@@ -1,128 +1,159 @@
 """Exact WMD nearest neighbours, against gensim on every pair and prefetch and prune on POT."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
-import ot
-from common import corpus, peak_memory_mb, pretrained_path, print_table, timed
-from gensim.parsing.preprocessing import STOPWORDS
+from anatomy import apart, examine, kernel_table, product_limit, profile, profile_table
+from common import timed
 from scipy import sparse
-from sklearn.preprocessing import normalize
-from threadpoolctl import threadpool_limits
+from section import Goal, Section, figure, table, times
+from word_tasks import K, Task, load_task, tenth, term_names
 
-from termwise import align_vectors, wmd_neighbors
-from termwise.embeddings.loading import read_embedding
+from termwise import wmd_neighbors
 from termwise.embeddings.store import Embedding
 
-K = 19
 TOLERANCE = 1e-5
-GENSIM_PAIRS = 1000
-PREFETCH_QUERIES = 20
+REUTERS, NEWS = "REUTERS without stop words", "20NEWS with stop words"
+GENSIM, PREFETCH = "gensim `wmdistance` on every pair", "prefetch and prune on POT"
+GOALS = {(REUTERS, GENSIM): 300, (NEWS, GENSIM): 60, (REUTERS, PREFETCH): 10}
+
+_SEARCH = "termwise.similarity.wmd_search:"
+_SOLVE = f"{_SEARCH}distance"
+STAGES = {
+    "preparing the vectors and documents": ["termwise.similarity.wmd:prepare"],
+    "distances between words": ["termwise.similarity.wmd_costs:WordSpace.fill_table"],
+    "a first bound on every pair": [f"{_SEARCH}_starting_point", f"{_SEARCH}linear_bounds"],
+    "tightening the lowest bounds": [f"{_SEARCH}next_candidate"],
+    "exact solutions": [_SOLVE],
+}
 
 
-@dataclass
-class Task:
-    terms: list[str]
-    vectors: np.ndarray
-    train: sparse.csr_matrix
-    queries: sparse.csr_matrix
-
-    def words(self, row: sparse.csr_matrix) -> list[str]:
-        return [self.terms[term] for term in np.repeat(row.indices, row.data.astype(int))]
+def search(task: Task, threads: int) -> tuple[np.ndarray, np.ndarray]:
+    return wmd_neighbors(task.queries, task.train, task.vectors, K, threads=threads)
 
 
-def load_task(name: str, stop_words: Collection[str], queries: int) -> Task:
-    """Keep only words with a vector, as gensim does, and a random sample of the test documents."""
-    data = corpus(name)
-    vectors = align_vectors(read_embedding(pretrained_path(), only=data.terms), data.terms)
-    kept = np.flatnonzero(vectors.any(axis=1) & [term not in stop_words for term in data.terms])
-    counts = data.counts()[:, kept]
-    has_words = counts.getnnz(axis=1) > 0
-    sample = np.random.default_rng(0).permutation(np.flatnonzero(data.is_test & has_words))
-    terms = [data.terms[term] for term in kept]
-    train = counts[~data.is_test & has_words]
-    return Task(terms, normalize(vectors[kept]), train, counts[sample[:queries]])
+def gensim_sample(task: Task, distances: np.ndarray, indices: np.ndarray, pairs: int) -> dict:
+    """The rate on random pairs, and the largest difference from our distances to neighbours."""
+    terms = np.array(term_names(len(task.vectors)))
+    keyed = Embedding(terms.tolist(), task.vectors).to_keyed_vectors()
 
+    def texts(query: int, other: int) -> list[list[str]]:
+        rows = task.queries[query], task.train[other]
+        return [terms[np.repeat(row.indices, row.data.astype(int))].tolist() for row in rows]
 
-def gensim_rate(task: Task, distances: np.ndarray, indices: np.ndarray) -> float:
-    """Pairs per second on random pairs. Also checks our distances to some of the neighbours."""
-    keyed = Embedding(task.terms, task.vectors).to_keyed_vectors()
     rng = np.random.default_rng(0)
-    for query, rank in rng.integers(indices.shape, size=(100, 2)):
-        pair = task.words(task.queries[query]), task.words(task.train[indices[query, rank]])
-        np.testing.assert_allclose(keyed.wmdistance(*pair), distances[query, rank], atol=TOLERANCE)
-    chosen = rng.integers((len(indices), task.train.shape[0]), size=(GENSIM_PAIRS, 2))
-    pairs = [(task.words(task.queries[i]), task.words(task.train[j])) for i, j in chosen]
-    seconds, _ = timed(lambda: [keyed.wmdistance(*pair) for pair in pairs])
-    return len(pairs) / seconds
+    errors = [
+        abs(keyed.wmdistance(*texts(query, indices[query, rank])) - distances[query, rank])
+        for query, rank in rng.integers(indices.shape, size=(pairs // 10, 2))
+    ]
+    chosen = [
+        texts(*pair) for pair in rng.integers((len(indices), task.train.shape[0]), size=(pairs, 2))
+    ]
+    seconds, _ = timed(lambda: [keyed.wmdistance(*pair) for pair in chosen], repeats=2)
+    return {"sample": f"{pairs:,} random pairs", "rate": pairs / seconds, "error": max(errors)}
 
 
-def prefetch_rate(task: Task, distances: np.ndarray) -> float:
-    """Pairs per second of Kusner et al.'s search: centroid order, then the relaxed bound."""
+def prefetch_sample(task: Task, distances: np.ndarray, count: int) -> dict:
+    """Kusner et al.'s search, on the first queries: centroid order, then the relaxed bound."""
+    import ot
+    from sklearn.preprocessing import normalize
+
     vectors = task.vectors.astype(np.float64)
     train, queries = (normalize(X.astype(np.float64), "l1") for X in (task.train, task.queries))
     centroids, squares = train @ vectors, (vectors**2).sum(axis=1)
     bags = [(row.indices, row.data) for row in train]
 
-    def search(query: sparse.csr_matrix) -> list[float]:
+    def nearest(query: sparse.csr_matrix) -> list[float]:
         products = vectors @ vectors[query.indices].T
-        table = np.sqrt(np.maximum(squares[:, None] + squares[query.indices] - 2 * products, 0))
+        costs = np.sqrt(np.maximum(squares[:, None] + squares[query.indices] - 2 * products, 0))
         centroid_bounds = np.linalg.norm(centroids - query @ vectors, axis=1)
-        term_bounds = train @ table.min(axis=1)
+        term_bounds = train @ costs.min(axis=1)
         best = [np.inf] * K
         for index in np.argsort(centroid_bounds):
             if centroid_bounds[index] > best[-1]:
                 break
             terms, weights = bags[index]
             if term_bounds[index] < best[-1]:
-                costs = table[terms]
-                if costs.min(axis=0) @ query.data < best[-1]:
-                    value = ot.emd2(weights, query.data, costs, numItermax=10**8)
+                own = costs[terms]
+                if own.min(axis=0) @ query.data < best[-1]:
+                    value = ot.emd2(weights, query.data, own, numItermax=10**8)
                     best = sorted([*best, value])[:K]
         return best
 
-    seconds, found = timed(lambda: [search(query) for query in queries[:PREFETCH_QUERIES]])
-    np.testing.assert_allclose(found, distances[:PREFETCH_QUERIES], atol=TOLERANCE)
-    return len(found) * len(bags) / seconds
+    seconds, found = timed(lambda: [nearest(query) for query in queries[:count]])
+    error = np.abs(found - distances[:count]).max()
+    return {"sample": f"{count} queries", "rate": count * len(bags) / seconds, "error": error}
 
 
-def search_rate(task: Task, threads: int) -> tuple[float, np.ndarray, np.ndarray]:
-    """Pairs per second, input checks included, and the neighbours."""
-    arguments = task.train, task.vectors, K
-    wmd_neighbors(task.queries[:1], *arguments)
-    seconds, found = timed(lambda: wmd_neighbors(task.queries, *arguments, threads=threads))
-    return task.queries.shape[0] * task.train.shape[0] / seconds, *found
+def compare(task: Task, queries: int, pairs: int, prefetch_queries: int = 0) -> dict:
+    task = replace(task, queries=task.queries[:queries])
+    figures, found, again = examine(search, task, replace(task, train=tenth(task.train)), 3)
+    shares, calls = profile(lambda: search(task, 1), STAGES)
+    gensim, peer_peak = apart(gensim_sample, task, *found, pairs)
+    peers = {GENSIM: gensim}
+    if prefetch_queries:
+        peers[PREFETCH] = prefetch_sample(task, found[0], prefetch_queries)
+    word_pairs = task.queries.nnz * len(np.unique(task.train.indices))
+    return figures | {
+        "terms": len(task.vectors),
+        "train": task.train.shape[0],
+        "queries": task.queries.shape[0],
+        "rate": task.pairs / figures["seconds"],
+        "solved": calls[_SOLVE] / task.pairs,
+        "threads_agree": np.array_equal(found, again),
+        "peers": peers,
+        "peer_peak_mb": peer_peak,
+        "profile": shares,
+        "limit": product_limit(2 * task.vectors.shape[1] * word_pairs),
+    }
 
 
-def compare(name: str, stop_words: Collection[str], queries: int) -> list[dict[str, str]]:
-    task = load_task(name, stop_words, queries)
-    title = f"{name} {'without' if stop_words else 'with'} stop words"
-    ours, distances, indices = search_rate(task, threads=1)
-    two_threads = search_rate(task, threads=2)[0]
-    print(
-        f"{title}: {len(task.terms):,} terms, {task.train.shape[0]:,} training documents, "
-        f"{queries} random queries, k = {K}. A second thread gives {two_threads / ours:.2f}×."
-    )
-    peers = {f"gensim wmdistance, {GENSIM_PAIRS:,} pairs": gensim_rate(task, distances, indices)}
-    if stop_words:  # This peer is too slow to sample on long documents.
-        peer = f"prefetch and prune on POT, {PREFETCH_QUERIES} queries"
-        peers[peer] = prefetch_rate(task, distances)
-    return [
-        {
-            "exact WMD kNN": title,
-            "peer": peer,
-            "peer's pairs/s": f"{rate:,.0f}",
-            "our pairs/s": f"{ours:,.0f}",
-            "speed-up": f"{ours / rate:,.0f}×",
-        }
-        for peer, rate in peers.items()
+def measure(quick: bool) -> dict:
+    reuters = load_task("REUTERS", stop_words=False, quick=quick)
+    news = load_task("20NEWS", stop_words=True, quick=quick)
+    return {
+        REUTERS: compare(reuters, *((8, 20, 2) if quick else (500, 2000, 100))),
+        NEWS: compare(news, *((4, 20) if quick else (100, 1000))),  # prefetch is too slow here
+    }
+
+
+def describe(data: dict) -> Section:
+    rows, goals = [], []
+    for (name, peer), goal in GOALS.items():
+        ours, theirs = data[name], data[name]["peers"][peer]
+        gain, equal = ours["rate"] / theirs["rate"], theirs["error"] <= TOLERANCE
+        goals.append(Goal(f"exact WMD kNN, {name}", peer, goal, gain, equal_quality=equal))
+        rows.append(
+            {
+                "Dataset": name,
+                "Peer": f"{peer}, timed on {theirs['sample']}",
+                "Peer's pairs/s": figure(theirs["rate"]),
+                "Ours": figure(ours["rate"]),
+                "Speed-up": times(gain),
+                "Largest difference in a distance": f"{theirs['error']:.0e}",
+            }
+        )
+    goals += [
+        Goal(
+            f"two threads, WMD on {name}",
+            "our one thread",
+            1.7,
+            ours["second_thread"],
+            equal_quality=ours["threads_agree"],
+        )
+        for name, ours in data.items()
     ]
-
-
-if __name__ == "__main__":
-    with threadpool_limits(1):
-        rows = compare("REUTERS", STOPWORDS, queries=500) + compare("20NEWS", (), queries=100)
-    print()
-    print_table(rows)
-    print(f"\nPeak memory, with the peers and the data: {peak_memory_mb():,.0f} MB")
+    sizes = " ".join(
+        f"""{name} has {ours["terms"]:,} terms and {ours["train"]:,} training documents; we search
+        for {ours["queries"]} random test documents and solve {ours["solved"]:.2%} of the pairs."""
+        for name, ours in data.items()
+    )
+    method = f"""The {K} nearest training documents, with the vectors of `en_core_web_lg` at unit
+        length. {sizes} A pair counts whether it was solved or ruled out by a bound. Equal quality
+        is distances within {TOLERANCE:.0e} of the peer's, and the same bits on two threads."""
+    limit = """The counted work is the distance from each word of a query to each training word, at
+        two operations a dimension. The bounds and exact solutions depend on the data and are not
+        counted, so the true limit is nearer. The input that grows is the training set."""
+    profiles = profile_table({name: ours["profile"] for name, ours in data.items()})
+    blocks = [method, table(rows), limit, kernel_table(data), profiles]
+    return Section("Word mover's distance", blocks, goals)
