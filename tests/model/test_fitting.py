@@ -77,11 +77,24 @@ def test_copies_do_not_flatter_the_score():
 def test_the_test_rows_choose_nothing(method):
     data = documents(signal=1)
     before = fit_model(data, method).info
-    for row in hold_out(np.arange(90), np.arange(90) % 3, 0)["test"]:
+    for row in hold_out(np.arange(90), np.arange(90) % 3, np.arange(90), 0)["test"]:
         data.texts[row] = f"k{(row + 1) % 3}x0 other{row}"
     after = fit_model(data, method).info
     assert after.get("validation") == before.get("validation")
     assert after["test"]["model"]["accuracy"] == 0
+
+
+def test_a_text_under_two_labels_is_not_tested_against_its_twin():
+    texts = [f"w{row} v{row}" for row in range(20)]
+    info = fit_model(labelled(texts * 2, ["a"] * 20 + ["b"] * 20)).info
+    assert (info["conflicts"], info["test"]["model"]["accuracy"]) == (20, 0.5)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_class_that_only_a_twin_has_is_trained(seed):
+    split = hold_out(np.arange(4), np.array([0, 0, 0, 1]), np.array([0, 1, 2, 0]), seed)
+    assert {0, 3} <= set(split["train"])
+    assert sorted(np.concatenate(list(split.values()))) == [0, 1, 2, 3]
 
 
 def test_large_data_chooses_on_a_sample_that_has_every_class(monkeypatch):
@@ -119,6 +132,11 @@ def test_wordsum_is_the_default_and_knows_the_words_of_its_vectors(tmp_path):
     assert model.method == "wordsum"
     assert model.predict(["kitten", "Lorry"]).tolist() == ["pet", "road"]
     assert model.info["telling_words"] == [["cat"], ["car"]]
+    model = fit_model(
+        labelled(["cat", "kitten too", "car"], ["pet", "pet", "road"]), vectors=vectors
+    )
+    assert model.predict(["cat", "kitten", "car"]).tolist() == ["pet", "pet", "road"]
+    assert model.info["vector_coverage"] == 0.75
 
 
 @pytest.mark.parametrize("classes", [2, 3])

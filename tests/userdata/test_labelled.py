@@ -137,7 +137,7 @@ def test_a_doubt_names_the_flag_that_settles_it(read, flag):
         ("", "the file is empty"),
         ("text,label\n", "no rows"),
         ("text,label\none thing,a\nanother,a\n", "needs two classes"),
-        ("text,label\none thing,a\nanother,b\nthird,c\n", "a label of their own"),
+        ("text,label\none thing,a\nanother,b\nthird,c\n", "needs more rows"),
         (table() + "an unquoted, comma,NA\n", "line 9: 3 fields instead of 2"),
         (table(quoting=csv.QUOTE_ALL) + '"cut of', "line 9: a quoted field is not closed"),
         (table().encode() + "déjà,NA\n".encode("cp1252"), "line 9: not valid utf-8"),

@@ -60,6 +60,13 @@ def test_noise_gets_no_confidence_even_when_texts_repeat():
     assert softmax(margins(table, *texts[600:]), axis=1).max(axis=1).mean() < 0.56
 
 
+def test_few_rows_that_mislead_every_view_still_give_weights():
+    texts = [f"w{row // 2} own{row}" for row in range(20)]  # each shared word has both labels
+    trained = train_wordsum(corpus_of(texts, np.arange(20) % 2))
+    assert margins(trained.table, *texts).argmax(axis=1).tolist() == [0, 1] * 10
+    assert min(trained.shares.values()) > 0.1
+
+
 def test_the_rarest_pairs_go_first():
     design = make_design(corpus_of(["a b", "a b c", "c d"], [0, 1, 0]), most_pairs=2)
     assert design.pairs.tolist() == [[0, 1]]

@@ -1,4 +1,5 @@
 # wordsum against established methods, and the thesis's relatives and future work.
+# See docs/beyond-study.md.
 study: beyond
 title: "Beyond the thesis: learned word weights against NBSVM"
 reproduces: beyond
@@ -11,14 +12,21 @@ notes:
     CR, MPQA, MR and SUBJ have ten stratified folds. TREC, REUTERS and 20NEWS have their standard
     test sets, so their intervals cover the draw of the test documents but not of the training ones.
   - >-
-    Each peer tries eight settings per fold. The grids were checked on validation data of the
-    development datasets alone, which all have short documents.
+    Each peer tries eight settings per fold; wordsum tries none, but mixes its parts by
+    cross-validation inside the training rows. The peers' grids were checked on the development
+    datasets and, for long documents, on BBCSPORT. wordsum's constants come from the former alone.
+  - >-
+    BOW, LSA, eLSA and their relatives try three settings each, on unit rows of tf-idf. They are
+    there to be compared with each other.
+  - >-
+    The folds keep repeated texts, as Wang and Manning's do, and MPQA has many.
   - >-
     NBSVM's interpolation also shrinks its intercept. Wang and Manning's formula leaves the
     intercept whole, which did worse on validation data of CR and TREC, and their code has none.
   - >-
     All methods read the same tokens. The pretrained vectors are those of spaCy's en_core_web_lg 3.8
-    (Explosion, MIT licence), looked up by these tokens.
+    (Explosion, MIT licence), looked up by these tokens. Of the methods without vectors, only wordsum
+    looks inside words; the ablation without word pieces is the like-for-like comparison.
   - >-
     MiniLM is all-MiniLM-L6-v2 (Sentence Transformers, Apache 2.0), not fine-tuned. It reads the
     tokens joined by spaces and stops after 128 word pieces, which cuts most posts of 20NEWS and

@@ -133,6 +133,8 @@ CONTENDERS = {
     "fasttext": FASTTEXT,
     "mean_vectors": Contender(DENSE_GRID, _mean_vectors),
     "nb_plus_vectors": Contender(
-        _grid(C_words=(0.01, 0.1, 1, 10), C_vectors=(0.003, 0.03)), _added_margins
+        # Less the one corner where the words would drown the vectors.
+        _grid(C_words=(10, 1, 0.1), C_vectors=(0.003, 0.03, 0.3))[1:],
+        _added_margins,
     ),
 }

@@ -15,6 +15,7 @@ from termwise.elsa.checks import Diverged, NotConverged
 from termwise.embeddings.alignment import align_vectors
 from termwise.embeddings.store import load_embedding
 from termwise.errors import InputError
+from termwise.evaluation.accuracy import METRICS, accuracies
 from termwise.study.results import Results
 
 _WARM_UP_DOCUMENTS = 300
@@ -95,29 +96,28 @@ class _Entry:
         """The first of the settings that do best on the validation part."""
         fit = self.prepare(self._training(split["train"], seed))
         questions, truth = self._unlabelled(split["valid"]), self.corpus.labels[split["valid"]]
-        accuracies = {}
+        scored = {}
         for index, setting in enumerate(self.grid):
             try:
-                accuracies[index] = float(np.mean(fit(setting)(questions) == truth))
+                scored[index] = float(np.mean(fit(setting)(questions) == truth))
             except _FAILURES as failure:
                 print(f"split {seed}, {setting_text(setting)}: {failure}")
-            row = {"setting": setting_text(setting), "accuracy": accuracies.get(index)}
+            row = {"setting": setting_text(setting), "accuracy": scored.get(index)}
             self.results.add("contest_search", seed=seed, **row)
-        if not accuracies:
+        if not scored:
             raise NotConverged("every setting failed")
-        best = max(accuracies, key=accuracies.__getitem__)
-        self.add_score(seed, "valid", "accuracy", accuracies[best])
+        best = max(scored, key=scored.__getitem__)
+        self.add_score(seed, "valid", "accuracy", scored[best])
         return self.grid[best]
 
     def _add_test(self, seed: int, predicted: np.ndarray, truth: np.ndarray) -> None:
         if predicted.shape != truth.shape:
             raise ValueError(f"{len(truth)} documents, but predictions of shape {predicted.shape}")
-        correct = predicted == truth
-        recalls = [correct[truth == label].mean() for label in np.unique(truth)]
-        self.add_score(seed, "test", "accuracy", float(correct.mean()))
-        self.add_score(seed, "test", "balanced_accuracy", float(np.mean(recalls)))
+        values = accuracies("test", predicted, truth)
+        for metric in METRICS:
+            self.add_score(seed, "test", metric, values[f"test_{metric}"])
         # A dot for each right answer compresses well, and pairs methods without the labels.
-        marks = np.where(correct, ".", predicted.astype(int).astype(str))
+        marks = np.where(predicted == truth, ".", predicted.astype(int).astype(str))
         self.results.add("contest_predictions", seed=seed, predicted=" ".join(marks))
 
     def add_score(self, seed: int, part: str, metric: str, value: float | None) -> None:

@@ -44,6 +44,10 @@ def _summary(model: TextModel) -> Iterator[str]:
     yield f"{info['rows']:,} rows in {len(model.classes_)} classes"
     if info["copies"]:
         yield f"{counted(info['copies'], 'repeated row')} left out of choosing and testing"
+    if info["conflicts"]:
+        yield f"{counted(info['conflicts'], 'text')} with more than one label"
+    if "vector_coverage" in info:
+        yield f"{info['vector_coverage']:.0%} of the running words have a vector"
     for name, trial in info.get("validation", {}).items():
         yield "\nValidation accuracy, for choosing"
         yield f"  {name:<10}{trial['accuracy']:>7.1%}  {_settings(trial['settings'])}"

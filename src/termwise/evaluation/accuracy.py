@@ -1,4 +1,4 @@
-"""The metrics of the linear methods."""
+"""The metrics of the linear methods and the contests."""
 
 import numpy as np
 

@@ -26,6 +26,7 @@ class Trainer(Protocol):
     """A method, set up for one corpus. To add one, list it in `_trainer` and `names.py`."""
 
     trials: int  # how many settings `choose` tries
+    facts: dict[str, Any]  # for the model's `info`
 
     def choose(self, split: Split, bar: tqdm) -> Trial | None:
         """Settle on the settings that later fits use. None if the method has none to choose."""
@@ -49,16 +50,18 @@ def fit_model(
     if not corpus.terms:
         raise InputError("no text holds a word. Is another --text column meant?")
     trainer = _trainer(method, corpus, vectors, seed, threads)
-    rows = distinct_rows(corpus)
-    split = hold_out(rows, corpus.labels, seed)
+    originals = corpus.originals()
+    rows = distinct_rows(corpus.labels, originals)
+    split = hold_out(rows, corpus.labels, originals, seed)
     info: dict[str, Any] = {
         "rows": len(corpus),
         "copies": len(corpus) - len(rows),
+        "conflicts": int(np.sum(np.bincount(originals[rows]) > 1)),
         "class_sizes": np.bincount(corpus.labels).tolist(),
         "seed": seed,
     }
     with tqdm(total=trainer.trials + 2, desc="fits", **_bar_style(progress)) as bar:
-        if len(split["valid"]):
+        if len(split["valid"]) and len(split["test"]):
             if best := trainer.choose(split, bar):
                 info["validation"] = {
                     method: {"accuracy": best.accuracy, "settings": best.settings}
@@ -66,6 +69,7 @@ def fit_model(
             info["test"] = _test(trainer, corpus, split)
             bar.update()
         fitted = trainer.fit(np.arange(len(corpus)))
+    info |= trainer.facts
     info["settings"] = fitted.settings
     info["telling_words"] = _telling_words(fitted.strengths(), corpus.terms)
     return TextModel(method, _TOKENIZER, corpus.classes, fitted.scorer, info)

@@ -5,21 +5,28 @@ from typing import Any
 import numpy as np
 from scipy.special import betaincinv
 
-from termwise.data.corpus import Corpus
 from termwise.data.splits import Split, stratified_split
 
 HELD_OUT_SHARE = 0.15
 
 
-def distinct_rows(corpus: Corpus) -> np.ndarray:
+def distinct_rows(labels: np.ndarray, originals: np.ndarray) -> np.ndarray:
     """The first of each set of rows with the same words and label: a copy is no test."""
-    keys = corpus.originals() * len(corpus.classes) + corpus.labels
+    keys = originals * (int(labels.max()) + 1) + labels
     return np.sort(np.unique(keys, return_index=True)[1])
 
 
-def hold_out(rows: np.ndarray, labels: np.ndarray, seed: int) -> Split:
-    split = stratified_split(labels[rows], seed, HELD_OUT_SHARE)
-    return {name: rows[part] for name, part in split.items()}
+def hold_out(rows: np.ndarray, labels: np.ndarray, originals: np.ndarray, seed: int) -> Split:
+    """A text under several labels stays in one part, and every class keeps a training row."""
+    firsts = np.unique(originals[rows])
+    split = stratified_split(labels[firsts], seed, HELD_OUT_SHARE)
+    trained = rows[np.isin(originals[rows], firsts[split["train"]])]
+    needed = originals[rows[~np.isin(labels[rows], labels[trained])]]
+    valid, test = (
+        rows[np.isin(originals[rows], np.setdiff1d(firsts[split[part]], needed))]
+        for part in ("valid", "test")
+    )
+    return {"train": np.setdiff1d(rows, np.append(valid, test)), "valid": valid, "test": test}
 
 
 def at_most(size: int, rows: np.ndarray, labels: np.ndarray, seed: int) -> np.ndarray:

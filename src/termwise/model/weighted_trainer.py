@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from typing import Any
 
 import numpy as np
 from tqdm import tqdm
@@ -29,6 +30,7 @@ class WeightedTrainer:
         self._corpus, self._counts, self._seed = corpus, corpus.counts(), seed
         self._method = _method(name, corpus, vectors, seed, threads)
         self._settings, self.trials = self._method.default, self._method.trials
+        self.facts: dict[str, Any] = {}
 
     def choose(self, split: Split, bar: tqdm) -> Trial:
         labels = self._corpus.labels

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import islice
+from typing import Any
 
 import numpy as np
 from tqdm import tqdm
@@ -30,6 +31,7 @@ class WordsumTrainer:
     def __init__(self, corpus: Corpus, vectors: PathLike | None, seed: int, threads: int) -> None:
         self._corpus, self._seed, self._threads = corpus, seed, threads
         self._vectors = None
+        self.facts: dict[str, Any] = {}
         if vectors is not None:
             embedding, own = read_embedding(vectors), set(corpus.terms)
             if own.isdisjoint(embedding.words):
@@ -38,6 +40,8 @@ class WordsumTrainer:
             terms = [*corpus.terms, *islice(others, _MOST_VECTOR_WORDS)]
             self._corpus = replace(corpus, terms=terms)
             self._vectors = align_vectors(embedding, terms)
+            covered = np.isin(corpus.tokens, np.flatnonzero(self._vectors.any(axis=1)))
+            self.facts["vector_coverage"] = float(covered.mean())
 
     def choose(self, split: Split, bar: tqdm) -> None:
         return None

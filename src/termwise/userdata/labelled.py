@@ -101,6 +101,8 @@ def _check_classes(data: Labelled, sizes: Counter[str]) -> None:
         cause = "no row has both a text and a label"
     elif len(sizes) == 1:
         cause = f"every row has the label {min(sizes)[:60]!r}, but a classifier needs two classes"
+    elif alone == rows <= _LISTED:
+        cause = f"each of the {rows} rows has its own label, so a classifier needs more rows"
     elif alone == rows or alone > max(rows / 2, _LISTED):
         cause = f"{alone:,} of {rows:,} rows have a label of their own, so these are not classes"
     elif len(sizes) > limits.CLASSES:

@@ -9,7 +9,7 @@ from scipy.special import log_softmax
 _FOLDS = 5
 # A handful of weights is learned well from this many rows, so large data needs fewer folds.
 _ENOUGH_ROWS = 5000
-# On little data, a view stays near this weight, in units of its margins' spread.
+# On little data, a view is pulled to this weight, in units of its margins' spread.
 _USUAL_WEIGHT = 0.5
 _PULL = 10.0
 
@@ -41,7 +41,7 @@ def soft_targets(labels: np.ndarray, classes: int) -> np.ndarray:
 def learn_mix(
     margins: np.ndarray, labels: np.ndarray, log_prior: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Weights of at least 0 and class intercepts, for rows × classes × views of unit spread.
+    """Positive weights and class intercepts, for rows × classes × views of unit spread.
 
     They minimize the log loss, which also makes the softmax of the mix a calibrated probability.
     """
@@ -57,6 +57,8 @@ def learn_mix(
         away = guess - usual
         return pull @ away**2 / 2 - np.vdot(targets, logs), slope + pull * away
 
-    bounds = [(0, None)] * views + [(None, None)] * len(log_prior)
+    # A few rows can speak against every view by chance, and a model of zeros is no use to anyone.
+    least = _USUAL_WEIGHT * _PULL / (_PULL + len(labels))
+    bounds = [(least, None)] * views + [(None, None)] * len(log_prior)
     best = optimize.minimize(loss, usual, jac=True, method="L-BFGS-B", bounds=bounds).x
     return best[:views], best[views:]

@@ -24,6 +24,7 @@ from termwise.wordsum.views import (
 
 # Past this many pairs or pieces, the rarest go, which keeps a model of long texts small.
 MOST_FEATURES = 200_000
+_FEWEST_HELD_OUT = 5
 _HALF_PRECISION = np.finfo(np.float16)
 
 Mixer = Callable[[np.ndarray, np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray]]
@@ -85,27 +86,35 @@ def mix_views(
     design: Design, views: Mapping[str, View], seed: int, threads: int, mix: Mixer = learn_mix
 ) -> Trained:
     corpus, labels = design.corpus, design.corpus.labels
-    everything = np.arange(len(labels))
-    folds = [
-        (everything[~held], everything[held])
-        for held in held_out_folds(labels, corpus.originals(), seed)
-    ] or [(everything, everything)]
+    folds = _folds(corpus, seed)
     margins = np.concatenate(
         [_margins(views, Sample(rows, labels, seed, threads), held) for rows, held in folds]
     )
     centre = margins.mean(axis=0)
     # Views that tell no held-out rows apart keep their own scale.
     spread = np.sqrt(np.mean((margins - centre) ** 2, axis=(0, 1)))
-    spread[spread < 0.01] = 1
+    silent = spread < 0.01
+    spread[silent] = 1
     truth = np.concatenate([labels[held] for _, held in folds])
     log_prior = np.log(np.bincount(labels) / len(labels))
     weights, intercept = mix((margins - centre) / spread, truth, log_prior)
 
     factors = dict(zip(views, (weights / spread).tolist(), strict=True))
-    sample = Sample(everything, labels, seed, threads)
+    sample = Sample(np.arange(len(labels)), labels, seed, threads)
     table = _added_up(design, views, factors, sample, intercept - centre @ (weights / spread))
-    shares = weights / (weights.sum() or 1)
+    voiced = weights if silent.all() else weights * ~silent
+    shares = voiced / voiced.sum()
     return Trained(table, dict(zip(views, shares.tolist(), strict=True)))
+
+
+def _folds(corpus: Corpus, seed: int) -> list[tuple[np.ndarray, np.ndarray]]:
+    """Rows to fit and rows to score. If too few can be held out to tell anything, all do both."""
+    rows, originals = np.arange(len(corpus)), corpus.originals()
+    masks = list(held_out_folds(corpus.labels, originals, seed))
+    held = np.any([np.zeros(len(rows), bool), *masks], axis=0)
+    if len(set(originals[held])) < _FEWEST_HELD_OUT or len(set(corpus.labels[held])) < 2:
+        return [(rows, rows)]
+    return [(rows[~mask], rows[mask]) for mask in masks]
 
 
 def _margins(views: Mapping[str, View], sample: Sample, held: np.ndarray) -> np.ndarray:
@@ -128,8 +137,6 @@ def _added_up(
     words, listed = len(design.corpus.terms), design.X.shape[1]
     weights = np.zeros((listed + len(design.pieces), len(sample.outputs)), np.float32)
     for name, view in views.items():
-        if not factors[name]:
-            continue
         coef, own_intercept = view.fit(view.X, sample)
         coef *= factors[name]
         intercept = intercept + factors[name] * per_class(own_intercept)
