@@ -72,13 +72,13 @@ class SoftCosineSearch:
         scales = self._train_scales(S, threads)
         shape = self._n_queries, min(k, self._n_train)
         similarities, indices = np.full(shape, -np.inf, np.float32), np.zeros(shape, np.int64)
+        normalize = bool(self._normalize)
 
         def search(blocks: Iterator[int]) -> None:
             table = aligned_empty((len(self._terms.terms), WIDE), np.float32)
             for block in blocks:
                 rows = slice(block * WIDE, (block + 1) * WIDE)
-                norms = _expand(*self._queries, block, S.columns, table)
-                query_scales = self._scales(norms)
+                query_scales = _expand(*self._queries, block, S.columns, normalize, table)
                 _stream(self._train, scales, table, query_scales, similarities[rows], indices[rows])
 
         # Each thread keeps one table, and takes whichever block is next.
@@ -86,18 +86,12 @@ class SoftCosineSearch:
         return similarities, indices
 
     def _train_scales(self, S: RestrictedMatrix, threads: int) -> np.ndarray:
+        if not self._normalize:
+            return np.ones(self._n_train, np.float32)
         norms = np.zeros(self._n_train)
-        if self._normalize:
-            folded, parts = S.folded(threads), stretches(self._train[0], threads)
-            run_each(
-                lambda part: quadratic_forms(self._train, folded, *part, norms), parts, threads
-            )
-        return self._scales(norms)
-
-    def _scales(self, squared_norms: np.ndarray) -> np.ndarray:
-        if self._normalize:
-            return inverse_roots(squared_norms).astype(np.float32)
-        return np.ones(len(squared_norms), np.float32)
+        folded, parts = S.folded(threads), stretches(self._train[0], threads)
+        run_each(lambda part: quadratic_forms(self._train, folded, *part, norms), parts, threads)
+        return inverse_roots(norms).astype(np.float32)
 
 
 def inverse_roots(squared_norms: np.ndarray) -> np.ndarray:
@@ -125,9 +119,14 @@ def _into_blocks(X: sparse.csc_array) -> tuple[Compressed, np.ndarray]:
 
 @kernel()
 def _expand(
-    queries: Compressed, lanes: np.ndarray, block: int, S: Compressed, table: np.ndarray
+    queries: Compressed,
+    lanes: np.ndarray,
+    block: int,
+    S: Compressed,
+    normalize: bool,
+    table: np.ndarray,
 ) -> np.ndarray:
-    """Set column q of the table to Sy for the block's query q. Return every y'Sy."""
+    """Set column q of the table to Sy for the block's query q. Return the queries' scales."""
     block_indptr, terms, weights = queries
     indptr, rows, data = S
     first, last = np.int64(block_indptr[block]), np.int64(block_indptr[block + 1])
@@ -152,10 +151,13 @@ def _expand(
             at = rows[entry] * WIDE
             store(table, at, multiply_add(repeat_wide(data[entry]), shared, load_wide(table, at)))
 
-    norms = np.zeros(WIDE)
+    scales, norms = np.ones(WIDE, np.float32), np.zeros(WIDE)
     for held in range(first, last):
         norms[lanes[held]] += np.float64(weights[held]) * table[terms[held], lanes[held]]
-    return norms
+    # As `inverse_roots`. Calling NumPy for each block would make the threads queue for the GIL.
+    for query in range(WIDE if normalize else 0):
+        scales[query] = 1 / np.sqrt(norms[query]) if norms[query] > 0 else 0
+    return scales
 
 
 @kernel(inline=True)
