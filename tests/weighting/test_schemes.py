@@ -71,9 +71,9 @@ def test_max_idf():
     assert_allclose(fit_weighting("raw_max", COUNTS).weights, [0, log(2), log(4), 0])
 
 
-def test_dtb_pivots_on_characters():
-    weighted = weigh("dtb", slope=0.25, term_lengths=[1, 2, 6, 3])
-    assert weighted[2, 1] == pytest.approx(2 * log2(5 / 2) / (0.75 * 4 + 0.25 * 11))
+def test_dtb_pivots_on_tokens():
+    weighted = weigh("dtb", slope=0.25)
+    assert weighted[2, 1] == pytest.approx(2 * log2(5 / 2) / (0.75 * 2.4 + 0.25 * 4))
 
 
 def test_tfidf_equals_scikit_learn(counts):

@@ -37,8 +37,7 @@ class WeightedScorer:
         terms, weights = header["terms"], arrays["term_weights"]
         if weights.shape != (len(terms),):
             raise ValueError("the weights do not match the terms")
-        settings = header["weighting"]
-        weighting = Weighting(weights=weights, term_lengths=np.ones(len(terms)), **settings)
+        weighting = Weighting(weights=weights, **header["weighting"])
         kind = LinearClassifier if header["method"] in LINEAR_METHODS else NeighborsClassifier
         return cls(terms, weighting, kind.from_arrays(arrays, len(terms), len(header["classes"])))
 

@@ -31,7 +31,6 @@ class Weighting:
 
     scheme: str
     weights: np.ndarray  # one per term
-    term_lengths: np.ndarray  # what one occurrence of each term adds to a document's length
     mean_length: float
     slope: float
     k1: float
@@ -46,7 +45,7 @@ class Weighting:
                 f"but the weighting was fitted on {len(self.weights)}"
             )
         rows = np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
-        lengths = (matrix @ self.term_lengths)[rows]
+        lengths = (matrix @ np.ones(matrix.shape[1]))[rows]
         values = self._term_frequency(matrix.data, lengths) * self.weights[matrix.indices]
         if self.normalize:
             norms = np.sqrt(np.bincount(rows, values**2, matrix.shape[0]))
@@ -80,13 +79,11 @@ def fit_weighting(
     normalize: bool | None = None,
     slope: float = 0.0,
     k1: float = 1.2,
-    term_lengths: Any = None,
 ) -> Weighting:
     """Fit `scheme` to a documents x terms matrix of counts; supervised schemes need labels `y`.
 
     `normalize` scales rows to unit L2 norm; by default only the supervised schemes do.
-    `k1` belongs to the two BM25 schemes. `slope` and `term_lengths` belong to dtb, which counts
-    a document's length in tokens unless it is given each term's number of characters.
+    `k1` belongs to the two BM25 schemes. `slope` belongs to dtb. Lengths are in tokens.
     """
     if scheme not in SCHEMES:
         raise InputError(unknown_choice("scheme", scheme, SCHEMES))
@@ -107,16 +104,10 @@ def fit_weighting(
     else:
         weights = supervised_weights(scheme, matrix, np.asarray(y))
 
-    lengths = np.ones(n_terms)
-    if scheme == "dtb" and term_lengths is not None:
-        lengths = np.array(term_lengths, dtype=np.float64)
-        if lengths.shape != (n_terms,) or not (lengths > 0).all():
-            raise InputError(f"term_lengths must hold {n_terms} positive numbers, one per term")
     return Weighting(
         scheme=scheme,
         weights=weights,
-        term_lengths=lengths,
-        mean_length=float((matrix @ lengths).mean()) or 1.0,
+        mean_length=float((matrix @ np.ones(n_terms)).mean()) or 1.0,
         slope=float(slope),
         k1=float(k1),
         normalize=supervised if normalize is None else bool(normalize),
