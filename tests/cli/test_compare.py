@@ -29,7 +29,7 @@ def test_compare_writes_a_study_that_run_can_plan_anywhere(tmp_path, monkeypatch
     termwise = Path(sys.executable).with_name("termwise")
     command = [termwise, "run", "--dry-run", "--configfile", "study.yaml"]
     plan = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
-    for rule in ("bow", "lsa", "elsa", "knn", "wmd_vote", "report"):
+    for rule in ("bow", "lsa", "elsa", "wordsum", "knn", "wmd_vote", "report"):
         assert f"rule {rule}:" in plan.stdout + plan.stderr
 
 

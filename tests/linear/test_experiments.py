@@ -16,6 +16,7 @@ from termwise.linear.lsa import run_lsa
 from termwise.linear.probes import Fit, effect, exact_spectrum, stability
 from termwise.linear.summed_vectors import run_pretrained, run_word2vec
 from termwise.linear.weighted import load_weighted, save_weighted, weight_splits
+from termwise.linear.wordsum import run_wordsum
 from termwise.published import published
 from termwise.study.config import load_config
 from termwise.weighting.names import THESIS_SCHEMES
@@ -159,3 +160,13 @@ def test_elsa_gains_four_points_on_mr(real_corpus):
     weighted = weight_splits(real_corpus("MR"), splits_of(real_corpus("MR"), 2), settings)
     elsa = accuracies(run_elsa(weighted, settings), protocol="original")
     assert np.mean(elsa - accuracies(run_lsa(weighted, settings))) > 0.04
+
+
+def test_wordsum_learns_from_the_training_labels_alone(corpus):
+    splits = splits_of(corpus, 1)
+    (before,) = accuracies(run_wordsum(corpus, splits, "wordsum", None))
+    labels = splits.labels.copy()
+    labels[splits.by_seed[0]["test"]] ^= 1
+    flipped = dataclasses.replace(splits, labels=labels)
+    assert before > 0.75
+    assert accuracies(run_wordsum(corpus, flipped, "wordsum", None)) == pytest.approx(1 - before)

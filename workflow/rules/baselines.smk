@@ -112,3 +112,26 @@ rule summed_vectors:
         ENVIRONMENT
     script:
         "../../scripts/summed_vectors.py"
+
+
+rule wordsum:
+    """What `termwise fit` trains, on the same splits."""
+    input:
+        unpack(lambda wildcards: plan[wildcards.setting]["inputs"]),
+        corpus=corpus_of_splits,
+        splits="results/cache/splits/{splits}.npz",
+    output:
+        "results/cache/wordsum/{splits}/{setting}.json.gz",
+    params:
+        settings=settings_of("setting"),
+        code=code_hash("wordsum"),
+    log:
+        "logs/wordsum/{splits}/{setting}.log",
+    threads: 1
+    resources:
+        mem_mb=memory(1500, 4),
+        runtime=minutes(10, 0.05),
+    conda:
+        ENVIRONMENT
+    script:
+        "../../scripts/wordsum.py"

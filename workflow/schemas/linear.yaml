@@ -11,7 +11,9 @@ properties:
     minItems: 1
     items:
       title: method
-      enum: [constant, bow, lsa, elsa, lsa_scaled, elsa_stochastic, word2vec, pretrained]
+      enum:
+        [constant, bow, lsa, elsa, lsa_scaled, elsa_stochastic, word2vec, pretrained, wordsum,
+         wordsum_vectors]
     default: [constant, bow, lsa, elsa]
   splits: {type: integer, minimum: 1, default: 3}
   deduplicate: {type: boolean, default: false}
@@ -45,5 +47,5 @@ properties:
     items: {enum: [lr, svc], title: classifier}
     default: [lr]
   gammas: {$ref: positive_numbers.yaml, default: [1]}
-if: {required: [methods], properties: {methods: {contains: {const: pretrained}}}}
+if: {required: [methods], properties: {methods: {contains: {enum: [pretrained, wordsum_vectors]}}}}
 then: {required: [vectors]}

@@ -27,7 +27,7 @@ def compare_study(
             {
                 "name": "linear",
                 "tasks": [_TASK],
-                "methods": ["constant", "bow", "lsa", "elsa"],
+                "methods": ["constant", "bow", "lsa", "elsa", "wordsum"],
                 "C": [1, 10, 100, 1000],
                 "learning_rates": [float(f"{1000 / max(rows, 2000):.1g}")],
                 "max_epochs": 30,
@@ -49,11 +49,13 @@ def compare_study(
     }
     if vectors:
         study["vectors"] = {"words": str(vectors)}
+        study["linear"][0]["methods"].append("wordsum_vectors")
+        study["linear"][0]["vectors"] = "words"
     else:
         small = {"dimensions": 100, "window": 5, "negative": 5, "min_count": 1, "subsample": 0.001}
         study["embeddings"] = [{"name": "words", "corpus": "train", **small}]
         study["notes"] = [
             "The word vectors were trained on each split's training texts. "
-            "Pretrained ones (--vectors) usually serve SCM and WMD better."
+            "Pretrained ones (--vectors) usually serve SCM and WMD better, and help wordsum."
         ]
     return study

@@ -46,6 +46,9 @@ def _jobs(
     elif method in ("word2vec", "pretrained"):
         for setting in _vector_settings(plan, experiment, method):
             yield f"summed_vectors/{splits}/{setting}", {}
+    elif method in ("wordsum", "wordsum_vectors"):
+        inputs = {} if method == "wordsum" else {"vectors": plan.vectors(experiment["vectors"])}
+        yield f"wordsum/{splits}/{plan.key(method, {'method': method, 'inputs': inputs})}", {}
     else:
         for scheme in experiment["schemes"]:
             weighting = plan.key(scheme, {"scheme": scheme, **_pick(experiment, *_WEIGHTING)})

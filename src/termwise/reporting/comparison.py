@@ -13,7 +13,13 @@ from termwise.reporting.section import Section, Table
 from termwise.study.summary import Summary
 
 _KEYS = ["task", "experiment", "method"]
-_LINEAR_LABELS = {"constant": "majority class", "bow": "BOW", "lsa": "LSA", "elsa": "eLSA"}
+_LINEAR_LABELS = {
+    "constant": "majority class",
+    "bow": "BOW",
+    "lsa": "LSA",
+    "elsa": "eLSA",
+    "wordsum_vectors": "wordsum with vectors",
+}
 _NOTE = (
     "Percent, with 95% intervals that allow for the overlap of the splits. Validation data chose "
     "each method's settings, and the leader: the method to which the others are compared, split "

@@ -5,7 +5,8 @@ import platform
 import re
 import subprocess
 from collections.abc import Iterable
-from importlib.metadata import version
+from contextlib import suppress
+from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,7 @@ FILE_NAME = "provenance.json"
 
 _FORMAT = ("provenance", 1)
 _PACKAGES = ("termwise", "snakemake", "numpy", "scipy", "numba", "scikit-learn", "gensim", "pandas")
+_OPTIONAL_PACKAGES = ("fasttext", "onnxruntime")
 
 
 def save_provenance(folder: Path, provenance: dict[str, Any]) -> None:
@@ -39,10 +41,18 @@ def environment() -> dict[str, Any]:
     return {
         "commit": _commit(),
         "python": platform.python_version(),
-        "packages": {name: version(name) for name in _PACKAGES},
+        "packages": _versions(),
         "processor": processor(),
         "blas": sorted({f"{pool['internal_api']} {pool.get('architecture', '')}" for pool in blas}),
     }
+
+
+def _versions() -> dict[str, str]:
+    versions = {name: version(name) for name in _PACKAGES}
+    for name in _OPTIONAL_PACKAGES:
+        with suppress(PackageNotFoundError):
+            versions[name] = version(name)
+    return versions
 
 
 def processor() -> str:
