@@ -1,8 +1,11 @@
+from collections import defaultdict
+from threading import get_ident
+
 import numpy as np
 import pytest
 
 from termwise import train_cbow
-from termwise.embeddings import cbow
+from termwise.embeddings import cbow, cbow_sampling
 from termwise.embeddings.cbow import train_embedding
 from termwise.errors import InputError
 
@@ -16,14 +19,25 @@ def sentences():
     return [[f"{topic}{n}" for n in rng.integers(0, 10, 12)] for topic in "abcd" * 500]
 
 
-@pytest.mark.parametrize("threads", [1, 2])
+@pytest.mark.parametrize(("threads", "part_words"), [(1, 20), (2, 20), (2, 100)])
 @pytest.mark.parametrize("bits", [1, 32])
-def test_nearest_words_share_the_topic(sentences, bits, threads):
+def test_nearest_words_share_the_topic(monkeypatch, sentences, bits, threads, part_words):
+    monkeypatch.setattr(cbow_sampling, "_LEAST_PART_WORDS", part_words)
     vectors = train_cbow(sentences, bits=bits, threads=threads, **SMALL)
     assert vectors.vectors.shape == (40, 40)
     for word in vectors.index_to_key:
         assert vectors.most_similar(word, topn=1)[0][0][0] == word[0]
     assert (set(np.abs(vectors.vectors).flat) == {np.float32(1 / 3)}) == (bits == 1)
+
+
+def test_threads_learn_every_word_once_and_share_no_centre_row(monkeypatch, sentences):
+    monkeypatch.setattr(cbow_sampling, "_LEAST_PART_WORDS", 10)
+    targets = defaultdict(list)
+    monkeypatch.setattr(cbow, "update", lambda *step: targets[get_ident()].extend(step[-3]))
+    train_cbow(sentences, threads=3, **SMALL)
+    assert sum(map(len, targets.values())) == SMALL["epochs"] * sum(map(len, sentences))
+    rows = sorted(np.unique(drawn).tolist() for drawn in targets.values())
+    assert rows == [list(range(14)), list(range(14, 27)), list(range(27, 40))]
 
 
 def test_one_thread_repeats_even_from_a_generator(sentences):

@@ -62,3 +62,19 @@ def test_negatives_follow_count_to_the_three_quarters(counts):
     drawn = np.bincount(targets[:, 1:].ravel())
     expected = counts**0.75 / (counts**0.75).sum() * drawn.sum()
     assert stats.chisquare(drawn, expected).pvalue > 0.001
+
+
+@pytest.mark.parametrize(
+    ("words", "threads", "parts"),
+    [
+        (10**5, 1, 1),
+        (10**5, 2, 2),
+        (10**5, 6, 3),
+        (10**5, 7, 1),
+        (10**5, 64, 4),
+        (9000, 4, 2),
+        (9, 2, 1),
+    ],
+)
+def test_parts_are_few_large_and_evenly_staffed(words, threads, parts):
+    assert sampling.count_parts(words, threads) == parts

@@ -3,12 +3,13 @@
 import os
 import tempfile
 from array import array
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
-from itertools import count
+from itertools import count, cycle
 from numbers import Integral, Real
 from typing import IO, TYPE_CHECKING, Any
 
@@ -78,7 +79,8 @@ def train_cbow(
     epochs : passes over the corpus.
     min_count : rarer words are dropped.
     bits : 32, or 1 to quantize to +1/3 and -1/3 during training.
-    threads : one thread gives the same vectors for the same `seed`. More update without locks.
+    threads : one thread gives the same vectors for the same `seed`. More update without locks,
+        and draw a word's negatives from its own part of the vocabulary.
     subsample : words above about this relative frequency are thinned out; 0 keeps them all.
     learning_rate : the first step size, which falls linearly.
     """
@@ -145,18 +147,20 @@ def _train(
     tokens: np.ndarray, offsets: np.ndarray, terms: Sequence[str], settings: _Settings
 ) -> Embedding:
     vocabulary, counts = _frequent_terms(tokens, len(terms), settings.min_count)
-    row_of_term = np.zeros(len(terms), np.int32)
-    row_of_term[vocabulary] = np.arange(len(vocabulary))
     keep = np.zeros(len(terms))
     keep[vocabulary] = sampling.keep_probabilities(counts, settings.subsample)
     rng = np.random.default_rng(settings.seed)
     model = _Model(counts, settings, rng)
+    row_of_term = np.zeros(len(terms), np.int32)
+    row_of_term[vocabulary] = model.row_of_word
 
     def steps() -> Iterator[Callable[[], None]]:
         for epoch in range(settings.epochs):
             for words, starts, positions in sampling.subsampled_batches(tokens, offsets, keep, rng):
                 progress = (epoch + positions / len(tokens)) / settings.epochs
-                yield partial(model.learn, row_of_term[words], starts, progress, rng.spawn(1)[0])
+                learn = partial(model.learn, row_of_term[words], starts, progress)
+                for noise in model.noise_by_part:
+                    yield partial(learn, noise, rng.spawn(1)[0])
 
     _run(steps(), settings.threads)
     return Embedding([terms[term] for term in vocabulary], model.finish(), settings.bits, counts)
@@ -177,11 +181,21 @@ def _frequent_terms(
 
 
 class _Model:
-    """The context and centre tables, with rows padded to whole cache lines."""
+    """The context and centre tables, with rows padded to whole cache lines.
+
+    A row that two cores write travels between their caches, which can cost all that the second
+    core gains. So the words are dealt into parts, and a thread takes its centre words and their
+    negatives from one. A part's rows lie together, or the processor would prefetch another's.
+    """
 
     def __init__(self, counts: np.ndarray, settings: _Settings, rng: np.random.Generator) -> None:
         self.settings = settings
-        self.noise = sampling.noise_table(counts)
+        parts = sampling.count_parts(len(counts), settings.threads)
+        dealt = [np.arange(part, len(counts), parts) for part in range(parts)]
+        self.row_of_word = np.argsort(np.concatenate(dealt))
+        self.noise_by_part = [
+            sampling.noise_table(counts[words], self.row_of_word[words[0]]) for words in dealt
+        ]
         self.width = -(-settings.dimensions // LANES) * LANES
         self.live = (np.arange(self.width) < settings.dimensions).astype(np.float32)
         self.context = _aligned_floats(len(counts) * self.width)
@@ -191,17 +205,26 @@ class _Model:
             table -= 0.5
 
     def learn(
-        self, words: np.ndarray, starts: np.ndarray, progress: np.ndarray, rng: np.random.Generator
+        self,
+        words: np.ndarray,
+        starts: np.ndarray,
+        progress: np.ndarray,
+        noise: np.ndarray,
+        rng: np.random.Generator,
     ) -> None:
+        """Learn from those of the centre words that belong to the part of this `noise`."""
         settings = self.settings
-        rates = settings.learning_rate * np.maximum(1 - progress, _RATE_FLOOR)
+        centres = np.flatnonzero((noise[0, 1] <= words) & (words <= noise[-1, 1]))
+        rates = settings.learning_rate * np.maximum(1 - progress[centres], _RATE_FLOOR)
         update(
             self.context,
             self.centre,
             self.live,
             _aligned_floats(2 * self.width),
+            words,
             sampling.draw_windows(starts, settings.window, rng),
-            sampling.draw_targets(words, settings.negative, self.noise, rng),
+            centres,
+            sampling.draw_targets(words[centres], settings.negative, noise, rng),
             rates.astype(np.float32),
             bool(settings.bits == 1),
         )
@@ -211,12 +234,13 @@ class _Model:
         with np.errstate(over="ignore", invalid="ignore"):
             self.context += self.centre
         del self.centre
-        summed = self.context.reshape(-1, self.width)[:, : self.settings.dimensions]
+        summed = self.context.reshape(-1, self.width)[self.row_of_word, : self.settings.dimensions]
+        del self.context
         if not np.isfinite([summed.min(), summed.max()]).all():
             raise InputError(
                 f"training diverged at learning_rate={self.settings.learning_rate}; lower it"
             )
-        return quantize(summed) if self.settings.bits == 1 else summed.copy()
+        return quantize(summed) if self.settings.bits == 1 else summed
 
 
 def _aligned_floats(size: int) -> np.ndarray:
@@ -226,18 +250,17 @@ def _aligned_floats(size: int) -> np.ndarray:
 
 
 def _run(steps: Iterator[Callable[[], None]], threads: int) -> None:
-    """Run the steps, drawing them only a little ahead of the threads."""
+    """Give the steps to the threads in turn, drawing them only a little ahead."""
     if threads == 1:
         for step in steps:
             step()
         return
-    with ThreadPoolExecutor(threads) as pool:
-        pending: set[Future[None]] = set()
-        for step in steps:
-            pending.add(pool.submit(step))
-            if len(pending) >= 2 * threads:
-                done, pending = wait(pending, return_when=FIRST_COMPLETED)
-                for future in done:
-                    future.result()
+    with ExitStack() as stack:
+        workers = [stack.enter_context(ThreadPoolExecutor(1)) for _ in range(threads)]
+        pending: deque[Future[None]] = deque()
+        for step, worker in zip(steps, cycle(workers)):
+            pending.append(worker.submit(step))
+            if len(pending) >= 4 * threads:
+                pending.popleft().result()
         for future in pending:
             future.result()

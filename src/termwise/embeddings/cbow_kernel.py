@@ -89,10 +89,11 @@ def _store(builder: Any, data: Any, index: Any, value: Any) -> None:
 
 @_operation(types.void(_array, types.intp))
 def _prefetch(builder: Any, data: Any, index: Any) -> None:
+    """For writing, so that a line comes from another core's cache in one trip, not two."""
     address = _address(builder, data, index, ir.IntType(8))
-    for_reading, into_all_caches, as_data = _INT(0), _INT(3), _INT(1)
+    for_writing, into_all_caches, as_data = _INT(1), _INT(3), _INT(1)
     _call(
-        builder, "llvm.prefetch.p0", ir.VoidType(), address, for_reading, into_all_caches, as_data
+        builder, "llvm.prefetch.p0", ir.VoidType(), address, for_writing, into_all_caches, as_data
     )
 
 
@@ -152,7 +153,9 @@ def update(
     centre_table: np.ndarray,
     live: np.ndarray,
     scratch: np.ndarray,
+    text: np.ndarray,
     windows: np.ndarray,
+    centres: np.ndarray,
     targets: np.ndarray,
     rates: np.ndarray,
     one_bit: bool,
@@ -160,8 +163,9 @@ def update(
     """Take one gradient step per centre word, in order.
 
     The tables are flat, with rows as long as `live`: a multiple of `LANES`, holding 1 for a real
-    dimension and 0 for padding. `scratch` has room for two rows. Row i of `targets` is word i, then
-    its negatives. Its context is the words `windows[i, 0]` up to `windows[i, 1]`, without itself.
+    dimension and 0 for padding. `scratch` has room for two rows. Step i is for the word at
+    `centres[i]` of the `text`; its context is the rest of that word's row of `windows`, a first
+    and a stop position. Row i of `targets` is the word, then its negatives.
     """
     width = len(live)
     words, draws = targets.shape
@@ -169,21 +173,23 @@ def update(
     lead = 2 + _PREFETCH_LINES * LANES // width
     hidden, delta = scratch[:width], scratch[width:]
     zero = _splat(0)
-    context_rows = np.empty(words, np.intp)
+    context_rows = np.empty(len(text), np.intp)
+    # The next context line to request. Requests are spread over the draws, as a burst would stall.
+    coming = line = 0
+    lines_per_draw = 1 + width // LANES * len(text) // max(words * draws, 1)
     for i in range(words):
-        size = 0
-        for j in range(windows[i, 0], windows[i, 1]):
-            context_rows[size] = targets[j, 0] * width
-            size += j != i
+        centre, size = centres[i], 0
+        for j in range(windows[centre, 0], windows[centre, 1]):
+            context_rows[size] = text[j] * width
+            size += j != centre
         if size == 0:
             continue
 
         share = _splat(1 / size)
         row = targets[i, 0] * width
-        later = targets[min(i + _CONTEXT_LEAD, words - 1), 0] * width
+        horizon = min(centre + _CONTEXT_LEAD + 1, len(text))
         products = zero
         for d in range(0, width, LANES):
-            _prefetch(context_table, later + d)
             total = zero
             for j in range(size):
                 total = _add(total, _quantize(_load(context_table, context_rows[j] + d), one_bit))
@@ -195,6 +201,12 @@ def update(
 
         # One pass updates a row, then scores the next: so a word drawn twice sees its own update.
         for k in range(draws):
+            for _ in range(lines_per_draw):
+                if coming < horizon:
+                    _prefetch(context_table, text[coming] * width + line)
+                    line += LANES
+                    if line == width:
+                        coming, line = coming + 1, 0
             error = np.float32(k == 0) - _sigmoid(_total(products))
             skipped = k > 0 and targets[i, k] == targets[i, 0]
             step = _splat(np.float32(0) if skipped else rates[i] * error)

@@ -11,6 +11,8 @@ LONGEST_SENTENCE = 1000
 
 _BLOCK_TOKENS = 1 << 14
 _NOISE_EXPONENT = 0.75
+# Each part must stay a fair sample of the vocabulary.
+_MOST_PARTS, _LEAST_PART_WORDS = 4, 4096
 
 
 class Batch(NamedTuple):
@@ -66,8 +68,17 @@ def draw_windows(starts: np.ndarray, window: int, rng: np.random.Generator) -> n
     return np.column_stack([first, stop])
 
 
-def noise_table(counts: np.ndarray) -> np.ndarray:
-    """Walker's alias table for count^0.75: rows of a 32-bit threshold, a word and its alias."""
+def count_parts(words: int, threads: int) -> int:
+    """Into how many parts to deal the vocabulary, so that all have as many threads."""
+    most = max(min(_MOST_PARTS, words // _LEAST_PART_WORDS), 1)
+    return max(parts for parts in range(1, most + 1) if threads % parts == 0)
+
+
+def noise_table(counts: np.ndarray, first: int = 0) -> np.ndarray:
+    """Walker's alias table for count^0.75: rows of a 32-bit threshold, a word and its alias.
+
+    The words are numbered from `first`.
+    """
     weights = counts**_NOISE_EXPONENT
     mass = (weights * (len(weights) / weights.sum())).tolist()
     alias = list(range(len(mass)))
@@ -80,7 +91,8 @@ def noise_table(counts: np.ndarray) -> np.ndarray:
         if mass[donor] < 1:
             light.append(heavy.pop())
     thresholds = np.clip(np.array(mass) * 2**32, 0, 2**32 - 1)
-    return np.column_stack([thresholds, np.arange(len(alias)), alias]).astype(np.uint32)
+    words = first + np.arange(len(alias))
+    return np.column_stack([thresholds, words, words[alias]]).astype(np.uint32)
 
 
 def draw_targets(
