@@ -105,7 +105,7 @@ def measure(quick: bool) -> dict:
         for start in range(0, len(article), LONGEST)
     ]
     questions = parse_questions(dataset_files("ANALOGIES")[0].read_text(encoding="utf-8"))
-    epochs, more_epochs = (1, 2) if quick else (10, 13)
+    epochs, more_epochs = (1, 2) if quick else (10, 15)
     trials = Trials(sentences, questions)
     train(sentences[:5], epochs=1)  # compiles
 
@@ -176,15 +176,18 @@ def describe(data: dict) -> Section:
         more epochs. gensim has no 1-bit mode, so at 1 bit the bar is still its 32-bit accuracy,
         and the second run has the paper's {ONE_BIT_DIMENSIONS:,} dimensions. One bit does not make
         training cheaper, since the tables hold floats until the end: it pays for its accuracy in
-        dimensions, and the time grows with them. Two threads update without locks, and may lose
-        up to {100 * THREAD_TOLERANCE:g} points."""
+        dimensions, and the time grows with them."""
+    threads = f"""Two threads update without locks, and equal quality is losing at most
+        {100 * THREAD_TOLERANCE:g} points. Each has its own half of the centre table. Their gain
+        is held back by reading the text, which is serial, and by the context table, whose rows
+        travel between the two cores' caches."""
     limit = f"""These are the runs with gensim's settings. The counted work is reading
         {1 + NEGATIVE} rows for each kept word and its negatives, and {WINDOW + 1} for its mean
         context. The rate is that of reading an array of both tables' size in order; the kernel
         reads rows at random and also writes them back, but finds the commonest in the cache. The
         input that grows is the text."""
     details = kernel_table(data["kernels"]), profile_table(profiles)
-    return Section("CBOW", [method, quality, table(rows), limit, *details], goals)
+    return Section("CBOW", [method, quality, threads, table(rows), limit, *details], goals)
 
 
 def _alone(run: dict) -> bool:

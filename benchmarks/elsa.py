@@ -1,5 +1,6 @@
 """Whole eLSA fits against solvers that start from scratch each epoch."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 from unittest import mock
@@ -17,7 +18,8 @@ from termwise.elsa.training import MIN_EPOCHS, WINDOW, train
 from termwise.weighting.schemes import fit_weighting
 
 RATE, SAMPLES = 0.1, 3
-GOALS = {"cold gensim solver": 50, "`randomized_svd` every epoch": 20}
+COLD = "cold gensim solver"
+GOALS = {COLD: 50, "`randomized_svd` every epoch": 20}
 LEAST_ENERGY = 0.995
 ACCURACY_TOLERANCE = 0.015  # what another BLAS may change in one fit: see docs/studies.md
 
@@ -157,6 +159,13 @@ def _speed_up(fits: list[dict], peer: str) -> float:
     return sum(_peer_seconds(fit, peer) for fit in fits) / sum(fit["seconds"] for fit in fits)
 
 
+def _growth(fits: list[dict], cost: Callable[[dict], float]) -> float:
+    """Of a cost summed over the datasets, from the smaller k to the larger."""
+    sizes = sorted({fit["k"] for fit in fits})
+    small, large = (sum(cost(fit) for fit in fits if fit["k"] == k) for k in sizes)
+    return large / small
+
+
 def _goal(data: dict, k: int, peer: str) -> Goal:
     fits, whole = [fit for fit in data["fits"] if fit["k"] == k], data["whole"]
     least = min(fits, key=lambda fit: _speed_up([fit], peer))
@@ -222,9 +231,13 @@ def describe(data: dict) -> Section:
         of the SVD's iterations, each 3nk² + 4mk operations for n documents with m entries; the
         eigenproblems, the spare directions and the classifier are left out. The input that grows
         is the documents. Only BLAS uses a second thread."""
-    cause = """Each iteration solves an eigenproblem of a little over k rows in float64. Its cost
-        does not shrink with the dataset, so small datasets gain least. The classifier reads the
-        features twice for each conjugate gradient step, and is bound by the cache's bandwidth."""
+    our_growth = _growth(fits, lambda fit: fit["seconds"] / (fit["epochs"] + 1))
+    cold_growth = _growth(fits, lambda fit: fit["peers"][COLD]["epoch_seconds"])
+    cause = f"""From k = {sizes[0]} to {sizes[-1]}, our time per epoch grows {times(our_growth)}
+        and the cold solver's {times(cold_growth)}. Every epoch of ours makes its directions
+        orthonormal, by two dense products that grow with k² and a float64 eigenproblem that grows
+        with k³. The latter does not shrink with the dataset, so small datasets gain least. The
+        classifier reads the features twice for each conjugate gradient step."""
     profiles = profile_table({f"{fit['dataset']}, {fit['k']}": fit["profile"] for fit in fits})
     blocks = [method, equality, table(rows), whole, table(whole_rows), limit]
     blocks += [kernel_table(data["kernels"]), cause, profiles]

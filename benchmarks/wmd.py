@@ -152,8 +152,9 @@ def describe(data: dict) -> Section:
         length. {sizes} A pair counts whether it was solved or ruled out by a bound. Equal quality
         is distances within {TOLERANCE:.0e} of the peer's, and the same bits on two threads."""
     limit = """The counted work is the distance from each word of a query to each training word, at
-        two operations a dimension. The bounds and exact solutions depend on the data and are not
-        counted, so the true limit is nearer. The input that grows is the training set."""
+        two operations a dimension, though we take it in 16-bit integers. The bounds and exact
+        solutions depend on the data and are not counted, so the true limit is nearer. The input
+        that grows is the training set."""
     profiles = profile_table({name: ours["profile"] for name, ours in data.items()})
     blocks = [method, table(rows), limit, kernel_table(data), profiles]
     return Section("Word mover's distance", blocks, goals)
