@@ -1,4 +1,4 @@
-# The default study: a few minutes on two cores. docs/configuration.md lists every key.
+# The default study: about 90 seconds on two cores. docs/configuration.md lists every key.
 
 # Outputs go to results/<study>/.
 study: quick

@@ -63,7 +63,9 @@ def print_outcome():
         if report.exists() and report.stat().st_mtime >= STARTED:
             headline = report.with_name("headline.txt")
             print(headline.read_text(encoding="utf-8") if headline.exists() else "")
-            print(f"Report: {report}\nScores, tables and figures: {report.parent}/\n")
+            # In full, as `termwise compare` works in another folder than its user.
+            folder = report.parent.absolute()
+            print(f"Report: {folder / report.name}\nScores, tables and figures: {folder}/\n")
 
 
 onstart:

@@ -31,6 +31,8 @@ notes:
     MiniLM is all-MiniLM-L6-v2 (Sentence Transformers, Apache 2.0), not fine-tuned. It reads the
     tokens joined by spaces and stops after 128 word pieces, which cuts most posts of 20NEWS and
     many articles of REUTERS. So it is no ceiling on those.
+  - >-
+    CPU times are taken once, while other jobs run. Differences of under a third mean nothing.
 
 contest:
   - &peers

@@ -49,8 +49,9 @@ def against_peers(summary: Summary) -> Table:
 
 def ablations(summary: Summary) -> Table:
     note = (
-        "A part earns its place if the variant without it is below 0, and an added idea if its "
-        f"variant is above 0. {_PAIRED}"
+        "A part helps if the variant without it is below 0, and an added idea if its variant is "
+        "above 0; an interval around 0 leaves that open. These test scores chose nothing: parts "
+        f"were kept or dropped before the run. {_PAIRED}"
     )
     return _differences("What each part earns", Standings(summary), _variants("ours"), note)
 

@@ -19,7 +19,10 @@ from termwise.study.summary import NoResults, Summary
 CAPTIONS = "figures/captions.json"
 
 _MISSING = "This run has no results for it."
-_CLAIM_COLUMNS = ["id", "claim", "published", "original", "fair", "low", "high", "verdict"]
+_CLAIM_COLUMNS = [
+    *("id", "claim", "published", "original", "fair", "low", "high", "verdict"),
+    *("quantity", "rule", "detail", "evidence"),
+]
 # Without a date, equal figures are equal files.
 _FIGURE_FORMATS = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
