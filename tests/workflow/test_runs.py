@@ -27,7 +27,7 @@ def edited(path):
 
 def test_a_run_ends_with_its_table_and_leaves_every_output(finished):
     assert "Test accuracy" in finished.output
-    assert "Report: results/tiny/report.html" in finished.output
+    assert f"Report: {finished.folder}/results/tiny/report.html" in finished.output
     scores = list(csv.DictReader(io.StringIO(finished.read("scores.csv"))))
     assert {row["method"] for row in scores} == {"constant", "bow", "lsa", "elsa"}
     assert {row["value"] for row in scores if row["method"] == "constant"} == {"0.5"}
