@@ -50,9 +50,17 @@ def _goal_row(goal: Goal) -> dict[str, str]:
         "Job": goal.job,
         "Peer": goal.peer,
         "Goal": f"{'at most ' if goal.at_most else ''}{goal.goal:g}{goal.unit}",
-        "Measured": f"{figure(goal.measured)}{goal.unit}",
+        "Measured": f"{_measured(goal)}{goal.unit}",
         "Verdict": goal.verdict if goal.verdict == "met" else f"**{goal.verdict}**",
     }
+
+
+def _measured(goal: Goal) -> str:
+    """With more digits where a near miss would read as the goal itself."""
+    if isinstance(goal.measured, int):
+        return str(goal.measured)
+    shown = figure(goal.measured)
+    return f"{goal.measured:.5g}" if shown == figure(goal.goal) else shown
 
 
 def _describe_runs(runs: Mapping[str, Mapping[str, Any]]) -> list[str]:
