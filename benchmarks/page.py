@@ -60,7 +60,8 @@ def _measured(goal: Goal) -> str:
     if isinstance(goal.measured, int):
         return str(goal.measured)
     shown = figure(goal.measured)
-    return f"{goal.measured:.5g}" if shown == figure(goal.goal) else shown
+    is_close = shown == figure(goal.goal) and goal.measured != goal.goal
+    return f"{goal.measured:.5g}" if is_close else shown
 
 
 def _describe_runs(runs: Mapping[str, Mapping[str, Any]]) -> list[str]:

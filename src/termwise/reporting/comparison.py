@@ -75,7 +75,12 @@ def comparison(summary: Summary) -> Table:
     shown = pd.DataFrame(cells)
     if len(summary.config["linear"]) == len(summary.config["knn"]) == 1:
         shown = shown.drop(columns="experiment")
-    return Table("All methods on the same splits, ranked on validation data", shown, _NOTE, pd.DataFrame(records))
+    return Table(
+        "All methods on the same splits, ranked on validation data",
+        shown,
+        _NOTE,
+        pd.DataFrame(records),
+    )
 
 
 def _estimate(points: pd.Series, least: float, comparisons: int = 1) -> Estimate:
