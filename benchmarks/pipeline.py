@@ -87,7 +87,9 @@ def _fresh_folder(config: Mapping[str, Any]) -> Iterator[Path]:
 
 
 def describe(data: Mapping[str, Any]) -> Section:
-    kept, projections = _kept_runs(), data["projections"]
+    kept = _kept_runs()
+    measured = {run["study"] for run in kept.values()}
+    projections = {s: whole for s, whole in data["projections"].items() if s not in measured}
     runs = data["runs"] | kept
     shares = {name: _share(run) for name, run in kept.items()}
     rows = []
@@ -109,22 +111,21 @@ def describe(data: Mapping[str, Any]) -> Section:
     recompiled = sum(len(run["recompiled"]) for run in runs.values())
     goals.append(Goal("kernels compiled twice in a study", "none", 0, recompiled, "", True))
     blocks = [
-        f"""Each slice starts in an empty folder with an empty kernel cache, on {CORES} cores.
+        f"""Each run starts in an empty folder with an empty kernel cache, on {CORES} cores.
         Compute is the CPU time of the jobs' work, with their reading and writing of files. Overhead
         is all other CPU time of Snakemake and its children. The slices are each study's cheapest,
         with their tables and report; embeddings train for one epoch in place of ten.""",
         _breakdown(runs),
         """A kernel is compiled once for each set of argument types. While one job compiles, another
         that needs the same kernels waits, which shows in the wall time alone.""",
-        """The next table is a projection, not a measurement. It takes the jobs of each reference
-        run, and gives each the overhead that its rule had in the slice. Compute is the reference
-        run's. Where the slice repeats a rule's very jobs, it is rescaled to their present speed;
-        for the kNN study's embeddings, and all that reads them, it is not.""",
-        table(rows),
-        """`python benchmarks/pipeline.py STUDY.yaml --keep` measures a whole study, and adds it to
-        this page.""",
+        """A whole study takes too long for `make bench`. It is measured in the same way by
+        `python benchmarks/pipeline.py STUDY.yaml --keep`, which adds it to this page.""",
     ]
-    return Section("The pipeline", blocks, goals)
+    projected = """The next table is a projection, not a measurement. It takes the jobs of each
+        reference run, and gives each the overhead that its rule had in the slice. Compute is that
+        run's. Where the slice repeats a rule's very jobs, it is rescaled to their present speed;
+        for the kNN study's embeddings, and all that reads them, it is not."""
+    return Section("The pipeline", [*blocks, *([projected, table(rows)] if rows else [])], goals)
 
 
 def _breakdown(runs: Mapping[str, Mapping[str, Any]]) -> str:
@@ -160,7 +161,8 @@ def _kept_runs() -> dict[str, dict[str, Any]]:
         with reading(path, _FORMAT[0]):
             run = json.loads(path.read_bytes())
             check_format(path, run, *_FORMAT)
-            runs[f"{path.stem}, at {run['commit'] or 'an unknown commit'}"] = run
+            name = f"{path.stem}, whole, at {run['commit'] or 'an unknown commit'}"
+            runs[name] = run | {"study": path.stem}
     return runs
 
 

@@ -90,8 +90,10 @@ def describe(data: dict) -> Section:
     slowest_fit = max(model["seconds"] for model in own)
     slowest_rate = min(model["per_second"] for model in own)
     goals = [
-        Goal("`termwise fit` on MR, with vectors", "", 10, slowest_fit, " CPU s", at_most=True),
-        Goal("wordsum's predictions from raw text", "", 50, slowest_rate / 1e3, "k sentences/s"),
+        Goal("`termwise fit` on MR, with vectors", "none", 10, slowest_fit, " CPU s", at_most=True),
+        Goal(
+            "wordsum's predictions from raw text", "none", 50, slowest_rate / 1e3, "k sentences/s"
+        ),
     ]
     method = """`termwise fit` on nine tenths of MR, tested on the rest. Its time is that of the
         whole command: start-up, reading the data and any vectors, a fit to test and the final fit.
