@@ -8,6 +8,7 @@ from sklearn.preprocessing import StandardScaler
 
 from termwise.beyond.contender import Predictor, Training
 from termwise.data.corpus import Corpus
+from termwise.elsa.logistic import predict_classes
 
 # Documents × outputs: one output for two classes, else one per class of the training part.
 Margins = Callable[[Corpus], np.ndarray]
@@ -31,9 +32,4 @@ def softmax_margins(
 
 def predictor(training: Training, margins_of: Margins) -> Predictor:
     classes = np.unique(training.corpus.labels)
-
-    def predict(corpus: Corpus) -> np.ndarray:
-        margins = margins_of(corpus)
-        return classes[(margins[:, 0] > 0) * 1 if len(classes) == 2 else margins.argmax(axis=1)]
-
-    return predict
+    return lambda corpus: classes[predict_classes(margins_of(corpus))]

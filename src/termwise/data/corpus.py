@@ -45,11 +45,14 @@ class Corpus:
         labels, is_test = self.labels[rows], self.is_test[rows]
         return Corpus(self.terms, tokens, offsets, self.classes, labels, is_test)
 
+    def packed(self) -> Iterator[bytes]:
+        """Each document's tokens as bytes, to look it up by."""
+        return (self.tokens[start:end].tobytes() for start, end in pairwise(self.offsets))
+
     def originals(self) -> np.ndarray:
         """For each document, the index of the first one with the same tokens."""
         first: dict[bytes, int] = {}
-        texts = (self.tokens[start:end].tobytes() for start, end in pairwise(self.offsets))
-        return np.array([first.setdefault(text, row) for row, text in enumerate(texts)])
+        return np.array([first.setdefault(text, row) for row, text in enumerate(self.packed())])
 
 
 def tokenize(

@@ -69,10 +69,18 @@ def folds(labels: np.ndarray, is_test: np.ndarray, count: int, seed: int) -> lis
         return [_around(is_test, labels, 1 / 5, random)]
     if count > len(labels):
         raise InputError(f"{len(labels)} documents are too few for {count} folds")
-    shuffled = random.permutation(len(labels))
-    fold_of = np.empty(len(labels), int)
-    fold_of[shuffled[np.argsort(labels[shuffled], kind="stable")]] = np.arange(len(labels)) % count
+    fold_of = deal(np.arange(len(labels)), labels, count, random)
     return [_around(fold_of == fold, labels, 1 / 9, random) for fold in range(count)]
+
+
+def deal(
+    rows: np.ndarray, labels: np.ndarray, count: int, random: np.random.Generator
+) -> np.ndarray:
+    """Each row's fold, with every class of `rows` spread evenly. Other rows get -1."""
+    shuffled = random.permutation(rows)
+    fold_of = np.full(len(labels), -1)
+    fold_of[shuffled[np.argsort(labels[shuffled], kind="stable")]] = np.arange(len(rows)) % count
+    return fold_of
 
 
 def _around(

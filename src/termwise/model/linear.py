@@ -8,6 +8,8 @@ import numpy as np
 from scipy import sparse
 from scipy.special import softmax
 
+from termwise.wordsum.table import per_class
+
 
 @dataclass(frozen=True, eq=False)
 class LinearClassifier:
@@ -19,8 +21,7 @@ class LinearClassifier:
     @classmethod
     def from_outputs(cls, coef: np.ndarray, intercept: np.ndarray, scale: float = 1.0) -> Self:
         """From one output per class, or from a single one for the second of two classes."""
-        if coef.shape[1] == 1:
-            coef, intercept = coef * [-0.5, 0.5], intercept * [-0.5, 0.5]
+        coef, intercept = per_class(coef), per_class(intercept)
         return cls(
             np.ascontiguousarray(scale * coef, np.float32), (scale * intercept).astype(np.float32)
         )

@@ -20,6 +20,7 @@ from termwise.model.method import Fitted
 from termwise.model.wordsum_scorer import WordsumScorer
 from termwise.wordsum.table import WeightTable, per_class
 from termwise.wordsum.training import train_wordsum
+from termwise.wordsum.views import document_frequency
 
 # Words that only the vectors know get a weight too. Files list the common ones first.
 _MOST_VECTOR_WORDS = 200_000
@@ -60,5 +61,5 @@ def _strengths(table: WeightTable, corpus: Corpus) -> Iterator[np.ndarray]:
     weights = per_class(table.weights[: len(corpus.terms)])
     counts = corpus.counts()
     for label in range(len(corpus.classes)):
-        own = np.bincount(counts[corpus.labels == label].indices, minlength=len(corpus.terms))
+        own = document_frequency(counts[corpus.labels == label])
         yield weights[:, label] * np.log1p(own)

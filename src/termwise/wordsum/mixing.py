@@ -6,6 +6,8 @@ import numpy as np
 from scipy import optimize
 from scipy.special import log_softmax
 
+from termwise.data.splits import deal
+
 _FOLDS = 5
 # A handful of weights is learned well from this many rows, so large data needs fewer folds.
 _ENOUGH_ROWS = 5000
@@ -16,10 +18,7 @@ _PULL = 10.0
 
 def held_out_folds(labels: np.ndarray, originals: np.ndarray, seed: int) -> Iterator[np.ndarray]:
     """Stratified masks of rows. Copies of a text stay together, and no class is held out whole."""
-    distinct = np.random.default_rng(seed).permutation(np.unique(originals))
-    distinct = distinct[np.argsort(labels[distinct], kind="stable")]
-    fold_of = np.empty(len(labels), int)
-    fold_of[distinct] = np.arange(len(distinct)) % _FOLDS
+    fold_of = deal(np.unique(originals), labels, _FOLDS, np.random.default_rng(seed))
     sizes, done = np.bincount(labels), 0
     for fold in range(_FOLDS):
         held = fold_of[originals] == fold

@@ -1,7 +1,6 @@
 """The linear classifiers that wordsum mixes. Each is a view of the same texts."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -9,6 +8,7 @@ from typing import Any
 import numpy as np
 from scipy import linalg, sparse
 
+from termwise.similarity.threads import run_each
 from termwise.wordsum.svm import fit_svm
 
 _SMOOTHING = 1.0
@@ -109,8 +109,7 @@ def one_against_rest(
         )
         return intercept
 
-    with ThreadPoolExecutor(sample.threads) as pool:
-        return variances.T, np.array(list(pool.map(fit_one, range(len(variances)))))
+    return variances.T, np.array(run_each(fit_one, range(len(variances)), sample.threads))
 
 
 def discriminant(X: np.ndarray, sample: Sample) -> Fitted:
