@@ -2,7 +2,7 @@ from snakemake.utils import min_version
 
 min_version("9.27")
 
-from termwise.study.planning import plan_or_exit
+from termwise.experiments.planning import plan_or_exit
 
 # Without a study file, this reads config.yaml. Either way it validates before any job starts.
 plan = plan_or_exit(config, workflow.overwrite_configfiles)

@@ -15,8 +15,8 @@ from common import corpus, dataset_files, timed
 from section import Goal, Section, figure, table, times
 
 from termwise import train_cbow
-from termwise.embeddings.analogies import analogy_accuracy, parse_questions
-from termwise.embeddings.cbow_sampling import keep_probabilities
+from termwise.algorithms.embeddings.analogies import analogy_accuracy, parse_questions
+from termwise.algorithms.embeddings.cbow_sampling import keep_probabilities
 
 WINDOW, NEGATIVE, SUBSAMPLE, RATE = 10, 24, 1e-4, 0.05
 SHARED = {"window": WINDOW, "negative": NEGATIVE, "min_count": 5, "seed": 0}
@@ -25,7 +25,10 @@ LONGEST = 10_000  # gensim drops the rest of a longer sentence, so both get arti
 # Unlocked updates make every run on two threads differ, by up to about this much.
 THREAD_TOLERANCE = 0.015
 
-_CBOW, _SAMPLING = "termwise.embeddings.cbow:", "termwise.embeddings.cbow_sampling:"
+_CBOW, _SAMPLING = (
+    "termwise.algorithms.embeddings.cbow:",
+    "termwise.algorithms.embeddings.cbow_sampling:",
+)
 STAGES = {
     "reading the text (serial)": [f"{_CBOW}_spool", f"{_CBOW}_frequent_terms"],
     "subsampling (beside the other threads)": [f"{_CBOW}_run"],

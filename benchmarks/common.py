@@ -11,13 +11,13 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-from termwise.data.catalog import builtin_datasets
-from termwise.data.corpus import Corpus
-from termwise.data.download import fetch
-from termwise.data.loading import read_corpus
-from termwise.errors import InputError
-from termwise.pipeline import workflow_root
-from termwise.study.job import peak_memory_mb as peak_memory_mb
+from termwise.core.errors import InputError
+from termwise.core.workflow_files import workflow_root
+from termwise.datasets.catalog import builtin_datasets
+from termwise.datasets.download import fetch
+from termwise.datasets.loading import read_corpus
+from termwise.experiments.job import peak_memory_mb as peak_memory_mb
+from termwise.text.corpus import Corpus
 
 _DOWNLOADS = workflow_root() / "results" / "cache" / "downloads"
 

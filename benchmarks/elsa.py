@@ -11,11 +11,11 @@ from common import corpus, timed
 from section import Goal, Section, figure, table, times
 from threadpoolctl import threadpool_limits
 
-from termwise.data.splits import stratified_split
-from termwise.elsa.learner import Learner
-from termwise.elsa.logistic import predict_classes
-from termwise.elsa.training import MIN_EPOCHS, WINDOW, train
-from termwise.weighting.schemes import fit_weighting
+from termwise.algorithms.elsa.learner import Learner
+from termwise.algorithms.elsa.training import MIN_EPOCHS, WINDOW, train
+from termwise.algorithms.logistic import predict_classes
+from termwise.algorithms.weighting.schemes import fit_weighting
+from termwise.datasets.splits import stratified_split
 
 RATE, SAMPLES = 0.1, 3
 COLD = "cold gensim solver"
@@ -23,12 +23,12 @@ GOALS = {COLD: 50, "`randomized_svd` every epoch": 20}
 LEAST_ENERGY = 0.995
 ACCURACY_TOLERANCE = 0.015  # what another BLAS may change in one fit: see docs/studies.md
 
-_ITERATION = "termwise.elsa.gram:DocumentGram.multiply"
+_ITERATION = "termwise.algorithms.elsa.gram:DocumentGram.multiply"
 STAGES = {
     "SVD: sparse products": [_ITERATION],
-    "SVD: dense products": ["termwise.elsa.subspace:TrackedSVD.update"],
+    "SVD: dense products": ["termwise.algorithms.elsa.subspace:TrackedSVD.update"],
     "SVD: small eigenproblems": ["numpy.linalg:eigh"],
-    "classifier": ["termwise.elsa.warm:WarmSolver.classify"],
+    "classifier": ["termwise.algorithms.elsa.warm:WarmSolver.classify"],
 }
 
 
@@ -115,7 +115,9 @@ def whole_fits(dataset: Any, seeds: int, every: int, **settings: int) -> dict:
 
     fits = {"ours": average()}
     for name, solver_class in SOLVERS.items():
-        with mock.patch("termwise.elsa.learner._solver_class", return_value=solver_class):
+        with mock.patch(
+            "termwise.algorithms.elsa.learner._solver_class", return_value=solver_class
+        ):
             fits[name] = average()
     return fits
 

@@ -3,7 +3,7 @@
 import numpy as np
 from sklearn.utils.extmath import randomized_svd
 
-from termwise.elsa.cold import ColdSolver
+from termwise.algorithms.elsa.cold import ColdSolver
 
 
 class RandomizedSolver(ColdSolver):

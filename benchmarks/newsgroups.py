@@ -14,8 +14,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 from termwise import load_model
-from termwise.data.catalog import builtin_datasets
-from termwise.data.readers import read_documents
+from termwise.datasets.catalog import builtin_datasets
+from termwise.datasets.readers import read_documents
 
 
 def measure(quick: bool) -> dict:

@@ -13,10 +13,10 @@ from statistics import fmean
 from typing import IO, Any
 
 from termwise.cli.run import snakemake_command
-from termwise.errors import InputError
-from termwise.files import write_text
-from termwise.study.provenance import load_provenance
-from termwise.study.slices import find_slices
+from termwise.core.errors import InputError
+from termwise.core.files import write_text
+from termwise.experiments.provenance import load_provenance
+from termwise.experiments.slices import find_slices
 
 CORES = 2
 

@@ -21,10 +21,10 @@ from common import pretrained_path
 from overhead import CORES, account, project, run_probed
 from section import Goal, Section, figure, table
 
-from termwise.errors import InputError
-from termwise.files import check_format, reading, write_text
-from termwise.pipeline import workflow_root
-from termwise.study.provenance import environment
+from termwise.core.errors import InputError
+from termwise.core.files import check_format, reading, write_text
+from termwise.core.workflow_files import workflow_root
+from termwise.experiments.provenance import environment
 
 GOAL_PERCENT = 15
 

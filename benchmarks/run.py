@@ -24,9 +24,9 @@ from typing import Any
 import psutil
 from page import draw
 
-from termwise.errors import InputError, unknown_choice
-from termwise.files import check_format, reading, write_text
-from termwise.study.provenance import environment
+from termwise.core.errors import InputError, unknown_choice
+from termwise.core.files import check_format, reading, write_text
+from termwise.experiments.provenance import environment
 
 NAMES = (
     "elsa",

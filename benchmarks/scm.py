@@ -8,18 +8,21 @@ from section import Goal, Section, figure, table, times
 from word_tasks import K, load_task, tenth
 
 from termwise import similarity_matrix, soft_cosine_neighbors
-from termwise.similarity.simd import WIDE
+from termwise.core.simd import WIDE
 
 TOLERANCE = 1e-4
 PEERS = ("inner_product", "SoftCosineSimilarity")
 
-_SEARCH = "termwise.similarity.scm_search:"
+_SEARCH = "termwise.algorithms.similarity.scm_search:"
 _SERIAL = "checking the input and ordering the terms (serial)"
 STAGES = {
-    _SERIAL: ["termwise.similarity.scm:as_document_pair", "termwise.similarity.scm:DatasetTerms"],
+    _SERIAL: [
+        "termwise.algorithms.similarity.scm:as_document_pair",
+        "termwise.algorithms.similarity.scm:DatasetTerms",
+    ],
     "laying out the documents and S": [
-        "termwise.similarity.scm:SoftCosineSearch",
-        "termwise.similarity.dataset_terms:DatasetTerms.restrict",
+        "termwise.algorithms.similarity.scm:SoftCosineSearch",
+        "termwise.algorithms.similarity.dataset_terms:DatasetTerms.restrict",
     ],
     "norms of the training documents": [f"{_SEARCH}SoftCosineSearch._train_scales"],
     "S times the queries": [f"{_SEARCH}_expand"],

@@ -15,9 +15,9 @@ from threadpoolctl import threadpool_limits
 from word_tasks import Task, load_task, tenth, term_names
 
 from termwise import similarity_matrix
-from termwise.embeddings.store import Embedding, quantize
-from termwise.similarity.term_matrix import MatrixBuilder
-from termwise.similarity.term_neighbors import find_term_neighbors
+from termwise.algorithms.embeddings.store import Embedding, quantize
+from termwise.algorithms.similarity.term_matrix import MatrixBuilder
+from termwise.algorithms.similarity.term_neighbors import find_term_neighbors
 
 LIMITS = (100, 200, 400, 800)
 TOLERANCE = 1e-5
@@ -26,7 +26,10 @@ LEAST_AGREEMENT = 0.995
 FLOATS, BITS = "from floats", "from 1-bit vectors"
 GOALS = {FLOATS: 12, BITS: 30}
 
-_NEIGHBORS, _MATRIX = "termwise.similarity.term_neighbors:", "termwise.similarity.term_matrix:"
+_NEIGHBORS, _MATRIX = (
+    "termwise.algorithms.similarity.term_neighbors:",
+    "termwise.algorithms.similarity.term_matrix:",
+)
 STAGES = {
     "checking and packing the vectors": [f"{_MATRIX}as_vectors", f"{_NEIGHBORS}_tile_filler"],
     "cosines": [f"{_NEIGHBORS}_search"],

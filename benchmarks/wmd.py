@@ -10,18 +10,18 @@ from section import Goal, Section, figure, table, times
 from word_tasks import K, Task, load_task, tenth, term_names
 
 from termwise import wmd_neighbors
-from termwise.embeddings.store import Embedding
+from termwise.algorithms.embeddings.store import Embedding
 
 TOLERANCE = 1e-5
 REUTERS, NEWS = "REUTERS without stop words", "20NEWS with stop words"
 GENSIM, PREFETCH = "gensim `wmdistance` on every pair", "prefetch and prune on POT"
 GOALS = {(REUTERS, GENSIM): 300, (NEWS, GENSIM): 60, (REUTERS, PREFETCH): 10}
 
-_SEARCH = "termwise.similarity.wmd_search:"
+_SEARCH = "termwise.algorithms.similarity.wmd_search:"
 _SOLVE = f"{_SEARCH}distance"
 STAGES = {
-    "preparing the vectors and documents": ["termwise.similarity.wmd:prepare"],
-    "distances between words": ["termwise.similarity.wmd_costs:WordSpace.fill_table"],
+    "preparing the vectors and documents": ["termwise.algorithms.similarity.wmd:prepare"],
+    "distances between words": ["termwise.algorithms.similarity.wmd_costs:WordSpace.fill_table"],
     "a first bound on every pair": [f"{_SEARCH}_starting_point", f"{_SEARCH}linear_bounds"],
     "tightening the lowest bounds": [f"{_SEARCH}next_candidate"],
     "exact solutions": [_SOLVE],

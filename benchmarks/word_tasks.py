@@ -7,8 +7,8 @@ from common import corpus, pretrained_path
 from scipy import sparse
 
 from termwise import align_vectors
-from termwise.embeddings.loading import read_embedding
-from termwise.similarity.inputs import unit_rows
+from termwise.algorithms.embeddings.loading import read_embedding
+from termwise.algorithms.similarity.inputs import unit_rows
 
 K = 19
 

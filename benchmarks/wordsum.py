@@ -14,10 +14,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 from termwise import load_model
-from termwise.data.splits import stratified_split
-from termwise.wordsum.svm import INTERCEPT_VARIANCE, fit_svm
-from termwise.wordsum.training import make_design
-from termwise.wordsum.views import WORD_C
+from termwise.algorithms.wordsum.svm import INTERCEPT_VARIANCE, fit_svm
+from termwise.algorithms.wordsum.training import make_design
+from termwise.algorithms.wordsum.views import WORD_C
+from termwise.datasets.splits import stratified_split
 
 _PEER = "tf-idf bigrams + LinearSVC"
 

@@ -1,6 +1,6 @@
-from termwise.knn.task import Task
-from termwise.knn.timings import time_all_pairs
-from termwise.study.job import running
+from termwise.experiments.job import running
+from termwise.experiments.neighbors.task import Task
+from termwise.experiments.neighbors.timings import time_all_pairs
 
 with running(snakemake) as job:
     settings = job.params.settings

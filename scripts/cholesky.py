@@ -1,10 +1,10 @@
 from pathlib import Path
 
-from termwise.embeddings.analogies import parse_questions
-from termwise.knn.factor_check import check_factor
-from termwise.knn.vectors import commonest, load_vectors_of
-from termwise.knn.vocabulary import Vocabulary
-from termwise.study.job import running
+from termwise.algorithms.embeddings.analogies import parse_questions
+from termwise.algorithms.embeddings.transforms import commonest, load_vectors_of
+from termwise.experiments.job import running
+from termwise.experiments.neighbors.factor_check import check_factor
+from termwise.text.vocabulary import Vocabulary
 
 with running(snakemake) as job:
     vocabulary = Vocabulary.load(job.input.vocabulary)

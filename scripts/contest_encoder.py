@@ -1,9 +1,9 @@
-from termwise.beyond.ceiling import on_encoded
-from termwise.beyond.encoding import load_encoded
-from termwise.beyond.runner import run_contender
-from termwise.data.corpus import load_corpus
-from termwise.data.splits import load_splits
-from termwise.study.job import running
+from termwise.algorithms.embeddings.encoder import load_encoded
+from termwise.datasets.splits import load_splits
+from termwise.experiments.contest.runner import run_contender
+from termwise.experiments.job import running
+from termwise.methods.pending.ceiling import on_encoded
+from termwise.text.corpus import load_corpus
 
 with running(snakemake) as job:
     corpus, encoded = load_corpus(job.input.corpus), load_encoded(job.input.encoded)

@@ -1,6 +1,6 @@
-from termwise.beyond.latent.contenders import CONTENDERS
-from termwise.beyond.runner import run_from_files
-from termwise.study.job import running
+from termwise.experiments.contest.runner import run_from_files
+from termwise.experiments.job import running
+from termwise.methods.pending.contenders import CONTENDERS
 
 with running(snakemake) as job:
     contender = CONTENDERS[job.params.settings["method"]]

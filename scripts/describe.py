@@ -1,8 +1,8 @@
-from termwise.data.corpus import load_corpus
-from termwise.data.splits import load_splits
-from termwise.data.statistics import describe
-from termwise.study.job import running
-from termwise.study.results import Results
+from termwise.datasets.description import describe
+from termwise.datasets.splits import load_splits
+from termwise.experiments.job import running
+from termwise.experiments.results import Results
+from termwise.text.corpus import load_corpus
 
 with running(snakemake) as job:
     statistics = describe(load_corpus(job.input.corpus), load_splits(job.input.splits))

@@ -1,8 +1,8 @@
-from termwise.knn.maps import document_maps
-from termwise.knn.task import Task
-from termwise.similarity.term_neighbors import TermNeighbors
-from termwise.study.job import running
-from termwise.study.results import load_results
+from termwise.algorithms.similarity.term_neighbors import TermNeighbors
+from termwise.experiments.job import running
+from termwise.experiments.neighbors.maps import document_maps
+from termwise.experiments.neighbors.task import Task
+from termwise.experiments.results import load_results
 
 with running(snakemake) as job:
     settings = job.params.settings

@@ -1,6 +1,6 @@
-from termwise.beyond.encoding import encode, save_encoded
-from termwise.data.corpus import load_corpus
-from termwise.study.job import running
+from termwise.algorithms.embeddings.encoder import encode, save_encoded
+from termwise.experiments.job import running
+from termwise.text.corpus import load_corpus
 
 with running(snakemake) as job:
     save_encoded(job.output[0], encode(load_corpus(job.input[0])))

@@ -1,5 +1,5 @@
-from termwise.knn.similarities import classify
-from termwise.study.job import running
+from termwise.experiments.job import running
+from termwise.experiments.neighbors.similarities import classify
 
 with running(snakemake) as job:
     classify(job.input, job.params.settings).save(job.output[0])

@@ -1,10 +1,10 @@
 from pathlib import Path
 
+from termwise.experiments.job import running
+from termwise.experiments.slices import find_slices, merge_slices
 from termwise.reporting.outputs import write_claims, write_figures, write_tables
 from termwise.reporting.page import write_report
-from termwise.study.job import running
-from termwise.study.slices import find_slices, merge_slices
-from termwise.study.summary import Summary
+from termwise.reporting.summary import Summary
 
 with running(snakemake) as job:
     folder = Path(job.output[0])

@@ -1,7 +1,7 @@
-from termwise.knn.timings import time_scaling
-from termwise.knn.vectors import commonest, load_vectors_of
-from termwise.knn.vocabulary import Vocabulary
-from termwise.study.job import running
+from termwise.algorithms.embeddings.transforms import commonest, load_vectors_of
+from termwise.experiments.job import running
+from termwise.experiments.neighbors.timings import time_scaling
+from termwise.text.vocabulary import Vocabulary
 
 with running(snakemake) as job:
     settings = job.params.settings

@@ -1,8 +1,8 @@
-from termwise.data.corpus import load_corpus
-from termwise.data.splits import load_splits
-from termwise.embeddings.store import load_embedding
-from termwise.linear.summed_vectors import run_pretrained, run_word2vec
-from termwise.study.job import running
+from termwise.algorithms.embeddings.store import load_embedding
+from termwise.datasets.splits import load_splits
+from termwise.experiments.job import running
+from termwise.experiments.linear.summed_vectors import run_pretrained, run_word2vec
+from termwise.text.corpus import load_corpus
 
 with running(snakemake) as job:
     corpus, splits = load_corpus(job.input.corpus), load_splits(job.input.splits)

@@ -1,9 +1,9 @@
 import time
 
-from termwise.knn.vectors import load_vectors_of, vocabulary_neighbors
-from termwise.knn.vocabulary import Vocabulary
-from termwise.study.job import running
-from termwise.study.results import Results
+from termwise.algorithms.embeddings.transforms import load_vectors_of, vocabulary_neighbors
+from termwise.experiments.job import running
+from termwise.experiments.results import Results
+from termwise.text.vocabulary import Vocabulary
 
 with running(snakemake) as job:
     settings = job.params.settings

@@ -1,7 +1,7 @@
-from termwise.data.checksums import check_downloads
-from termwise.data.corpus import save_corpus
-from termwise.data.loading import read_corpus
-from termwise.study.job import running
+from termwise.datasets.checksums import check_downloads
+from termwise.datasets.loading import read_corpus
+from termwise.experiments.job import running
+from termwise.text.corpus import save_corpus
 
 with running(snakemake) as job:
     check_downloads(job.params.entry, job.input)

@@ -1,8 +1,8 @@
-from termwise.data.corpus import load_corpus
-from termwise.data.splits import load_splits
-from termwise.embeddings.cbow import train_embedding
-from termwise.embeddings.store import save_embedding
-from termwise.study.job import running
+from termwise.algorithms.embeddings.cbow import train_embedding
+from termwise.algorithms.embeddings.store import save_embedding
+from termwise.datasets.splits import load_splits
+from termwise.experiments.job import running
+from termwise.text.corpus import load_corpus
 
 with running(snakemake) as job:
     training = job.params.settings["training"]

@@ -1,7 +1,7 @@
-from termwise.data.corpus import load_corpus
-from termwise.data.splits import load_splits
-from termwise.knn.vocabulary import Vocabulary
-from termwise.study.job import running
+from termwise.datasets.splits import load_splits
+from termwise.experiments.job import running
+from termwise.text.corpus import load_corpus
+from termwise.text.vocabulary import Vocabulary
 
 with running(snakemake) as job:
     corpus = load_corpus(job.input.corpus)

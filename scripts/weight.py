@@ -1,7 +1,7 @@
-from termwise.data.corpus import load_corpus
-from termwise.data.splits import load_splits
-from termwise.linear.weighted import save_weighted, weight_splits
-from termwise.study.job import running
+from termwise.datasets.splits import load_splits
+from termwise.experiments.job import running
+from termwise.experiments.linear.weighted import save_weighted, weight_splits
+from termwise.text.corpus import load_corpus
 
 with running(snakemake) as job:
     corpus, splits = load_corpus(job.input.corpus), load_splits(job.input.splits)

@@ -1,6 +1,6 @@
-from termwise.knn.task import Task
-from termwise.knn.wmd_blocks import save_block, search_block
-from termwise.study.job import running
+from termwise.experiments.job import running
+from termwise.experiments.neighbors.task import Task
+from termwise.experiments.neighbors.wmd_blocks import save_block, search_block
 
 with running(snakemake) as job:
     settings = job.params.settings

@@ -1,8 +1,8 @@
-from termwise.knn.maps import word_maps
-from termwise.knn.vectors import load_vectors_of
-from termwise.knn.vocabulary import Vocabulary
-from termwise.similarity.term_neighbors import TermNeighbors
-from termwise.study.job import running
+from termwise.algorithms.embeddings.transforms import load_vectors_of
+from termwise.algorithms.similarity.term_neighbors import TermNeighbors
+from termwise.experiments.job import running
+from termwise.experiments.neighbors.maps import word_maps
+from termwise.text.vocabulary import Vocabulary
 
 with running(snakemake) as job:
     vocabulary = Vocabulary.load(job.input.vocabulary)

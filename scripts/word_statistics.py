@@ -1,10 +1,10 @@
 from pathlib import Path
 
-from termwise.embeddings.analogies import parse_questions
-from termwise.knn.vectors import load_vectors_of
-from termwise.knn.vocabulary import Vocabulary
-from termwise.knn.word_statistics import word_statistics
-from termwise.study.job import running
+from termwise.algorithms.embeddings.analogies import parse_questions
+from termwise.algorithms.embeddings.transforms import load_vectors_of
+from termwise.experiments.job import running
+from termwise.experiments.neighbors.word_statistics import word_statistics
+from termwise.text.vocabulary import Vocabulary
 
 with running(snakemake) as job:
     settings = job.params.settings

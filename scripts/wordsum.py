@@ -1,9 +1,9 @@
-from termwise.data.corpus import load_corpus
-from termwise.data.splits import load_splits
-from termwise.embeddings.alignment import align_vectors
-from termwise.embeddings.store import load_embedding
-from termwise.linear.wordsum import run_wordsum
-from termwise.study.job import running
+from termwise.algorithms.embeddings.alignment import align_vectors
+from termwise.algorithms.embeddings.store import load_embedding
+from termwise.datasets.splits import load_splits
+from termwise.experiments.job import running
+from termwise.experiments.linear.wordsum import run_wordsum
+from termwise.text.corpus import load_corpus
 
 with running(snakemake) as job:
     corpus, splits = load_corpus(job.input.corpus), load_splits(job.input.splits)

@@ -23,7 +23,7 @@ esac
 
 # The environment is not activated: the commands must find their own Python.
 termwise=$folder/environment/bin/termwise
-cp "$checkout/tests/model/fixtures/notes.csv" .
+cp "$checkout/tests/models/fixtures/notes.csv" .
 
 "$termwise" --version
 "$termwise" fit notes.csv --out model.zip

@@ -3,7 +3,7 @@ import re
 import pytest
 
 import termwise
-from termwise.pipeline import workflow_root
+from termwise.core.workflow_files import workflow_root
 
 PAGES = [workflow_root() / "README.md", *sorted(workflow_root().glob("docs/*.md"))]
 

@@ -7,10 +7,10 @@ import subprocess
 import sys
 from pathlib import Path
 
-from termwise.pipeline import workflow_root
+from termwise.core.workflow_files import workflow_root
 
 ROOT = workflow_root()
-NOTES = Path(__file__).parent / "model" / "fixtures" / "notes.csv"
+NOTES = Path(__file__).parent / "models" / "fixtures" / "notes.csv"
 # These build the environment that the tests run in. `.ci/run` does them.
 SETUP = {"make", "make test", "source .venv/bin/activate", "pip install ."}
 

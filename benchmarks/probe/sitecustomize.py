@@ -81,7 +81,7 @@ def watch_kernels(module):
 def watch_imports():
     # Python calls this for a module that is not loaded yet, however the import is written.
     find_and_load = importlib._bootstrap._find_and_load
-    watchers = {"termwise.study.job": watch_work, "numba.core.dispatcher": watch_kernels}
+    watchers = {"termwise.experiments.job": watch_work, "numba.core.dispatcher": watch_kernels}
 
     def watched(name, importer):
         with interrupting_compute("imports"):

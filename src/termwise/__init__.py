@@ -7,19 +7,19 @@ __version__ = "0.1.0"
 
 # Resolved on first use: the command line and most jobs never need scikit-learn or gensim.
 _MODULE_OF = {
-    "TermWeighting": "weighting.estimator",
-    "ELSAClassifier": "elsa.estimator",
-    "train_cbow": "embeddings.cbow",
-    "load_vectors": "embeddings.loading",
-    "align_vectors": "embeddings.alignment",
-    "similarity_matrix": "similarity.term_matrix",
-    "soft_cosine": "similarity.scm",
-    "soft_cosine_neighbors": "similarity.scm",
-    "wmd": "similarity.wmd",
-    "wmd_neighbors": "similarity.wmd",
-    "SoftCosineClassifier": "similarity.classifiers",
-    "WMDClassifier": "similarity.classifiers",
-    "load_model": "model.file",
+    "TermWeighting": "algorithms.weighting.estimator",
+    "ELSAClassifier": "algorithms.elsa.estimator",
+    "train_cbow": "algorithms.embeddings.cbow",
+    "load_vectors": "algorithms.embeddings.loading",
+    "align_vectors": "algorithms.embeddings.alignment",
+    "similarity_matrix": "algorithms.similarity.term_matrix",
+    "soft_cosine": "algorithms.similarity.scm",
+    "soft_cosine_neighbors": "algorithms.similarity.scm",
+    "wmd": "algorithms.similarity.wmd",
+    "wmd_neighbors": "algorithms.similarity.wmd",
+    "SoftCosineClassifier": "algorithms.similarity.classifiers",
+    "WMDClassifier": "algorithms.similarity.classifiers",
+    "load_model": "models.file",
 }
 __all__ = list(_MODULE_OF)
 

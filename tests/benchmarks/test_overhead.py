@@ -6,12 +6,12 @@ import sys
 
 import pytest
 
-from termwise.pipeline import workflow_root
-from termwise.study.provenance import save_provenance
+from termwise.core.workflow_files import workflow_root
+from termwise.experiments.provenance import save_provenance
 
 BENCHMARKS = workflow_root() / "benchmarks"
 KERNEL = """
-from termwise.jit import kernel
+from termwise.core.jit import kernel
 
 @kernel()
 def double(x):
@@ -19,7 +19,7 @@ def double(x):
 """
 SCRIPT = """
 from types import SimpleNamespace
-from termwise.study.job import running
+from termwise.experiments.job import running
 
 with running(SimpleNamespace(rule="toy", input=[], output=["out"], log=["log"])):
     from termwise_toy import double

@@ -3,8 +3,8 @@ import json
 
 import pytest
 
-from termwise.errors import InputError
-from termwise.pipeline import workflow_root
+from termwise.core.errors import InputError
+from termwise.core.workflow_files import workflow_root
 
 RUN = {
     "commit": "abc",

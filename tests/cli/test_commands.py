@@ -12,7 +12,7 @@ import pytest
 from termwise import __version__
 from termwise.cli.main import main
 
-FIXTURES = Path(__file__).parents[1] / "model" / "fixtures"
+FIXTURES = Path(__file__).parents[1] / "models" / "fixtures"
 PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
 PREDICT = [sys.executable, "-m", "termwise", "predict", "model.zip"]
 

@@ -11,11 +11,11 @@ import yaml
 from termwise.cli import compare
 from termwise.cli.main import main
 from termwise.cli.run import snakemake_command
+from termwise.experiments.config import load_config
 from termwise.reporting.comparison import comparison, shares_splits
-from termwise.study.config import load_config
-from termwise.study.summary import Summary
+from termwise.reporting.summary import Summary
 
-NOTES = str(Path(__file__).parents[1] / "model" / "fixtures" / "notes.csv")
+NOTES = str(Path(__file__).parents[1] / "models" / "fixtures" / "notes.csv")
 
 
 def test_compare_writes_a_study_that_run_can_plan_anywhere(tmp_path, monkeypatch):

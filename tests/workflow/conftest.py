@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 import yaml
 
-from termwise.pipeline import workflow_root
+from termwise.core.workflow_files import workflow_root
 
 STUDY = {
     "study": "tiny",

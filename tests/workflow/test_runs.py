@@ -62,9 +62,9 @@ def test_a_changed_dataset_reruns_all_that_follows(project):
 @pytest.mark.parametrize(
     ("module", "rules"),
     [
-        ("elsa/training.py", {"elsa"}),
-        ("elsa/subspace.py", {"lsa", "elsa"}),
-        ("linear/figures.py", set()),
+        ("algorithms/elsa/training.py", {"elsa"}),
+        ("algorithms/elsa/subspace.py", {"lsa", "elsa"}),
+        ("reporting/linear/figures.py", set()),
     ],
 )
 def test_changed_code_reruns_the_jobs_that_use_it(project, module, rules):

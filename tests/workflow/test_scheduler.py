@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from termwise.pipeline import workflow_root
+from termwise.core.workflow_files import workflow_root
 
 SNAKEFILE = """
 include: {ours!r}

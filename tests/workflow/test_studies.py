@@ -4,10 +4,10 @@ import re
 import pytest
 import yaml
 
-from termwise.pipeline import workflow_root
-from termwise.study.config import load_config, portable_settings
-from termwise.study.provenance import load_provenance
-from termwise.study.slices import find_slices
+from termwise.core.workflow_files import workflow_root
+from termwise.experiments.config import load_config, portable_settings
+from termwise.experiments.provenance import load_provenance
+from termwise.experiments.slices import find_slices
 
 STUDIES = workflow_root() / "workflow" / "studies"
 REFERENCE = workflow_root() / "results" / "reference"
@@ -34,11 +34,10 @@ def test_the_reference_slices_have_their_study_files_settings(study):
         assert load_provenance(folder)["config"] == portable_settings(config)
 
 
-def test_the_reference_results_redraw_without_data(empty):
-    empty.run("redraw", study=None)
+def test_the_reference_results_redraw_without_data(redrawn):
     for study in KEPT:
         letter, count = CLAIMS[study]
-        folder = empty.folder / "results" / "redrawn" / study
+        folder = redrawn / study
         with (folder / "claims.csv").open(encoding="utf-8") as file:
             claims = list(csv.DictReader(file))
         assert [claim["id"] for claim in claims] == [f"{letter}{n + 1}" for n in range(count)]

@@ -2,8 +2,8 @@ import time
 from pathlib import Path
 
 from termwise.reporting.outputs import CAPTIONS, figure_files, table_files
-from termwise.study.code_hash import code_hash
-from termwise.study.plan import folder_state
+from termwise.experiments.code_hash import code_hash
+from termwise.experiments.plan import folder_state
 
 STARTED = time.time()
 ENVIRONMENT = str(Path(workflow.basedir, "envs", "termwise.yaml"))

@@ -1,4 +1,4 @@
-from termwise.knn.embedding_plan import shared_embeddings
+from termwise.experiments.neighbors.embedding_plan import shared_embeddings
 
 
 rule train_embedding:

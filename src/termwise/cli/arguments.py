@@ -5,8 +5,8 @@ from argparse import Namespace
 from dataclasses import fields
 from pathlib import Path
 
-from termwise.errors import InputError
-from termwise.userdata.options import ReadOptions
+from termwise.core.errors import InputError
+from termwise.datasets.user_files.options import ReadOptions
 
 
 def read_options(given: Namespace) -> ReadOptions:

@@ -7,16 +7,16 @@ from pathlib import Path
 
 import yaml
 
+from termwise.algorithms.embeddings.loading import read_embedding
 from termwise.cli.arguments import check_output, check_outside, read_options
 from termwise.cli.compare_study import STUDY, compare_study
 from termwise.cli.run import snakemake_command
 from termwise.cli.terminal import tell
-from termwise.data.words import words
-from termwise.embeddings.loading import read_embedding
-from termwise.errors import InputError
-from termwise.files import write_text
-from termwise.pipeline import check_readable_by_snakemake
-from termwise.userdata.labelled import read_labelled
+from termwise.core.errors import InputError
+from termwise.core.files import write_text
+from termwise.core.workflow_files import check_readable_by_snakemake
+from termwise.datasets.user_files.labelled import read_labelled
+from termwise.text.words import words
 
 _FIRST_LINE = (
     "# Written by `termwise compare`. To run an edited copy: termwise run --configfile COPY\n"

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from termwise.userdata.options import ReadOptions
+from termwise.datasets.user_files.options import ReadOptions
 
 STUDY = "compare"
 _TASK = "data"

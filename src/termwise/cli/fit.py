@@ -7,13 +7,13 @@ from threadpoolctl import threadpool_limits
 
 from termwise.cli.arguments import check_output, read_options
 from termwise.cli.terminal import printable, tell
-from termwise.model.file import save_model
-from termwise.model.fitting import check_method, fit_model
-from termwise.model.method import Settings
-from termwise.model.names import NEIGHBOR_METHODS
-from termwise.model.text_model import TextModel
-from termwise.userdata.labelled import read_labelled
-from termwise.userdata.tally import counted
+from termwise.datasets.user_files.labelled import read_labelled
+from termwise.datasets.user_files.tally import counted
+from termwise.methods.fitting import check_method, fit_model
+from termwise.methods.method import Settings
+from termwise.models.file import save_model
+from termwise.models.names import NEIGHBOR_METHODS
+from termwise.models.text_model import TextModel
 
 
 def execute(given: Namespace) -> int:

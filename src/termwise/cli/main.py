@@ -8,7 +8,7 @@ from importlib import import_module
 
 from termwise.cli.parser import parse
 from termwise.cli.terminal import tell
-from termwise.errors import InputError
+from termwise.core.errors import InputError
 
 BAD_INPUT = 2
 # As a shell reports a death by SIGINT or SIGPIPE.

@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from termwise import __version__
-from termwise.model.names import METHODS, WORDSUM
-from termwise.userdata.options import FORMATS, QUOTES
+from termwise.datasets.user_files.options import FORMATS, QUOTES
+from termwise.models.names import METHODS, WORDSUM
 
 _DATA = "CSV, TSV, JSON Lines or xlsx (each may be gzipped), or a folder per class"
 _EXAMPLES = {

@@ -13,14 +13,14 @@ from tqdm import tqdm
 
 from termwise.cli.arguments import check_output, read_options
 from termwise.cli.terminal import printable, tell
-from termwise.errors import InputError
-from termwise.files import atomic_write
-from termwise.model.file import load_model
-from termwise.model.text_model import TextModel, strongest_words
-from termwise.spreadsheet import guard
-from termwise.userdata.folders import Folder
-from termwise.userdata.tally import counted
-from termwise.userdata.unlabelled import TextReader
+from termwise.core.errors import InputError
+from termwise.core.files import atomic_write
+from termwise.core.spreadsheet import guard
+from termwise.datasets.user_files.folders import Folder
+from termwise.datasets.user_files.tally import counted
+from termwise.datasets.user_files.unlabelled import TextReader
+from termwise.models.file import load_model
+from termwise.models.text_model import TextModel, strongest_words
 
 _WORDS_PER_ROW = 5
 

@@ -5,7 +5,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Sequence
 
-from termwise.pipeline import workflow_root
+from termwise.core.workflow_files import workflow_root
 
 _SETS_CORES = (
     "-c",

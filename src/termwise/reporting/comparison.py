@@ -6,11 +6,11 @@ from typing import Any
 
 import pandas as pd
 
-from termwise.evaluation.intervals import Estimate
-from termwise.knn.methods import METHODS
-from termwise.linear.selection import chosen, pooled
+from termwise.experiments.neighbors.methods import METHODS
+from termwise.reporting.linear.selection import chosen, pooled
 from termwise.reporting.section import Section, Table
-from termwise.study.summary import Summary
+from termwise.reporting.summary import Summary
+from termwise.statistics.intervals import Estimate
 
 _KEYS = ["task", "experiment", "method"]
 _LINEAR_LABELS = {

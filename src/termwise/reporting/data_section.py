@@ -2,9 +2,9 @@
 
 import pandas as pd
 
-from termwise.beyond.section import contest_warnings
 from termwise.reporting.section import Section, Table
-from termwise.study.summary import NoResults, Summary
+from termwise.reporting.summary import NoResults, Summary
+from termwise.studies.classifier_benchmark.outline import contest_warnings
 
 _STATISTICS = {
     "examples": "examples",

@@ -7,14 +7,14 @@ from typing import Any
 
 import pandas as pd
 
-from termwise.evaluation.claims import judge
-from termwise.files import atomic_write, write_text
+from termwise.core.files import atomic_write, write_text
+from termwise.experiments.frames import write_frame
+from termwise.reporting.claims import judge
 from termwise.reporting.section import Plot, Table
-from termwise.reporting.sections import sections_of
 from termwise.reporting.style import new_figure, plot_style
+from termwise.reporting.summary import NoResults, Summary
 from termwise.reporting.table_formats import as_latex, as_markdown, as_text
-from termwise.study.frames import write_frame
-from termwise.study.summary import NoResults, Summary
+from termwise.studies.outline import sections_of
 
 CAPTIONS = "figures/captions.json"
 

@@ -8,14 +8,14 @@ from typing import Any
 import jinja2
 import yaml
 
-from termwise.files import write_text
+from termwise.core.files import write_text
+from termwise.experiments.frames import read_frame
 from termwise.reporting.data_section import warnings_of
 from termwise.reporting.outputs import CAPTIONS, build_table
 from termwise.reporting.section import Section
-from termwise.reporting.sections import sections_of
+from termwise.reporting.summary import Summary
 from termwise.reporting.table_formats import text_rows
-from termwise.study.frames import read_frame
-from termwise.study.summary import Summary
+from termwise.studies.outline import sections_of
 
 
 def write_report(summary: Summary) -> None:

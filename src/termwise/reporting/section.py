@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from termwise.evaluation.claims import Claim
-from termwise.study.summary import Summary
+from termwise.reporting.claims import Claim
+from termwise.reporting.summary import Summary
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

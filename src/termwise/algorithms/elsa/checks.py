@@ -1,0 +1,48 @@
+"""Checks on what goes into eLSA, and on whether training has run away."""
+
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from termwise.core.errors import InputError
+
+# Past this, products with a weighted entry overflow float32 (ours) or stall liblinear.
+_LARGEST_ENTRY = 1e15
+
+
+class Diverged(ArithmeticError):
+    """The weights or features overflowed."""
+
+    def __init__(self, message: str = "eLSA diverged: try a smaller learning rate") -> None:
+        super().__init__(message)
+
+
+class NotConverged(InputError):
+    """The logistic regression found no minimum."""
+
+
+def check_weights(weights: np.ndarray, largest_entry: float) -> None:
+    if not np.abs(weights).max() <= _LARGEST_ENTRY / largest_entry:
+        raise Diverged
+
+
+def check_rate(name: str, value: float) -> None:
+    if not 0 <= value < np.inf:
+        raise InputError(f"{name} must be finite and at least 0, not {value!r}")
+
+
+def check_penalty(C: float) -> None:
+    if not 0 < C < np.inf:
+        raise InputError(f"C must be positive and finite, not {C!r}")
+
+
+def as_matrix(M: Any) -> sparse.csr_matrix:
+    matrix = sparse.csr_matrix(M, dtype=np.float64, copy=True)
+    matrix.sum_duplicates()
+    matrix.eliminate_zeros()
+    if not matrix.shape[1]:
+        raise InputError("the weighted matrix has no terms")
+    if not np.abs(matrix.data).max(initial=0) <= _LARGEST_ENTRY:
+        raise InputError(f"the weighted matrix holds NaN or a value beyond {_LARGEST_ENTRY:g}")
+    return matrix

@@ -1,0 +1,89 @@
+"""The fast solver: the SVD and the classifier both start from the last epoch's answer."""
+
+import numpy as np
+from scipy import sparse
+
+from termwise.algorithms.elsa.subspace import TrackedSVD
+from termwise.algorithms.logistic import minimize_log_loss
+
+_CLASSIFIER_TOLERANCE = 1e-6
+
+
+class WarmSolver:
+    """The first `len(targets)` rows of M are labelled; any others only shape the SVD."""
+
+    def __init__(
+        self, M: sparse.csr_matrix, targets: np.ndarray, n_components: int, seed: int
+    ) -> None:
+        # n copies of a row act on the SVD as one copy times sqrt(n).
+        first, place, copies = _distinct_rows(M)
+        merged = sparse.csr_matrix(sparse.diags(np.sqrt(copies)) @ M[first])
+        self._svd = TrackedSVD(merged, n_components, np.random.default_rng(seed))
+        self._place = place[: len(targets)]
+        self._share = 1 / np.sqrt(copies[self._place])
+        self._targets = np.ascontiguousarray(targets.T)
+        self._previous: dict[int, tuple[np.ndarray, float]] = {}
+
+    @property
+    def singular_values(self) -> np.ndarray:
+        return self._svd.singular_values
+
+    def right_vectors(self) -> np.ndarray:
+        return self._svd.to_words(np.eye(len(self.singular_values)))
+
+    def decompose(self, weights: np.ndarray) -> None:
+        self._svd.update(weights)
+
+    def classify(self, C: float, scale: float) -> tuple[np.ndarray, np.ndarray]:
+        """U theta and the intercepts of a classifier on `scale` times the features."""
+        norms = scale * self.singular_values
+        X = _Features(self._svd.left_vectors, norms, self._place, self._share)
+        solutions = []
+        for output, target in enumerate(self._targets):
+            start = None
+            if output in self._previous and scale:
+                # The columns are orthogonal, so this is the closest match to the old margins.
+                margins, intercept = self._previous[output]
+                start = np.append(X.T @ margins / norms**2, intercept)
+            theta = minimize_log_loss(
+                X, target, C, norms**2, tolerance=_CLASSIFIER_TOLERANCE, start=start
+            )
+            self._previous[output] = X @ theta[:-1], theta[-1]
+            solutions.append(theta)
+        stacked = np.column_stack(solutions)
+        return self._svd.to_words(stacked[:-1]), stacked[-1]
+
+
+class _Features:
+    """Z U for the labelled documents, as products with the SVD's own float32 block."""
+
+    def __init__(
+        self, left: np.ndarray, norms: np.ndarray, place: np.ndarray, share: np.ndarray
+    ) -> None:
+        self.left, self.norms, self.place, self.share = left, norms, place, share
+
+    def __matmul__(self, theta: np.ndarray) -> np.ndarray:
+        return (self.left @ (self.norms * theta).astype(np.float32)).take(self.place) * self.share
+
+    @property
+    def T(self) -> "_TransposedFeatures":
+        return _TransposedFeatures(self)
+
+
+class _TransposedFeatures:
+    def __init__(self, features: _Features) -> None:
+        self.features = features
+
+    def __matmul__(self, per_document: np.ndarray) -> np.ndarray:
+        X = self.features
+        merged = np.bincount(X.place, per_document * X.share, len(X.left))
+        return merged.astype(np.float32) @ X.left * X.norms
+
+
+def _distinct_rows(M: sparse.csr_matrix) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each distinct row's first index, each row's place among those, and the numbers of copies."""
+    entries = np.column_stack([M.indices, M.data]).astype(np.float64).tobytes()
+    bounds = (16 * M.indptr.astype(np.int64)).tolist()
+    seen: dict[bytes, int] = {}
+    earliest = [seen.setdefault(entries[bounds[i] : bounds[i + 1]], i) for i in range(M.shape[0])]
+    return np.unique(earliest, return_inverse=True, return_counts=True)

@@ -1,0 +1,266 @@
+"""Train CBOW word vectors with negative sampling, at full precision or at one bit."""
+
+import os
+import tempfile
+from array import array
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import partial
+from itertools import count, cycle
+from numbers import Integral, Real
+from typing import IO, TYPE_CHECKING, Any
+
+import numpy as np
+
+from termwise.algorithms.embeddings import cbow_sampling as sampling
+from termwise.algorithms.embeddings.cbow_kernel import LANES, update
+from termwise.algorithms.embeddings.store import Embedding, quantize
+from termwise.core.errors import InputError, unknown_choice
+
+if TYPE_CHECKING:
+    from gensim.models import KeyedVectors
+
+_RATE_FLOOR = 1e-4
+_BLOCK_TOKENS = 1 << 20
+
+
+@dataclass(frozen=True)
+class _Settings:
+    dimensions: int = 200
+    window: int = 10
+    negative: int = 24
+    epochs: int = 10
+    min_count: int = 5
+    bits: int = 32
+    threads: int = 1
+    seed: int = 0
+    subsample: float = 1e-4
+    learning_rate: float = 0.05
+
+    def __post_init__(self) -> None:
+        for name in ("dimensions", "window", "negative", "epochs", "min_count", "threads", "seed"):
+            value, least = getattr(self, name), 0 if name == "seed" else 1
+            if not isinstance(value, Integral) or int(value) < least:
+                raise InputError(f"{name} must be an integer of at least {least}, not {value!r}")
+        if self.bits not in (1, 32):
+            raise InputError(unknown_choice("number of bits", self.bits, (1, 32)))
+        if not (isinstance(self.subsample, Real) and 0 <= self.subsample < 1):
+            raise InputError(f"subsample must be at least 0 and below 1, not {self.subsample!r}")
+        if not (isinstance(self.learning_rate, Real) and 0 < self.learning_rate < np.inf):
+            raise InputError(f"learning_rate must be positive, not {self.learning_rate!r}")
+
+
+def train_cbow(
+    sentences: Iterable[Iterable[str]],
+    *,
+    dimensions: int = _Settings.dimensions,
+    window: int = _Settings.window,
+    negative: int = _Settings.negative,
+    epochs: int = _Settings.epochs,
+    min_count: int = _Settings.min_count,
+    bits: int = _Settings.bits,
+    threads: int = _Settings.threads,
+    seed: int = _Settings.seed,
+    subsample: float = _Settings.subsample,
+    learning_rate: float = _Settings.learning_rate,
+) -> "KeyedVectors":
+    """Train word vectors and return them as gensim `KeyedVectors`, commonest word first.
+
+    Parameters
+    ----------
+    sentences : lists of words. They are read once, so a generator will do. The corpus is kept in
+        a temporary file, at four bytes a token, and not in memory.
+    dimensions : length of a vector.
+    window : largest distance between a word and its context.
+    negative : noise words drawn per word.
+    epochs : passes over the corpus.
+    min_count : rarer words are dropped.
+    bits : 32, or 1 to quantize to +1/3 and -1/3 during training.
+    threads : one thread gives the same vectors for the same `seed`. More update without locks,
+        and draw a word's negatives from its own part of the vocabulary.
+    subsample : words above about this relative frequency are thinned out; 0 keeps them all.
+    learning_rate : the first step size, which falls linearly.
+    """
+    settings = _Settings(
+        dimensions=dimensions,
+        window=window,
+        negative=negative,
+        epochs=epochs,
+        min_count=min_count,
+        bits=bits,
+        threads=threads,
+        seed=seed,
+        subsample=subsample,
+        learning_rate=learning_rate,
+    )
+    with tempfile.TemporaryFile() as spool:
+        offsets, terms = _spool(sentences, spool)
+        tokens = np.memmap(spool, np.int32, "r") if terms else np.empty(0, np.int32)
+        return _train(np.asarray(tokens), offsets, terms, settings).to_keyed_vectors()
+
+
+def train_embedding(
+    tokens: np.ndarray, offsets: np.ndarray, terms: Sequence[str], **settings: Any
+) -> Embedding:
+    """`train_cbow` for a corpus of indices into `terms`, which may be a memory map.
+
+    Sentence i is `tokens[offsets[i]:offsets[i + 1]]`. Equally common words keep their order.
+    """
+    tokens, offsets = np.asarray(tokens), np.asarray(offsets, dtype=np.int64)
+    if tokens.ndim != 1 or tokens.dtype.kind not in "iu":
+        raise InputError("tokens must be a flat array of integers")
+    if tokens.size and not 0 <= tokens.min() <= tokens.max() < len(terms):
+        raise InputError(f"tokens must be indices into the {len(terms)} terms")
+    ends = offsets[:1].tolist() + offsets[-1:].tolist()
+    if ends != [0, len(tokens)] or (np.diff(offsets) < 0).any():
+        raise InputError(f"offsets must rise from 0 to the number of tokens, {len(tokens)}")
+    return _train(tokens, offsets, terms, _Settings(**settings))
+
+
+def _spool(sentences: Iterable[Iterable[str]], file: IO[bytes]) -> tuple[np.ndarray, list[str]]:
+    """Write the corpus as int32 ids, and return the sentence offsets and the terms."""
+    if isinstance(sentences, str | bytes | os.PathLike):
+        raise InputError("sentences must be lists of words, not a path or a text")
+    id_of: Mapping[str, int] = defaultdict(count().__next__)
+    offsets = array("q", [0])
+    for number, sentence in enumerate(sentences):
+        if isinstance(sentence, str | bytes) or not isinstance(sentence, Iterable):
+            kind = type(sentence).__name__
+            raise InputError(f"sentence {number} must be a list of words, not of type {kind}")
+        try:
+            ids = array("i", map(id_of.__getitem__, sentence))
+        except TypeError as error:
+            raise InputError(f"sentence {number} must be a list of words ({error})") from error
+        file.write(ids)
+        offsets.append(offsets[-1] + len(ids))
+    file.flush()
+    for term in id_of:
+        if not isinstance(term, str):
+            raise InputError(f"words must be strings, but one is {term!r}")
+    return np.frombuffer(offsets, np.int64), list(id_of)
+
+
+def _train(
+    tokens: np.ndarray, offsets: np.ndarray, terms: Sequence[str], settings: _Settings
+) -> Embedding:
+    vocabulary, counts = _frequent_terms(tokens, len(terms), settings.min_count)
+    keep = np.zeros(len(terms))
+    keep[vocabulary] = sampling.keep_probabilities(counts, settings.subsample)
+    rng = np.random.default_rng(settings.seed)
+    model = _Model(counts, settings, rng)
+    row_of_term = np.zeros(len(terms), np.int32)
+    row_of_term[vocabulary] = model.row_of_word
+
+    def steps() -> Iterator[Callable[[], None]]:
+        for epoch in range(settings.epochs):
+            for words, starts, positions in sampling.subsampled_batches(tokens, offsets, keep, rng):
+                progress = (epoch + positions / len(tokens)) / settings.epochs
+                learn = partial(model.learn, row_of_term[words], starts, progress)
+                for noise in model.noise_by_part:
+                    yield partial(learn, noise, rng.spawn(1)[0])
+
+    _run(steps(), settings.threads)
+    return Embedding([terms[term] for term in vocabulary], model.finish(), settings.bits, counts)
+
+
+def _frequent_terms(
+    tokens: np.ndarray, terms: int, min_count: int
+) -> tuple[np.ndarray, np.ndarray]:
+    counts = np.zeros(terms, np.int64)
+    for start in range(0, len(tokens), _BLOCK_TOKENS):
+        counts += np.bincount(tokens[start : start + _BLOCK_TOKENS], minlength=terms)
+    frequent = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts >= min_count)]
+    if not frequent.size:
+        raise InputError(
+            f"no word occurs min_count={min_count} times among the corpus's {len(tokens)} tokens"
+        )
+    return frequent, counts[frequent]
+
+
+class _Model:
+    """The context and centre tables, with rows padded to whole cache lines.
+
+    A row that two cores write travels between their caches, which can cost all that the second
+    core gains. So the words are dealt into parts, and a thread takes its centre words and their
+    negatives from one. A part's rows lie together, or the processor would prefetch another's.
+    """
+
+    def __init__(self, counts: np.ndarray, settings: _Settings, rng: np.random.Generator) -> None:
+        self.settings = settings
+        parts = sampling.count_parts(len(counts), settings.threads)
+        dealt = [np.arange(part, len(counts), parts) for part in range(parts)]
+        self.row_of_word = np.argsort(np.concatenate(dealt))
+        self.noise_by_part = [
+            sampling.noise_table(counts[words], self.row_of_word[words[0]]) for words in dealt
+        ]
+        self.width = -(-settings.dimensions // LANES) * LANES
+        self.live = (np.arange(self.width) < settings.dimensions).astype(np.float32)
+        self.context = _aligned_floats(len(counts) * self.width)
+        self.centre = _aligned_floats(len(counts) * self.width)
+        for table in (self.context, self.centre):
+            rng.random(dtype=np.float32, out=table)
+            table -= 0.5
+
+    def learn(
+        self,
+        words: np.ndarray,
+        starts: np.ndarray,
+        progress: np.ndarray,
+        noise: np.ndarray,
+        rng: np.random.Generator,
+    ) -> None:
+        """Learn from those of the centre words that belong to the part of this `noise`."""
+        settings = self.settings
+        centres = np.flatnonzero((noise[0, 1] <= words) & (words <= noise[-1, 1]))
+        rates = settings.learning_rate * np.maximum(1 - progress[centres], _RATE_FLOOR)
+        update(
+            self.context,
+            self.centre,
+            self.live,
+            _aligned_floats(2 * self.width),
+            words,
+            sampling.draw_windows(starts, settings.window, rng),
+            centres,
+            sampling.draw_targets(words[centres], settings.negative, noise, rng),
+            rates.astype(np.float32),
+            bool(settings.bits == 1),
+        )
+
+    def finish(self) -> np.ndarray:
+        """Return Q(context + centre). The tables are used up, which saves a third of the memory."""
+        with np.errstate(over="ignore", invalid="ignore"):
+            self.context += self.centre
+        del self.centre
+        summed = self.context.reshape(-1, self.width)[self.row_of_word, : self.settings.dimensions]
+        del self.context
+        if not np.isfinite([summed.min(), summed.max()]).all():
+            raise InputError(
+                f"training diverged at learning_rate={self.settings.learning_rate}; lower it"
+            )
+        return quantize(summed) if self.settings.bits == 1 else summed
+
+
+def _aligned_floats(size: int) -> np.ndarray:
+    padded = np.empty(size + LANES, np.float32)
+    skipped = -(padded.ctypes.data // padded.itemsize) % LANES
+    return padded[skipped : skipped + size]
+
+
+def _run(steps: Iterator[Callable[[], None]], threads: int) -> None:
+    """Give the steps to the threads in turn, drawing them only a little ahead."""
+    if threads == 1:
+        for step in steps:
+            step()
+        return
+    with ExitStack() as stack:
+        workers = [stack.enter_context(ThreadPoolExecutor(1)) for _ in range(threads)]
+        pending: deque[Future[None]] = deque()
+        for step, worker in zip(steps, cycle(workers)):
+            pending.append(worker.submit(step))
+            if len(pending) >= 4 * threads:
+                pending.popleft().result()
+        for future in pending:
+            future.result()

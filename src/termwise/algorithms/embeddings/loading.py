@@ -1,0 +1,47 @@
+"""Read word vectors from any supported file or folder, recognized by content."""
+
+import gzip
+from collections.abc import Collection
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from termwise.algorithms.embeddings.spacy_folder import read_spacy_folder
+from termwise.algorithms.embeddings.store import Embedding, load_embedding
+from termwise.algorithms.embeddings.word2vec_files import read_vector_stream
+from termwise.core.errors import InputError
+from termwise.core.files import PathLike, reading
+
+if TYPE_CHECKING:
+    from gensim.models import KeyedVectors
+
+_GZIP = b"\x1f\x8b"
+_ZIP = b"PK\x03\x04"
+_ZIP_NAME_OFFSET = 30
+
+
+def load_vectors(path: PathLike) -> "KeyedVectors":
+    """Load word vectors as gensim `KeyedVectors`. Nothing is ever unpickled.
+
+    `path` is a word2vec text or binary file, a GloVe or fastText `.vec` file (each may be
+    gzipped), an embedding that the workflow stored, or a spaCy model folder.
+    """
+    return read_embedding(path).to_keyed_vectors()
+
+
+def read_embedding(path: PathLike, *, only: Collection[str] | None = None) -> Embedding:
+    """Read what `load_vectors` reads. Words outside `only` are dropped, which saves memory."""
+    wanted = None if only is None else set(only)
+    with reading(path, "word vector"):
+        if Path(path).is_dir():
+            return read_spacy_folder(Path(path), wanted)
+        with Path(path).open("rb") as file:
+            start = file.peek()
+            if start.startswith(_GZIP):
+                with gzip.GzipFile(fileobj=file) as unpacked:
+                    return read_vector_stream(f"{path} (unpacked)", unpacked, wanted)
+            if not start.startswith(_ZIP):
+                return read_vector_stream(str(path), file, wanted)
+    if not start.startswith(b"header.json", _ZIP_NAME_OFFSET):
+        raise InputError(f"{path}: a zip archive; unpack it and name the vectors inside")
+    embedding = load_embedding(path)
+    return embedding if wanted is None else embedding.restricted_to(wanted)

@@ -1,0 +1,116 @@
+"""Read the static vectors of a spaCy model folder without importing spaCy."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import msgpack
+import numpy as np
+
+from termwise.algorithms.embeddings.store import Embedding, require_finite
+from termwise.core.errors import InputError
+from termwise.core.files import reading
+
+# spaCy keys a string by its hash, unless it names one of its built-in symbols. Those have small
+# fixed keys, are missing from strings.json, and include ordinary words such as "number".
+_SYMBOL_RUNS = {
+    64: """ID ORTH LOWER NORM SHAPE PREFIX SUFFIX LENGTH CLUSTER LEMMA POS TAG DEP ENT_IOB ENT_TYPE
+        HEAD SENT_START SPACY PROB LANG ADJ ADP ADV AUX CONJ CCONJ DET INTJ NOUN NUM PART PRON
+        PROPN PUNCT SCONJ SYM VERB X EOL SPACE""",
+    380: """PERSON NORP FACILITY ORG GPE LOC PRODUCT EVENT WORK_OF_ART LANGUAGE LAW DATE TIME
+        PERCENT MONEY QUANTITY ORDINAL CARDINAL acomp advcl advmod agent amod appos attr aux
+        auxpass cc ccomp complm conj cop csubj csubjpass dep det dobj expl hmod hyph infmod intj
+        iobj mark meta neg nmod nn npadvmod nsubj nsubjpass num number oprd obj obl parataxis
+        partmod pcomp pobj poss possessive preconj prep prt punct quantmod relcl rcmod root xcomp
+        acl ENT_KB_ID MORPH ENT_ID IDX _""",
+}
+_SYMBOL_OF_KEY = {
+    key: symbol
+    for first, run in _SYMBOL_RUNS.items()
+    for key, symbol in enumerate(run.split(), first)
+}
+_MULTIPLIER = np.uint64(0xC6A4A7935BD1E995)
+_SHIFT = np.uint64(47)
+_SEED = np.uint64(1)
+_KIND = "spaCy vocabulary"
+
+
+def read_spacy_folder(folder: Path, wanted: set[str] | None) -> Embedding:
+    """Words come in the order of their rows. Words that share a row each get a copy of it."""
+    vocab = _find_vocab(folder)
+    _require_word_table(vocab)
+    with reading(vocab / "vectors", _KIND):
+        table = np.lib.format.open_memmap(vocab / "vectors", mode="r")
+    if table.ndim != 2 or not table.size:
+        raise InputError(f"{folder}: this spaCy model has no word vectors (no `_sm` model does)")
+    row_of_key = _read_rows(vocab / "key2row", len(table))
+    with reading(vocab / "strings.json", _KIND):
+        strings = json.loads((vocab / "strings.json").read_bytes())
+        word_of_key = _words_by_key(s for s in strings if wanted is None or s in wanted)
+    word_of_key |= {k: s for k, s in _SYMBOL_OF_KEY.items() if wanted is None or s in wanted}
+    keys = sorted((key for key in row_of_key if key in word_of_key), key=row_of_key.__getitem__)
+    if wanted is None and not keys:
+        raise InputError(f"{vocab}: no string of strings.json has a row in key2row")
+    vectors = np.asarray(table[[row_of_key[key] for key in keys]], dtype=np.float32)
+    embedding = Embedding([word_of_key[key] for key in keys], vectors)
+    require_finite(vocab / "vectors", embedding)
+    return embedding
+
+
+def _find_vocab(folder: Path) -> Path:
+    """Accept the model, its `vocab` folder, or the package folder around the model."""
+    for pattern in ("key2row", "vocab/key2row", "*/vocab/key2row"):
+        found = sorted(folder.glob(pattern))
+        if len(found) == 1:
+            return found[0].parent
+        if found:
+            names = ", ".join(path.parents[1].name for path in found)
+            raise InputError(f"{folder}: holds several spaCy models ({names}); name one")
+    raise InputError(f"{folder}: a folder, but not a spaCy model: it has no vocab/key2row")
+
+
+def _require_word_table(vocab: Path) -> None:
+    path = vocab / "vectors.cfg"
+    if path.exists():
+        with reading(path, _KIND):
+            mode = dict(json.loads(path.read_bytes())).get("mode", "default")
+        if mode != "default":
+            raise InputError(f"{path}: {mode} vectors belong to subwords, not to a list of words")
+
+
+def _read_rows(path: Path, rows: int) -> dict[int, int]:
+    with reading(path, _KIND):
+        row_of_key: Any = msgpack.unpackb(path.read_bytes(), strict_map_key=False)
+    if not isinstance(row_of_key, dict):
+        raise InputError(f"{path}: expected a map from keys to rows")
+    for key, row in row_of_key.items():
+        if not isinstance(row, int) or not 0 <= row < rows:
+            raise InputError(f"{path}: key {key} names row {row}, but there are {rows} vectors")
+    return row_of_key
+
+
+def _words_by_key(words: Iterable[str]) -> dict[int, str]:
+    by_length = defaultdict(list)
+    for word in words:
+        by_length[len(str.encode(word))].append(word)
+    word_of_key: dict[int, str] = {}
+    for length, group in by_length.items():
+        encoded = np.frombuffer("".join(group).encode(), np.uint8).reshape(len(group), length)
+        word_of_key.update(zip(_murmur_hash_64a(encoded).tolist(), group, strict=True))
+    return word_of_key
+
+
+def _murmur_hash_64a(encoded: np.ndarray) -> np.ndarray:
+    """Hash each row of a byte array."""
+    count, length = encoded.shape
+    blocks = np.pad(encoded, ((0, 0), (0, -length % 8))).view("<u8").T
+    state = _SEED ^ (np.full(count, length, np.uint64) * _MULTIPLIER)
+    for block in blocks[: length // 8]:
+        mixed = block * _MULTIPLIER
+        state = (state ^ ((mixed ^ (mixed >> _SHIFT)) * _MULTIPLIER)) * _MULTIPLIER
+    if length % 8:
+        state = (state ^ blocks[-1]) * _MULTIPLIER
+    state = (state ^ (state >> _SHIFT)) * _MULTIPLIER
+    return state ^ (state >> _SHIFT)

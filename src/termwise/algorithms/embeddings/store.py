@@ -1,0 +1,101 @@
+"""Word vectors in memory and in termwise's own file format, without gensim."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from termwise.core.errors import InputError
+from termwise.core.files import PathLike, load_arrays, reading, save_arrays
+
+if TYPE_CHECKING:
+    from gensim.models import KeyedVectors
+
+ONE_BIT_LEVEL = np.float32(1 / 3)
+
+_KIND = "embedding"
+_VERSION = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Embedding:
+    """One float32 row of `vectors` per word. With `bits=1` every value is +1/3 or -1/3."""
+
+    words: list[str]
+    vectors: np.ndarray
+    bits: int = 32
+    counts: np.ndarray | None = None
+
+    def __post_init__(self) -> None:
+        if self.vectors.ndim != 2 or len(self.vectors) != len(self.words):
+            raise ValueError(f"{len(self.words)} words, but vectors of shape {self.vectors.shape}")
+        if self.vectors.dtype != np.float32:
+            raise ValueError(f"vectors must be float32, not {self.vectors.dtype}")
+        if self.counts is not None and len(self.counts) != len(self.words):
+            raise ValueError(f"{len(self.words)} words, but {len(self.counts)} counts")
+        if self.bits not in (1, 32):
+            raise ValueError(f"bits must be 1 or 32, not {self.bits!r}")
+
+    def restricted_to(self, words: Collection[str]) -> "Embedding":
+        """Drop all other words, keeping the order."""
+        wanted = set(words)
+        rows = [row for row, word in enumerate(self.words) if word in wanted]
+        counts = None if self.counts is None else self.counts[rows]
+        return Embedding([self.words[row] for row in rows], self.vectors[rows], self.bits, counts)
+
+    def to_keyed_vectors(self) -> "KeyedVectors":
+        """The same vectors for gensim; the array is shared, not copied."""
+        from gensim.models import KeyedVectors
+
+        keyed = KeyedVectors(self.vectors.shape[1])
+        keyed.index_to_key = list(self.words)
+        keyed.key_to_index = {word: row for row, word in enumerate(self.words)}
+        keyed.next_index = len(self.words)
+        keyed.vectors = self.vectors
+        if self.counts is not None:
+            keyed.expandos["count"] = self.counts.copy()
+        return keyed
+
+
+def quantize(values: np.ndarray) -> np.ndarray:
+    """+1/3 where a value is at least zero, and -1/3 elsewhere."""
+    return np.where(values >= 0, ONE_BIT_LEVEL, -ONE_BIT_LEVEL)
+
+
+def save_embedding(path: PathLike, embedding: Embedding) -> None:
+    """Write `embedding`; one-bit vectors take one bit per value."""
+    vectors = embedding.vectors
+    if embedding.bits == 32:
+        arrays = {"vectors": vectors}
+    elif np.array_equal(vectors, quantize(vectors)):
+        arrays = {"signs": np.packbits(vectors > 0, axis=1)}
+    else:
+        raise ValueError("one-bit vectors may hold only +1/3 and -1/3")
+    if embedding.counts is not None:
+        arrays["counts"] = embedding.counts
+    header = {"bits": embedding.bits, "dimensions": vectors.shape[1], "words": embedding.words}
+    save_arrays(path, _KIND, _VERSION, header, arrays)
+
+
+def load_embedding(path: PathLike) -> Embedding:
+    """Read what `save_embedding` wrote."""
+    header, arrays = load_arrays(path, _KIND, _VERSION)
+    with reading(path, _KIND):
+        if header["bits"] == 1:
+            positive = np.unpackbits(arrays["signs"], axis=1, count=header["dimensions"])
+            vectors = np.where(positive.view(bool), ONE_BIT_LEVEL, -ONE_BIT_LEVEL)
+        else:
+            vectors = arrays["vectors"]
+        embedding = Embedding(header["words"], vectors, header["bits"], arrays.get("counts"))
+    require_finite(path, embedding)
+    return embedding
+
+
+def require_finite(path: PathLike, embedding: Embedding) -> None:
+    # A float64 sum of float32 values cannot overflow, so it is finite exactly when they all are.
+    with np.errstate(invalid="ignore"):
+        broken = np.flatnonzero(~np.isfinite(embedding.vectors.sum(axis=1, dtype=np.float64)))
+    if broken.size:
+        word = embedding.words[broken[0]]
+        raise InputError(f"{path}: the vector of {word!r} holds NaN or infinity")

@@ -1,0 +1,1 @@
+"""Relatives of LSA and eLSA that the thesis describes or proposes."""

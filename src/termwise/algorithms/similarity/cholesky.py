@@ -1,0 +1,37 @@
+"""Orthogonalized embeddings: the sparse Cholesky factor of a term similarity matrix."""
+
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.linalg import splu
+
+from termwise.core.errors import InputError
+
+_ADVICE = "Build it with symmetric=True and dominant=True."
+
+
+def permuted_cholesky(S: Any) -> tuple[sparse.csr_array, np.ndarray]:
+    """The triangular L with L L' = P S P', and each term's row in it. P keeps L sparse.
+
+    Those rows are the terms' embeddings: with F = P'L, which is `L[rows]`, F F' = S.
+    """
+    if np.ndim(S) != 2 or np.shape(S)[0] != np.shape(S)[1]:
+        raise InputError(f"S must be terms × terms, not {np.shape(S)}")
+    S = sparse.csc_array(S, dtype=np.float64, copy=True)
+    if not np.isfinite(S.data).all():
+        raise InputError("S holds NaN or infinity")
+    if (S != S.T).nnz:
+        raise InputError(f"S is not symmetric, so it has no Cholesky factor. {_ADVICE}")
+    not_definite = InputError(f"S is not positive definite. {_ADVICE}")
+    try:
+        # With pivots taken from the diagonal, LU is L D L'.
+        lu = splu(S, "MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True})
+    except RuntimeError as error:
+        if "singular" not in str(error):
+            raise
+        raise not_definite from error
+    pivots = lu.U.diagonal()
+    if (lu.perm_r != lu.perm_c).any() or not (pivots > 0).all():
+        raise not_definite
+    return sparse.csr_array(lu.L @ sparse.diags_array(np.sqrt(pivots))), lu.perm_r.copy()

@@ -1,0 +1,185 @@
+"""Nearest-neighbour classifiers over the soft cosine measure and the word mover's distance."""
+
+from abc import ABC, abstractmethod
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.metrics import pairwise_distances_chunked
+from sklearn.preprocessing import normalize
+from sklearn.utils import Tags
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
+
+from termwise.algorithms.similarity.inputs import (
+    as_documents,
+    as_term_matrix,
+    as_vectors,
+    check_count,
+)
+from termwise.algorithms.similarity.scm import soft_cosine_neighbors
+from termwise.algorithms.similarity.voting import vote_shares
+from termwise.algorithms.similarity.wmd import wmd_neighbors
+from termwise.core.errors import InputError
+
+_Neighbors = tuple[np.ndarray, np.ndarray]
+
+_BLOCK_MEGABYTES = 64
+
+
+class _NeighborsClassifier(ClassifierMixin, BaseEstimator, ABC):
+    n_neighbors: int
+    vectors: Any
+    threads: int
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Store the training documents, a documents × terms matrix, and their labels."""
+        X, y = validate_data(self, X, y, accept_sparse="csr")
+        check_classification_targets(y)
+        check_count("n_neighbors", self.n_neighbors, 1)
+        check_count("threads", self.threads, 1)
+        if self.vectors is not None:
+            as_vectors(self.vectors, X.shape[1])
+        self._check_measure(X)
+        self.classes_, self._labels = np.unique(y, return_inverse=True)
+        self._train = as_documents("X", X)
+        return self
+
+    def kneighbors(
+        self, X: Any, n_neighbors: int | None = None, return_distance: bool = True
+    ) -> _Neighbors | np.ndarray:
+        """Distances to, and indices of, each document's nearest training documents, in order."""
+        distances, indices = self._neighbors(X, n_neighbors)
+        return (distances, indices) if return_distance else indices
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        """Each class's share of the neighbours' votes."""
+        _, indices = self._neighbors(X)
+        return vote_shares(indices, self._labels)
+
+    def predict(self, X: Any) -> np.ndarray:
+        """The class with the most votes; among equals, the first in `classes_`."""
+        winners = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[winners]
+
+    def _neighbors(self, X: Any, k: int | None = None) -> _Neighbors:
+        check_is_fitted(self)
+        k = self.n_neighbors if k is None else k
+        check_count("n_neighbors", k, 1)
+        return self._search(validate_data(self, X, accept_sparse="csr", reset=False), k)
+
+    @abstractmethod
+    def _check_measure(self, X: Any) -> None: ...
+
+    @abstractmethod
+    def _search(self, X: Any, k: int) -> _Neighbors: ...
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        # Both measures ignore a row's length, which scikit-learn's test data depends on.
+        tags.classifier_tags.poor_score = True
+        return tags
+
+
+class SoftCosineClassifier(_NeighborsClassifier):
+    """A majority vote of the training documents with the highest soft cosine.
+
+    `kneighbors` gives 1 - similarity as the distance; it is negative where a score exceeds 1.
+
+    Parameters
+    ----------
+    n_neighbors : the number of votes; all training documents vote if there are fewer.
+    S : terms × terms, as from `similarity_matrix`.
+    vectors : array of shape (terms, dimensions), for the dense measure instead of `S`.
+        With neither, the measure is the plain cosine.
+    threads : changes the speed, never the result.
+    """
+
+    def __init__(
+        self, n_neighbors: int = 5, *, S: Any = None, vectors: Any = None, threads: int = 1
+    ) -> None:
+        self.n_neighbors = n_neighbors
+        self.S = S
+        self.vectors = vectors
+        self.threads = threads
+
+    def _check_measure(self, X: Any) -> None:
+        if self.S is not None:
+            if self.vectors is not None:
+                raise InputError("give either S or vectors, not both")
+            as_term_matrix(self.S, X.shape[1])
+
+    def _search(self, X: Any, k: int) -> _Neighbors:
+        similarities, indices = soft_cosine_neighbors(
+            X, self._train, k, S=self.S, vectors=self.vectors, threads=self.threads
+        )
+        return 1 - similarities.astype(np.float64), indices
+
+
+class WMDClassifier(_NeighborsClassifier):
+    """A majority vote of the training documents at the least word mover's distance.
+
+    Parameters
+    ----------
+    n_neighbors : the number of votes; all training documents vote if there are fewer.
+    vectors : array of shape (terms, dimensions), used as given.
+        Without it words are one-hot, so the distance is the L1 distance of rows scaled to sum 1,
+        divided by sqrt(2).
+    threads : changes the speed, never the result.
+    """
+
+    def __init__(self, n_neighbors: int = 5, *, vectors: Any = None, threads: int = 1) -> None:
+        self.n_neighbors = n_neighbors
+        self.vectors = vectors
+        self.threads = threads
+
+    def _check_measure(self, X: Any) -> None:
+        check_non_negative(X, type(self).__name__)
+
+    def _search(self, X: Any, k: int) -> _Neighbors:
+        self._check_measure(X)
+        if self.vectors is None:
+            return _one_hot_neighbors(as_documents("X", X), self._train, k)
+        return wmd_neighbors(X, self._train, self.vectors, k, threads=self.threads)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.positive_only = True
+        return tags
+
+
+def _one_hot_neighbors(queries: sparse.csr_array, train: sparse.csr_array, k: int) -> _Neighbors:
+    """What `wmd_neighbors` gives for one-hot vectors, without their terms × terms array."""
+    query_words, train_words = np.diff(queries.indptr), np.diff(train.indptr)
+
+    def nearest(l1: np.ndarray, start: int) -> _Neighbors:
+        distances = l1 / np.sqrt(2)
+        words = query_words[start : start + len(l1)]
+        distances[words == 0] = _from_empty(train_words)
+        distances[:, train_words == 0] = _from_empty(words)[:, None]
+        indices = np.argsort(distances, kind="stable")[:, :k].copy()
+        return np.take_along_axis(distances, indices, axis=1), indices
+
+    blocks = pairwise_distances_chunked(
+        _summing_to_one(queries),
+        _summing_to_one(train),
+        reduce_func=nearest,
+        metric="manhattan",
+        working_memory=_BLOCK_MEGABYTES,
+    )
+    distances, indices = zip(*blocks, strict=True)
+    return np.vstack(distances), np.vstack(indices)
+
+
+def _summing_to_one(X: sparse.csr_array) -> sparse.csr_array:
+    X = normalize(X, "l1")
+    # scikit-learn's sparse L1 distance takes no other index type.
+    X.indices, X.indptr = sparse.safely_cast_index_arrays(X, np.int32)
+    return X
+
+
+def _from_empty(n_words: np.ndarray) -> np.ndarray:
+    """From an empty document: the distance between the other's two most distant words."""
+    return np.select([n_words == 0, n_words == 1], [np.inf, 0], np.sqrt(2))

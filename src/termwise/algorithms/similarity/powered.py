@@ -1,0 +1,89 @@
+"""A control: the soft cosine with a threshold, an exponent and self-matches, but no sparsity.
+
+Its matrix has an entry for every pair of words, so it is only ever computed in blocks.
+"""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from itertools import pairwise, product
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from termwise.algorithms.similarity.inputs import unit_rows
+from termwise.algorithms.similarity.scm_search import inverse_roots
+from termwise.experiments.neighbors.selection import Measure, Search, Setting
+from termwise.experiments.neighbors.task import Task
+
+_TABLE_CELLS = 2**27
+_TERMS_AT_ONCE = 128
+
+
+def powered(
+    task: Task, scheme: str, depth: int, vectors: np.ndarray, grid: Mapping[str, Sequence[Any]]
+) -> Measure:
+    units = unit_rows(vectors)
+
+    def build(setting: Setting) -> Search:
+        return lambda seed, part: powered_neighbors(
+            *task.weighted(seed, part, scheme), units, depth, **setting
+        )
+
+    pairs = product(grid["threshold"], grid["exponent"])
+    return Measure([{"threshold": t, "exponent": o} for t, o in pairs], build)
+
+
+def powered_neighbors(
+    X_query: Any, X_train: Any, units: np.ndarray, k: int, threshold: float, exponent: int
+) -> np.ndarray:
+    """Each query's nearest training documents, under s = cos^exponent where cos > threshold.
+
+    A query's own norm changes no rank, so it is left out.
+    """
+    entries = partial(_entries, threshold=threshold, exponent=exponent)
+    queries, train = (sparse.csr_array(X, dtype=np.float32) for X in (X_query, X_train))
+    # A word without a vector has no cosine with itself, so its match is added apart.
+    unembedded = sparse.diags_array((~units.any(axis=1)).astype(np.float32))
+    alone = train @ unembedded
+    norms = alone.multiply(alone).sum(axis=1)
+    for row, (start, end) in enumerate(pairwise(train.indptr)):
+        own, weights = units[train.indices[start:end]], train.data[start:end]
+        norms[row] += weights @ entries(own @ own.T) @ weights
+    scales = inverse_roots(norms).astype(np.float32)
+
+    train, train_units = _embedded_columns(train, units)
+    step = max(_TABLE_CELLS // max(*train.shape), 1)
+    nearest = []
+    for start in range(0, queries.shape[0], step):
+        block = queries[start : start + step]
+        scores = (block @ alone.T).toarray()
+        block, query_units = _embedded_columns(block, units)
+        table = np.empty((len(train_units), block.shape[0]), np.float32)
+        for first in range(0, len(table), _TERMS_AT_ONCE):
+            terms = slice(first, first + _TERMS_AT_ONCE)
+            table[terms] = (block @ entries(query_units @ train_units[terms].T)).T
+        scores += (train @ table).T
+        nearest += [_largest(row * scales, k) for row in scores]
+    return np.array(nearest)
+
+
+def _embedded_columns(X: sparse.csr_array, units: np.ndarray) -> tuple[Any, np.ndarray]:
+    used = np.flatnonzero((np.bincount(X.indices, minlength=len(units)) > 0) & units.any(axis=1))
+    return X[:, used], units[used]
+
+
+def _entries(cosines: np.ndarray, threshold: float, exponent: int) -> np.ndarray:
+    if threshold > -1:
+        cosines *= cosines > threshold
+    entries = cosines
+    for _ in range(exponent - 1):
+        entries = entries * cosines
+    return entries
+
+
+def _largest(scores: np.ndarray, k: int) -> np.ndarray:
+    """Ties go to the lowest index."""
+    k = min(k, len(scores))
+    candidates = np.flatnonzero(scores >= np.partition(scores, -k)[-k])
+    return candidates[np.argsort(-scores[candidates], kind="stable")[:k]]

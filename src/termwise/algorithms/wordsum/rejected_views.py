@@ -1,0 +1,59 @@
+"""Views that earned wordsum nothing on validation data. Only the ablation uses them."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from sklearn.preprocessing import normalize
+from sklearn.utils.extmath import randomized_svd
+
+from termwise.algorithms.wordsum.views import (
+    PIECE_C,
+    Fitted,
+    Sample,
+    View,
+    discriminant,
+    document_frequency,
+    one_against_rest,
+    smooth_idf,
+)
+
+_LSA_DIMENSIONS = 100
+_ANCHOR_WORDS = 5000
+_SIMILAR_WORDS = 20
+_BLOCK = 2000
+
+
+def tfidf_svm(X: sparse.csr_matrix, sample: Sample, C: float = 1.0) -> Fitted:
+    variances = smooth_idf(document_frequency(X[sample.rows]), len(sample.rows)) ** 2
+    return one_against_rest(X, sample, np.tile(variances, (len(sample.outputs), 1)), C)
+
+
+def lsa_view(words: sparse.csr_matrix, seed: int) -> View:
+    idf = smooth_idf(document_frequency(words), words.shape[0])
+    dimensions = min(_LSA_DIMENSIONS, *words.shape)
+    right = randomized_svd(words @ sparse.diags(idf), dimensions, n_iter=2, random_state=seed)[2]
+    basis = np.ascontiguousarray(idf[:, None] * right.T, np.float32)
+    return View(words @ basis, discriminant, basis)
+
+
+def soft_cosine_view(words: sparse.csr_matrix, vectors: Any) -> View:
+    """Each word also counts as its most similar frequent training words, by the squared cosine."""
+    frequency = document_frequency(words)
+    known = vectors.any(axis=1)
+    anchors = np.argsort(-frequency * known, kind="stable")[:_ANCHOR_WORDS]
+    anchors = anchors[frequency[anchors] > 0]
+    units = normalize(vectors)
+    units = normalize((units - units[anchors].mean(axis=0)) * known[:, None])
+    similar = min(_SIMILAR_WORDS, len(anchors))
+    blocks = []
+    for start in range(0, len(units), _BLOCK):
+        cosines = units[start : start + _BLOCK] @ units[anchors].T
+        nearest = np.argpartition(cosines, -similar, axis=1)[:, -similar:]
+        values = np.take_along_axis(cosines, nearest, axis=1).clip(0) ** 2
+        entries = values.ravel(), anchors[nearest].ravel(), np.arange(0, nearest.size + 1, similar)
+        blocks.append(sparse.csr_matrix(entries, shape=(len(cosines), len(units))))
+    S = sparse.vstack(blocks).maximum(sparse.identity(len(units), np.float32))
+    basis = sparse.csr_matrix(S, dtype=np.float32)
+    return View(words @ basis, partial(tfidf_svm, C=PIECE_C), basis)

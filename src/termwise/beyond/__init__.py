@@ -1,1 +1,0 @@
-"""The third study: contenders on shared splits, each tuned on validation data and scored once."""

@@ -1,1 +1,0 @@
-"""The thesis's controls, related methods and future work, as contenders."""

@@ -1,0 +1,1 @@
+"""Errors, files, compiled kernels and threads: what every other floor uses."""

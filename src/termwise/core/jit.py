@@ -1,0 +1,100 @@
+"""The one way to compile a numba kernel, with a cache that many jobs can share."""
+
+import hashlib
+import inspect
+import os
+import pickle
+import tempfile
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numba
+from filelock import FileLock
+from llvmlite import binding as llvm
+from numba.core.compiler_lock import global_compiler_lock
+from platformdirs import user_cache_path
+
+from termwise.core.errors import InputError
+
+# Lets sums vectorize, yet keeps infinity and NaN meaningful, which full fastmath would not.
+_REORDER = {"reassoc", "contract", "nsz", "arcp"}
+# Numba makes these attributes as it starts.
+_SETTINGS: Any = numba.config
+
+
+def kernel(*, reorder: bool = False, inline: bool = False) -> Callable[[Callable[..., Any]], Any]:
+    """Compile on first call and cache on disk. Kernels release the GIL for threads to share."""
+
+    def decorate(function: Callable[..., Any]) -> Any:
+        folder = cache_folder(Path(inspect.getfile(function)).parent)
+        # Numba reads this setting as it decorates; other libraries' kernels keep their own.
+        usual, _SETTINGS.CACHE_DIR = _SETTINGS.CACHE_DIR, str(folder)
+        try:
+            dispatcher: Any = numba.njit(
+                cache=folder is not None,
+                nogil=True,
+                error_model="numpy",
+                fastmath=_REORDER if reorder else False,
+                inline="always" if inline else "never",
+            )(function)
+        finally:
+            _SETTINGS.CACHE_DIR = usual
+        if folder and hasattr(dispatcher, "compile"):
+            dispatcher.compile = _one_at_a_time(dispatcher.compile, folder)
+        return dispatcher
+
+    return decorate
+
+
+@cache
+def cache_folder(package: Path) -> Path | None:
+    """A folder for this processor and these kernels; None if it cannot be written and locked.
+
+    Numba notices edits only in a kernel's own file, so the name covers its siblings' code too.
+    """
+    sources = [path.read_bytes() for path in sorted(package.glob("*.py"))]
+    digest = hashlib.sha256(b"".join(s for s in sources if b"@kernel" in s or b"numba" in s))
+    processor = _SETTINGS.CPU_NAME or llvm.get_host_cpu_name()
+    features = _SETTINGS.CPU_FEATURES
+    digest.update(
+        f"{_host_features() if features is None else features} {numba.__version__}".encode()
+    )
+    root = Path(_SETTINGS.CACHE_DIR or user_cache_path("termwise"))
+    folder = root / processor / f"{package.name}-{digest.hexdigest()[:12]}"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=folder) as trial, FileLock(Path(trial, "lock")):
+            return folder
+    except (OSError, NotImplementedError):
+        return None
+
+
+def _host_features() -> str:
+    try:
+        return llvm.get_host_cpu_features().flatten()
+    except RuntimeError:
+        return ""
+
+
+@cache
+def _lock(folder: Path, process: int) -> FileLock:
+    """One per process: a forked child must not share its parent's."""
+    return FileLock(folder / "lock")
+
+
+def _one_at_a_time(compile_: Callable[[Any], Any], folder: Path) -> Callable[[Any], Any]:
+    """Numba's index races between processes. With a lock, one compiles and the others load."""
+
+    def locked(signature: Any) -> Any:
+        # Numba's own lock comes first, as it does when one kernel calls another.
+        with global_compiler_lock, _lock(folder, os.getpid()):
+            try:
+                return compile_(signature)
+            except (EOFError, pickle.UnpicklingError) as error:
+                raise InputError(f"{folder}: damaged cache of compiled code; delete it") from error
+            except OSError as error:
+                raise InputError(f"{folder}: cannot cache compiled code: {error}") from error
+
+    return locked

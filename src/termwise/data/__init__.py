@@ -1,1 +1,0 @@
-"""Datasets: fetching, reading, tokenizing and splitting."""

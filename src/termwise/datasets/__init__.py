@@ -1,0 +1,1 @@
+"""The catalog, downloads, splits, and users' files."""

@@ -1,0 +1,55 @@
+"""The datasets that a study can name: the built-in ones, as amended by its config."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from termwise.core.workflow_files import workflow_root
+
+Entry = dict[str, Any]
+
+
+def builtin_datasets() -> dict[str, Entry]:
+    return yaml.safe_load((workflow_root() / "workflow" / "datasets.yaml").read_bytes())
+
+
+def study_datasets(config: Mapping[str, Any]) -> dict[str, Entry]:
+    """An entry has either `files`, which are fetched, or the `path` of the user's own data."""
+    datasets = builtin_datasets()
+    for file in files_by_name(datasets).values():
+        file["sha256"] = config["checksums"].get(file["name"], file["sha256"])
+    for name, path in config["originals"].items():
+        entry = datasets[name]
+        del entry["files"], entry["stand_in"]
+        entry.update(
+            path=path,
+            reader=entry["original_reader"],
+            credit=f"The paper's own data, read from {Path(path).name}.",
+        )
+    for own in config["datasets"]:
+        options = {key: value for key, value in own.items() if key not in ("name", "path")}
+        datasets[own["name"]] = {
+            "path": own["path"],
+            "reader": "table",
+            "tokenizer": "words",
+            "options": options,
+            "credit": f"Your own data, read from {Path(own['path']).name}.",
+        }
+    return datasets
+
+
+def files_by_name(datasets: Mapping[str, Entry]) -> dict[str, Entry]:
+    return {file["name"]: file for entry in datasets.values() for file in entry.get("files", [])}
+
+
+def tasks_of(datasets: Mapping[str, Entry]) -> dict[str, tuple[str, str | None]]:
+    """Task -> its dataset, and the class that stands against the rest, if any."""
+    tasks: dict[str, tuple[str, str | None]] = {}
+    for name, entry in datasets.items():
+        if not entry.get("unlabelled"):
+            tasks[name] = (name, None)
+        if entry.get("one_against_rest"):
+            tasks.update({f"{name}-{label}": (name, label) for label in entry["classes"]})
+    return tasks

@@ -1,0 +1,28 @@
+"""What a task's data looks like."""
+
+import numpy as np
+
+from termwise.datasets.splits import PARTS, Splits
+from termwise.text.corpus import Corpus
+
+
+def describe(corpus: Corpus, splits: Splits) -> dict[str, float]:
+    """Statistics of the whole dataset, then of its splits, as means over the seeds."""
+    lengths = np.diff(corpus.offsets)
+    originals = corpus.originals()
+    all_splits = list(splits.by_seed.values())
+    repeated = [np.isin(originals[s["test"]], originals[s["train"]]).mean() for s in all_splits]
+    statistics = {
+        "examples": len(corpus),
+        "classes": len(splits.classes),
+        "words": len(corpus.tokens),
+        "unique_words": len(corpus.terms),
+        "words_seen_once": np.sum(np.bincount(corpus.tokens) == 1),
+        "mean_length": lengths.mean(),
+        "max_length": lengths.max(),
+        "median_length": np.median(lengths),
+        "majority_share": np.bincount(splits.labels).max() / len(corpus),
+        **{f"{part}_size": np.mean([len(split[part]) for split in all_splits]) for part in PARTS},
+        "test_share_also_in_train": np.mean(repeated),
+    }
+    return {name: float(value) for name, value in statistics.items()}

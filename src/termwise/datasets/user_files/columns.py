@@ -1,0 +1,95 @@
+"""Choose the text and label columns: as told, by a usual name, or by what they hold."""
+
+from collections.abc import Iterable, Sequence
+
+from termwise.core.errors import InputError, unknown_choice
+from termwise.datasets.user_files.column_names import LABEL_NAMES, TEXT_NAMES, fold
+from termwise.datasets.user_files.grid import Row, is_filled
+from termwise.datasets.user_files.table import Table
+from termwise.text.words import words
+
+_ROWS_TO_JUDGE_TEXT = 200
+_LEAST_WORDS = 2.5
+
+
+def named_column(table: Table, flag: str, wanted: str) -> int:
+    """The column with this name or, failing that, this number from 1."""
+    exact = [at for at, name in enumerate(table.names) if name == wanted]
+    matches = exact or _with_names(table, range(len(table.names)), {fold(wanted)})
+    if len(matches) > 1:
+        numbers = " and ".join(str(at + 1) for at in matches)
+        raise InputError(
+            f"{table.grid.name}: columns {numbers} are all named {wanted!r}; give {flag} a number"
+        )
+    if matches:
+        return matches[0]
+    if wanted.isdecimal() and 1 <= int(wanted) <= len(table.names):
+        return int(wanted) - 1
+    choices = [name or at + 1 for at, name in enumerate(table.names)]
+    raise InputError(f"{table.grid.name}: {flag}: {unknown_choice('column', wanted, choices)}")
+
+
+def find_text(table: Table, label: int | None, fitted_name: str | None = None) -> int:
+    """`fitted_name` is that of the column which the model learned from."""
+    columns = [at for at in range(len(table.names)) if at != label]
+    for name in filter(None, (fitted_name, "text")):
+        if len(named := _with_names(table, columns, {fold(name)})) == 1:
+            return named[0]
+    columns = [at for at in columns if fold(table.names[at]) not in LABEL_NAMES]
+    if len(table.names) == 1 and columns:
+        return 0
+    wordiness = {at: _wordiness(table.sample[:_ROWS_TO_JUDGE_TEXT], at) for at in columns}
+    most = max(wordiness.values(), default=0)
+    rivals = [at for at in columns if wordiness[at] >= most / 2]
+    if len(named := _with_names(table, rivals, TEXT_NAMES)) == 1:
+        return named[0]
+    if len(rivals) == 1 and (most >= _LEAST_WORDS or (most > 0.5 and len(table.names) == 2)):
+        return rivals[0]
+    if most >= _LEAST_WORDS:
+        cause = f"the text could be in {_listed(table, rivals, ' or ')}"
+    else:
+        cause = f"no column looks like text among {_listed(table, range(len(table.names)))}"
+    raise InputError(f"{table.grid.name}: {cause}; choose one with --text NAME or --text NUMBER")
+
+
+def find_label(table: Table, rows: Sequence[Row], text: int) -> int:
+    """Judged on all rows, as a file may be sorted by class."""
+    columns = [at for at in range(len(table.names)) if at != text]
+    for names in ({"label"}, LABEL_NAMES):
+        if len(named := _with_names(table, columns, names)) == 1:
+            return named[0]
+    values = {at: [row.cell(at) for row in rows if is_filled(row.cell(at))] for at in columns}
+    filled = [at for at in columns if values[at]]
+    if len(filled) == 1:
+        return filled[0]
+    likely = named or [
+        at
+        for at in filled
+        if 2 <= len(set(values[at])) <= len(values[at]) / 2
+        and (table.names[at] or len(values[at]) > len(rows) / 2)
+    ]
+    if len(likely) == 1:
+        return likely[0]
+    if likely:
+        either = (f"{table.column_name(at)} ({len(set(values[at]))} values)" for at in likely)
+        cause = f"the label could be in {' or '.join(either)}"
+    else:
+        cause = f"no column looks like labels among {_listed(table, range(len(table.names)))}"
+    raise InputError(f"{table.grid.name}: {cause}; choose one with --label NAME or --label NUMBER")
+
+
+def _with_names(table: Table, columns: Iterable[int], names: Iterable[str]) -> list[int]:
+    return [at for at in columns if table.names[at] and fold(table.names[at]) in names]
+
+
+def _listed(table: Table, columns: Sequence[int], joint: str = ", ") -> str:
+    return joint.join(map(table.column_name, columns[:20])) + " ..." * (len(columns) > 20)
+
+
+def _wordiness(rows: Sequence[Row], column: int) -> float:
+    """Words per row. Repeated values count once, and an address or a code as one word."""
+    total = 0
+    for cell in {row.cell(column).strip()[:1000] for row in rows}:
+        count = sum(word[0].isalpha() for word in words(cell))
+        total += min(count, 1) if cell.isascii() and " " not in cell else count
+    return total / max(len(rows), 1)

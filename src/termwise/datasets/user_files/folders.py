@@ -1,0 +1,69 @@
+"""A folder per class, with a file per document."""
+
+import os
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from termwise.core.errors import InputError
+from termwise.datasets.user_files import limits
+from termwise.datasets.user_files.encoding import error_handler, find_encoding
+from termwise.datasets.user_files.source import ZIP, open_source
+
+_SYSTEM_FILES = {"__macosx", "thumbs.db", "desktop.ini"}
+
+
+class Folder:
+    """The files below `root` in the order of their paths, without hidden and system files."""
+
+    def __init__(self, root: Path, encoding: str | None) -> None:
+        self.root = root
+        self.files = [path.relative_to(root) for path in _walk(root, {root.resolve()})]
+        if not self.files:
+            raise InputError(f"{root}: the folder holds no file")
+        self._encoding = encoding
+        self._found: Counter[str] = Counter()
+
+    def texts(self) -> Iterator[str]:
+        return (self._read(self.root / file) for file in self.files)
+
+    def labels(self) -> list[str]:
+        """The top folder of each file, if any."""
+        parents = {file.parts[:2] for file in self.files if len(file.parts) > 2}
+        tops = {top.lower() for top, _ in parents}
+        if tops & {"train", "training"} or tops == {"test"}:
+            inner = self.root / min(parents)[0]
+            raise InputError(f"{self.root}: the class folders lie deeper; name one like {inner}")
+        return [file.parts[0] if len(file.parts) > 1 else "" for file in self.files]
+
+    def description(self) -> str:
+        """Complete once the texts have been read."""
+        encodings = ", ".join(f"{count:,} in {name}" for name, count in self._found.most_common())
+        return f"a folder of files, {encodings}"
+
+    def _read(self, path: Path) -> str:
+        with open_source(str(path)) as source:
+            if source.start().startswith(ZIP):
+                raise InputError(f"{path}: not a text file")
+            content = source.start(4 * limits.FIELD_CHARACTERS + 1)
+            limits.check_length(str(path), (len(content) + 3) // 4)
+            encoding = find_encoding(source.name, source.file, self._encoding)
+        text = content.decode(encoding, error_handler(encoding))
+        limits.check_length(str(path), len(text))
+        self._found[encoding] += 1
+        return text.removeprefix("\ufeff")
+
+
+def _walk(folder: Path, above: set[Path]) -> Iterator[Path]:
+    try:
+        entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+    except OSError as error:
+        raise InputError(f"{folder}: cannot read: {error.strerror}") from error
+    for entry in entries:
+        path = Path(entry.path)
+        if entry.name.startswith(".") or entry.name.lower() in _SYSTEM_FILES:
+            continue
+        if not entry.is_dir():
+            yield path
+        elif path.resolve() not in above:  # a link may lead back up
+            yield from _walk(path, above | {path.resolve()})

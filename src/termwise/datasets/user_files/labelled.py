@@ -1,0 +1,136 @@
+"""Read the texts and labels to learn from."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from termwise.core.errors import InputError
+from termwise.core.files import PathLike
+from termwise.datasets.user_files import limits
+from termwise.datasets.user_files.column_names import fold
+from termwise.datasets.user_files.columns import find_label, find_text, named_column
+from termwise.datasets.user_files.folders import Folder
+from termwise.datasets.user_files.grid import is_filled
+from termwise.datasets.user_files.options import ReadOptions
+from termwise.datasets.user_files.source import open_source
+from termwise.datasets.user_files.table import TextColumn, open_table
+from termwise.datasets.user_files.tally import Tally, counted
+from termwise.text.documents import Documents
+
+_LISTED = 10
+
+
+@dataclass
+class Labelled:
+    documents: Documents
+    description: str  # the format, encoding and columns that were used
+    notes: list[str] = field(default_factory=list)
+    text_column: str | None = None
+
+
+def read_labelled(path: PathLike, options: ReadOptions) -> Labelled:
+    """The rows that have a text and a label, in at least two classes."""
+    data = _read_folder(Path(path), options) if Path(path).is_dir() else _read_table(path, options)
+    spellings = set(data.documents.labels)
+    trimmed = {label: _trimmed(label) for label in spellings}
+    data.documents.labels = [trimmed[label] for label in data.documents.labels]
+    sizes = Counter(data.documents.labels)
+    _check_classes(data, sizes)
+    data.notes += _label_notes(spellings, sizes)
+    return data
+
+
+def _read_folder(root: Path, options: ReadOptions) -> Labelled:
+    folder, tally = Folder(root, options.encoding), Tally("file")
+    documents = _complete(zip(folder.files, folder.texts(), folder.labels(), strict=True), tally)
+    return Labelled(documents, f"{root}: {folder.description()}; label: the folder", tally.notes())
+
+
+def _read_table(path: PathLike, options: ReadOptions) -> Labelled:
+    with open_source(str(path)) as source:
+        table = open_table(source, options)
+        rows = [row for row in table.rows() if not row.is_empty]
+    if not rows:
+        raise InputError(f"{path}: has a header, but no rows below it")
+    if len(table.names) < 2:
+        raise InputError(
+            f"{path}: found one column, but learning needs a text and a label. "
+            "If the file has both, give its --separator."
+        )
+    tally = Tally(table.grid.unit)
+    if table.header:
+        for row in rows:
+            if row.cells == table.header.cells:
+                tally.add("repeating the header, left out", row.line)
+        rows = [row for row in rows if row.cells != table.header.cells]
+
+    label = named_column(table, "--label", options.label) if options.label else None
+    text = named_column(table, "--text", options.text) if options.text else find_text(table, label)
+    if label is None:
+        label = find_label(table, rows, text)
+    if label == text:
+        raise InputError(f"{path}: --text and --label both name {table.column_name(text)}")
+    texts = TextColumn(table, text, tally, label)
+    documents = _complete(((row.line, texts.take(row), row.cell(label)) for row in rows), tally)
+    description = table.describe(text=text, label=label)
+    return Labelled(documents, description, tally.notes(), table.names[text] or None)
+
+
+def _complete(rows: Iterable[tuple[object, str, str]], tally: Tally) -> Documents:
+    documents = Documents()
+    for place, text, label in rows:
+        if not _trimmed(label):
+            tally.add("without a label, left out", place)
+        elif not is_filled(text):
+            tally.add("without text, left out", place)
+        else:
+            documents.add(text, label)
+    return documents
+
+
+def _trimmed(label: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(label.strip("\0\x1a\u200b").split()))
+
+
+def _check_classes(data: Labelled, sizes: Counter[str]) -> None:
+    rows, alone = sizes.total(), sum(size == 1 for size in sizes.values())
+    if not rows:
+        cause = "no row has both a text and a label"
+    elif len(sizes) == 1:
+        cause = f"every row has the label {min(sizes)[:60]!r}, but a classifier needs two classes"
+    elif alone == rows <= _LISTED:
+        cause = f"each of the {rows} rows has its own label, so a classifier needs more rows"
+    elif alone == rows or alone > max(rows / 2, _LISTED):
+        cause = f"{alone:,} of {rows:,} rows have a label of their own, so these are not classes"
+    elif len(sizes) > limits.CLASSES:
+        cause = f"{len(sizes):,} classes are more than the limit of {limits.CLASSES:,}"
+    else:
+        return
+    raise InputError(
+        "\n".join([data.description, *data.notes, f"{cause}. Is another --label meant?"])
+    )
+
+
+def _label_notes(spellings: set[str], sizes: Counter[str]) -> list[str]:
+    alike = defaultdict(list)
+    for label in sorted(spellings):
+        alike[re.sub(r"(?<=\d)[.,]0+$", "", fold(label))].append(label)
+    notes = []
+    for group in alike.values():
+        if len(group) > 1:
+            classes = len(set(map(_trimmed, group)))
+            outcome = "one class" if classes == 1 else f"{classes} separate classes"
+            notes.append(
+                f"the labels {', '.join(map(repr, group))} differ only in case, spaces or "
+                f"notation; they count as {outcome}"
+            )
+    if rare := sorted(label for label, size in sizes.items() if size < 3):
+        listed = ", ".join(repr(label[:60]) for label in rare[:_LISTED])
+        notes.append(
+            f"{counted(len(rare), 'label')} with only one or two examples, learned but not "
+            f"tested: {listed}{' ...' * (len(rare) > _LISTED)}"
+        )
+    return notes

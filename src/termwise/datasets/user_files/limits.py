@@ -1,0 +1,29 @@
+"""Sizes far above real use. Past them a file is refused before it fills the memory or disk."""
+
+from termwise.core.errors import InputError
+
+FIELD_CHARACTERS = 10_000_000  # also of a line, and of a file in a class folder
+COLUMNS = 20_000
+CLASSES = 2_000
+UNPACKED_BYTES = 8 * 2**30
+# Text packs about 3 to 1. Any ratio is allowed up to the first size.
+SMALL_UNPACKED_BYTES = 256 * 2**20
+PACKING_RATIO = 200
+
+
+def check_unpacked(name: str, unpacked: int, packed: int) -> None:
+    limit = min(UNPACKED_BYTES, max(SMALL_UNPACKED_BYTES, PACKING_RATIO * packed))
+    if unpacked > limit:
+        raise InputError(
+            f"{name}: unpacks to more than {limit // 2**20:,} MB, the limit for a file of its size"
+        )
+
+
+def check_length(place: str, characters: int) -> None:
+    if characters > FIELD_CHARACTERS:
+        raise InputError(f"{place}: longer than the limit of {FIELD_CHARACTERS:,} characters")
+
+
+def check_columns(place: str, columns: int) -> None:
+    if columns > COLUMNS:
+        raise InputError(f"{place}: more than the limit of {COLUMNS:,} columns")

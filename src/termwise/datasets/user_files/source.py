@@ -1,0 +1,104 @@
+"""A file's bytes, unpacked and ready to be read more than once."""
+
+import gzip
+import io
+import shutil
+import tempfile
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+
+from termwise.core.errors import InputError
+from termwise.datasets.user_files import limits
+from termwise.datasets.user_files.encoding import error_handler
+
+GZIP = b"\x1f\x8b"
+ZIP = b"PK\x03\x04"
+_OTHER_FORMATS = {
+    b"\xd0\xcf\x11\xe0": "an old or password-protected Office file",
+    b"%PDF-": "a PDF file",
+    b"PAR1\x15": "a Parquet file",
+    b"SQLite format": "an SQLite database",
+    b"BZh91AY": "packed with bzip2",
+    b"\xfd7zXZ": "packed with xz",
+    b"\x28\xb5\x2f\xfd": "packed with zstd",
+    b"{\\rtf": "an RTF document",
+    GZIP: "packed with gzip twice",
+}
+_TAR_MARK = slice(257, 263)
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    file: IO[bytes]
+
+    @property
+    def suffix(self) -> str:
+        return Path(self.name.lower().removesuffix(".gz")).suffix
+
+    def start(self, size: int = 512) -> bytes:
+        self.file.seek(0)
+        return self.file.read(size)
+
+    def size(self) -> int:
+        return self.file.seek(0, io.SEEK_END)
+
+    def lines(self, encoding: str) -> Iterator[str]:
+        """All lines with their ends. Only one such pass may be under way at a time."""
+        self.file.seek(0)
+        text = io.TextIOWrapper(self.file, encoding, error_handler(encoding), newline="")
+        try:
+            number = 0
+            while line := text.readline(limits.FIELD_CHARACTERS + 1):
+                number += 1
+                if len(line) > limits.FIELD_CHARACTERS:
+                    limits.check_length(f"{self.name}, line {number}", len(line))
+                # Files joined end to end keep a byte-order mark each.
+                yield line.removeprefix("\ufeff")
+        finally:
+            if not self.file.closed:
+                text.detach()
+
+
+@contextmanager
+def open_source(name: str, stream: IO[bytes] | None = None) -> Iterator[Source]:
+    """Open the file `name`, or take `stream`. Pipes and gzip go through a temporary file."""
+    with ExitStack() as stack:
+        try:
+            file = stream or stack.enter_context(Path(name).open("rb"))
+            if stream or not file.seekable():
+                copy = stack.enter_context(tempfile.TemporaryFile())
+                shutil.copyfileobj(file, copy)
+                file = copy
+            source = Source(name, file)
+            if source.start().startswith(GZIP):
+                source = _unpacked(source, stack.enter_context(tempfile.TemporaryFile()))
+        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+            raise InputError(f"{name}: a damaged or cut-off gzip file ({error})") from error
+        except OSError as error:
+            raise InputError(f"{name}: cannot read: {error.strerror}") from error
+        _refuse_other_formats(source)
+        yield source
+
+
+def _unpacked(source: Source, target: IO[bytes]) -> Source:
+    packed = source.size()
+    source.file.seek(0)
+    with gzip.GzipFile(fileobj=source.file, mode="rb") as content:
+        while block := content.read(2**20):
+            target.write(block)
+            limits.check_unpacked(source.name, target.tell(), packed)
+    return Source(source.name, target)
+
+
+def _refuse_other_formats(source: Source) -> None:
+    start = source.start()
+    if start[_TAR_MARK] in (b"ustar\0", b"ustar "):
+        raise InputError(f"{source.name}: a tar archive; unpack it and name what is inside")
+    for mark, kind in _OTHER_FORMATS.items():
+        if start.startswith(mark):
+            raise InputError(f"{source.name}: is {kind}; save it as CSV, JSON Lines or xlsx")

@@ -1,0 +1,1 @@
+"""A study's config, plan and provenance, and the drivers that run methods on splits."""

@@ -1,0 +1,1 @@
+"""Contests: each method tunes itself on validation data, and is tested once."""

@@ -1,0 +1,39 @@
+"""Data frames as CSV files in which text stays text."""
+
+import gzip
+from collections.abc import Callable
+from pathlib import Path
+
+import pandas as pd
+
+from termwise.core.files import atomic_write, reading
+from termwise.core.spreadsheet import guard, unguard
+
+# These hold users' names and words, which may look like numbers or truth values.
+TEXT_COLUMNS = ("experiment", "task", "embedding", "word", "other_word", "label", "predicted")
+
+
+def write_frame(path: Path, frame: pd.DataFrame) -> None:
+    safe = _map_text(frame, guard).rename(columns=lambda name: guard(str(name)))
+    content = safe.to_csv(index=False, float_format="%.7g", lineterminator="\n").encode()
+    with atomic_write(path) as file:
+        file.write(gzip.compress(content, mtime=0) if path.suffix == ".gz" else content)
+
+
+def read_frame(path: Path) -> pd.DataFrame:
+    as_text = dict.fromkeys(TEXT_COLUMNS, str)
+    with reading(path, "CSV"):
+        frame = pd.read_csv(
+            path, dtype=as_text, keep_default_na=False, na_values=[""], low_memory=False
+        )
+    return _map_text(frame, unguard)
+
+
+def _map_text(frame: pd.DataFrame, change: Callable[[str], str]) -> pd.DataFrame:
+    frame = frame.copy()
+    for name in frame.columns:
+        if not pd.api.types.is_numeric_dtype(frame[name]):
+            texts = [value for value in frame[name].unique() if isinstance(value, str)]
+            if changed := {text: change(text) for text in texts if change(text) != text}:
+                frame[name] = frame[name].map(lambda value, new=changed: new.get(value, value))
+    return frame

@@ -1,0 +1,52 @@
+"""Score rows from predictions. No method scores itself."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+
+from termwise.algorithms.elsa.checks import Diverged, NotConverged
+from termwise.algorithms.logistic import predict_classes
+from termwise.datasets.splits import PARTS
+from termwise.experiments.results import Results
+from termwise.statistics.metrics import METRICS, accuracies
+
+
+@contextmanager
+def recording_failure(results: Results, columns: Mapping[str, Any]) -> Iterator[None]:
+    """A fit that fails inside gets rows that say so, and the study goes on."""
+    try:
+        yield
+    except (Diverged, NotConverged) as failure:
+        print(f"{dict(columns)}: {failure}")
+        add_scores(results, columns, None)
+
+
+def linear_outcomes(
+    parts: Mapping[str, tuple[Any, np.ndarray]], coef: np.ndarray, intercept: np.ndarray
+) -> dict[str, tuple[np.ndarray, np.ndarray]]:
+    return {part: (predict_classes(M @ coef + intercept), y) for part, (M, y) in parts.items()}
+
+
+def add_predictions(
+    results: Results,
+    columns: Mapping[str, Any],
+    outcomes: Mapping[str, tuple[np.ndarray, np.ndarray]],
+) -> None:
+    """`outcomes` holds each part's predicted and true labels."""
+    values: dict[str, float] = {}
+    for part, (predicted, truth) in outcomes.items():
+        values |= accuracies(part, predicted, truth)
+    add_scores(results, columns, values)
+
+
+def add_scores(
+    results: Results, columns: Mapping[str, Any], values: Mapping[str, float] | None
+) -> None:
+    """`values` has the keys `<part>_<metric>`. None records a failed fit."""
+    for part in PARTS:
+        for metric in METRICS:
+            value = None if values is None else values[f"{part}_{metric}"]
+            status = "failed" if values is None else "ok"
+            results.add("scores", **columns, split=part, metric=metric, value=value, status=status)

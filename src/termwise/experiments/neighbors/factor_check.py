@@ -1,0 +1,45 @@
+"""Test the paper's theorem on real vectors: the Cholesky factor is an orthogonalized embedding."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from termwise.algorithms.embeddings.analogies import Question
+from termwise.algorithms.embeddings.store import Embedding
+from termwise.algorithms.similarity.cholesky import permuted_cholesky
+from termwise.algorithms.similarity.inputs import unit_rows
+from termwise.algorithms.similarity.term_matrix import similarity_matrix
+from termwise.experiments.neighbors.word_statistics import add_analogies
+from termwise.experiments.results import Results
+
+_THEOREM: dict[str, Any] = {"threshold": -1, "exponent": 1, "symmetric": True, "dominant": True}
+# Inner products below this are the rounding error of a zero.
+_ZERO = 1e-9
+
+
+def check_factor(embedding: Embedding, idf: np.ndarray, questions: Sequence[Question]) -> Results:
+    units = unit_rows(embedding.vectors)
+    S = similarity_matrix(embedding.vectors, idf=idf, overflow="paper", **_THEOREM)
+    lower, position = permuted_cholesky(S)
+    unpermuted = lower @ lower.T
+    products = sparse.coo_array(unpermuted[position][:, position])
+    kept = np.abs(products.data) > _ZERO
+    left, right = units[products.row[kept]], units[products.col[kept]]
+    cosines = np.einsum("ij,ij->i", left, right, dtype=np.float64)
+    results = Results()
+    results.add(
+        "cholesky",
+        words=len(units),
+        off_diagonal=S.nnz - len(units),
+        factor_entries=lower.nnz,
+        error=abs(products - S).max(),
+        cosine_error=np.abs(products.data[kept] - cosines).max(),
+        error_without_permutation=abs(unpermuted - S).max(),
+    )
+    variants = {"vectors": units, "factor": lower[position], "factor without P": lower}
+    for name, rows in variants.items():
+        add_analogies(results, embedding.words, rows.astype(np.float32), questions, variant=name)
+    results.tables["factor_analogies"] = results.tables.pop("analogies", [])
+    return results

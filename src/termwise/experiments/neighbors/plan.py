@@ -1,0 +1,120 @@
+"""The jobs behind the config's `knn` experiments."""
+
+from termwise.core.errors import InputError
+from termwise.experiments.neighbors.embedding_plan import TRAINING_PART, trained_entry
+from termwise.experiments.neighbors.jobs import Experiment, Jobs, differs_by_split, stem
+from termwise.experiments.neighbors.methods import METHODS
+from termwise.experiments.plan import Plan
+
+WORD_SLICE = "embeddings"
+
+_WORD_ANALYSES = ("words", "cholesky", "scaling", "word_maps")
+_METHODS_NEEDED = {
+    "all_pairs": ("wmd",),
+    "document_maps": ("scm", "scm_quant_ortho"),
+    "scaling": ("scm_ortho",),
+    "word_maps": ("scm_ortho",),
+}
+_WORD_MAP_LIMIT = 100
+
+
+def add_knn_jobs(plan: Plan) -> None:
+    _check_repeats(plan)
+    for experiment in plan.config["knn"]:
+        _check(plan, experiment)
+        for task in filter(plan.wants, experiment["tasks"]):
+            _add_task(plan, experiment, task)
+        if plan.wants(WORD_SLICE):
+            _add_word_analyses(Jobs(plan, experiment))
+
+
+def _add_task(plan: Plan, experiment: Experiment, task: str) -> None:
+    splits = plan.splits(task, experiment["split"], experiment["splits"], experiment["deduplicate"])
+    plan.describe(splits)
+    seeds = tuple(plan[splits]["seeds"])
+    columns = {"task": task, "experiment": experiment["name"]}
+    for method in experiment["methods"]:
+        own = {**columns, "method": method, "protocol": experiment["protocol"]}
+        if role := METHODS[method].role:
+            own["embedding"] = experiment[role]
+        apart = differs_by_split(plan, experiment, method)
+        for group in [(seed,) for seed in seeds] if apart else [seeds]:
+            jobs = Jobs(plan, experiment, splits, group)
+            plan.add(task, jobs.result(method), **own)
+            if METHODS[method].measure == "sparse":
+                plan.add(task, jobs.neighbors(method).removesuffix("npz") + "json.gz", **own)
+
+    first = Jobs(plan, experiment, splits, seeds[:1])
+    if "all_pairs" in experiment["analyses"]:
+        inputs = first.documents() | first.words("embedding")
+        plan.add(task, first.path("all_pairs", task, inputs=inputs, seed=seeds[0]), **columns)
+    if "document_maps" in experiment["analyses"]:
+        method = "scm_quant_ortho"
+        chosen = (
+            first
+            if differs_by_split(plan, experiment, method)
+            else Jobs(plan, experiment, splits, seeds)
+        )
+        inputs = first.documents() | first.words("embedding")
+        inputs |= {"neighbors": chosen.neighbors(method), "scores": chosen.result(method)}
+        path = first.path("document_maps", task, inputs=inputs, size=experiment["map_documents"])
+        plan.add(task, path, **columns)
+
+
+def _add_word_analyses(jobs: Jobs) -> None:
+    plan, experiment = jobs.plan, jobs.experiment
+    analyses, seed, size = experiment["analyses"], plan.config["seed"], experiment["common_words"]
+
+    def add(
+        folder: str, role: str, transform: str | None, more: dict[str, str], **settings: int
+    ) -> None:
+        inputs = jobs.words(role) | more
+        label = stem(inputs["embedding"], transform)
+        path = jobs.path(folder, label, inputs=inputs, transform=transform, **settings)
+        plan.add(WORD_SLICE, path, embedding=experiment[role], transform=transform or "none")
+
+    used = dict.fromkeys(
+        (METHODS[name].role, METHODS[name].transform) for name in experiment["methods"]
+    )
+    for role, transform in used:
+        if role and "words" in analyses and transform in (None, "signs"):
+            add("word_statistics", role, transform, _questions(plan), seed=seed)
+        if role and "cholesky" in analyses and not transform:
+            add("cholesky", role, None, _questions(plan), words=size)
+    if "scaling" in analyses:
+        add("scaling", "embedding", None, {}, words=size, seed=seed)
+    if "word_maps" in analyses:
+        add("word_maps", "embedding", None, {"neighbors": jobs.neighbors("scm_ortho")})
+
+
+def _questions(plan: Plan) -> dict[str, str]:
+    return {"questions": plan.sources("ANALOGIES")[0]}
+
+
+def _check_repeats(plan: Plan) -> None:
+    names = [experiment["name"] for experiment in plan.config["knn"]]
+    if repeated := {name for name in names if names.count(name) > 1}:
+        raise InputError(f"knn: two experiments have the name {min(repeated)!r}")
+
+
+def _check(plan: Plan, experiment: Experiment) -> None:
+    where, methods = f"knn experiment {experiment['name']}", experiment["methods"]
+    sources = [experiment["vocabulary"]]
+    for method in methods:
+        if role := METHODS[method].role:
+            if role not in experiment:
+                raise InputError(f"{where}: the method {method} needs the key `{role}`")
+            if entry := trained_entry(plan, experiment[role]):
+                sources.append(entry["corpus"])
+                if role == "quantized" and entry["bits"] != 1:
+                    raise InputError(f"{where}: quantized: {entry['name']} needs `bits: 1`")
+    for analysis in experiment["analyses"]:
+        if missing := [name for name in _METHODS_NEEDED.get(analysis, ()) if name not in methods]:
+            raise InputError(f"{where}: the analysis {analysis} needs the method {missing[0]}")
+        if analysis in _WORD_ANALYSES and TRAINING_PART in sources:
+            raise InputError(
+                f"{where}: the analysis {analysis} needs a vocabulary and embeddings "
+                "that do not come from the training part"
+            )
+    if "word_maps" in experiment["analyses"] and max(experiment["limit"]) < _WORD_MAP_LIMIT:
+        raise InputError(f"{where}: word_maps needs a `limit` of at least {_WORD_MAP_LIMIT}")

@@ -1,0 +1,72 @@
+"""What an embedding knows about words: analogies, and the spread of its cosines."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from termwise.algorithms.embeddings.analogies import Question, best_answers
+from termwise.algorithms.embeddings.store import Embedding
+from termwise.algorithms.similarity.inputs import unit_rows
+from termwise.experiments.neighbors.cells import encode
+from termwise.experiments.results import Results
+
+ANTONYMS = (("good", "bad"), ("happy", "sad"), ("love", "hate"))
+
+_SAMPLED_WORDS = 5000
+# Bins of 0.02, whose edges avoid the multiples of 0.002 that one-bit cosines take.
+_EDGES = np.linspace(-1.011, 1.009, 102)
+
+
+def word_statistics(embedding: Embedding, questions: Sequence[Question], seed: int) -> Results:
+    results = Results()
+    units = unit_rows(embedding.vectors)
+    add_analogies(results, embedding.words, units, questions)
+    _add_cosines(results, units, seed)
+    row_of = {word: row for row, word in enumerate(embedding.words)}
+    for word, other in ANTONYMS:
+        if word in row_of and other in row_of:
+            cosines = units @ units[row_of[word]]
+            cosine = cosines[row_of[other]]
+            # The word itself is among the nearer ones, so the nearest other word has rank 1.
+            rank = np.sum(cosines > cosine)
+            results.add("antonyms", word=word, other_word=other, cosine=cosine, rank=rank)
+    return results
+
+
+def add_analogies(
+    results: Results,
+    words: Sequence[str],
+    units: Any,
+    questions: Sequence[Question],
+    **columns: Any,
+) -> None:
+    """Note each answer as right, wrong or skipped, so that embeddings can be compared in pairs."""
+    row_of = {word: row for row, word in enumerate(words)}
+    rows = np.array([[row_of.get(word.lower(), -1) for word in asked[1:]] for asked in questions])
+    syntactic = np.array([asked[0].startswith("gram") for asked in questions])
+    for kind, part in (("semantic", rows[~syntactic]), ("syntactic", rows[syntactic])):
+        known = np.flatnonzero((part >= 0).all(axis=1))
+        if len(known):
+            right = best_answers(units, part[known, :3]) == part[known, 3]
+            results.add("analogies", **columns, kind=kind, right=encode(right, known, len(part)))
+
+
+def _add_cosines(results: Results, units: np.ndarray, seed: int) -> None:
+    """The mean is over all pairs of words; the rest is over the pairs of a sample."""
+    count, total = len(units), units.sum(axis=0, dtype=np.float64)
+    sample = units[np.random.default_rng(seed).permutation(count)[:_SAMPLED_WORDS]]
+    cosines = (sample @ sample.T)[np.tri(len(sample), k=-1, dtype=bool)]
+    quartiles = np.quantile(cosines, [0, 0.25, 0.5, 0.75, 1])
+    results.add(
+        "cosines",
+        words=count,
+        sampled_words=len(sample),
+        dimensions=units.shape[1],
+        mean=(total @ total - count) / (count * (count - 1)),
+        std=cosines.std(dtype=np.float64),
+        **dict(zip(("min", "q25", "median", "q75", "max"), quartiles, strict=True)),
+    )
+    shares = np.histogram(cosines, _EDGES)[0] / len(cosines)
+    for low, high, share in zip(_EDGES[:-1], _EDGES[1:], shares, strict=True):
+        results.add("cosine_histogram", low=low, high=high, share=share)

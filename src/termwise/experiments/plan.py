@@ -1,0 +1,124 @@
+"""The cached files that a study needs, and the settings behind each file's name."""
+
+import hashlib
+import json
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from termwise.core.errors import InputError
+from termwise.core.workflow_files import check_readable_by_snakemake
+from termwise.datasets.catalog import files_by_name, study_datasets, tasks_of
+from termwise.experiments.config import Config, portable_settings
+
+CACHE = "results/cache"
+
+
+class Plan:
+    """Cached paths are made of keys: a readable label, then a hash of the settings it stands for.
+
+    `slices` maps each slice to its result files, each with the columns to add to their rows.
+    """
+
+    def __init__(self, config: Config) -> None:
+        self.config = config
+        self.datasets = study_datasets(config)
+        self.files = files_by_name(self.datasets)
+        self.tasks = tasks_of(self.datasets)
+        self.mirror = config["mirror"] or os.environ.get("TERMWISE_MIRROR")
+        self.slices: dict[str, list[tuple[str, dict[str, Any]]]] = {}
+        self.used_datasets: set[str] = set()
+        self._settings: dict[str, dict[str, Any]] = {}
+
+    def key(self, label: str, settings: Mapping[str, Any]) -> str:
+        key = f"{label}-{_short_hash(settings)}"
+        self._settings[key] = dict(settings)
+        return key
+
+    def __getitem__(self, key: str) -> dict[str, Any]:
+        return self._settings[key]
+
+    def wants(self, name: str) -> bool:
+        """Whether this run includes the slice."""
+        return not self.config["only"] or name in self.config["only"]
+
+    def add(self, name: str, path: str, **columns: Any) -> None:
+        """Put the result file at `path` into the slice `name`."""
+        results = self.slices.setdefault(name, [])
+        if (path, columns) not in results:
+            results.append((path, columns))
+
+    def sources(self, dataset: str) -> list[str]:
+        """The dataset's downloads, or the user's own file or folder."""
+        self.used_datasets.add(dataset)
+        entry = self.datasets[dataset]
+        if "path" in entry:
+            return [_existing(entry["path"], f"dataset {dataset}")]
+        return [f"{CACHE}/downloads/{file['name']}" for file in entry["files"]]
+
+    def corpus(self, dataset: str) -> str:
+        entry = self.datasets[dataset]
+        content = {key: entry[key] for key in entry if key not in ("credit", "stand_in")}
+        key = self.key(dataset, content | {"sources": self.sources(dataset)})
+        folder = "corpora/own" if entry["reader"] == "table" else "corpora"
+        return f"{CACHE}/{folder}/{key}.npz"
+
+    def splits(self, task: str, kind: str, count: int, deduplicate: bool = False) -> str:
+        """The key of a task's splits. Its settings also hold the path of the task's `corpus`."""
+        dataset, positive = self.tasks[task]
+        settings = {
+            "task": task,
+            "corpus": self.corpus(dataset),
+            "positive": positive,
+            "kind": kind,
+            "draw": self.datasets[dataset].get("draw"),
+            "seeds": [self.config["seed"] + index for index in range(count)],
+            "deduplicate": deduplicate,
+        }
+        return self.key(f"{task}-{count}x", settings)
+
+    def describe(self, splits: str) -> None:
+        """Report the statistics of the data behind these splits."""
+        self.add(self[splits]["task"], f"{CACHE}/statistics/{splits}.json.gz")
+
+    def vectors(self, name: str) -> str:
+        """The cached copy of a vector file that the config names."""
+        hint = f"vectors {name} (docs/studies.md says where to get pretrained ones)"
+        key = self.key(name, {"path": _existing(self.config["vectors"][name], hint)})
+        return f"{CACHE}/vectors/{key}.npz"
+
+    def downloads(self) -> list[str]:
+        names = sorted(self.used_datasets)
+        return [path for name in names for path in self.sources(name) if path.startswith(CACHE)]
+
+    def record(self) -> dict[str, Any]:
+        """What a slice's provenance says about the study: its settings and its data."""
+        data = {
+            name: {
+                "credit": entry["credit"],
+                "stand_in": entry.get("stand_in"),
+                "sha256": {file["name"]: file["sha256"] for file in entry.get("files", [])},
+            }
+            for name, entry in self.datasets.items()
+            if name in self.used_datasets
+        }
+        return {"config": portable_settings(self.config), "data": data}
+
+
+def folder_state(paths: list[str]) -> str:
+    """Changes when a file inside a folder does, which the folder's own time stamp hides."""
+    files = sorted(file for path in paths for file in Path(path).rglob("*") if file.is_file())
+    return _short_hash([(str(file), file.stat().st_size, file.stat().st_mtime) for file in files])
+
+
+def _existing(path: str, what: str) -> str:
+    resolved = Path(path).expanduser()
+    if not resolved.exists():
+        raise InputError(f"{path}: no such file or folder, for {what}")
+    check_readable_by_snakemake(resolved, path)
+    return str(resolved)
+
+
+def _short_hash(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:8]

@@ -1,0 +1,33 @@
+"""From the command line's config to the plan of a whole study."""
+
+import sys
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from termwise.core.errors import InputError, unknown_choice
+from termwise.experiments.config import load_config
+from termwise.experiments.contest.plan import add_contest_jobs
+from termwise.experiments.linear.plan import add_linear_jobs
+from termwise.experiments.neighbors.plan import add_knn_jobs
+from termwise.experiments.plan import Plan
+
+
+def plan_study(given: Mapping[str, Any], files: Sequence[str | Path] = ()) -> Plan:
+    plan = Plan(load_config(given, files))
+    add_linear_jobs(plan)
+    add_knn_jobs(plan)
+    add_contest_jobs(plan)
+    for name in plan.config["only"]:
+        if name not in plan.slices:
+            whole = plan_study({**given, "only": []}, files)
+            raise InputError(f"only: {unknown_choice('slice', name, whole.slices)}")
+    return plan
+
+
+def plan_or_exit(given: Mapping[str, Any], files: Sequence[str | Path]) -> Plan:
+    try:
+        return plan_study(given, files)
+    except InputError as error:
+        print(f"error: {error}", file=sys.stderr)
+        raise SystemExit(2) from None

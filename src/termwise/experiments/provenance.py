@@ -1,0 +1,93 @@
+"""How results came about: code, packages, machine, inputs and CPU time."""
+
+import json
+import platform
+import re
+import subprocess
+from collections.abc import Iterable
+from contextlib import suppress
+from importlib.metadata import PackageNotFoundError, version
+from pathlib import Path
+from typing import Any
+
+from threadpoolctl import threadpool_info
+
+from termwise.core.files import check_format, file_sha256, reading, write_text
+from termwise.core.workflow_files import workflow_root
+from termwise.experiments.job import usage_path
+
+FILE_NAME = "provenance.json"
+
+_FORMAT = ("provenance", 1)
+_PACKAGES = ("termwise", "snakemake", "numpy", "scipy", "numba", "scikit-learn", "gensim", "pandas")
+_OPTIONAL_PACKAGES = ("fasttext", "onnxruntime")
+
+
+def save_provenance(folder: Path, provenance: dict[str, Any]) -> None:
+    kind, number = _FORMAT
+    content = {"format": kind, "version": number, **provenance}
+    write_text(folder / FILE_NAME, json.dumps(content, indent=1, ensure_ascii=False) + "\n")
+
+
+def load_provenance(folder: Path) -> dict[str, Any]:
+    with reading(folder / FILE_NAME, "provenance"):
+        provenance = json.loads((folder / FILE_NAME).read_bytes())
+        check_format(folder / FILE_NAME, provenance, *_FORMAT)
+    return provenance
+
+
+def environment() -> dict[str, Any]:
+    blas = [pool for pool in threadpool_info() if pool["user_api"] == "blas"]
+    return {
+        "commit": _commit(),
+        "python": platform.python_version(),
+        "packages": _versions(),
+        "processor": processor(),
+        "blas": sorted({f"{pool['internal_api']} {pool.get('architecture', '')}" for pool in blas}),
+    }
+
+
+def _versions() -> dict[str, str]:
+    versions = {name: version(name) for name in _PACKAGES}
+    for name in _OPTIONAL_PACKAGES:
+        with suppress(PackageNotFoundError):
+            versions[name] = version(name)
+    return versions
+
+
+def processor() -> str:
+    details = Path("/proc/cpuinfo")
+    model = re.search(r"model name\s*: (.*)", details.read_text()) if details.exists() else None
+    return model[1] if model else platform.machine()
+
+
+def _commit() -> str | None:
+    if not (workflow_root() / ".git").exists():
+        return None
+    command = ["git", "describe", "--always", "--dirty", "--abbrev=12", "--exclude=*"]
+    try:
+        git = subprocess.run(command, cwd=workflow_root(), capture_output=True, text=True)
+    except OSError:
+        return None
+    return git.stdout.strip() or None
+
+
+def trace(outputs: Iterable[str]) -> dict[str, Any]:
+    """The cost of every job behind `outputs`, and the hashes of the data and vectors they read."""
+    jobs: dict[str, dict[str, Any]] = {}
+    inputs: dict[str, str] = {}
+    pending, seen = list(outputs), set()
+    while pending:
+        if (path := pending.pop()) in seen or not path.startswith("results/cache/"):
+            continue
+        seen.add(path)
+        name = path.removeprefix("results/cache/")
+        if name.startswith(("corpora/", "vectors/", "embeddings/")) and Path(path).exists():
+            # The key of a user's file hashes its path, which differs between machines.
+            portable = name if name.startswith("embeddings/") else name.rsplit("-", 1)[0]
+            inputs[portable] = file_sha256(path)
+        if usage_path(path).exists():
+            with reading(usage_path(path), "usage"):
+                jobs[name] = json.loads(usage_path(path).read_bytes())
+                pending.extend(jobs[name].pop("inputs"))
+    return {"inputs": dict(sorted(inputs.items())), "jobs": dict(sorted(jobs.items()))}

@@ -1,0 +1,37 @@
+"""What one job found: rows for the study's summary tables."""
+
+import gzip
+import json
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+from termwise.core.files import PathLike, atomic_write, check_format, reading
+
+Row = dict[str, Any]
+
+_FORMAT = ("results", 1)
+
+
+class Results:
+    """Rows by table name. Each name becomes one summary file, such as `scores.csv`."""
+
+    def __init__(self) -> None:
+        self.tables: dict[str, list[Row]] = defaultdict(list)
+
+    def add(self, table: str, **row: Any) -> None:
+        self.tables[table].append(row)
+
+    def save(self, path: PathLike) -> None:
+        kind, version = _FORMAT
+        content = {"format": kind, "version": version, "tables": self.tables}
+        text = json.dumps(content, default=lambda number: number.item())
+        with atomic_write(path) as file:
+            file.write(gzip.compress(text.encode(), compresslevel=3, mtime=0))
+
+
+def load_results(path: PathLike) -> dict[str, list[Row]]:
+    with reading(path, "results"):
+        content = json.loads(gzip.decompress(Path(path).read_bytes()))
+        check_format(path, content, *_FORMAT)
+        return content["tables"]

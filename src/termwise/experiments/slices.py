@@ -1,0 +1,108 @@
+"""A slice is one task's share of a study. Slices can run apart, and merge into the whole."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from termwise.core.errors import InputError
+from termwise.experiments.frames import read_frame, write_frame
+from termwise.experiments.provenance import (
+    FILE_NAME,
+    environment,
+    load_provenance,
+    save_provenance,
+    trace,
+)
+from termwise.experiments.results import Row, load_results
+
+SCORE_COLUMNS = ("task", "method", "protocol", "seed", "split", "metric", "value", "status")
+
+# These settings change no result; the first slice's are kept.
+_WORDING = ("title", "notes")
+
+
+def write_slice(
+    folder: Path, results: Sequence[tuple[str, Mapping[str, Any]]], study: Mapping[str, Any]
+) -> None:
+    """Gather result files, each with the columns to add. `study` goes into the provenance.
+
+    A job is shared by all experiments that need it, so it may report under several protocols:
+    rows that contradict the added columns are left out.
+    """
+    tables: dict[str, list[Row]] = defaultdict(list)
+    for path, columns in results:
+        for name, rows in load_results(path).items():
+            tables[name] += [
+                {**columns, **row}
+                for row in rows
+                if all(row.get(key, value) == value for key, value in columns.items())
+            ]
+    for name, rows in tables.items():
+        if rows:
+            write_frame(folder / f"{name}.csv.gz", pd.DataFrame(rows))
+    origin = trace(path for path, _ in results)
+    save_provenance(folder, {"slice": folder.name, **study, **environment(), **origin})
+
+
+def find_slices(folder: Path) -> list[Path]:
+    slices = sorted(path.parent for path in folder.glob(f"*/{FILE_NAME}"))
+    if not slices:
+        raise InputError(f"{folder}: holds no slice (a folder with {FILE_NAME})")
+    return slices
+
+
+def merge_slices(slices: Sequence[Path], folder: Path) -> None:
+    """Write the study's `scores.csv`, its other summary files and its provenance."""
+    provenance = _merged_provenance({path: load_provenance(path) for path in slices})
+    parts: dict[str, list[pd.DataFrame]] = defaultdict(list)
+    for path in slices:
+        for file in sorted(path.glob("*.csv.gz")):
+            parts[file.name.removesuffix(".csv.gz")].append(read_frame(file))
+    tables = {name: pd.concat(frames, ignore_index=True) for name, frames in parts.items()}
+    scores = tables.pop("scores", pd.DataFrame())
+    parameters = [name for name in scores if name not in SCORE_COLUMNS]
+    write_frame(folder / "scores.csv", scores.reindex(columns=[*SCORE_COLUMNS, *parameters]))
+    for name, frame in tables.items():
+        write_frame(folder / "summary" / f"{name}.csv", frame)
+    save_provenance(folder, provenance)
+
+
+def _merged_provenance(slices: Mapping[Path, dict[str, Any]]) -> dict[str, Any]:
+    names = [record["slice"] for record in slices.values()]
+    for path, record in slices.items():
+        if names.count(record["slice"]) > 1:
+            raise InputError(f"{path}: the slice {record['slice']} is there twice")
+    config = _agreed(slices, "config", "setting")
+    inputs = _agreed(slices, "inputs", "input")
+    jobs = {name: job for record in slices.values() for name, job in record["jobs"].items()}
+    by_rule: dict[str, dict[str, float]] = {}
+    for job in jobs.values():
+        cost = by_rule.setdefault(job["rule"], {"jobs": 0, "cpu_seconds": 0, "peak_mb": 0})
+        cost["jobs"] += 1
+        cost["cpu_seconds"] = round(cost["cpu_seconds"] + job["cpu_seconds"], 2)
+        cost["peak_mb"] = max(cost["peak_mb"], job["peak_mb"])
+    machine = ("commit", "python", "packages", "processor", "blas")
+    return {
+        "config": config,
+        "inputs": inputs,
+        "data": {name: data for s in slices.values() for name, data in s["data"].items()},
+        "cpu_seconds": round(sum(job["cpu_seconds"] for job in jobs.values()), 1),
+        "rules": by_rule,
+        "slices": {s["slice"]: {key: s[key] for key in machine} for s in slices.values()},
+    }
+
+
+def _agreed(slices: Mapping[Path, dict[str, Any]], field: str, noun: str) -> dict[str, Any]:
+    merged: dict[str, Any] = {}
+    first_seen: dict[str, Path] = {}
+    for path, record in slices.items():
+        for key, value in record[field].items():
+            first_seen.setdefault(key, path)
+            if merged.setdefault(key, value) != value and key not in _WORDING:
+                raise InputError(
+                    f"{path} and {first_seen[key]} cannot be merged: the {noun} {key!r} differs"
+                )
+    return merged

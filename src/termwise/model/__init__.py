@@ -1,1 +1,0 @@
-"""Fit a classifier to raw text, and keep it in a model file."""

@@ -1,0 +1,1 @@
+"""What was fitted, its files, and prediction. Nothing here trains."""

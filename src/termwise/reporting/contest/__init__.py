@@ -1,0 +1,1 @@
+"""Tables and figures of methods that tune themselves and are tested once."""

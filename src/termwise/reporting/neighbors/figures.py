@@ -1,0 +1,40 @@
+"""The figure that any kNN study gets."""
+
+import math
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from termwise.experiments.neighbors.methods import METHODS
+from termwise.reporting.neighbors.tables import errors, stand_in_note
+from termwise.reporting.section import Plot
+from termwise.reporting.style import COLOURS, new_figure
+from termwise.reporting.summary import Summary
+
+_PANELS_ACROSS = 3
+
+
+def test_error(summary: Summary, experiment: str) -> Plot:
+    figure, _ = error_panels(errors(summary, [experiment]))
+    note = f"Experiment {experiment}, with 95% intervals.{stand_in_note(summary)}"
+    return Plot("Test error of nearest neighbours", figure, note)
+
+
+def error_panels(data: pd.DataFrame) -> tuple[Any, dict[str, Any]]:
+    """A panel per task, with a row per method in the order of `data`."""
+    tasks, methods = data["task"].unique(), data["method"].unique()
+    columns = min(len(tasks), _PANELS_ACROSS)
+    rows = math.ceil(len(tasks) / columns)
+    figure, panels = new_figure(rows, columns, rows * (0.8 + 0.2 * len(methods)), sharey=True)
+    for axes, task in zip(panels, tasks, strict=False):
+        own = data[data["task"] == task]
+        margins = np.abs(own[["low", "high"]].to_numpy().T - own["error_pct"].to_numpy())
+        places = np.arange(len(own))
+        axes.errorbar(own["error_pct"], places, xerr=margins, fmt="o", ms=4, color=COLOURS[0])
+        axes.set(title=task, xlabel="test error, %", ylim=(len(methods) - 0.5, -0.5))
+        axes.set_yticks(places, [METHODS[name].label for name in methods])
+        axes.grid(axis="y", color="0.92")
+    for axes in panels[len(tasks) :]:
+        axes.set_axis_off()
+    return figure, dict(zip(tasks, panels, strict=False))

@@ -1,0 +1,91 @@
+"""Stored test predictions, read back for tables and claims."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from termwise.experiments.neighbors.cells import decode
+from termwise.reporting.summary import NoResults, Summary
+from termwise.statistics.intervals import Estimate
+from termwise.statistics.pooling import Mean, sample_mean
+from termwise.statistics.proportions import agresti_coull
+
+
+@dataclass(frozen=True)
+class Run:
+    """One method on one split. Test documents outside its sample have NaN."""
+
+    classes: list[str]
+    labels: np.ndarray
+    predicted: np.ndarray
+    purity: np.ndarray
+    train_size: int
+
+    @property
+    def wrong(self) -> np.ndarray:
+        return np.where(np.isnan(self.predicted), np.nan, self.predicted != self.labels)
+
+    @property
+    def tested(self) -> int:
+        return int(np.isfinite(self.predicted).sum())
+
+    @property
+    def test_to_train(self) -> float:
+        return self.tested / self.train_size
+
+
+def runs_of(summary: Summary, experiment: str, method: str, task: str) -> list[Run]:
+    """One per split, by seed."""
+    rows = summary.rows("knn_predictions", experiment=experiment, method=method, task=task)
+    return [
+        Run(
+            json.loads(row["classes"]),
+            decode(row["label"]),
+            decode(row["predicted"]),
+            decode(row["agreeing"]) / row["neighbors"],
+            row["train_size"],
+        )
+        for row in rows.sort_values("seed").to_dict("records")
+    ]
+
+
+def tasks_run(summary: Summary, experiment: str) -> list[str]:
+    """The experiment's tasks that have results, in the config's order."""
+    present = set(summary.rows("knn_predictions", experiment=experiment)["task"])
+    return [task for task in experiment_of(summary, experiment)["tasks"] if task in present]
+
+
+def experiment_of(summary: Summary, name: str) -> dict:
+    for experiment in summary.config["knn"]:
+        if experiment["name"] == name:
+            return experiment
+    raise NoResults(name)
+
+
+def on_same_documents(columns: Sequence[np.ndarray]) -> np.ndarray:
+    """Documents × methods, for the documents that all of them have a value for."""
+    values = np.column_stack(columns)
+    return values[np.isfinite(values).all(axis=1)]
+
+
+def error_of(runs: Sequence[Run]) -> Estimate:
+    """In percent. One split has Agresti and Coull's interval, more have Nadeau and Bengio's.
+
+    Splits that agree exactly say nothing about the spread, and count as one.
+    """
+    errors = [100 * np.nanmean(run.wrong) for run in runs]
+    if len(set(errors)) == 1:
+        return agresti_coull(int(np.nansum(runs[0].wrong)), runs[0].tested).scaled(100)
+    mean = sample_mean(errors, runs[0].test_to_train).estimate()
+    return Estimate(mean.value, max(mean.low, 0), min(mean.high, 100))
+
+
+def error_difference(first: Sequence[Run], second: Sequence[Run]) -> Mean:
+    """In points, paired by split, or by document where there is only one split."""
+    pairs = [on_same_documents([a.wrong, b.wrong]) for a, b in zip(first, second, strict=True)]
+    differences = [100 * (pair[:, 0] - pair[:, 1]) for pair in pairs]
+    if len(differences) == 1:
+        return sample_mean(differences[0])
+    return sample_mean([one.mean() for one in differences], first[0].test_to_train)

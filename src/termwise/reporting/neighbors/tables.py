@@ -1,0 +1,140 @@
+"""The tables that any kNN study gets."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import pandas as pd
+
+from termwise.experiments.neighbors.methods import METHODS
+from termwise.reporting.neighbors.runs import (
+    error_difference,
+    error_of,
+    experiment_of,
+    runs_of,
+    tasks_run,
+)
+from termwise.reporting.section import Table
+from termwise.reporting.summary import NoResults, Summary
+from termwise.statistics.intervals import Estimate
+
+PARAMETER_LABELS = {
+    "k": "k",
+    "k1": "k1",
+    "limit": "C",
+    "symmetric": "Sym",
+    "dominant": "Dom",
+    "idf": "Idf",
+    "threshold": "t",
+    "exponent": "o",
+    "overflow": "overflow",
+}
+FLAGS = ("symmetric", "dominant", "idf")
+
+
+def errors(summary: Summary, experiments: Sequence[str]) -> pd.DataFrame:
+    """Test errors in percent, with their intervals."""
+    rows = []
+    for keys in _cases(summary, experiments):
+        runs = runs_of(summary, **keys)
+        error = error_of(runs)
+        rows.append(
+            {
+                **keys,
+                "error_pct": error.value,
+                "low": error.low,
+                "high": error.high,
+                "splits": len(runs),
+                "tested": runs[0].tested,
+                "test_size": len(runs[0].labels),
+                "text": error.text(1, "") + (" *" if runs[0].tested < len(runs[0].labels) else ""),
+            }
+        )
+    if not rows:
+        raise NoResults(experiments)
+    return pd.DataFrame(rows)
+
+
+def _cases(summary: Summary, experiments: Sequence[str]) -> Iterator[dict[str, Any]]:
+    present = set(summary.rows("knn_predictions")["experiment"])
+    for name in (name for name in experiments if name in present):
+        for method in experiment_of(summary, name)["methods"]:
+            for task in tasks_run(summary, name):
+                yield {"experiment": name, "method": method, "task": task}
+
+
+def by_task(data: pd.DataFrame, index: Sequence[str] = ("experiment", "method")) -> pd.DataFrame:
+    """The `text` cells with a column per task. A lone experiment is not named."""
+    wide = data.pivot_table("text", list(index), "task", "first", sort=False)
+    wide = wide.reindex(data.set_index(list(index)).index.unique(), columns=data["task"].unique())
+    return labelled(wide.rename_axis(columns=None).reset_index(allow_duplicates=True))
+
+
+def labelled(frame: pd.DataFrame) -> pd.DataFrame:
+    if "experiment" in frame and frame["experiment"].nunique() == 1:
+        frame = frame.drop(columns="experiment")
+    if "method" in frame:
+        frame = frame.assign(method=[METHODS[name].label for name in frame["method"]])
+    return frame
+
+
+def sample_note(data: pd.DataFrame) -> str:
+    sampled = data[data["tested"] < data["test_size"]].drop_duplicates("task")
+    sizes = [f"{row.task} {row.tested:,} of {row.test_size:,}" for row in sampled.itertuples()]
+    return f" * On a seeded sample of the test documents: {', '.join(sizes)}." if sizes else ""
+
+
+def stand_in_note(summary: Summary) -> str:
+    names = ", ".join(summary.stand_ins())
+    return f" Stand-in data, which differs from the paper's: {names}." if names else ""
+
+
+def test_error(summary: Summary, experiments: Sequence[str]) -> Table:
+    data = errors(summary, experiments)
+    note = (
+        "Validation data chose k and the matrix. The 95% interval is Agresti and Coull's for one "
+        "split, and allows for their overlap if there are more."
+    )
+    return Table(
+        "Test error of nearest neighbours, %",
+        by_task(data),
+        note + sample_note(data) + stand_in_note(summary),
+        data.drop(columns="text"),
+    )
+
+
+def against_identity(summary: Summary, experiments: Sequence[str]) -> Table:
+    cases = [keys for keys in _cases(summary, experiments) if keys["method"] != "identity"]
+    rows = []
+    for keys in cases:
+        family = sum(other["experiment"] == keys["experiment"] for other in cases)
+        control = runs_of(summary, **keys | {"method": "identity"})
+        gain = error_difference(control, runs_of(summary, **keys)).estimate(family)
+        if gain.low == gain.high:  # no spread was seen, which is not certainty
+            gain = Estimate(gain.value, math.nan, math.nan)
+        numbers = {"gain": gain.value, "low": gain.low, "high": gain.high}
+        rows.append({**keys, **numbers, "text": gain.text(1)})
+    if not rows:
+        raise NoResults(experiments)
+    data = pd.DataFrame(rows)
+    note = (
+        "Above zero, the method makes fewer errors than tf-idf cosine on the same documents. "
+        "An experiment's paired intervals hold jointly at 95%."
+    )
+    return Table("Gain over tf-idf cosine, points", by_task(data), note, data.drop(columns="text"))
+
+
+def chosen_settings(summary: Summary, experiments: Sequence[str]) -> Table:
+    scores = summary.scores(experiment=experiments, split="valid")
+    data = scores[scores["seed"] == scores["seed"].min()].dropna(axis=1, how="all")
+    parameters = [name for name in PARAMETER_LABELS if name in data]
+    data = data[["experiment", "task", "method", *parameters]]
+    data = data.assign(text=[setting_text(row) for row in data.to_dict("records")])
+    title = "Settings chosen on the first split"
+    return Table(title, by_task(data), data=data.drop(columns="text"))
+
+
+def setting_text(row: dict[str, Any]) -> str:
+    numbers = (name for name in PARAMETER_LABELS if name not in (*FLAGS, "overflow"))
+    parts = [f"{PARAMETER_LABELS[n]}={row[n]:g}" for n in numbers if pd.notna(row.get(n))]
+    return " ".join(parts + [PARAMETER_LABELS[name] for name in FLAGS if row.get(name) == 1])

@@ -1,0 +1,48 @@
+"""One interval across datasets, of which some have many splits and others one test set."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
+
+from termwise.statistics.intervals import ALPHA, Estimate
+
+
+@dataclass(frozen=True)
+class Mean:
+    """A mean, its own variance, and that variance's degrees of freedom."""
+
+    value: float
+    variance: float
+    freedom: float
+
+    def estimate(self, comparisons: int = 1) -> Estimate:
+        """The interval holds at 95% jointly for a family of `comparisons` (Bonferroni)."""
+        quantile = special.stdtrit(self.freedom, 1 - ALPHA / (2 * comparisons))
+        margin = float(quantile * np.sqrt(self.variance))
+        return Estimate(self.value, self.value - margin, self.value + margin)
+
+
+def sample_mean(values: ArrayLike, test_to_train: float = 0.0) -> Mean:
+    """Of independent values or, given the ratio of sizes, of one per overlapping split.
+
+    The latter gets the correction of Nadeau and Bengio (2003).
+    """
+    sample = np.asarray(values, float)
+    if len(sample) < 2:
+        return Mean(float(sample.mean()), np.nan, np.nan)
+    variance = sample.var(ddof=1) * (1 / len(sample) + test_to_train)
+    return Mean(float(sample.mean()), float(variance), len(sample) - 1)
+
+
+def pooled(means: Sequence[Mean]) -> Mean:
+    """The mean of independent means, with Welch and Satterthwaite's degrees of freedom."""
+    variance = sum(mean.variance for mean in means)
+    spread = sum(mean.variance**2 / mean.freedom for mean in means)
+    return Mean(
+        float(np.mean([mean.value for mean in means])),
+        variance / len(means) ** 2,
+        variance**2 / spread if spread else sum(mean.freedom for mean in means),
+    )

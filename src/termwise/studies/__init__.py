@@ -1,0 +1,1 @@
+"""What is particular to one source: its tables, figures and claims."""

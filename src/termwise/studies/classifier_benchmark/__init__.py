@@ -1,0 +1,1 @@
+"""wordsum against its peers, and eLSA against its relatives."""

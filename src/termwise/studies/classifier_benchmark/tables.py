@@ -1,0 +1,140 @@
+"""A contest's tables of accuracy."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from termwise.methods.pending.names import FAMILIES, base_of, is_main, label, pretraining
+from termwise.reporting.contest.standings import DEVELOPMENT, HELD_OUT, Standings
+from termwise.reporting.section import Table
+from termwise.reporting.summary import NoResults, Summary
+from termwise.studies.published import published
+
+Pair = tuple[str, str]
+
+_PAIRED = (
+    "Points of test accuracy, with paired 95% intervals that are not corrected for the number of "
+    "rows. Folds are paired with Nadeau and Bengio's correction, and a fixed test set document by "
+    "document. A mean that covers only some of its datasets names them."
+)
+
+
+def accuracy(summary: Summary) -> Table:
+    standings = Standings(summary)
+    note = "Percent. Validation data chose each fold's setting, and a fresh fit was tested once."
+    if {HELD_OUT, DEVELOPMENT} <= set(standings.groups):
+        tasks = ", ".join(standings.groups[DEVELOPMENT])
+        note += f" The methods were developed on {tasks}, so the held-out mean is the measure."
+    methods = [method for method in standings.methods if is_main(method)]
+    cells, data = _accuracies(standings, methods)
+    cells.insert(1, "pretrained", [pretraining(method) for method in methods])
+    return Table("Test accuracy in the contest", cells, note, data)
+
+
+def latent_accuracy(summary: Summary) -> Table:
+    standings = Standings(summary)
+    cells, data = _accuracies(standings, [m for m in standings.methods if m in FAMILIES["latent"]])
+    note = "Percent. A method did not run where its cell is empty."
+    return Table("Test accuracy of eLSA and its relatives", cells, note, data)
+
+
+def against_peers(summary: Summary) -> Table:
+    standings = Standings(summary)
+    ours = [method for method in FAMILIES["ours"] if is_main(method)]
+    pairs = [(own, peer) for own in ours for peer in (*FAMILIES["peers"], *FAMILIES["encoder"])]
+    return _differences("wordsum minus each peer", standings, pairs, _PAIRED, by_task=True)
+
+
+def ablations(summary: Summary) -> Table:
+    note = (
+        "A part helps if the variant without it is below 0, and an added idea if its variant is "
+        "above 0; an interval around 0 leaves that open. These test scores chose nothing: parts "
+        f"were kept or dropped before the run. {_PAIRED}"
+    )
+    return _differences("What each part earns", Standings(summary), _variants("ours"), note)
+
+
+def latent_gains(summary: Summary) -> Table:
+    title = "The thesis's relatives and future work, each minus its base"
+    return _differences(title, Standings(summary), _variants("latent"), _PAIRED)
+
+
+def published_nbsvm(summary: Summary) -> Table:
+    standings, theirs = Standings(summary), published("nbsvm").set_index("task")["accuracy"]
+    rows = {"NBSVM, published": list(theirs)}
+    for method in ("nbsvm", "wordsum", "wordsum_vectors"):
+        if standings.ran(method, list(theirs.index)):
+            name = f"{label(method)}, our run"
+            rows[name] = [standings.accuracy(method, [task]) for task in theirs.index]
+    data = pd.DataFrame.from_dict(rows, "index", columns=theirs.index).rename_axis("method")
+    note = (
+        "Percent. The first row is from S. Wang and C. Manning, Baselines and bigrams, 2012. They "
+        "drew other folds, tokenized in their own way, and fixed C = 1 and beta = 0.25."
+    )
+    cells = data.map(_number).reset_index()
+    return Table("Beside NBSVM's published accuracy", cells, note, data.reset_index())
+
+
+def _variants(family: str) -> list[Pair]:
+    return [(method, base) for method in FAMILIES[family] if (base := base_of(method))]
+
+
+def _columns(standings: Standings) -> dict[str, list[str]]:
+    """Each group's tasks, then their mean."""
+    columns: dict[str, list[str]] = {}
+    for group, tasks in standings.groups.items():
+        columns |= {task: [task] for task in tasks}
+        if len(tasks) > 1:
+            columns[f"{group} mean"] = tasks
+    return columns
+
+
+def _accuracies(standings: Standings, methods: Sequence[str]) -> tuple[pd.DataFrame, pd.DataFrame]:
+    if not methods:
+        raise NoResults
+    columns, cells, records = _columns(standings), [], []
+    for method in methods:
+        ran = {name: tasks for name, tasks in columns.items() if standings.ran(method, tasks)}
+        values = {name: standings.accuracy(method, tasks) for name, tasks in ran.items()}
+        cells.append({"method": label(method)} | {name: _number(values[name]) for name in ran})
+        records += [{"method": method, "task": name, "accuracy": values[name]} for name in ran]
+    return _in_order(cells, ["method", *columns]), pd.DataFrame(records)
+
+
+def _differences(
+    title: str, standings: Standings, pairs: Sequence[Pair], note: str, by_task: bool = False
+) -> Table:
+    """`by_task` adds the first group's single tasks, whose intervals only the CSV file shows."""
+    columns, cells, records = _columns(standings), [], []
+    groups = list(standings.groups.values())
+    for method, other in pairs:
+        row = {}
+        for name, tasks in columns.items():
+            shared = [t for t in tasks if standings.ran(method, [t]) and standings.ran(other, [t])]
+            if not shared:
+                continue
+            gap = standings.gap(method, other, shared).estimate()
+            names = {"method": method, "minus": other, "task": name, "over": " ".join(shared)}
+            records.append(names | vars(gap))
+            if tasks in groups:
+                row[name] = gap.text() + (f" ({', '.join(shared)})" if shared != tasks else "")
+            elif by_task and name in groups[0]:
+                row[name] = _number(gap.value, "+")
+        if row:
+            cells.append({"method": label(method), "minus": label(other), **row})
+    if not cells:
+        raise NoResults
+    return Table(
+        title, _in_order(cells, ["method", "minus", *columns]), note, pd.DataFrame(records)
+    )
+
+
+def _in_order(rows: list[dict[str, Any]], columns: list[str]) -> pd.DataFrame:
+    frame = pd.DataFrame(rows)
+    return frame[[name for name in columns if name in frame]].fillna("")
+
+
+def _number(points: float, sign: str = "") -> str:
+    return "failed" if np.isnan(points) else f"{points:{sign}.1f}"

@@ -1,0 +1,91 @@
+"""The thesis's figures, and those of the fair tests."""
+
+import dataclasses
+from collections.abc import Callable
+from typing import Any
+
+import pandas as pd
+
+from termwise.reporting.linear.selection import means, pooled, pooled_by
+from termwise.reporting.section import Plot
+from termwise.reporting.style import GREY, MARKERS, new_figure
+from termwise.reporting.summary import Summary
+from termwise.studies.elsa_thesis.scores import authors, grid, tuned_gain
+
+
+def numbered(
+    summary: Summary, draw: Callable[..., Plot], number: str, theirs: str, **setting: Any
+) -> Plot:
+    plot = draw(summary, method="elsa", dim=200, learning_rate=0.1, C=1, **setting)
+    title, note = f"Figure {number}. {plot.title}", f"{plot.note} In the thesis, {theirs}."
+    return dataclasses.replace(plot, title=title, note=note)
+
+
+def against_published(summary: Summary) -> Plot:
+    figure, (axes,) = new_figure(height=4.6)
+    rates = (0.1, 0.01, 0.001)
+    comparisons = {
+        "eLSA": [(grid(summary, "elsa", learning_rate=r), authors("elsa", rate=r)) for r in rates],
+        "LSA": [(grid(summary, "lsa"), authors("lsa"))],
+        "BOW": [(grid(summary, "bow"), authors("bow"))],
+    }
+    for (name, sets), marker in zip(comparisons.items(), MARKERS, strict=False):
+        pairs = pd.concat(pd.DataFrame({"ours": means(a), "theirs": b}).dropna() for a, b in sets)
+        distance = (pairs["ours"] - pairs["theirs"]).abs().mean()
+        label = f"{name}: {len(pairs)} settings, {distance:.2f} points apart on average"
+        axes.scatter(
+            pairs["theirs"], pairs["ours"], 12, marker=marker, alpha=0.6, lw=0, label=label
+        )
+    axes.axline((80, 80), slope=1, color=GREY, linewidth=0.8, zorder=0)
+    axes.set(xlabel="published test accuracy, %", ylabel="our test accuracy, %")
+    axes.legend(loc="upper left", markerscale=1.6)
+    note = (
+        "Original protocol. The published means are the author's stored results, on other splits."
+    )
+    return Plot("Our accuracy against the thesis's", figure, note)
+
+
+def gain_by_task(summary: Summary) -> Plot:
+    figure, (axes,) = new_figure(height=4.4)
+    comparisons = {
+        "over LSA, C = 1": tuned_gain(summary, C=1),
+        "over LSA, C tuned": tuned_gain(summary),
+        "over BOW, C tuned": tuned_gain(summary, "bow"),
+    }
+    for place, (label, gains) in enumerate(comparisons.items()):
+        estimates = {"all tasks": pooled(gains), **pooled_by(gains, "task")}
+        rows = [row + 0.24 * (place - 1) for row in range(len(estimates))]
+        values = [estimate.value for estimate in estimates.values()]
+        margins = [estimate.high - estimate.value for estimate in estimates.values()]
+        axes.errorbar(values, rows, xerr=margins, fmt=MARKERS[place], ms=4, lw=1, label=label)
+    axes.set_yticks(range(len(estimates)), list(estimates))
+    axes.invert_yaxis()
+    axes.axvline(0, color=GREY, linewidth=0.8, zorder=0)
+    axes.set_xlabel("eLSA's gain, points of test accuracy")
+    figure.legend(loc="outside upper center", ncols=3)
+    note = "Means over six schemes and ten splits. The 95% intervals hold jointly over the tasks."
+    return Plot("What eLSA gains, by task", figure, note)
+
+
+def unstopped(summary: Summary) -> Plot:
+    quantities = {
+        "train_loss": "training loss per document",
+        "test_loss": "test loss per document",
+        "gradient_norm": "gradient norm",
+        "weight_change": "change in w' per epoch",
+    }
+    figure, panels = new_figure(2, 2, height=5, sharex=True)
+    curves = summary.rows("curves", experiment="unstopped").query("epoch > 0")
+    tasks, schemes = list(curves["task"].unique()), list(curves["scheme"].unique())
+    for axes, (column, label) in zip(panels, quantities.items(), strict=True):
+        for (task, scheme), runs in curves.groupby(["task", "scheme"], sort=False):
+            style = {"color": f"C{tasks.index(task)}", "ls": ("-", "--")[schemes.index(scheme) % 2]}
+            axes.plot(
+                runs.groupby("epoch")[column].mean(), lw=1.2, label=f"{task}, {scheme}", **style
+            )
+        axes.set_title(label)
+    for axes in panels[2:]:
+        axes.set_ylim(bottom=0)
+        axes.set_xlabel("epoch")
+    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside upper center", ncols=3)
+    return Plot("Training without the stop rule", figure, "Means over ten splits.")

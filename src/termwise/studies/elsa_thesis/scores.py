@@ -1,0 +1,54 @@
+"""The comparisons that the thesis's tables and claims share. All values are in points."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+
+from termwise.reporting.linear.selection import chosen
+from termwise.reporting.summary import Summary
+from termwise.studies.published import published
+
+FEW_TASKS = ("CR", "MR", "TREC-DESC")
+
+_CELL = ("task", "scheme", "dim")
+
+
+def grid(summary: Summary, method: str, **where: Any) -> pd.Series:
+    """The original protocol's scores by task, scheme, k (but for BOW) and seed."""
+    by = _CELL[:2] if method == "bow" else _CELL
+    return chosen(summary, by, experiment="grid", method=method, **where)
+
+
+def grid_gain(summary: Summary, rate: float = 0.1, **where: Any) -> pd.Series:
+    """eLSA minus LSA under the original protocol."""
+    return grid(summary, "elsa", learning_rate=rate, **where) - grid(summary, "lsa", **where)
+
+
+def tuned(summary: Summary, method: str, **where: Any) -> pd.Series:
+    """Scores by task, scheme and seed, with C chosen on validation data unless it is given."""
+    return chosen(summary, experiment="tuned", method=method, **where)
+
+
+def tuned_gain(summary: Summary, over: str = "lsa", **where: Any) -> pd.Series:
+    return tuned(summary, "elsa", **where) - tuned(summary, over, **where)
+
+
+def best_lsa(summary: Summary) -> pd.Series:
+    """LSA by task and seed, with its scheme and C chosen on validation data."""
+    return chosen(summary, ["task"], experiment="tuned", method="lsa", task=FEW_TASKS)
+
+
+def vector_scores(summary: Summary, experiment: str, method: str, classifier: str) -> pd.Series:
+    return chosen(summary, ["task"], experiment=experiment, method=method, classifier=classifier)
+
+
+def by_seed(frame: pd.DataFrame, by: Sequence[str], column: str) -> pd.Series:
+    return frame.set_index([*by, "seed"])[column].sort_index()
+
+
+def authors(model: str, split: str = "test", rate: float | None = None) -> pd.Series:
+    """The published means from the author's repository, indexed like `grid` without the seed."""
+    rows = published("elsa_author_results").query("model == @model and split == @split")
+    rows = rows if rate is None else rows[rows["beta"] == rate]
+    return 100 * rows.set_index(list(_CELL[:2] if model == "bow" else _CELL))["value"]

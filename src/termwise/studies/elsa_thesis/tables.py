@@ -1,0 +1,164 @@
+"""The thesis's numbered tables, each cell as ours beside the published one."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from termwise.reporting.linear.selection import chosen, means
+from termwise.reporting.linear.tables import extreme_words, word_cells
+from termwise.reporting.section import Table
+from termwise.reporting.summary import NoResults, Summary
+from termwise.studies.published import published
+
+_NOTE = "Ours, then the thesis's published figure in brackets. Original protocol."
+_HEADINGS = {"dim": "k", "steps": "m"}
+_MODELS = {
+    "bow": "BOW",
+    "lsa": "LSA",
+    "elsa": "eLSA",
+    "word2vec": "word2vec",
+    "pretrained": "Pretrained vectors",
+}
+_RELATIVE_TO = {
+    "majority": "minus the majority share",
+    "lsa": "minus LSA",
+    "elsa_1_step": "minus one step",
+}
+
+
+def numbered_tables() -> dict[str, Callable[[Summary], Table]]:
+    builders = {
+        "elsa_datasets": _statistics,
+        "elsa_results": _accuracies,
+        "elsa_grid": _grid,
+        "elsa_epochs": _epochs,
+        "elsa_top_words": _top_words,
+    }
+    tables = {
+        str(number): partial(build, number=number, theirs=rows)
+        for name, build in builders.items()
+        for number, rows in published(name).groupby("table")
+    }
+    return {number: tables[number] for number in sorted(tables, key=_in_order)}
+
+
+def _in_order(number: str) -> tuple[str, int]:
+    chapter, index = number.split(".")
+    return chapter, int(index)
+
+
+def _beside(title: str, data: pd.DataFrame, rows: list[str], digits: Any, note: str = "") -> Table:
+    """`data` has the `rows` columns, `task`, `ours` and `value`, which is the published figure."""
+    data = data.rename(columns={"value": "published"})
+    cells: dict[tuple, dict[str, Any]] = {}
+    for row, places in zip(
+        data.to_dict("records"), np.broadcast_to(digits, len(data)), strict=True
+    ):
+        labels = {_HEADINGS.get(name, name): row[name] for name in rows}
+        ours = "–" if pd.isna(row["ours"]) else f"{row['ours']:.{places}f}"
+        cell = f"{ours} ({row['published']:.{places}f})"
+        cells.setdefault(tuple(labels.values()), labels)[row["task"]] = cell
+    columns = [*rows, "task", "ours", "published"]
+    return Table(title, pd.DataFrame(cells.values()), f"{_NOTE} {note}".strip(), data[columns])
+
+
+def _statistics(summary: Summary, number: str, theirs: pd.DataFrame) -> Table:
+    ours = summary.rows("datasets", deduplicate=False).drop_duplicates("task").set_index("task")
+    # All six TREC tasks have the same texts.
+    tasks = theirs["task"].replace("TREC", "TREC-DESC")
+    values = [ours[name].get(task) for task, name in zip(tasks, theirs["statistic"], strict=True)]
+    fractional = theirs["statistic"].isin(["mean_length", "majority_share"])
+    data = theirs.assign(ours=values, statistic=theirs["statistic"].str.replace("_", " "))
+    return _beside(f"Table {number}. Dataset statistics", data, ["statistic"], 2 * fractional)
+
+
+def our_cells(summary: Summary, theirs: pd.DataFrame) -> pd.DataFrame:
+    """One table's published rows, with our value in the column `ours`."""
+    first = theirs.iloc[0]
+    pieces = []
+    for split, rows in theirs.groupby("split"):
+        ours = _mean_scores(summary, first, split)
+        if first["relative_to"] == "majority":
+            shares = summary.rows("datasets", deduplicate=False).groupby("task")["majority_share"]
+            ours = ours - shares.first().reindex(ours.index, level="task")
+        elif first["relative_to"] == "lsa":
+            ours = ours - _mean_scores(summary, {"model": "lsa"}, split)
+        elif first["relative_to"] == "elsa_1_step":
+            one_step = _mean_scores(summary, {"model": "elsa", "beta": 0.1, "steps": 1}, split)
+            ours = ours - one_step.reindex(ours.index)
+        pieces.append(rows.join(ours.rename("ours"), on=list(ours.index.names)))
+    return pd.concat(pieces).sort_index()
+
+
+def _mean_scores(summary: Summary, row: Any, split: Any) -> pd.Series:
+    where = {"experiment": "grid", "method": row["model"]}
+    by = ["task", "scheme", "dim"]
+    if row["model"] == "bow":
+        by = ["task", "scheme"]
+    elif row["model"] == "elsa":
+        where |= {
+            "experiment": ["grid", "steps"],
+            "learning_rate": row["beta"],
+            "steps": row["steps"],
+        }
+    elif row["model"] != "lsa":
+        where["experiment"], by = "vectors", ["task", "classifier", "dim"]
+    return means(chosen(summary, by, split, **where)) / 100
+
+
+def _accuracies(summary: Summary, number: str, theirs: pd.DataFrame) -> Table:
+    first = theirs.iloc[0]
+    rows = [name for name in ("scheme", "classifier", "dim", "split") if theirs[name].nunique() > 1]
+    setting = [
+        f"{label} = {first[name]:g}"
+        for name, label in (("dim", "k"), ("beta", "rate"), ("steps", "m"))
+        if name not in rows and pd.notna(first[name]) and (name, first[name]) != ("steps", 1)
+    ]
+    title = " ".join(
+        filter(None, [_MODELS[first["model"]], "accuracy", _RELATIVE_TO.get(first["relative_to"])])
+    )
+    title = ", ".join([f"Table {number}. {title}", *setting])
+    note = "Our vectors are en_core_web_lg's." if first["model"] == "pretrained" else ""
+    return _beside(title, our_cells(summary, theirs), rows, int(first["decimals"]), note)
+
+
+def _grid(summary: Summary, number: str, theirs: pd.DataFrame) -> Table:
+    ours = summary.scores(experiment="grid", method="elsa").rename(
+        columns={"learning_rate": "beta"}
+    )
+    rows = [
+        {
+            "parameter": name,
+            "ours": ", ".join(sorted(f"{v:g}" if name != "scheme" else v for v in set(ours[name]))),
+            "published": ", ".join(sorted(values["value"])),
+        }
+        for name, values in theirs.groupby("parameter", sort=False)
+    ]
+    settings = len(ours.drop_duplicates(["task", "scheme", "dim", "beta"]))
+    note = f"{settings} settings were run, in {len(ours)} fits."
+    return Table(f"Table {number}. The grid", pd.DataFrame(rows), note)
+
+
+def _epochs(summary: Summary, number: str, theirs: pd.DataFrame) -> Table:
+    setting = {"method": "elsa", "scheme": "none", "dim": 200, "learning_rate": 0.1}
+    fits = summary.rows("fits", experiment=["grid", "steps"], **setting)
+    ours = np.floor(fits.groupby(["task", "steps"])["epochs"].mean()).rename("ours")
+    data = theirs.join(ours, on=["task", "steps"])
+    return _beside(f"Table {number}. Epochs with m steps in each", data, ["steps"], 0)
+
+
+def _top_words(summary: Summary, number: str, theirs: pd.DataFrame) -> Table:
+    task, scheme = theirs.iloc[0][["task", "scheme"]]
+    words = summary.rows("word_weights", experiment="words", task=task, scheme=scheme)
+    cells = {}
+    for end, ours in extreme_words(words).items():
+        listed = theirs[theirs["end"] == end].sort_values("rank")
+        if len(ours) != len(listed):
+            raise NoResults(number)
+        cells[f"{end}, ours"] = word_cells(ours["word"], ours["weight"])
+        cells[f"{end}, published"] = word_cells(listed["word"], listed["value"])
+    title = f"Table {number}. The highest and lowest weights on {task} under {scheme}"
+    return Table(title, pd.DataFrame(cells), "One split each. Ours has k = 200 and rate 0.1.")

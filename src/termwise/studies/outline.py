@@ -1,0 +1,30 @@
+"""Which sections a study's report has."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from termwise.reporting.comparison import comparison_section, shares_splits
+from termwise.reporting.data_section import data_section
+from termwise.reporting.linear.outline import linear_section
+from termwise.reporting.neighbors.outline import knn_section
+from termwise.reporting.section import Section
+from termwise.studies.classifier_benchmark.outline import contest_sections
+from termwise.studies.elsa_thesis.outline import thesis_sections
+from termwise.studies.soft_cosine.outline import paper_section
+
+
+def sections_of(config: Mapping[str, Any]) -> list[Section]:
+    sections = []
+    if config["reproduces"] == "thesis":
+        sections += thesis_sections()
+    if config["reproduces"] == "soft-cosine":
+        sections.append(paper_section(config))
+    if config.get("contest"):
+        sections += contest_sections(config)
+    if config["reproduces"] == "nothing" and shares_splits(config):
+        sections.append(comparison_section())
+    if config["linear"] and config["reproduces"] != "thesis":
+        sections.append(linear_section(config))
+    if config["knn"]:
+        sections.append(knn_section(config))
+    return [*sections, data_section()]

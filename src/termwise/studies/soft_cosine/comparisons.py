@@ -1,0 +1,169 @@
+"""Paired comparisons between the methods of workflow/studies/soft-cosine.yaml."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from termwise.experiments.neighbors.methods import PAPER_METHODS
+from termwise.experiments.neighbors.parameters import MATRIX_PARAMETERS
+from termwise.reporting.neighbors.runs import (
+    Run,
+    error_difference,
+    experiment_of,
+    on_same_documents,
+    runs_of,
+)
+from termwise.reporting.summary import NoResults, Summary
+from termwise.statistics.bootstrap import paired_bootstrap
+from termwise.statistics.intervals import ALPHA, Estimate
+from termwise.statistics.pooling import Mean, pooled, sample_mean
+from termwise.statistics.proportions import benjamini_hochberg, mcnemar, paper_t_test
+
+# An experiment and one of its methods.
+Arm = tuple[str, str]
+
+PAPER, REPEATED = "paper", "repeated"
+NARROW, WIDE = "dimensions-200", "dimensions-1000"
+PLAIN = (PAPER, "scm")
+REGULARIZED = (PAPER, "scm_quant_ortho")
+IDENTITY = (PAPER, "identity")
+UNTUNED = ("equal-budget", "scm_quant_ortho")
+TFIDF_WMD = (("equal-budget", "wmd_tfidf"), ("equal-budget", "wmd_quant_tfidf"))
+
+_VALID_TO_TRAIN = 0.25
+_PAPER_ALPHA = 0.025
+
+
+def all_tasks(summary: Summary) -> list[str]:
+    """A mean over datasets needs them all, so some slices alone give no verdict."""
+    return experiment_of(summary, PAPER)["tasks"]
+
+
+def run_of(summary: Summary, arm: Arm, task: str) -> Run:
+    return runs_of(summary, *arm, task)[0]
+
+
+def paired(summary: Summary, arms: Sequence[Arm], of: str = "wrong") -> list[np.ndarray]:
+    """For each dataset, documents × arms: `wrong` or `purity`, in percent."""
+    return [
+        100 * on_same_documents([getattr(run_of(summary, arm, task), of) for arm in arms])
+        for task in all_tasks(summary)
+    ]
+
+
+def difference(
+    summary: Summary, first: Arm, second: Arm, comparisons: int = 1, of: str = "wrong"
+) -> Estimate:
+    """First minus second, as a mean over the datasets."""
+    return paired_bootstrap(paired(summary, [first, second], of), np.subtract, comparisons)
+
+
+def error_cut(summary: Summary, before: Arm, after: Arm) -> Estimate:
+    """By how many percent the mean error falls."""
+    return paired_bootstrap(paired(summary, [before, after]), lambda a, b: 100 * (1 - b / a))
+
+
+def gains_over_identity(summary: Summary) -> dict[str, Mean]:
+    """The main question, on repeated splits wherever the dataset has them."""
+    gains = {}
+    for task in all_tasks(summary):
+        name = main_experiment(summary, task)
+        control, method = (runs_of(summary, name, arm[1], task) for arm in (IDENTITY, REGULARIZED))
+        gains[task] = error_difference(control, method)
+    return gains
+
+
+def main_experiment(summary: Summary, task: str) -> str:
+    return REPEATED if task in experiment_of(summary, REPEATED)["tasks"] else PAPER
+
+
+def gain_from_one_bit(
+    summary: Summary, full: str, one_bit: str, experiments: Sequence[str], comparisons: int = 1
+) -> Estimate:
+    """The error at 32 bits minus that at 1 bit, at equal dimensions, over these experiments."""
+    arms = [(name, method) for method in (full, one_bit) for name in experiments]
+    count = len(experiments)
+
+    def statistic(*errors: np.ndarray) -> np.ndarray:
+        return np.mean(errors[:count], axis=0) - np.mean(errors[count:], axis=0)
+
+    return paired_bootstrap(paired(summary, arms), statistic, comparisons)
+
+
+def factor_effect(
+    summary: Summary, experiment: str, factor: str, levels: tuple[object, object], overflow: str
+) -> Mean:
+    """Validation accuracy at the first level minus the second, between otherwise equal matrices."""
+    others = [name for name in MATRIX_PARAMETERS if name not in (factor, "overflow")]
+    effects = []
+    for task in experiment_of(summary, experiment)["tasks"]:
+        grid = summary.rows("knn_grid", experiment=experiment, method=REGULARIZED[1], task=task)
+        grid = grid[(grid["overflow"] == overflow) | ~grid["dominant"].astype(bool)]
+        first, second = (
+            grid[grid[factor] == level].set_index(["seed", *others])["accuracy"] for level in levels
+        )
+        by_seed = (first - second).dropna().groupby("seed").mean()
+        if by_seed.empty:
+            raise NoResults(factor)
+        effects.append(sample_mean(100 * by_seed, _VALID_TO_TRAIN))
+    return pooled(effects)
+
+
+def significance(summary: Summary, tasks: Sequence[str]) -> pd.DataFrame:
+    """Every pair of the paper's methods on every dataset, each test adjusted over all of them."""
+    rows = []
+    for task in tasks:
+        wrong = {name: run_of(summary, (PAPER, name), task).wrong for name in PAPER_METHODS}
+        for first, second in combinations(PAPER_METHODS, 2):
+            a, b = on_same_documents([wrong[first], wrong[second]]).T
+            rows.append(
+                {
+                    "task": task,
+                    "first": first,
+                    "second": second,
+                    "documents": len(a),
+                    "error_difference_pct": 100 * (a.mean() - b.mean()),
+                    "paper_p": paper_t_test(a.mean(), b.mean(), len(a)),
+                    "mcnemar_p": mcnemar(a, b),
+                }
+            )
+    frame = pd.DataFrame(rows)
+    for test, alpha in (("paper", _PAPER_ALPHA), ("mcnemar", ALPHA)):
+        frame[f"{test}_q"] = benjamini_hochberg(frame[f"{test}_p"])
+        frame[f"{test}_significant"] = frame[f"{test}_q"] < alpha
+    return frame
+
+
+def against_wmd(summary: Summary) -> pd.DataFrame:
+    """Regularized SCM against each WMD, on the documents that WMD classified."""
+    pairs = [((PAPER, name), REGULARIZED) for name in ("wmd", "wmd_quant")]
+    pairs += [(arm, UNTUNED) for arm in TFIDF_WMD]
+    rows = [
+        {
+            "task": task,
+            "method": wmd[1],
+            "scm_tuned": scm == REGULARIZED,
+            "documents": len(errors),
+            "wmd_error_pct": errors[:, 0].mean(),
+            "scm_error_pct": errors[:, 1].mean(),
+            "p": mcnemar(*errors.T),
+        }
+        for wmd, scm in pairs
+        for task, errors in zip(all_tasks(summary), paired(summary, [wmd, scm]), strict=True)
+    ]
+    frame = pd.DataFrame(rows)
+    frame["q"] = benjamini_hochberg(frame["p"])
+    frame["significant"] = frame["q"] < ALPHA
+    return frame
+
+
+def optima(summary: Summary) -> pd.DataFrame:
+    """The chosen matrices of both sparse methods, and how many settings tied with each."""
+    where = {"experiment": PAPER, "method": ["scm_ortho", "scm_quant_ortho"]}
+    keys = ["method", "task"]
+    grid = summary.rows("knn_grid", **where)
+    ties = grid.groupby(keys)["accuracy"].agg(tied=lambda a: (a == a.max()).sum(), matrices="size")
+    best = summary.scores(split="valid", **where)[[*keys, "k", *MATRIX_PARAMETERS]]
+    return best.join(ties, on=keys).sort_values("method", kind="stable")

@@ -1,0 +1,164 @@
+"""The fair tests that the paper lacks."""
+
+import numpy as np
+import pandas as pd
+
+from termwise.reporting.neighbors.runs import error_of, runs_of
+from termwise.reporting.neighbors.tables import by_task
+from termwise.reporting.section import Table
+from termwise.reporting.summary import Summary
+from termwise.statistics.pooling import pooled
+from termwise.studies.soft_cosine import comparisons
+from termwise.studies.soft_cosine.claims_classification import main_answer
+from termwise.studies.soft_cosine.comparisons import (
+    IDENTITY,
+    NARROW,
+    PAPER,
+    PLAIN,
+    REGULARIZED,
+    REPEATED,
+    WIDE,
+    all_tasks,
+    factor_effect,
+    gain_from_one_bit,
+    gains_over_identity,
+    main_experiment,
+    paired,
+    run_of,
+)
+
+MAIN_QUESTION = "Does regularized SCM beat tf-idf cosine?"
+MAIN_NOTE = (
+    "Intervals are paired by split, allowing for overlap, or by document where the test set is "
+    "fixed. Those of the datasets hold jointly at 95%."
+)
+
+_FACTORS = {
+    "Idf on": ("idf", (True, False)),
+    "Sym on": ("symmetric", (True, False)),
+    "Dom on": ("dominant", (True, False)),
+    "C = 100, not 800": ("limit", (100, 800)),
+    "o = 2, not 1": ("exponent", (2, 1)),
+    "o = 4, not 2": ("exponent", (4, 2)),
+}
+_BIT_PAIRS = (
+    ("dense SCM", "trained", "scm", "scm_quant"),
+    ("dense SCM", "signs", "scm", "scm_signs"),
+    ("sparse SCM", "trained", "scm_ortho", "scm_quant_ortho"),
+    ("sparse SCM", "signs", "scm_ortho", "scm_signs_ortho"),
+    ("WMD", "trained", "wmd", "wmd_quant"),
+)
+
+
+def main_gains(summary: Summary) -> pd.DataFrame:
+    """A row per dataset, then their mean."""
+    gains = gains_over_identity(summary)
+    rows = []
+    for task in gains:
+        name = main_experiment(summary, task)
+        control, method = (runs_of(summary, name, arm[1], task) for arm in (IDENTITY, REGULARIZED))
+        rows.append([task, str(len(method)), error_of(control).value, error_of(method).value])
+    data = pd.DataFrame(rows, columns=["task", "splits", "tfidf_error_pct", "scm_error_pct"])
+    data.loc[len(data)] = ["mean", "", *data.iloc[:, 2:].mean()]
+    estimates = [gain.estimate(len(gains)) for gain in gains.values()]
+    estimates.append(pooled(list(gains.values())).estimate())
+    data[["gain", "low", "high"]] = [(one.value, one.low, one.high) for one in estimates]
+    return data.assign(
+        text=[one.text() for one in estimates], answer=list(map(main_answer, estimates))
+    )
+
+
+def main_question(summary: Summary) -> Table:
+    data = main_gains(summary)
+    cells = pd.DataFrame(
+        {
+            "task": data["task"],
+            "splits": data["splits"],
+            "tf-idf error, %": data["tfidf_error_pct"].map("{:.2f}".format),
+            "SCM error, %": data["scm_error_pct"].map("{:.2f}".format),
+            "gain, points": data["text"],
+            "answer": data["answer"],
+        }
+    )
+    return Table(MAIN_QUESTION, cells, MAIN_NOTE, data.drop(columns="text"))
+
+
+def against_wmd(summary: Summary) -> Table:
+    data = comparisons.against_wmd(summary)
+    rows = data.assign(
+        text=[
+            f"{row.wmd_error_pct:.1f} / {row.scm_error_pct:.1f}{' M' * row.significant}"
+            for row in data.itertuples()
+        ],
+        **{"SCM tunes": np.where(data["scm_tuned"], "the whole grid", "k alone")},
+    )
+    note = "On the same documents. M: significant by McNemar's test, after Benjamini and Hochberg."
+    cells = by_task(rows, ["method", "SCM tunes"])
+    return Table("Test error of WMD / regularized SCM, %", cells, note, data)
+
+
+def bits(summary: Summary) -> Table:
+    rows = []
+    for measure, how, full, one_bit in _BIT_PAIRS:
+        for experiment in (NARROW,) if full == "wmd" else (NARROW, WIDE):
+            errors = paired(summary, [(experiment, full), (experiment, one_bit)])
+            means = np.mean([one.mean(axis=0) for one in errors], axis=0)
+            rows.append(
+                {
+                    "measure": measure,
+                    "dimensions": experiment.removeprefix("dimensions-"),
+                    "one bit": how,
+                    "error at 32 bits": f"{means[0]:.2f}",
+                    "error at 1 bit": f"{means[1]:.2f}",
+                    "gain": gain_from_one_bit(summary, full, one_bit, [experiment]).text(),
+                }
+            )
+    note = (
+        "Means over the datasets, each gain with its own 95% bootstrap interval. The bit is either "
+        "trained, or the sign of the 32-bit vector."
+    )
+    return Table("Bits at equal dimensions, %", pd.DataFrame(rows), note)
+
+
+def factors(summary: Summary) -> Table:
+    rows = [
+        {
+            "change": name,
+            "the paper's split": f"{factor_effect(summary, PAPER, *how, 'paper').value:+.2f}",
+            **{
+                f"ten splits, {rule} rule": factor_effect(summary, REPEATED, *how, rule)
+                .estimate()
+                .text()
+                for rule in ("paper", "gensim")
+            },
+        }
+        for name, how in _FACTORS.items()
+    ]
+    note = (
+        "Regularized SCM, averaged over all pairs of matrices that differ in that factor alone, "
+        "each with its own 95% interval. Only datasets without a fixed test set have ten splits."
+    )
+    return Table("Gain in validation accuracy from one factor, points", pd.DataFrame(rows), note)
+
+
+def purity(summary: Summary) -> Table:
+    rows = []
+    for arm in (PLAIN, REGULARIZED, IDENTITY):
+        for task in all_tasks(summary):
+            mapped = (
+                100
+                * summary.rows("map_purity", experiment=PAPER, task=task, method=arm[1])["purity"]
+            )
+            before = 100 * run_of(summary, arm, task).purity.mean()
+            for where, text in (
+                ("before projection", f"{before:.1f}"),
+                ("2-D t-SNE", f"{mapped.min():.1f} to {mapped.max():.1f}"),
+            ):
+                rows.append({"where": where, "method": arm[1], "task": task, "text": text})
+    data = pd.DataFrame(rows).sort_values("where", ascending=False, kind="stable")
+    note = (
+        "Before projection: the training neighbours of the test documents. In the maps: the range "
+        "over t-SNE's starts, among the sampled documents, whose neighbours are further apart."
+    )
+    title = "Share of the 10 nearest neighbours with the same class, %"
+    return Table(title, by_task(data, ["where", "method"]), note)

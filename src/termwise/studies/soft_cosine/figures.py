@@ -1,0 +1,121 @@
+"""The paper's charts about error and speed, with the published numbers beside ours."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from termwise.experiments.neighbors.methods import METHODS, PAPER_METHODS
+from termwise.reporting.neighbors.figures import error_panels
+from termwise.reporting.neighbors.tables import sample_note, stand_in_note
+from termwise.reporting.section import Plot
+from termwise.reporting.style import COLOURS, GREY, MARKERS, log_scale, new_figure
+from termwise.reporting.summary import Summary
+from termwise.studies.soft_cosine.control_tables import MAIN_NOTE, MAIN_QUESTION, main_gains
+from termwise.studies.soft_cosine.measurements import SCALING_LABELS, SPEED_LABELS, slopes
+from termwise.studies.soft_cosine.tables import (
+    SPEED_NOTE,
+    errors_beside_published,
+    relative_errors,
+    speeds_beside_published,
+)
+
+_OURS = {"marker": "o", "color": COLOURS[0], "linestyle": "none", "markersize": 4, "label": "ours"}
+_THEIRS = _OURS | {"marker": "x", "color": COLOURS[1], "markersize": 6, "label": "published"}
+
+
+def against_published(summary: Summary) -> Plot:
+    data = errors_beside_published(summary).dropna(subset="published_pct")
+    figure, (axes,) = new_figure(height=4.4)
+    top = 1.05 * data[["error_pct", "published_pct"]].to_numpy().max()
+    axes.plot([0, top], [0, top], color=GREY, linewidth=0.8)
+    colours = dict(zip(data["task"].unique(), COLOURS, strict=False))
+    markers = dict(zip(PAPER_METHODS, MARKERS, strict=True))
+    for row in data.itertuples():
+        style = {"marker": markers[row.method], "color": colours[row.task], "alpha": 0.85}
+        axes.plot(row.published_pct, row.error_pct, **style)
+    for task, colour in colours.items():
+        label = f"{task} (stand-in)" if task in summary.stand_ins() else task
+        axes.plot([], [], linewidth=6, color=colour, label=label)
+    for method, marker in markers.items():
+        axes.plot([], [], marker, color=GREY, label=METHODS[method].label)
+    axes.set(xlabel="published test error, %", ylabel="our test error, %", aspect="equal")
+    axes.set(xlim=(0, top), ylim=(0, top))
+    figure.legend(loc="outside right center")
+    note = "Seven methods on each dataset. On the line, the two agree." + stand_in_note(summary)
+    return Plot("Our test errors against the published ones", figure, note)
+
+
+def test_error(summary: Summary) -> Plot:
+    data = errors_beside_published(summary)
+    figure, panels = error_panels(data)
+    for task, axes in panels.items():
+        theirs = data.loc[data["task"] == task, "published_pct"]
+        axes.plot([], [], **_OURS)
+        axes.plot(theirs, np.arange(len(theirs)), **_THEIRS)
+    figure.legend(*axes.get_legend_handles_labels(), loc="outside upper center", ncols=2)
+    note = "With 95% Agresti-Coull intervals." + sample_note(data).replace("* On", "WMD is on")
+    return Plot("Test error", figure, note + stand_in_note(summary))
+
+
+def _rows(labels: list[str]) -> tuple[Any, Any, np.ndarray]:
+    figure, (axes,) = new_figure(height=1 + 0.24 * len(labels))
+    places = np.arange(len(labels))
+    axes.set_yticks(places, labels)
+    axes.set_ylim(len(labels) - 0.5, -0.5)
+    axes.grid(axis="y", color="0.92")
+    return figure, axes, places
+
+
+def _intervals(axes: Any, data: pd.DataFrame, column: str) -> None:
+    places = np.arange(len(data))
+    axes.hlines(places, data["low"], data["high"], color=COLOURS[0])
+    axes.plot(data[column], places, **_OURS)
+
+
+def relative_error(summary: Summary) -> Plot:
+    data = relative_errors(summary)
+    figure, axes, places = _rows([METHODS[name].label for name in data["method"]])
+    _intervals(axes, data, "pct_of_bow")
+    axes.plot(data["published"], places, **_THEIRS)
+    axes.set(xlabel="mean error, % of BoW's", xlim=(0, None))
+    figure.legend(loc="outside upper center", ncols=2)
+    note = "With 95% paired bootstrap intervals." + stand_in_note(summary)
+    return Plot("Error relative to BoW", figure, note)
+
+
+def speed(summary: Summary) -> Plot:
+    data = speeds_beside_published(summary)
+    figure, axes, places = _rows([SPEED_LABELS[name] for name in data["method"]])
+    axes.plot(data["ours"], places, **_OURS)
+    axes.plot(data["published"], places, **_THEIRS)
+    log_scale(axes, "x")
+    axes.xaxis.get_major_locator().set_params(numticks=6)
+    axes.set_xlabel("pairs of documents per second and core")
+    figure.legend(loc="outside upper center", ncols=2)
+    return Plot("Speed", figure, SPEED_NOTE + stand_in_note(summary))
+
+
+def gain_over_identity(summary: Summary) -> Plot:
+    data = main_gains(summary)
+    figure, axes, _ = _rows(list(data["task"]))
+    axes.axvspan(-1, 1, color="0.95")
+    axes.axvline(0, color=GREY, linewidth=0.8)
+    _intervals(axes, data, "gain")
+    axes.set_xlabel("error of tf-idf cosine minus that of regularized SCM, points")
+    return Plot(MAIN_QUESTION, figure, f"{MAIN_NOTE} The band is ±1 point.")
+
+
+def scaling(summary: Summary) -> Plot:
+    figure, (axes,) = new_figure()
+    for (name, slope), marker in zip(slopes(summary).items(), MARKERS, strict=False):
+        times = 1e6 * summary.rows("scaling", measure=name).groupby("words")["seconds"].median()
+        axes.plot(times, marker=marker, label=f"{SCALING_LABELS[name]}: slope {slope.value:.2f}")
+    log_scale(axes, "x")
+    log_scale(axes, "y")
+    axes.set_xticks(times.index)
+    axes.set_xticks([], minor=True)
+    axes.set(xlabel="distinct words per document", ylabel="microseconds per pair")
+    figure.legend(loc="outside upper center", ncols=2)
+    note = "Random documents. Sparse SCM runs in a batch; the others solve one pair at a time."
+    return Plot("Time per pair of documents against their length", figure, note)

@@ -1,0 +1,89 @@
+"""Speeds and word-level results, as the tables, figures and claims share them."""
+
+import numpy as np
+import pandas as pd
+
+from termwise.experiments.neighbors.cells import decode
+from termwise.experiments.neighbors.methods import METHODS, PAPER_METHODS
+from termwise.reporting.neighbors.runs import experiment_of
+from termwise.reporting.summary import NoResults, Summary
+from termwise.statistics.pooling import Mean, sample_mean
+from termwise.studies.soft_cosine.comparisons import PAPER, REGULARIZED, all_tasks
+
+ALL_PAIRS, WITH_BUILDING = "wmd_all_pairs", "scm_quant_ortho_with_building"
+SPEED_LABELS = {
+    **{name: METHODS[name].label for name in PAPER_METHODS},
+    "wmd": "WMD, pruned",
+    "wmd_quant": "WMD, quantized, pruned",
+    ALL_PAIRS: "WMD, every pair solved",
+    WITH_BUILDING: "SCM, regularized, with building S",
+}
+SCALING_LABELS = {
+    "scm_sparse": "SCM, C = 100",
+    "scm_double_sum": "SCM, double sum over a full S",
+    "wmd": "WMD",
+}
+ANALOGY_KINDS = ("semantic", "syntactic")
+
+
+def test_seconds(summary: Summary) -> tuple[pd.Series, pd.DataFrame]:
+    """Each dataset's test pairs, and the CPU seconds that each method takes for them all.
+
+    A method timed on a sample is scaled up. The datasets share the search for similar words.
+    """
+    tasks = all_tasks(summary)
+    timings = summary.rows("knn_timings", experiment=PAPER, method=PAPER_METHODS)
+    if set(tasks) - set(timings["task"]):
+        raise NoResults(tasks)
+    pairs = timings.groupby("task")["pairs"].max()[tasks]
+    rows = pd.concat([timings, summary.rows(ALL_PAIRS, experiment=PAPER).assign(method=ALL_PAIRS)])
+    each = rows.assign(each=rows["seconds"] / rows["pairs"]).pivot_table("each", "task", "method")
+    seconds = each.loc[tasks].mul(pairs, axis=0)
+    method = REGULARIZED[1]
+    building = timings[timings["method"] == method].groupby("task")["build_seconds"].mean()
+    search = summary.rows("term_neighbors", experiment=PAPER, method=method)["seconds"].mean()
+    seconds[WITH_BUILDING] = seconds[method] + building + search / len(tasks)
+    return pairs, seconds[list(SPEED_LABELS)]
+
+
+def speeds(summary: Summary) -> pd.Series:
+    """Pairs per second, pooled over the datasets."""
+    pairs, seconds = test_seconds(summary)
+    return pairs.sum() / seconds.sum()
+
+
+def slopes(summary: Summary) -> dict[str, Mean]:
+    """The slope of log time on log length, from one fit per repeat."""
+    return {
+        name: sample_mean(
+            [
+                np.polyfit(np.log(rows["words"]), np.log(rows["seconds"]), 1)[0]
+                for _, rows in summary.rows("scaling", measure=name).groupby("repeat")
+            ]
+        )
+        for name in SCALING_LABELS
+    }
+
+
+def embeddings_of(summary: Summary, experiment: str) -> tuple[str, str]:
+    """The names of its embeddings at 32 bits and at 1 bit."""
+    entry = experiment_of(summary, experiment)
+    return entry["embedding"], entry["quantized"]
+
+
+def analogy_answers(summary: Summary, embedding: str) -> np.ndarray:
+    """100 for each right answer, 0 for a wrong one, NaN for a skipped question."""
+    rows = summary.rows("analogies", embedding=embedding, transform="none").sort_values("kind")
+    return 100 * np.concatenate([decode(cell) for cell in rows["right"]])
+
+
+def mean_cosine(summary: Summary, embedding: str) -> float:
+    return summary.rows("cosines", embedding=embedding, transform="none")["mean"].iloc[0]
+
+
+def analogy_accuracies(rows: pd.DataFrame) -> dict[str, float]:
+    """In percent, from one embedding's rows."""
+    answers = {row["kind"]: decode(row["right"]) for row in rows.to_dict("records")}
+    answers["total"] = np.concatenate(list(answers.values()))
+    accuracies = {kind: 100 * float(np.nanmean(right)) for kind, right in answers.items()}
+    return accuracies | {"questions": int(np.isfinite(answers["total"]).sum())}

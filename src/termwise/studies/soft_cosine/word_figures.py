@@ -1,0 +1,93 @@
+"""The paper's figures about words."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from termwise.reporting.neighbors.tables import stand_in_note
+from termwise.reporting.section import Plot
+from termwise.reporting.style import COLOURS, GREY, new_figure
+from termwise.reporting.summary import Summary
+from termwise.studies.published import published
+from termwise.studies.soft_cosine.word_tables import published_names
+
+_MATRICES = {
+    "dense": "dense",
+    "sparse": "sparse, built on all words",
+    "sparse_alone": "sparse, built on these words",
+}
+# The width and height of a letter, as shares of a map.
+_LETTER_SHARE = (0.024, 0.045)
+_VISIBLE_SHARE = 1e-5
+_NOTE = "At 32 bits, with t = 0 and o = 1. The sparse matrices have C = 100, Sym, Dom and Idf."
+
+
+def word_maps(summary: Summary) -> Plot:
+    figure, panels = new_figure(2, 2, 7)
+    for axes, (name, title) in zip(panels, _MATRICES.items(), strict=False):
+        points = summary.rows("word_maps", matrix=name)
+        axes.scatter(points["x"], points["y"], s=6)
+        _label(axes, points)
+        axes.set(title=title, xticks=[], yticks=[])
+        axes.margins(0.12)
+    panels[-1].set_axis_off()
+    return Plot("t-SNE of the commonest words", figure, f"{_NOTE} Distances are 1 - S.")
+
+
+def _label(axes: Any, points: pd.DataFrame) -> None:
+    """Write each word beside its point, moved down as far as it takes to be readable."""
+    spans = np.ptp(points[["x", "y"]].to_numpy(), axis=0)
+    letter, line = spans * _LETTER_SHARE
+    taken: list[tuple[float, float, float]] = []
+    for row in points.sort_values("y", ascending=False).itertuples():
+        left, y = row.x + letter, row.y
+        right = left + letter * len(row.word)
+        while any(left < end and start < right and abs(y - at) < line for start, end, at in taken):
+            y -= line / 2
+        taken.append((left, right, y))
+        axes.plot([row.x, left], [row.y, y], color=GREY, linewidth=0.3)
+        axes.text(left, y, row.word, fontsize=7, va="center")
+
+
+def word_matrices(summary: Summary) -> Plot:
+    figure, panels = new_figure(2, 2, 7.4)
+    for axes, (name, title) in zip(panels, _MATRICES.items(), strict=False):
+        entries = summary.rows("word_matrices", matrix=name)
+        words = entries["word"].unique()
+        values = entries["value"].to_numpy().reshape(len(words), -1)
+        image = axes.imshow(values, vmin=0, vmax=1, interpolation="none")
+        axes.set_xticks(np.arange(len(words)), words, rotation=90, fontsize=5)
+        axes.set_yticks(np.arange(len(words)), words, fontsize=5)
+        axes.tick_params(length=1)
+        axes.set_title(title)
+    panels[-1].set_axis_off()
+    figure.colorbar(image, cax=panels[-1].inset_axes((0.1, 0.1, 0.06, 0.8)), label="similarity")
+    return Plot("Similarities of the commonest words", figure, _NOTE)
+
+
+def cosine_histogram(summary: Summary) -> Plot:
+    theirs = published("soft_cosine_cosines").set_index(["embedding", "statistic"])["cosine"]
+    figure, (axes,) = new_figure()
+    for ((name, transform), known_as), colour in zip(
+        published_names(summary).items(), COLOURS, strict=False
+    ):
+        bins = summary.rows("cosine_histogram", embedding=name, transform=transform)
+        bins = bins[bins["share"] > _VISIBLE_SHARE]
+        width = bins["high"] - bins["low"]
+        axes.bar(
+            bins["low"],
+            100 * bins["share"],
+            width,
+            align="edge",
+            color=colour,
+            alpha=0.6,
+            label=name,
+        )
+        axes.axvline(
+            theirs[known_as, "mean"], color=colour, linestyle="--", label=f"{name}, published mean"
+        )
+    axes.set(xlabel="cosine", ylabel="pairs of words, %")
+    axes.legend()
+    note = "All pairs of a sample of words." + stand_in_note(summary)
+    return Plot("Cosines between words", figure, note)

@@ -1,0 +1,116 @@
+"""The paper's tables about words, with ours beside the published numbers."""
+
+from typing import Any
+
+import pandas as pd
+
+from termwise.reporting.neighbors.tables import stand_in_note
+from termwise.reporting.section import Table
+from termwise.reporting.summary import Summary
+from termwise.studies.published import published
+from termwise.studies.soft_cosine.comparisons import PAPER
+from termwise.studies.soft_cosine.measurements import (
+    ANALOGY_KINDS,
+    analogy_accuracies,
+    embeddings_of,
+)
+from termwise.studies.soft_cosine.tables import number
+
+_KEYS = ["embedding", "transform"]
+_STATISTICS = ("mean", "std", "min", "q25", "median", "q75", "max")
+
+
+def published_names(summary: Summary) -> dict[tuple[str, str], str]:
+    """From our embedding and transform to the published files' name for it."""
+    full, one_bit = embeddings_of(summary, PAPER)
+    return {(full, "none"): "full_200d", (one_bit, "none"): "quant_1000d"}
+
+
+def _name(embedding: str, transform: str) -> str:
+    return embedding if transform == "none" else f"{embedding}, {transform}"
+
+
+def _formatted(data: pd.DataFrame, columns: Any, pattern: str) -> pd.DataFrame:
+    return data.assign(**{name: [number(x, pattern) for x in data[name]] for name in columns})
+
+
+def analogies(summary: Summary) -> Table:
+    theirs, names = published("soft_cosine_analogy"), published_names(summary)
+
+    def published_row(name: str, shown: str) -> dict[str, Any]:
+        rows = theirs[theirs["embedding"] == name].set_index("section")
+        counts = {"questions": rows["questions"]["total"]}
+        return {"vectors": shown, "source": "published", **rows["accuracy_pct"], **counts}
+
+    rows = []
+    for key, answers in summary.rows("analogies").groupby(_KEYS, sort=False):
+        rows.append({"vectors": _name(*key), "source": "ours", **analogy_accuracies(answers)})
+        if key in names:
+            rows.append(published_row(names[key], _name(*key)))
+    factors = summary.rows("factor_analogies").groupby(["embedding", "variant"], sort=False)
+    for (embedding, variant), answers in factors:
+        shown = f"{embedding}, commonest words, {variant}"
+        rows.append({"vectors": shown, "source": "ours", **analogy_accuracies(answers)})
+    rows.append(published_row("ortho_cholesky", "factor without P"))
+    data = pd.DataFrame(rows)
+    note = (
+        "Questions with an unknown word are skipped. The Cholesky factor covers the commonest "
+        f"words only, so their own vectors are scored beside it.{stand_in_note(summary)}"
+    )
+    return Table(
+        "Analogy accuracy, %", _formatted(data, (*ANALOGY_KINDS, "total"), ".1f"), note, data
+    )
+
+
+def _published_cosines() -> pd.Series:
+    return published("soft_cosine_cosines").set_index(["embedding", "statistic"])["cosine"]
+
+
+def cosines(summary: Summary) -> Table:
+    theirs, names = _published_cosines(), published_names(summary)
+    rows = []
+    for row in summary.rows("cosines").to_dict("records"):
+        key = row["embedding"], row["transform"]
+        sources = {"ours": row} | ({"published": theirs[names[key]]} if key in names else {})
+        for source, values in sources.items():
+            statistics = {name: values[name] for name in _STATISTICS}
+            rows.append({"vectors": _name(*key), "source": source, **statistics})
+    data = pd.DataFrame(rows)
+    note = "Our mean covers all pairs, and the rest a sample, whose extremes are narrower."
+    cells = _formatted(data, _STATISTICS, ".3f")
+    return Table("Cosines between words", cells, note + stand_in_note(summary), data)
+
+
+def antonyms(summary: Summary) -> Table:
+    theirs, names = _published_cosines(), published_names(summary)
+    data = pd.DataFrame(
+        {
+            "vectors": _name(*key),
+            "pair": f"{row['word']} / {row['other_word']}",
+            "cosine": row["cosine"],
+            "published": theirs.get((names.get(key), f"{row['word']}_{row['other_word']}")),
+            "rank": row["rank"],
+        }
+        for row in summary.rows("antonyms").to_dict("records")
+        if (key := (row["embedding"], row["transform"])) in names
+    )
+    note = "The rank is the second word's among the first one's neighbours."
+    cells = _formatted(data, ("cosine", "published"), ".3f")
+    return Table("Antonyms", cells, note + stand_in_note(summary), data)
+
+
+def cholesky(summary: Summary) -> Table:
+    headings = {
+        "embedding": "vectors",
+        "words": "words",
+        "off_diagonal": "entries off the diagonal",
+        "error": "error against S",
+        "cosine_error": "error against the cosines",
+        "error_without_permutation": "error without P",
+    }
+    data = summary.rows("cholesky")[list(headings)]
+    cells = _formatted(data, list(headings)[3:], ".2g").rename(columns=headings)
+    note = (
+        "The largest errors in the rows' inner products, at C = 100, t = -1, o = 1, Sym, Dom, Idf."
+    )
+    return Table("The Cholesky factor as an embedding", cells, note, data)

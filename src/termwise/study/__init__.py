@@ -1,1 +1,0 @@
-"""A study: its config, its jobs and its stored results."""

@@ -1,0 +1,30 @@
+import numpy as np
+from sklearn.feature_extraction.text import TfidfVectorizer
+
+from termwise.algorithms.wordsum.features import features_of, pieces_of
+from termwise.algorithms.wordsum.table import WeightTable
+
+
+def test_features_are_unit_rows_of_log_counts():
+    texts = ["not good not good at all", "", "good", "all good"]
+    features = features_of([text.split() for text in texts])
+    names = [*features.words, *(" ".join(features.words[i] for i in p) for p in features.pairs)]
+    oracle = TfidfVectorizer(ngram_range=(1, 2), use_idf=False, sublinear_tf=True).fit(texts)
+    assert sorted(names) == sorted(oracle.vocabulary_)
+    expected = oracle.transform(texts)[:, [oracle.vocabulary_[name] for name in names]]
+    np.testing.assert_allclose(features.matrix.toarray(), expected.toarray(), atol=1e-6)
+
+
+def test_pieces():
+    assert pieces_of("good") == [" goo", "good", "ood "]
+    assert (pieces_of("of"), pieces_of("a")) == ([" of "], [])
+    assert len(pieces_of("x" * 1000)) == 29
+
+
+def test_a_margin_by_hand():
+    weights = np.float16([[-1], [2], [-8], [0.5], [0.25]])
+    table = WeightTable(["not", "good"], np.array([[0, 1]]), [" goo", "ness"], weights, [0, 1])
+    texts = [["not", "good"], ["good", "not"], ["goodness", "good"], []]
+    margins = table.margins(features_of(texts))
+    expected = np.array([-1 + 2 - 8, 2 - 1, 0.5 + 0.25 + 2, 0]) / np.sqrt(3) + 1
+    np.testing.assert_allclose(np.diff(margins).ravel(), expected, atol=1e-6)

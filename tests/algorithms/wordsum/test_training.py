@@ -1,0 +1,128 @@
+import numpy as np
+import pytest
+from scipy import sparse
+from scipy.special import softmax
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.linear_model import LogisticRegression
+
+from termwise.algorithms.wordsum import views
+from termwise.algorithms.wordsum.features import features_of
+from termwise.algorithms.wordsum.mixing import held_out_folds, learn_mix
+from termwise.algorithms.wordsum.training import make_design, train_wordsum
+from termwise.methods.pending.contender import Training
+from termwise.methods.pending.ours import CONTENDERS
+from termwise.methods.pending.ours_names import LABELS
+from termwise.text.corpus import tokenize
+from termwise.text.documents import Documents
+
+
+def corpus_of(texts, labels):
+    return tokenize(Documents(texts, list(map(str, labels)), [False] * len(texts)), str.split)
+
+
+def reviews(size=400):
+    """ "not" flips the label, so no weights of single words fit."""
+    random = np.random.default_rng(0)
+    good, negated = random.integers(2, size=(2, size))
+    filler = random.integers(50, size=size)
+    texts = [
+        f"w{w} {['very', 'not'][n]} {['horrible', 'wonderful'][g]}"
+        for w, n, g in zip(filler, negated, good, strict=True)
+    ]
+    return corpus_of(texts, good ^ negated)
+
+
+def margins(table, *texts):
+    return table.margins(features_of([text.split() for text in texts]))
+
+
+def test_pairs_learn_negation():
+    table = train_wordsum(reviews()).table
+    found = margins(table, "very wonderful", "not wonderful", "very horrible", "not horrible")
+    assert found.argmax(axis=1).tolist() == [1, 0, 0, 1]
+
+
+def test_an_unlisted_word_weighs_what_it_would_if_listed():
+    texts, labels = ["wonderful film", "horrible film", "wonder of it", "horror of it"], [1, 0] * 2
+    corpus = corpus_of(texts, labels)
+    unlisted = margins(train_wordsum(corpus).table, "wonderfully", "horribly")
+    corpus.terms.extend(["wonderfully", "horribly"])
+    listed = margins(train_wordsum(corpus).table, "wonderfully", "horribly")
+    assert unlisted.argmax(axis=1).tolist() == [1, 0]
+    np.testing.assert_allclose(unlisted, listed, rtol=0.01)
+
+
+def test_noise_gets_no_confidence_even_when_texts_repeat():
+    random = np.random.default_rng(0)
+    texts = [" ".join(f"w{w}" for w in row) for row in random.integers(300, size=(700, 8))]
+    labels = random.integers(2, size=600).tolist()
+    table = train_wordsum(corpus_of(texts[:600] * 3, labels * 3)).table
+    assert softmax(margins(table, *texts[600:]), axis=1).max(axis=1).mean() < 0.56
+
+
+def test_few_rows_that_mislead_every_view_still_give_weights():
+    texts = [f"w{row // 2} own{row}" for row in range(20)]  # each shared word has both labels
+    trained = train_wordsum(corpus_of(texts, np.arange(20) % 2))
+    assert margins(trained.table, *texts).argmax(axis=1).tolist() == [0, 1] * 10
+    assert min(trained.shares.values()) > 0.1
+
+
+def test_the_rarest_pairs_go_first():
+    design = make_design(corpus_of(["a b", "a b c", "c d"], [0, 1, 0]), most_pairs=2)
+    assert design.pairs.tolist() == [[0, 1]]
+    assert design.X.shape == (3, 5)
+
+
+def test_ratios_by_hand():
+    X = sparse.csr_matrix(np.float32([[1, 1, 0], [1, 0, 0], [0, 2, 0], [9, 9, 9]]))
+    ratios, frequency = views.class_ratios(
+        X, views.Sample(np.arange(3), np.array([1, 1, 0, 0]), 0, 1)
+    )
+    # Class 1 has 3 entries and class 0 has 1; with one more each, their shares are 2/3 and 1/3.
+    np.testing.assert_allclose(ratios, np.log([[5 / 2, 3.5 / 5, 1]]), atol=1e-6)
+    assert frequency.tolist() == [2, 2, 0]
+
+
+@pytest.mark.parametrize("classes", [2, 4])
+def test_the_discriminant_is_lda(classes, monkeypatch):
+    monkeypatch.setattr(views, "_SHRINKAGE", 0)
+    y = np.arange(400) % classes
+    X = np.random.default_rng(0).normal(size=(400, 5)).astype(np.float32) + np.eye(5)[y]
+    coef, intercept = views.discriminant(X, views.Sample(np.arange(400), y, 0, 1))
+    expected = LinearDiscriminantAnalysis(solver="eigen").fit(X, y).predict_proba(X)
+    found = X @ coef + intercept
+    found = np.column_stack([0 * found, found]) if classes == 2 else found
+    np.testing.assert_allclose(softmax(found, axis=1), expected, atol=1e-4)
+
+
+def test_the_mix_is_logistic_regression_without_negative_weights():
+    random = np.random.default_rng(0)
+    X = random.normal(size=(20_000, 3))
+    y = (X @ [1, 0.2, -1] + random.logistic(size=len(X)) > 0.5).astype(int)
+    weights, intercept = learn_mix(np.stack([-X / 2, X / 2], axis=1), y, np.zeros(2))
+    oracle = LogisticRegression(C=1e6).fit(X[:, :2], y)
+    np.testing.assert_allclose(weights, [*oracle.coef_[0], 0], atol=0.005)
+    assert np.diff(intercept) == pytest.approx(oracle.intercept_, abs=0.005)
+
+
+def test_folds_keep_copies_together_and_every_class_in_training():
+    labels = np.array([0] * 20 + [1] * 10 + [2, 2, 3])
+    originals = np.array([*range(10), *range(10), *range(20, 30), 30, 30, 0])
+    folds = list(held_out_folds(labels, originals, 0))
+    assert np.sum(folds, axis=0).tolist() == ([0] + [1] * 9) * 2 + [1] * 10 + [0] * 3
+    for held in folds:
+        assert set(labels[~held]) == {0, 1, 2, 3}
+        assert set(originals[held]).isdisjoint(originals[~held])
+
+
+def test_large_data_needs_one_fold():
+    assert len(list(held_out_folds(np.arange(30_000) % 2, np.arange(30_000), 0))) == 1
+
+
+@pytest.mark.parametrize("name", LABELS)
+def test_every_variant_but_the_one_without_pairs_learns_negation(name):
+    corpus = reviews()
+    vectors = np.random.default_rng(0).normal(size=(len(corpus.terms), 4)).astype(np.float32)
+    train, test = corpus.subset(np.arange(300)), corpus.subset(np.arange(300, 400))
+    predict = CONTENDERS[name].prepare(Training(train, 0, vectors))({})
+    assert (np.mean(predict(test) == test.labels) > 0.95) == (name != "wordsum_no_pairs")

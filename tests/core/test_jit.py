@@ -1,0 +1,64 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
+KERNELS = """
+import sys
+import numpy as np
+from termwise.core.jit import kernel
+
+@kernel()
+def double(x):
+    return x + x
+
+assert double(np.dtype(sys.argv[1]).type(21)) == 42
+print(sum(double.stats.cache_misses.values()))
+"""
+
+
+@pytest.fixture
+def start(tmp_path):
+    """Starts a process that calls a kernel and prints how often it compiled."""
+    (tmp_path / "install").mkdir()
+    (tmp_path / "install" / "kernels.py").write_text(KERNELS)
+
+    def start(dtype="float64", **variables):
+        environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")} | variables
+        command = [sys.executable, tmp_path / "install" / "kernels.py", dtype]
+        pipe = subprocess.PIPE
+        return subprocess.Popen(command, env=environment, stdout=pipe, stderr=pipe, text=True)
+
+    return start
+
+
+def compilations(process):
+    output, errors = process.communicate()
+    assert process.returncode == 0, errors
+    return int(output)
+
+
+def test_jobs_that_start_at_once_compile_each_signature_once(start, tmp_path):
+    processes = [start(dtype) for dtype in ("float64", "int32") * 2]
+    assert sum(map(compilations, processes)) == 2
+    assert [path.name for path in (tmp_path / "install").iterdir()] == ["kernels.py"]
+
+
+def test_another_processor_gets_its_own_cache(start, tmp_path):
+    assert compilations(start()) == 1
+    assert compilations(start(NUMBA_CPU_NAME="generic")) == 1
+    assert len(list((tmp_path / "cache").iterdir())) == 2
+
+
+def test_kernels_run_where_no_cache_can_be_written(start, tmp_path):
+    (tmp_path / "cache").write_text("a file in the folder's place")
+    assert compilations(start()) == 1
+    assert [path.name for path in (tmp_path / "install").iterdir()] == ["kernels.py"]
+
+
+def test_a_damaged_cache_is_named(start, tmp_path):
+    compilations(start())
+    data = next((tmp_path / "cache").rglob("*.nbc"))
+    data.write_bytes(data.read_bytes()[:50])
+    assert f"{data.parent.parent}: damaged cache" in start().communicate()[1]

@@ -1,0 +1,52 @@
+import pytest
+
+from termwise.core.errors import InputError
+from termwise.core.workflow_files import workflow_root
+from termwise.experiments.code_hash import modules_used
+from termwise.experiments.config import load_config, portable_settings
+from termwise.experiments.contest import plan as contest_plan
+from termwise.experiments.planning import plan_study
+
+NBSVM = {"tasks": ["CR"], "methods": ["nbsvm"]}
+
+
+def entered(*experiments):
+    results = plan_study({"contest": list(experiments)}).slices["CR"]
+    return [columns["method"] for _, columns in results if columns]
+
+
+@pytest.mark.parametrize(
+    ("config", "message"),
+    [
+        ({"contest": [NBSVM | {"methods": ["nbsmv"]}]}, "Did you mean 'nbsvm'"),
+        ({"contest": [NBSVM | {"methods": ["mean_vectors"]}]}, "needs the key `vectors`"),
+        ({"contest": [NBSVM, NBSVM | {"folds": 5}]}, r"contest\[1\].folds: must be 10"),
+        ({"contest": [NBSVM | {"name": "main"}], "linear": [{"tasks": ["CR"]}]}, "already taken"),
+    ],
+)
+def test_a_fault_is_named(config, message):
+    with pytest.raises(InputError, match=message):
+        load_config(config)
+
+
+def test_a_study_without_a_contest_keeps_its_stored_settings():
+    assert "contest" not in portable_settings(load_config({}))
+
+
+def test_a_method_enters_a_task_once():
+    assert entered(NBSVM, NBSVM | {"name": "again"}) == ["nbsvm"]
+
+
+def test_only_an_optional_experiment_drops_what_is_not_installed(monkeypatch, capsys):
+    monkeypatch.setattr(contest_plan, "missing_packages", lambda m: ["x"] * (m == "minilm"))
+    both = NBSVM | {"methods": ["nbsvm", "minilm"]}
+    assert entered(both) == ["nbsvm", "minilm"]
+    assert entered(both | {"optional": True}) == ["nbsvm"]
+    assert "minilm is left out" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("script", ["contest_peers", "contest_encoder", "encode"])
+def test_the_peers_jobs_do_not_depend_on_our_methods(script):
+    used = modules_used(workflow_root() / "scripts" / f"{script}.py")
+    assert not {"wordsum", "latent", "reporting"} & {module.parent.name for module in used}
+    assert not {"ours.py", "ours_names.py"} & {module.name for module in used}

@@ -1,0 +1,172 @@
+import dataclasses
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
+
+from termwise.algorithms.embeddings.store import Embedding
+from termwise.algorithms.weighting.scheme_names import THESIS_SCHEMES
+from termwise.datasets.splits import Splits, stratified_split
+from termwise.experiments.config import load_config
+from termwise.experiments.linear.baselines import run_bow
+from termwise.experiments.linear.elsa import run_elsa
+from termwise.experiments.linear.lsa import run_lsa
+from termwise.experiments.linear.probes import Fit, effect, exact_spectrum, stability
+from termwise.experiments.linear.summed_vectors import run_pretrained, run_word2vec
+from termwise.experiments.linear.weighted import load_weighted, save_weighted, weight_splits
+from termwise.experiments.linear.wordsum import run_wordsum
+from termwise.studies.published import published
+from termwise.text.corpus import tokenize
+from termwise.text.documents import Documents
+
+DEFAULTS = load_config({"linear": [{"tasks": ["CR"]}]})["linear"][0]
+SETTINGS = {key: DEFAULTS[key] for key in DEFAULTS if key != "classifier_rates"}
+SETTINGS |= {"scheme": "tfig", "method": "elsa", "dim": 5, "dims": [5]}
+
+
+def splits_of(corpus, count):
+    by_seed = {seed: stratified_split(corpus.labels, seed) for seed in range(count)}
+    return Splits(corpus.classes, corpus.labels, by_seed)
+
+
+def accuracies(results, **where):
+    rows = pd.DataFrame(results.tables["scores"])
+    for column, value in ({"split": "test", "metric": "accuracy"} | where).items():
+        rows = rows[rows[column] == value]
+    return rows["value"].to_numpy()
+
+
+@pytest.fixture(scope="module")
+def corpus():
+    random, documents = np.random.default_rng(0), Documents()
+    for i in range(200):
+        words = [f"w{n}" for n in random.integers(8 * (i % 2), 30 + 8 * (i % 2), 6)]
+        documents.add(" ".join([*words, f"only{i}"]), "ab"[i % 2])
+    return tokenize(documents, str.split)
+
+
+def test_held_out_rows_choose_neither_words_nor_weights(corpus, tmp_path):
+    splits = splits_of(corpus, 1)
+    train = splits.by_seed[0]["train"]
+    flipped = np.where(np.isin(np.arange(200), train), splits.labels, 1 - splits.labels)
+    save_weighted(tmp_path / "w.npz", weight_splits(corpus, splits, SETTINGS))
+    (one,) = load_weighted(tmp_path / "w.npz")
+    (other,) = weight_splits(corpus, dataclasses.replace(splits, labels=flipped), SETTINGS)
+    assert (one.matrix != other.matrix).nnz == 0
+    assert {term for term in one.terms() if "only" in term} == {f"only{i}" for i in train}
+
+
+def test_test_labels_do_not_steer_elsa(corpus):
+    (split,) = weight_splits(corpus, splits_of(corpus, 1), SETTINGS)
+    flipped = np.where(np.arange(200) < split.bounds[2], split.labels, 1 - split.labels)
+    one, other = (
+        run_elsa([s], SETTINGS) for s in (split, dataclasses.replace(split, labels=flipped))
+    )
+    assert one.tables["word_weights"] == other.tables["word_weights"]
+    assert accuracies(one) == pytest.approx(1 - accuracies(other))
+
+
+def test_elsa_starts_from_the_lsa_baseline_and_reports_both_protocols(corpus):
+    weighted = weight_splits(corpus, splits_of(corpus, 1), SETTINGS)
+    elsa = run_elsa(weighted, SETTINGS)
+    curve = [row["test_accuracy"] for row in elsa.tables["curves"]]
+    assert curve[0] == accuracies(run_lsa(weighted, SETTINGS))[0]
+    assert accuracies(elsa, protocol="fair") == pytest.approx([curve[-1]])
+    assert accuracies(elsa, protocol="original") == pytest.approx([np.mean(curve[-10:])])
+
+
+@pytest.mark.parametrize("change", [{"solver": "gensim"}, {"unlabelled": True}])
+def test_the_stochastic_algorithm_starts_from_the_experiments_own_lsa(corpus, change):
+    usual = SETTINGS | {"labelled_share": 0.5, "max_epochs": 0}
+    weighted = weight_splits(corpus, splits_of(corpus, 1), usual)
+    stochastic = {"method": "elsa_stochastic", "classifier_rates": [0.01]}
+    loss, expected, unchanged = (
+        run_elsa(weighted, usual | more).tables["curves"][0]["train_loss"]
+        for more in (change | stochastic, change, stochastic)
+    )
+    assert loss == pytest.approx(expected, rel=1e-5)
+    assert loss != unchanged
+
+
+def test_a_settings_result_ignores_its_neighbours_in_the_grid(corpus):
+    weighted = weight_splits(corpus, splits_of(corpus, 1), SETTINGS)
+    among = run_elsa(weighted, SETTINGS | {"C": [9.0, 1.0], "learning_rates": [1e30, 0.1]})
+    alone = run_elsa(weighted, SETTINGS).tables["word_weights"]
+    assert [row for row in among.tables["word_weights"] if row["C"] == 1] == alone
+    statuses = {(row["learning_rate"], row["status"]) for row in among.tables["scores"]}
+    assert statuses == {(1e30, "failed"), (0.1, "ok")}
+
+
+def test_bigrams_and_unlabelled_rows(corpus):
+    settings = SETTINGS | {"terms": "bigrams", "labelled_share": 0.25}
+    (split,) = weight_splits(corpus, splits_of(corpus, 1), settings)
+    assert all(len(term.split()) == 2 for term in split.terms())
+    assert (list(split.bounds), split.unlabelled().shape[0]) == ([0, 40, 60, 80], 120)
+
+
+def test_probes(corpus):
+    (split,) = weight_splits(corpus, splits_of(corpus, 1), SETTINGS)
+    weights = np.linspace(0.5, 2, len(split.term_ids))
+    fit = Fit(split, weights, np.zeros((len(weights), 1)), np.ones(1))
+    same, opposite = stability(fit, fit), stability(fit, dataclasses.replace(fit, weights=-weights))
+    assert (same["top_overlap"], same["rank_correlation"]) == pytest.approx((10, 1))
+    assert (opposite["top_overlap"], opposite["rank_correlation"]) == pytest.approx((0, -1))
+    assert effect(fit, 0) == {"weight": 0.5, "learned": 0.5, "reset": 0.5, "removed": 0.5}
+    M = split.parts()["train"][0]
+    expected = np.linalg.svd(M.toarray() * weights, compute_uv=False)
+    assert exact_spectrum(M, weights)[:20] == pytest.approx(expected[:20])
+
+
+def test_mean_vectors_with_svc_equal_scikit_learns_pipeline(corpus):
+    vectors = np.random.default_rng(0).normal(size=(len(corpus.terms), 12)).astype(np.float32)
+    splits = splits_of(corpus, 1)
+    settings = SETTINGS | {"embedding": "e", "classifiers": ["svc"]}
+    results = run_pretrained(corpus, splits, Embedding(corpus.terms, vectors), settings)
+    train, test, y = splits.by_seed[0]["train"], splits.by_seed[0]["test"], corpus.labels
+    X = corpus.counts() @ vectors / 7
+    X = StandardScaler().fit(X[train]).transform(X)
+    assert accuracies(results) == [
+        SVC(gamma="auto").fit(X[train], y[train]).score(X[test], y[test])
+    ]
+
+
+def test_fair_word2vec_never_sees_held_out_text(corpus):
+    splits = splits_of(corpus, 1)
+    in_test = np.repeat(np.isin(np.arange(200), splits.by_seed[0]["test"]), 7)
+    changed = dataclasses.replace(corpus, tokens=np.where(in_test, 0, corpus.tokens))
+    one, other = (run_word2vec(text, splits, SETTINGS) for text in (corpus, changed))
+    assert accuracies(one, split="train") == accuracies(other, split="train")
+
+
+def test_cr_baselines_are_near_the_authors(real_corpus):
+    corpus = real_corpus("CR")
+    authors = published("elsa_author_results").query("task == 'CR' and split == 'test'")
+    gaps = []
+    for scheme in THESIS_SCHEMES:
+        settings = SETTINGS | {"scheme": scheme, "dims": [200]}
+        weighted = weight_splits(corpus, splits_of(corpus, 5), settings)
+        theirs = authors[(authors["scheme"] == scheme) & ~(authors["dim"] > 200)]
+        for model, run in (("bow", run_bow), ("lsa", run_lsa)):
+            value = theirs.loc[theirs["model"] == model, "value"].item()
+            gaps.append(abs(accuracies(run(weighted, settings)).mean() - value))
+    # CR has the smallest test parts: two means of five splits differ by about 1.3 points.
+    assert np.mean(gaps) < 0.02
+
+
+def test_elsa_gains_four_points_on_mr(real_corpus):
+    settings = SETTINGS | {"scheme": "tfidf", "dim": 200, "dims": [200], "record": []}
+    weighted = weight_splits(real_corpus("MR"), splits_of(real_corpus("MR"), 2), settings)
+    elsa = accuracies(run_elsa(weighted, settings), protocol="original")
+    assert np.mean(elsa - accuracies(run_lsa(weighted, settings))) > 0.04
+
+
+def test_wordsum_learns_from_the_training_labels_alone(corpus):
+    splits = splits_of(corpus, 1)
+    (before,) = accuracies(run_wordsum(corpus, splits, "wordsum", None))
+    labels = splits.labels.copy()
+    labels[splits.by_seed[0]["test"]] ^= 1
+    flipped = dataclasses.replace(splits, labels=labels)
+    assert before > 0.75
+    assert accuracies(run_wordsum(corpus, flipped, "wordsum", None)) == pytest.approx(1 - before)

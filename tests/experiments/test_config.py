@@ -1,0 +1,90 @@
+import pytest
+import yaml
+
+from termwise.core.errors import InputError
+from termwise.core.workflow_files import workflow_root
+from termwise.experiments.code_hash import modules_used
+from termwise.experiments.config import load_config
+from termwise.experiments.planning import plan_study
+
+
+def linear(**experiment):
+    return {"linear": [{"tasks": ["CR"], **experiment}]}
+
+
+def paths(config):
+    return {path for results in plan_study(config).slices.values() for path, _ in results}
+
+
+@pytest.mark.parametrize(
+    ("config", "words"),
+    [
+        ({"sed": 1}, ["unknown key 'sed'", "Did you mean 'seed'", "mirror"]),
+        (linear(scheme=["none"]), ["linear[0]: unknown key 'scheme'", "'schemes'"]),
+        (linear(schemes=["tfidff"]), ["linear[0].schemes[0]", "scheme 'tfidff'", "tfchi2"]),
+        (linear(tasks=["mr"]), ["unknown dataset 'mr'", "Did you mean 'MR'", "TREC-NUM"]),
+        (linear(methods=["esla"]), ["unknown method 'esla'", "bow"]),
+        (linear(dims=[0]), ["linear[0].dims[0]", "minimum"]),
+        (linear(C=[float("nan")]), ["linear[0].C[0]"]),
+        (linear(methods=["pretrained"]), ["'vectors' is a required"]),
+        ({"checksums": {"cr/custrev.poss": "0"}}, ["unknown file", "cr/custrev.pos"]),
+        ({"study": "../up"}, ["not a valid name"]),
+        ({"study": "reference"}, ["study"]),
+        ({"datasets": [{"name": "MR", "path": "x"}]}, ["'MR' is already taken"]),
+        ({"mirror": "nowhere"}, ["nowhere is not a folder"]),
+        ({"linear": []}, ["no experiment"]),
+        (linear() | {"only": "MR"}, ["unknown slice 'MR'", "CR"]),
+    ],
+)
+def test_a_fault_is_named_with_the_valid_choices(config, words):
+    with pytest.raises(InputError) as error:
+        plan_study(config)
+    for word in words:
+        assert word in str(error.value)
+
+
+def test_a_path_that_snakemake_would_expand_is_refused(tmp_path):
+    (tmp_path / "{x}.csv").touch()
+    own = {"datasets": [{"name": "own", "path": str(tmp_path / "{x}.csv")}]}
+    with pytest.raises(InputError, match="rename it"):
+        plan_study(linear(tasks=["own"]) | own)
+
+
+def test_a_setting_amends_the_default_study_and_an_experiment_replaces_it():
+    assert load_config({"seed": 5})["linear"][0]["tasks"] == ["ROTTEN"]
+    assert load_config(linear())["knn"] == []
+
+
+def test_spellings_of_one_value_share_their_cached_files():
+    typed = linear(C=[1.0, 0.0001], dims=[200], stop_rule=False)
+    assert paths(typed) == paths(linear(C=["1", "1e-4"], dims="200", stop_rule="false"))
+
+
+def test_paths_hold_the_parameters_that_matter_and_no_others():
+    before = paths(linear())
+    assert before == paths(linear(name="other", protocol="original") | {"study": "other"})
+    assert {path.split("/")[2] for path in before - paths(linear(learning_rates=[1]))} == {"elsa"}
+    assert not before & paths(linear() | {"seed": 1})
+
+
+@pytest.mark.parametrize("study", sorted(workflow_root().glob("workflow/studies/*.yaml")), ids=str)
+def test_the_shipped_studies_are_valid(study):
+    assert load_config(yaml.safe_load(study.read_bytes()))["study"] == study.stem
+
+
+def test_no_experiment_depends_on_reporting_code():
+    reporting = {"tables", "figures", "claims", "report", "redraw_study"}
+    for script in workflow_root().glob("scripts/*.py"):
+        packages = {module.parent.name for module in modules_used(script)}
+        assert ("reporting" in packages) == (script.stem in reporting), script
+
+
+def test_built_in_datasets_do_not_depend_on_the_readers_of_users_files():
+    used = modules_used(workflow_root() / "scripts" / "tokenize_dataset.py")
+    assert "userdata" not in {module.parent.name for module in used}
+
+
+def test_the_conda_environment_agrees_with_the_pins():
+    envs = workflow_root() / "envs"
+    wanted = yaml.safe_load((envs / "termwise.yaml").read_bytes())["dependencies"][-1]["pip"]
+    assert set(wanted) <= set((envs / "pins.txt").read_text().splitlines())

@@ -1,0 +1,66 @@
+import json
+
+import pandas as pd
+import pytest
+
+from termwise.core.errors import InputError
+from termwise.experiments.frames import read_frame, write_frame
+from termwise.experiments.results import Results
+from termwise.experiments.slices import SCORE_COLUMNS, find_slices, merge_slices, write_slice
+from termwise.reporting.summary import NoResults, Summary
+
+
+@pytest.fixture
+def slices(tmp_path):
+    results = Results()
+    for protocol, value in (("original", 0.5), ("fair", 0.75)):
+        results.add("scores", protocol=protocol, split="test", metric="accuracy", value=value)
+    results.save(tmp_path / "job.json.gz")
+    for task in ("CR", "MR"):
+        files = [(str(tmp_path / "job.json.gz"), {"task": task, "protocol": "fair"})]
+        write_slice(tmp_path / "slices" / task, files, {"config": {"seed": 0}, "data": {}})
+    return find_slices(tmp_path / "slices")
+
+
+def amend(folder, **fields):
+    path = folder / "provenance.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | fields))
+
+
+def test_slices_merge_into_one_table_and_count_a_shared_job_once(slices, tmp_path):
+    job = {"rule": "embed", "cpu_seconds": 7, "peak_mb": 1}
+    for folder in slices:
+        amend(folder, config={"notes": [folder.name]}, jobs={"shared": job, folder.name: job})
+    merge_slices(slices, tmp_path / "study")
+    summary = Summary(tmp_path / "study")
+    assert tuple(summary.scores().columns) == SCORE_COLUMNS
+    assert summary.scores()[["task", "value"]].to_numpy().tolist() == [["CR", 0.75], ["MR", 0.75]]
+    assert summary.provenance["cpu_seconds"] == 21
+    with pytest.raises(NoResults):
+        summary.scores(task="SUBJ")
+
+
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [
+        ({"config": {"seed": 1}}, "the setting 'seed' differs"),
+        ({"inputs": {"embeddings/full.npz": "b"}}, "the input 'embeddings/full.npz' differs"),
+        ({"slice": "CR"}, "there twice"),
+        ({"version": 2}, "newer"),
+    ],
+)
+def test_slices_that_disagree_are_refused(slices, tmp_path, fields, message):
+    amend(slices[0], inputs={"embeddings/full.npz": "a"})
+    amend(slices[1], **fields)
+    with pytest.raises(InputError, match=message):
+        merge_slices(slices, tmp_path / "study")
+    assert not (tmp_path / "study").exists()
+
+
+@pytest.mark.parametrize(
+    "words", [["NA", "null", "nan"], ["007", "1.0"], ["=x", "-", "'", "a,\nb"]]
+)
+def test_words_stay_text(tmp_path, words):
+    write_frame(tmp_path / "words.csv", pd.DataFrame({"word": words, "weight": -1.5}))
+    assert list(read_frame(tmp_path / "words.csv")["word"]) == words
+    assert "\n=" not in (tmp_path / "words.csv").read_text()

@@ -1,0 +1,72 @@
+import numpy as np
+import pytest
+
+from termwise.reporting.neighbors.outline import knn_section
+from termwise.reporting.neighbors.runs import Run
+from termwise.reporting.style import plot_style
+from termwise.studies.soft_cosine.document_figures import confusion_matrix
+from termwise.studies.soft_cosine.outline import paper_section
+
+
+@pytest.fixture(scope="module")
+def tables(summary):
+    sections = paper_section(summary.config), knn_section(summary.config)
+    return {name: build(summary) for one in sections for name, build in one.tables.items()}
+
+
+def test_claims_come_in_order_and_their_evidence_exists(summary, tables):
+    section = paper_section(summary.config)
+    assert [claim.id for claim in section.claims] == [f"S{number}" for number in range(1, 11)]
+    assert {name for claim in section.claims for name in claim.evidence} <= {
+        *tables,
+        *section.figures,
+    }
+
+
+def test_the_error_table_shows_the_published_number_samples_and_stand_ins(tables):
+    table = tables["paper_test_error"]
+    cells = table.cells.set_index(["method", "source"])
+    assert cells.loc[("SCM", "ours"), "BBCSPORT"] == "40.0 [37.0, 43.1]"
+    assert cells.loc[("SCM", "published"), "BBCSPORT"] == "21.82"
+    assert cells.loc[("WMD", "ours"), "20NEWS"] == "30.0 [26.1, 34.2] *"
+    assert "20NEWS 500 of 1,000" in table.note
+    assert "Stand-in data, which differs from the paper's: OHSUMED" in table.note
+
+
+def test_wmd_is_compared_on_its_own_queries(tables):
+    documents = tables["paper_against_wmd"].data.groupby("task")["documents"].max()
+    assert (documents["20NEWS"], documents["AMAZON"]) == (500, 1000)
+
+
+def test_all_pairs_of_methods_are_tested(tables):
+    data = tables["paper_significance"].data
+    assert len(data) == 21 * 6
+    assert (data["mcnemar_significant"] == (data["error_difference_pct"] != 0)).all()
+
+
+def test_the_main_question_uses_repeated_splits_where_there_are_any(tables):
+    data = tables["paper_main_question"].data.set_index("task")
+    assert data.loc[["BBCSPORT", "REUTERS"], "splits"].tolist() == ["2", "1"]
+    assert data["gain"].tolist() == pytest.approx([20] * 7)
+
+
+def test_speeds_scale_a_sample_up_and_count_the_building(tables):
+    speed = tables["paper_speed"].data.set_index("method")["ours"]
+    assert speed["wmd"] == pytest.approx(40)
+    assert speed["scm_quant_ortho_with_building"] == pytest.approx(4e6 / 3)
+
+
+def test_confusion_rows_are_true_classes():
+    run = Run(["a", "b", "c"], np.array([0.0, 0, 1]), np.array([0.0, 2, 2]), np.ones(3), 9)
+    assert confusion_matrix(run).tolist() == [[0.5, 0, 0.5], [0, 0, 1], [0, 0, 0]]
+
+
+def test_every_figure_draws_and_the_scatter_has_a_point_per_published_error(summary):
+    with plot_style():
+        plots = {
+            name: draw(summary) for name, draw in paper_section(summary.config).figures.items()
+        }
+    lines = plots["published"].figure.axes[0].lines
+    points = [tuple(line.get_xydata()[0]) for line in lines if len(line.get_xydata()) == 1]
+    assert len(points) == 42
+    assert (21.82, 40) in points
