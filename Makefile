@@ -16,6 +16,7 @@ test: $(VENV)/.installed-dev
 lint: $(VENV)/.installed-dev
 	$(VENV)/bin/python -m ruff check .
 	$(VENV)/bin/python -m ruff format --check .
+	$(VENV)/bin/lint-imports
 	$(VENV)/bin/python -m mypy
 	$(VENV)/bin/python -m mypy scripts --disable-error-code name-defined
 	$(VENV)/bin/python -m snakemake --lint

@@ -4,5 +4,5 @@ from termwise.experiments.neighbors.timings import time_all_pairs
 
 with running(snakemake) as job:
     settings = job.params.settings
-    task = Task.load(job.input)
-    time_all_pairs(task, task.vectors(job.input.embedding), settings["seed"]).save(job.output[0])
+    task = Task.load(dict(job.input.items()))
+    time_all_pairs(task, task.vectors(), settings["seed"]).save(job.output[0])

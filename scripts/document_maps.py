@@ -6,8 +6,8 @@ from termwise.experiments.results import load_results
 
 with running(snakemake) as job:
     settings = job.params.settings
-    task = Task.load(job.input)
-    vectors = task.vectors(job.input.embedding)
+    task = Task.load(dict(job.input.items()))
+    vectors = task.vectors()
     neighbors = TermNeighbors.load(job.input.neighbors)
     best = load_results(job.input.scores)["scores"][0]
     document_maps(task, vectors, neighbors, best, settings["size"]).save(job.output[0])

@@ -1,6 +1,9 @@
+from termwise.experiments.fit_store import FitStore
+from termwise.experiments.inputs import method_of
 from termwise.experiments.job import running
-from termwise.experiments.linear.elsa import run_elsa
-from termwise.experiments.linear.weighted import load_weighted
+from termwise.experiments.linear.epochs import run_epochs
+from termwise.experiments.linear.weighted_splits import load_weighted
 
 with running(snakemake) as job:
-    run_elsa(load_weighted(job.input[0]), job.params.settings).save(job.output[0])
+    settings, weighted = job.params.settings, load_weighted(job.input.weighted)
+    run_epochs(method_of(settings), weighted, settings, FitStore.of(job)).save(job.output[0])

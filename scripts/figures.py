@@ -3,6 +3,8 @@ from pathlib import Path
 from termwise.experiments.job import running
 from termwise.reporting.outputs import write_figures
 from termwise.reporting.summary import Summary
+from termwise.studies.outline import sections_of
 
 with running(snakemake) as job:
-    write_figures(Summary(Path(job.input.scores).parent))
+    summary = Summary(Path(job.input.scores).parent)
+    write_figures(summary, sections_of(summary.config))

@@ -1,5 +1,9 @@
+from termwise.experiments.fit_store import FitStore
+from termwise.experiments.inputs import method_of
 from termwise.experiments.job import running
-from termwise.experiments.neighbors.similarities import classify
+from termwise.experiments.neighbors.driver import classify
+from termwise.experiments.neighbors.task import Task
 
 with running(snakemake) as job:
-    classify(job.input, job.params.settings).save(job.output[0])
+    settings, task = job.params.settings, Task.load(dict(job.input.items()))
+    classify(method_of(settings).retriever, task, settings, FitStore.of(job)).save(job.output[0])

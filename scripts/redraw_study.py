@@ -5,10 +5,11 @@ from termwise.experiments.slices import find_slices, merge_slices
 from termwise.reporting.outputs import write_claims, write_figures, write_tables
 from termwise.reporting.page import write_report
 from termwise.reporting.summary import Summary
+from termwise.studies.outline import sections_of
 
 with running(snakemake) as job:
     folder = Path(job.output[0])
     merge_slices(find_slices(Path(job.params.slices)), folder)
     summary = Summary(folder)
     for write in (write_tables, write_figures, write_claims, write_report):
-        write(summary)
+        write(summary, sections_of(summary.config))

@@ -3,6 +3,8 @@ from pathlib import Path
 from termwise.experiments.job import running
 from termwise.reporting.outputs import write_tables
 from termwise.reporting.summary import Summary
+from termwise.studies.outline import sections_of
 
 with running(snakemake) as job:
-    write_tables(Summary(Path(job.input.scores).parent))
+    summary = Summary(Path(job.input.scores).parent)
+    write_tables(summary, sections_of(summary.config))

@@ -5,4 +5,4 @@ from termwise.text.corpus import save_corpus
 
 with running(snakemake) as job:
     check_downloads(job.params.entry, job.input)
-    save_corpus(job.output[0], read_corpus(job.params.entry, job.input))
+    save_corpus(job.output.corpus, job.output.texts, read_corpus(job.params.entry, job.input))

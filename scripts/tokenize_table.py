@@ -3,4 +3,4 @@ from termwise.experiments.job import running
 from termwise.text.corpus import save_corpus
 
 with running(snakemake) as job:
-    save_corpus(job.output[0], read_own_corpus(job.params.entry, job.input[0]))
+    save_corpus(job.output.corpus, job.output.texts, read_own_corpus(job.params.entry, job.input))

@@ -1,6 +1,6 @@
 from termwise.datasets.splits import load_splits
 from termwise.experiments.job import running
-from termwise.experiments.linear.weighted import save_weighted, weight_splits
+from termwise.experiments.linear.weighted_splits import save_weighted, weight_splits
 from termwise.text.corpus import load_corpus
 
 with running(snakemake) as job:

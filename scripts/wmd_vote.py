@@ -5,4 +5,4 @@ from termwise.experiments.neighbors.wmd_blocks import load_block, vote
 with running(snakemake) as job:
     settings = job.params.settings
     blocks = [load_block(path) for path in job.input.blocks]
-    vote(Task.load(job.input), settings["seed"], blocks, settings["k"]).save(job.output[0])
+    vote(Task.load(dict(job.input.items())), blocks, settings).save(job.output[0])

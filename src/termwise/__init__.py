@@ -7,6 +7,7 @@ __version__ = "0.1.0"
 
 # Resolved on first use: the command line and most jobs never need scikit-learn or gensim.
 _MODULE_OF = {
+    "TextClassifier": "methods.text_classifier",
     "TermWeighting": "algorithms.weighting.estimator",
     "ELSAClassifier": "algorithms.elsa.estimator",
     "train_cbow": "algorithms.embeddings.cbow",
@@ -19,6 +20,14 @@ _MODULE_OF = {
     "wmd_neighbors": "algorithms.similarity.wmd",
     "SoftCosineClassifier": "algorithms.similarity.classifiers",
     "WMDClassifier": "algorithms.similarity.classifiers",
+    "Method": "methods.contract",
+    "Retriever": "methods.contract",
+    "Needs": "methods.contract",
+    "Skip": "methods.contract",
+    "Context": "methods.contract",
+    "Texts": "text.corpus",
+    "Corpus": "text.corpus",
+    "Scheme": "algorithms.weighting.schemes",
     "load_model": "models.file",
 }
 __all__ = list(_MODULE_OF)

@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from termwise.statistics.intervals import resampled_mean
-from termwise.statistics.pooling import pooled, sample_mean
+from termwise.statistics.intervals import pooled, resampled_mean, sample_mean
 
 FIRST, SECOND = np.array([1.0, 2.5, 0.5, 3.0]), np.array([0.2, 0.1, 0.6, 0.3, 0.9, 0.4])
 

@@ -1,13 +1,17 @@
+import shutil
 import time
 from pathlib import Path
 
 from termwise.reporting.outputs import CAPTIONS, figure_files, table_files
 from termwise.experiments.code_hash import code_hash
+from termwise.experiments.fit_store import FOLDER as FITS
 from termwise.experiments.plan import folder_state
+from termwise.studies.outline import sections_of
 
 STARTED = time.time()
 ENVIRONMENT = str(Path(workflow.basedir, "envs", "termwise.yaml"))
 REFERENCE = Path(plan.config["reference"] or Path(workflow.basedir, "results", "reference"))
+OUTLINE = sections_of(plan.config)
 KEY = r"[\w.-]+-[0-9a-f]{8}"
 
 
@@ -24,6 +28,11 @@ wildcard_constraints:
 def settings_of(wildcard):
     """The settings behind the key that this wildcard holds."""
     return lambda wildcards: plan[wildcards[wildcard]]
+
+
+def code_of(script, wildcard="setting"):
+    """The hash of the script's code, and of the method or scheme that this job runs."""
+    return lambda wildcards: code_hash(script, plan[wildcards[wildcard]])
 
 
 def corpus_of_splits(wildcards):
@@ -58,6 +67,13 @@ def drop_default_rate_limit():
         workflow.scheduler.job_rate_limiter = None
 
 
+def forget_fits_if_forced():
+    """A forced job must fit anew, not gather what its earlier runs stored."""
+    if workflow.dag_settings.forceall or workflow.dag_settings.forcerun:
+        for folder in Path("results/cache").glob(f"*/{FITS}"):
+            shutil.rmtree(folder)
+
+
 def print_outcome():
     for report in [*Path("results/redrawn").glob("*/report.html"), Path(OUT, "report.html")]:
         if report.exists() and report.stat().st_mtime >= STARTED:
@@ -69,4 +85,5 @@ def print_outcome():
 
 
 onstart:
+    forget_fits_if_forced()
     drop_default_rate_limit()

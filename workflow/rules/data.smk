@@ -24,7 +24,8 @@ rule tokenize_dataset:
     input:
         lambda wildcards: plan[wildcards.dataset]["sources"],
     output:
-        "results/cache/corpora/{dataset}.npz",
+        corpus="results/cache/corpora/{dataset}.npz",
+        texts="results/cache/texts/{dataset}.npz",
     params:
         entry=settings_of("dataset"),
         folders=lambda wildcards, input: folder_state(input),
@@ -46,7 +47,8 @@ rule tokenize_table:
     input:
         lambda wildcards: plan[wildcards.dataset]["sources"],
     output:
-        "results/cache/corpora/own/{dataset}.npz",
+        corpus="results/cache/corpora/own/{dataset}.npz",
+        texts="results/cache/texts/own/{dataset}.npz",
     params:
         entry=settings_of("dataset"),
         folders=lambda wildcards, input: folder_state(input),

@@ -54,7 +54,7 @@ rule knn:
         "results/cache/knn/{setting}.json.gz",
     params:
         settings=settings_of("setting"),
-        code=code_hash("knn"),
+        code=code_of("knn"),
     log:
         "logs/knn/{setting}.log",
     benchmark:
@@ -77,7 +77,7 @@ rule wmd_block:
         "results/cache/wmd_blocks/{setting}.npz",
     params:
         settings=settings_of("setting"),
-        code=code_hash("wmd_block"),
+        code=code_of("wmd_block"),
     log:
         "logs/wmd_block/{setting}.log",
     benchmark:

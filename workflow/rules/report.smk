@@ -49,7 +49,7 @@ rule tables:
     input:
         **rules.scores.output,
     output:
-        table_files(plan.config, OUT),
+        table_files(OUTLINE, OUT),
         f"{OUT}/headline.txt",
     params:
         code=code_hash("tables"),
@@ -71,7 +71,7 @@ rule figures:
     input:
         **rules.scores.output,
     output:
-        figure_files(plan.config, OUT),
+        figure_files(OUTLINE, OUT),
         f"{OUT}/{CAPTIONS}",
     params:
         code=code_hash("figures"),

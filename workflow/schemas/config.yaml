@@ -8,6 +8,8 @@ properties:
   notes: {type: array, items: {type: string}, default: []}
   reproduces: {enum: [nothing, thesis, soft-cosine, beyond], default: nothing}
   seed: {type: integer, minimum: 0, maximum: 1000000000, default: 0}
+  metric: {enum: [accuracy, macro_f1], title: metric, default: accuracy}
+  code_folder: {type: string, default: .}
   mirror: {type: [string, "null"], default: null}
   only: {type: array, items: {type: string}, default: []}
   reference: {type: [string, "null"], default: null}
@@ -31,4 +33,5 @@ properties:
   linear: {type: array, items: {$ref: linear.yaml}, default: []}
   knn: {type: array, items: {$ref: knn.yaml}, default: []}
   contest: {type: array, items: {$ref: contest.yaml}, default: []}
+  comparison: {type: array, items: {$ref: comparison.yaml}, default: []}
   wmd_cap: {type: number, minimum: 0, default: 400}

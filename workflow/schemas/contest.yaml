@@ -5,12 +5,7 @@ required: [tasks]
 properties:
   name: {$ref: name.yaml, default: contest}
   tasks: {type: array, minItems: 1, uniqueItems: true, items: {type: string, choices: dataset}}
-  methods:
-    type: array
-    minItems: 1
-    uniqueItems: true
-    items: {type: string, choices: contender}
-    default: [wordsum, nbsvm, tfidf_svm]
+  methods: {$ref: methods.yaml, uniqueItems: true, default: [wordsum, nbsvm, tfidf_svm]}
   folds: {type: integer, minimum: 2, default: 10}
   vectors: {type: string, choices: vectors}
   development: {type: array, items: {type: string, choices: dataset}, default: []}

@@ -5,6 +5,7 @@ required: [name, path]
 properties:
   name: {$ref: name.yaml}
   path: {type: string}
+  test: {type: string}
   # As the flags of `termwise fit`. Each is worked out from the file unless it is given.
   text: {type: string}
   label: {type: string}

@@ -6,15 +6,7 @@ properties:
   name: {$ref: name.yaml, default: knn}
   protocol: {enum: [fair, original], title: protocol, default: fair}
   tasks: {type: array, minItems: 1, uniqueItems: true, items: {type: string, choices: dataset}}
-  methods:
-    type: array
-    minItems: 1
-    uniqueItems: true
-    items:
-      title: method
-      enum: [bow, wmd, wmd_quant, scm, scm_quant, scm_ortho, scm_quant_ortho, identity, bm25,
-             wmd_tfidf, wmd_quant_tfidf, scm_powered, scm_signs, scm_signs_ortho, scm_shuffled]
-    default: [bow, identity, bm25]
+  methods: {$ref: methods.yaml, uniqueItems: true, default: [bow, identity, bm25]}
   split: {enum: [stratified, paper], title: kind of split, default: stratified}
   splits: {type: integer, minimum: 1, default: 3}
   deduplicate: {type: boolean, default: false}

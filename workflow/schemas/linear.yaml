@@ -6,20 +6,12 @@ properties:
   name: {$ref: name.yaml, default: main}
   protocol: {enum: [fair, original], title: protocol, default: fair}
   tasks: {type: array, minItems: 1, uniqueItems: true, items: {type: string, choices: dataset}}
-  methods:
-    type: array
-    minItems: 1
-    items:
-      title: method
-      enum:
-        [constant, bow, lsa, elsa, lsa_scaled, elsa_stochastic, word2vec, pretrained, wordsum,
-         wordsum_vectors]
-    default: [constant, bow, lsa, elsa]
+  methods: {$ref: methods.yaml, default: [constant, bow, lsa, elsa]}
   splits: {type: integer, minimum: 1, default: 3}
   deduplicate: {type: boolean, default: false}
   C: {$ref: positive_numbers.yaml, default: [1]}
 
-  schemes: {type: array, minItems: 1, items: {choices: scheme}, default: [tfidf]}
+  schemes: {type: array, minItems: 1, items: {type: string}, default: [tfidf]}
   terms: {enum: [words, bigrams, both], default: words}
   unit_rows: {type: boolean, default: false}
   labelled_share: {type: number, exclusiveMinimum: 0, maximum: 1, default: 1}
@@ -47,5 +39,3 @@ properties:
     items: {enum: [lr, svc], title: classifier}
     default: [lr]
   gammas: {$ref: positive_numbers.yaml, default: [1]}
-if: {required: [methods], properties: {methods: {contains: {enum: [pretrained, wordsum_vectors]}}}}
-then: {required: [vectors]}

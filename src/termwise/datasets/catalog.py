@@ -29,9 +29,9 @@ def study_datasets(config: Mapping[str, Any]) -> dict[str, Entry]:
             credit=f"The paper's own data, read from {Path(path).name}.",
         )
     for own in config["datasets"]:
-        options = {key: value for key, value in own.items() if key not in ("name", "path")}
+        options = {key: value for key, value in own.items() if key not in ("name", "path", "test")}
         datasets[own["name"]] = {
-            "path": own["path"],
+            **{key: own[key] for key in ("path", "test") if key in own},
             "reader": "table",
             "tokenizer": "words",
             "options": options,

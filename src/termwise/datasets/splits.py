@@ -36,6 +36,10 @@ def make_splits(corpus: Corpus, settings: Mapping[str, Any]) -> Splits:
     seeds = settings["seeds"]
     if settings["kind"] == "folds":
         drawn = folds(labels[rows], corpus.is_test[rows], len(seeds), seeds[0])
+    elif settings["kind"] == "own test":
+        drawn = [
+            _around(corpus.is_test[rows], labels[rows], 1 / 9, np.random.default_rng(seeds[0]))
+        ]
     elif settings["kind"] == "stratified":
         drawn = [stratified_split(labels[rows], seed) for seed in seeds]
     else:

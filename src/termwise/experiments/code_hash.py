@@ -1,40 +1,61 @@
-"""Snakemake does not see imports, so rules carry a hash of the modules that their script uses."""
+"""Snakemake does not see imports, so rules carry a hash of the code that their jobs use."""
 
 import hashlib
 import re
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
+from typing import Any
 
+from termwise.core.user_code import is_address, source_file
 from termwise.core.workflow_files import workflow_root
 
-_SOURCE = Path(__file__).resolve().parents[2]
-_IMPORT = re.compile(r"^\s*from (termwise[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+_PACKAGE = Path(__file__).resolve().parents[1]
+_IMPORT = re.compile(r"^[ \t]*(?:from (\.*)([\w.]*) )?import (\([^)]*\)|.*)", re.MULTILINE)
+
+
+def code_hash(script: str, settings: Mapping[str, Any] | None = None) -> str:
+    """Of the script, and of the method or scheme whose address is among the job's settings."""
+    own = settings or {}
+    addresses = tuple(own[key] for key in ("method", "scheme") if is_address(own.get(key)))
+    return _hash(script, addresses, own.get("folder", "."))
 
 
 @cache
-def code_hash(script: str) -> str:
-    digest = hashlib.sha256()
-    for module in sorted(modules_used(workflow_root() / "scripts" / f"{script}.py")):
-        digest.update(module.read_bytes())
-    return digest.hexdigest()[:12]
+def _hash(script: str, addresses: tuple[str, ...], folder: str) -> str:
+    files = modules_used(workflow_root() / "scripts" / f"{script}.py")
+    for address in addresses:
+        source, path = address.rpartition(":")[0], source_file(address, folder)
+        depth = source.count(".") + (path.name == "__init__.py")
+        # A file may import those beside it, and a module the rest of its package.
+        root, top = (path.parent, "") if source.endswith(".py") else (path.parents[depth], source)
+        files |= modules_used(path, root, top.partition(".")[0])
+    contents = sorted(hashlib.sha256(file.read_bytes()).digest() for file in files)
+    return hashlib.sha256(b"".join(contents)).hexdigest()[:12]
 
 
-def modules_used(script: Path) -> set[Path]:
-    found: set[Path] = set()
-    pending = [script]
+def modules_used(start: Path, root: Path = _PACKAGE.parent, top: str = "termwise") -> set[Path]:
+    """`start`, and all that it imports of termwise and of the package `top` in the folder `root`."""
+    found, pending = {start}, [start]
     while pending:
-        new = _imports(pending.pop()) - found
+        path = pending.pop()
+        new = (_imports(path, root, top) | _imports(path, _PACKAGE.parent, "termwise")) - found
         found |= new
         pending.extend(new)
     return found
 
 
 @cache
-def _imports(path: Path) -> set[Path]:
-    files = set()
-    for module, names in _IMPORT.findall(path.read_text(encoding="utf-8")):
-        base = _SOURCE.joinpath(*module.split("."))
-        files |= {base.with_suffix(".py"), *(base / f"{n}.py" for n in re.findall(r"\w+", names))}
-    # Templates beside a module count as its code.
+def _imports(path: Path, root: Path, top: str) -> set[Path]:
+    stems = set()
+    for dots, module, listed in _IMPORT.findall(path.read_text("utf-8", "replace")):
+        for name in re.findall(r"[\w.]+|\*", listed.partition("#")[0]):
+            parts = [part for part in f"{module}.{name}".split(".") if part]
+            if dots or top in ("", *parts[:1]):
+                base = path.parents[len(dots) - 1] if dots else root
+                stems |= {base.joinpath(*parts[: n + 1]) for n in range(len(parts))}
+    files = {file for stem in stems for file in (Path(f"{stem}.py"), stem / "__init__.py")}
+    # Templates beside a module count as its code. Our own __init__ files hold none.
     files |= set(path.parent.glob(f"{path.stem}.*.jinja"))
-    return {file for file in files if file.is_file()}
+    ours = {file for file in files if file.name == "__init__.py" and file.is_relative_to(_PACKAGE)}
+    return {file for file in files - ours if file.is_file()}

@@ -6,31 +6,35 @@ from typing import Any
 
 import yaml
 
-from termwise.algorithms.weighting.scheme_names import SCHEMES
+from termwise.algorithms.weighting.schemes import scheme_of
 from termwise.core.errors import InputError
 from termwise.core.workflow_files import workflow_root
 from termwise.datasets.catalog import builtin_datasets, files_by_name, tasks_of
 from termwise.experiments.validation import load_schema, validated
-from termwise.methods.pending.names import LABELS, needs_vectors
+from termwise.methods.knn import Knn
+from termwise.methods.registry import resolve
 
 Config = dict[str, Any]
 
-_EXPERIMENT_LISTS = ("linear", "knn", "contest")
+EXPERIMENT_KINDS = ("linear", "knn", "contest", "comparison")
 # These say where and how much to run, and change no result.
-_LOCAL_KEYS = ("mirror", "only", "reference")
+_LOCAL_KEYS = ("mirror", "only", "reference", "code_folder")
 
 
 def load_config(given: Mapping[str, Any], files: Sequence[str | Path] = ()) -> Config:
     """`given` comes from the command line. With no experiments, it amends the default study."""
     root = workflow_root()
     config = dict(given)
-    if not any(key in config for key in _EXPERIMENT_LISTS):
+    if not any(key in config for key in EXPERIMENT_KINDS):
         config = yaml.safe_load((root / "config.yaml").read_bytes()) | config
     schema = load_schema(root / "workflow" / "schemas" / "config.yaml", _choices(config))
     source = ", ".join(map(str, files)) or "config"
     config = validated(config, schema, source)
     _check_across_keys(config, source)
-    _check_contest(config, source)
+    _check_contests(config, source)
+    for kind in EXPERIMENT_KINDS:
+        for index, experiment in enumerate(config[kind]):
+            _check_names(experiment, kind, f"{source}: {kind}[{index}]", config["code_folder"])
     return config
 
 
@@ -39,11 +43,12 @@ def portable_settings(config: Config) -> Config:
     settings = {key: value for key, value in config.items() if key not in _LOCAL_KEYS}
     settings["vectors"] = sorted(config["vectors"])
     settings["originals"] = sorted(config["originals"])
-    settings["datasets"] = [own | {"path": Path(own["path"]).name} for own in config["datasets"]]
-    if not config["contest"]:
-        # Slices from before this key existed must still merge with new ones.
-        del settings["contest"]
-    return settings
+    settings["datasets"] = [
+        own | {key: Path(own[key]).name for key in ("path", "test") if key in own}
+        for own in config["datasets"]
+    ]
+    # Slices from before these keys existed must still merge with new ones.
+    return {k: v for k, v in settings.items() if v or k not in ("contest", "comparison")}
 
 
 def _choices(config: Mapping[str, Any]) -> dict[str, list[str]]:
@@ -51,8 +56,6 @@ def _choices(config: Mapping[str, Any]) -> dict[str, list[str]]:
     own = _names(config.get("datasets"))
     vectors = _names(config.get("vectors"))
     return {
-        "scheme": list(SCHEMES),
-        "contender": list(LABELS),
         "dataset": [*tasks_of(builtin), *own],
         "file": list(files_by_name(builtin)),
         "stand-in": [name for name, entry in builtin.items() if "stand_in" in entry],
@@ -70,8 +73,10 @@ def _names(declared: object) -> list[str]:
 
 
 def _check_across_keys(config: Config, source: str) -> None:
-    if not any(config[key] for key in _EXPERIMENT_LISTS):
-        raise InputError(f"{source}: no experiment: fill `linear`, `knn` or `contest`")
+    if not any(config[key] for key in EXPERIMENT_KINDS):
+        raise InputError(
+            f"{source}: no experiment: fill `comparison`, `contest`, `linear` or `knn`"
+        )
     builtin = builtin_datasets()
     datasets = [*{*builtin, *tasks_of(builtin)}, *_names(config["datasets"])]
     embeddings = [*_names(config["embeddings"]), *config["vectors"]]
@@ -82,17 +87,40 @@ def _check_across_keys(config: Config, source: str) -> None:
         raise InputError(f"{source}: mirror: {config['mirror']} is not a folder")
 
 
-def _check_contest(config: Config, source: str) -> None:
-    """The report pairs the methods of all contest experiments, so these must be comparable."""
+def _check_contests(config: Config, source: str) -> None:
+    """A report pairs the methods of all experiments of one kind, so these must be comparable."""
     taken = _names([*config["linear"], *config["knn"]])
-    shared: dict[str, Any] = {}
-    for index, experiment in enumerate(config["contest"]):
-        place = f"{source}: contest[{index}]"
-        if experiment["name"] in taken:
-            raise InputError(f"{place}: the name {experiment['name']!r} is already taken")
-        for method in filter(needs_vectors, experiment["methods"]):
-            if "vectors" not in experiment:
-                raise InputError(f"{place}: {method} needs the key `vectors`")
-        for key in ("folds", "vectors"):
-            if key in experiment and shared.setdefault(key, experiment[key]) != experiment[key]:
-                raise InputError(f"{place}.{key}: must be {shared[key]}, as in the earlier ones")
+    for kind in ("contest", "comparison"):
+        shared: dict[str, Any] = {}
+        for index, experiment in enumerate(config[kind]):
+            place = f"{source}: {kind}[{index}]"
+            if experiment["name"] in taken:
+                raise InputError(f"{place}: the name {experiment['name']!r} is already taken")
+            for key in ("folds", "splits", "vectors"):
+                if key in experiment and shared.setdefault(key, experiment[key]) != experiment[key]:
+                    raise InputError(
+                        f"{place}.{key}: must be {shared[key]}, as in the earlier ones"
+                    )
+        taken += _names(config[kind])
+    if config["contest"] and config["comparison"]:
+        raise InputError(f"{source}: a study has either `contest` or `comparison`; make it two")
+
+
+def _check_names(experiment: Config, kind: str, place: str, folder: str) -> None:
+    for key in ("schemes", "methods"):
+        for index, name in enumerate(experiment.get(key, [])):
+            try:
+                if key == "schemes":
+                    scheme_of(name, folder)
+                else:
+                    check_method(name, kind, experiment, folder)
+            except InputError as error:
+                raise InputError(f"{place}.{key}[{index}]: {error}") from error
+
+
+def check_method(name: str, kind: str, experiment: Mapping[str, Any], folder: str = ".") -> None:
+    method = resolve(name, kind, folder)
+    if kind == "knn" and not isinstance(method, Knn):
+        raise InputError(f"{name} is no kNN method; list it under `linear` or `comparison`")
+    if kind != "knn" and method.needs.vectors == "required" and "vectors" not in experiment:
+        raise InputError(f"{name} needs the key `vectors`")

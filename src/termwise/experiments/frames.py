@@ -10,7 +10,17 @@ from termwise.core.files import atomic_write, reading
 from termwise.core.spreadsheet import guard, unguard
 
 # These hold users' names and words, which may look like numbers or truth values.
-TEXT_COLUMNS = ("experiment", "task", "embedding", "word", "other_word", "label", "predicted")
+TEXT_COLUMNS = (
+    "experiment",
+    "task",
+    "setting",
+    "reason",
+    "embedding",
+    "word",
+    "other_word",
+    "label",
+    "predicted",
+)
 
 
 def write_frame(path: Path, frame: pd.DataFrame) -> None:

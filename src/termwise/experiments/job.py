@@ -14,6 +14,7 @@ from typing import Any
 
 from termwise.core.errors import InputError
 from termwise.core.files import write_text
+from termwise.experiments.fit_store import FitStore
 
 
 def usage_path(output: str) -> Path:
@@ -65,7 +66,7 @@ def _note_usage(job: Any) -> None:
         return
     usage = {
         "rule": job.rule,
-        "cpu_seconds": round(time.process_time(), 2),
+        "cpu_seconds": round(time.process_time() + FitStore.reused_seconds, 2),
         "peak_mb": round(peak_memory_mb()),
         "inputs": [str(path) for path in job.input],
     }

@@ -3,14 +3,18 @@
 import hashlib
 import json
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from termwise.core.errors import InputError
+from termwise.core.user_code import is_address
 from termwise.core.workflow_files import check_readable_by_snakemake
 from termwise.datasets.catalog import files_by_name, study_datasets, tasks_of
 from termwise.experiments.config import Config, portable_settings
+from termwise.methods.contract import Method
+from termwise.methods.registry import address_of, resolve
 
 CACHE = "results/cache"
 
@@ -32,7 +36,9 @@ class Plan:
         self._settings: dict[str, dict[str, Any]] = {}
 
     def key(self, label: str, settings: Mapping[str, Any]) -> str:
-        key = f"{label}-{_short_hash(settings)}"
+        # A label may be the address of the user's method.
+        plain = re.sub(r"[^\w.-]+", "_", label, flags=re.ASCII)[-80:]
+        key = f"{plain}-{_short_hash(settings)}"
         self._settings[key] = dict(settings)
         return key
 
@@ -54,7 +60,11 @@ class Plan:
         self.used_datasets.add(dataset)
         entry = self.datasets[dataset]
         if "path" in entry:
-            return [_existing(entry["path"], f"dataset {dataset}")]
+            return [
+                _existing(entry[key], f"dataset {dataset}")
+                for key in ("path", "test")
+                if key in entry
+            ]
         return [f"{CACHE}/downloads/{file['name']}" for file in entry["files"]]
 
     def corpus(self, dataset: str) -> str:
@@ -67,6 +77,9 @@ class Plan:
     def splits(self, task: str, kind: str, count: int, deduplicate: bool = False) -> str:
         """The key of a task's splits. Its settings also hold the path of the task's `corpus`."""
         dataset, positive = self.tasks[task]
+        if "test" in self.datasets[dataset]:
+            # Further seeds would test the same rows, and pass for further evidence.
+            kind, count = ("own test" if kind == "stratified" else kind), 1
         settings = {
             "task": task,
             "corpus": self.corpus(dataset),
@@ -77,6 +90,31 @@ class Plan:
             "deduplicate": deduplicate,
         }
         return self.key(f"{task}-{count}x", settings)
+
+    def texts(self, splits: str) -> str:
+        """The raw texts of the corpus behind these splits."""
+        return self[splits]["corpus"].replace(f"{CACHE}/corpora/", f"{CACHE}/texts/")
+
+    def method(self, name: str, place: str) -> tuple[Method, dict[str, str]]:
+        """The method of this name under the config's key `place`, and how a job finds it."""
+        address = {"method": address_of(name, place), **self.folder_of(name)}
+        return resolve(name, place, self.config["code_folder"]), address
+
+    def folder_of(self, name: str) -> dict[str, str]:
+        return {"folder": self.config["code_folder"]} if is_address(name) else {}
+
+    def needed_files(
+        self, method: Method, splits: str, experiment: Mapping[str, Any], same_tokens: bool = True
+    ) -> dict[str, str]:
+        """The cached files that serve the method's needs."""
+        corpus = self[splits]["corpus"]
+        files = {"corpus": corpus, "texts": self.texts(splits)}
+        if method.needs.vectors != "none" and "vectors" in experiment:
+            files["vectors"] = self.vectors(experiment["vectors"])
+        if method.needs.encoder and same_tokens:
+            key = self.key(self.tasks[self[splits]["task"]][0], {"corpus": corpus})
+            files["encoded"] = f"{CACHE}/encoded/{key}.npz"
+        return files
 
     def describe(self, splits: str) -> None:
         """Report the statistics of the data behind these splits."""

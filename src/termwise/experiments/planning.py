@@ -17,7 +17,8 @@ def plan_study(given: Mapping[str, Any], files: Sequence[str | Path] = ()) -> Pl
     plan = Plan(load_config(given, files))
     add_linear_jobs(plan)
     add_knn_jobs(plan)
-    add_contest_jobs(plan)
+    for place in ("contest", "comparison"):
+        add_contest_jobs(plan, place)
     for name in plan.config["only"]:
         if name not in plan.slices:
             whole = plan_study({**given, "only": []}, files)

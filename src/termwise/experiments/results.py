@@ -3,6 +3,7 @@
 import gzip
 import json
 from collections import defaultdict
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -16,8 +17,12 @@ _FORMAT = ("results", 1)
 class Results:
     """Rows by table name. Each name becomes one summary file, such as `scores.csv`."""
 
-    def __init__(self) -> None:
-        self.tables: dict[str, list[Row]] = defaultdict(list)
+    def __init__(self, tables: Mapping[str, list[Row]] | None = None) -> None:
+        self.tables: dict[str, list[Row]] = defaultdict(list, tables or {})
+
+    def __add__(self, other: "Results") -> "Results":
+        names = [*self.tables, *other.tables]
+        return Results({n: self.tables.get(n, []) + other.tables.get(n, []) for n in names})
 
     def add(self, table: str, **row: Any) -> None:
         self.tables[table].append(row)

@@ -76,6 +76,9 @@ def _merged_provenance(slices: Mapping[Path, dict[str, Any]]) -> dict[str, Any]:
         if names.count(record["slice"]) > 1:
             raise InputError(f"{path}: the slice {record['slice']} is there twice")
     config = _agreed(slices, "config", "setting")
+    # Slices without this key were chosen by accuracy.
+    if len({record["config"].get("metric", "accuracy") for record in slices.values()}) > 1:
+        raise InputError(f"{next(iter(slices)).parent}: the slices differ in the setting 'metric'")
     inputs = _agreed(slices, "inputs", "input")
     jobs = {name: job for record in slices.values() for name, job in record["jobs"].items()}
     by_rule: dict[str, dict[str, float]] = {}

@@ -1,13 +1,62 @@
 """Rows to choose on, rows to test on, and the scores of the latter."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.special import betaincinv
 
+from termwise.core.errors import InputError
 from termwise.datasets.splits import Split, stratified_split
+from termwise.statistics.metrics import metrics
+from termwise.text.corpus import Corpus, tokenize
+from termwise.text.documents import Documents
+from termwise.text.tokenizers import NEWEST, TOKENIZERS
 
 HELD_OUT_SHARE = 0.15
+# Choosing takes many fits, so on large data it sees a sample.
+_CHOOSING_ROWS = {"train": 20_000, "valid": 10_000}
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """Labelled texts as `fit` reads and splits them. Copies of a row are in no part."""
+
+    corpus: Corpus
+    originals: np.ndarray
+    split: Split
+    seed: int
+
+    @property
+    def can_hold_out(self) -> bool:
+        return bool(len(self.split["valid"]) and len(self.split["test"]))
+
+    def for_choosing(self) -> tuple[Corpus, Corpus]:
+        train, valid = (
+            self.corpus.subset(at_most(size, self.split[part], self.corpus.labels, self.seed))
+            for part, size in _CHOOSING_ROWS.items()
+        )
+        return train, valid
+
+    def facts(self) -> dict[str, Any]:
+        distinct = np.concatenate(list(self.split.values()))
+        return {
+            "rows": len(self.corpus),
+            "copies": len(self.corpus) - len(distinct),
+            "conflicts": int(np.sum(np.bincount(self.originals[distinct]) > 1)),
+            "class_sizes": np.bincount(self.corpus.labels).tolist(),
+        }
+
+
+def read_rows(texts: Sequence[str], labels: Sequence[str], seed: int) -> Rows:
+    corpus = tokenize(
+        Documents(list(texts), list(labels), [False] * len(texts)), TOKENIZERS[NEWEST]
+    )
+    if not corpus.terms:
+        raise InputError("no text holds a word. Is another --text column meant?")
+    originals = corpus.originals()
+    split = hold_out(distinct_rows(corpus.labels, originals), corpus.labels, originals, seed)
+    return Rows(corpus, originals, split, seed)
 
 
 def distinct_rows(labels: np.ndarray, originals: np.ndarray) -> np.ndarray:
@@ -40,13 +89,13 @@ def at_most(size: int, rows: np.ndarray, labels: np.ndarray, seed: int) -> np.nd
 
 def scores(truth: np.ndarray, predicted: np.ndarray) -> dict[str, Any]:
     """Accuracy with its exact 95% interval, and F1 averaged over the classes that occur."""
-    size = max(truth.max(), predicted.max()) + 1
-    hits = np.bincount(truth[truth == predicted], minlength=size)
-    mentions = np.bincount(truth, minlength=size) + np.bincount(predicted, minlength=size)
-    right, wrong = int(hits.sum()), int(len(truth) - hits.sum())
+    from scipy.special import betaincinv
+
+    right = int(np.sum(truth == predicted))
+    wrong = len(truth) - right
     return {
         "accuracy": right / len(truth),
         "low": float(betaincinv(right, wrong + 1, 0.025)) if right else 0.0,
         "high": float(betaincinv(right + 1, wrong, 0.975)) if wrong else 1.0,
-        "macro_f1": float(np.mean(2 * hits[mentions > 0] / mentions[mentions > 0])),
+        "macro_f1": metrics(predicted, truth)["macro_f1"],
     }

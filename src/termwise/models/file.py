@@ -2,61 +2,66 @@
 
 from typing import Any
 
-import numpy as np
-
 from termwise import __version__
-from termwise.algorithms.weighting.scheme_names import SCHEMES
 from termwise.core.errors import InputError
 from termwise.core.files import PathLike, load_arrays, save_arrays
-from termwise.models.names import METHODS, WORDSUM
+from termwise.models.linear import LinearScorer
+from termwise.models.neighbors import NeighborsScorer
+from termwise.models.stored import Content
 from termwise.models.text_model import TextModel
-from termwise.models.weighted_scorer import WeightedScorer
-from termwise.models.wordsum_scorer import WordsumScorer
+from termwise.models.wordsum import WordsumScorer
 from termwise.text.tokenizers import TOKENIZERS
 
 _FORMAT = ("model", 1)
+_KINDS: dict[str, Any] = {cls.kind: cls for cls in (LinearScorer, NeighborsScorer, WordsumScorer)}
+# Files of release 0.1.0 name only their method.
+_KIND_OF = {
+    "wordsum": WordsumScorer.kind,
+    **dict.fromkeys(("bow", "lsa", "elsa"), LinearScorer.kind),
+    **dict.fromkeys(("scm", "wmd"), NeighborsScorer.kind),
+}
 
 
 def save_model(path: PathLike, model: TextModel) -> None:
-    own, arrays = model._scorer.stored()
+    scorer = model._scorer
+    own, arrays = scorer.stored()
     header = {
         "termwise": __version__,
         "method": model.method,
+        "kind": scorer.kind,
         "tokenizer": model._tokenizer,
         "info": model.info,
         "classes": model.classes_.tolist(),
-        "terms": model._scorer.terms,
+        "terms": scorer.terms,
     }
     save_arrays(path, *_FORMAT, header | own, arrays)
 
 
 def load_model(path: PathLike) -> TextModel:
-    """Load what `termwise fit` saved. Nothing is ever unpickled.
+    """Load what `termwise fit` or `TextClassifier.save` saved. Nothing is ever unpickled.
 
     The model has `predict`, `predict_proba`, `explain` and `word_scores`, which each take a list of
     raw texts.
     """
+    header, arrays = load_arrays(path, *_FORMAT)
     try:
-        return _assemble(path, *load_arrays(path, *_FORMAT))
-    except InputError:
-        raise
-    except Exception as error:  # zipfile and NumPy raise a wide range of errors on damaged bytes
-        raise InputError(f"{path}: damaged, or not a model file ({error!r})") from error
+        return _assemble(Content(header, arrays))
+    except InputError as error:
+        raise InputError(f"{path}: {str(error).removeprefix(f'{path}: ')}") from error
+    except (KeyError, TypeError, ValueError) as error:
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else error
+        raise InputError(f"{path}: damaged: {cause}") from error
 
 
-def _assemble(path: PathLike, header: dict[str, Any], arrays: dict[str, np.ndarray]) -> TextModel:
-    method, tokenizer, classes = header["method"], header["tokenizer"], header["classes"]
-    needs = [(method, METHODS), (tokenizer, tuple(TOKENIZERS))]
-    if "weighting" in header:
-        needs.append((header["weighting"]["scheme"], tuple(SCHEMES)))
-    for name, known in needs:
+def _assemble(content: Content) -> TextModel:
+    method, tokenizer, info = (content.header[key] for key in ("method", "tokenizer", "info"))
+    kind = content.header.get("kind", _KIND_OF.get(method, method))
+    for name, known in (kind, _KINDS), (tokenizer, TOKENIZERS):
         if name not in known:
-            raise InputError(
-                f"{path}: needs {name!r}, which this termwise lacks. Upgrade termwise."
-            )
-    if not all(isinstance(name, str) for name in header["terms"] + classes) or len(classes) < 2:
-        raise ValueError("the terms and classes must be text")
-    if not all(np.isfinite(array).all() for array in arrays.values()):
-        raise ValueError("the weights must be finite")
-    scorer = (WordsumScorer if method == WORDSUM else WeightedScorer).from_stored(header, arrays)
-    return TextModel(method, tokenizer, classes, scorer, dict(header["info"]))
+            raise InputError(f"needs {name!r}, which this termwise lacks. Upgrade termwise.")
+    if not isinstance(method, str) or not isinstance(info, dict):
+        raise ValueError("the method must be a name, and the info a mapping")
+    columns = info.get("text_column") or []
+    if not isinstance(columns, str | list) or not all(isinstance(name, str) for name in columns):
+        raise ValueError("the info's text_column must be a name, or a list of names")
+    return TextModel(method, tokenizer, content.classes, _KINDS[kind].from_stored(content), info)

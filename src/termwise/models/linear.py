@@ -1,52 +1,66 @@
-"""BOW, LSA and eLSA all predict with one weight per term and class."""
+"""One weight per class for each column of a bag of words: BOW, LSA, eLSA and the SVMs."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 from scipy import sparse
-from scipy.special import softmax
 
 from termwise.algorithms.wordsum.table import per_class
+from termwise.models.bag import Bag
+from termwise.models.scorer import Scored, Scorer, Stored, leads, softmax
+from termwise.models.stored import Content
+from termwise.text.columns import by_word
+from termwise.text.corpus import Corpus, Texts
 
 
 @dataclass(frozen=True, eq=False)
-class LinearClassifier:
+class LinearScorer(Scorer):
     """The probabilities are the softmax of `X @ coef + intercept`."""
 
-    coef: np.ndarray  # terms × classes
+    kind = "linear"
+    bag: Bag
+    coef: np.ndarray  # columns × classes
     intercept: np.ndarray
 
     @classmethod
-    def from_outputs(cls, coef: np.ndarray, intercept: np.ndarray, scale: float = 1.0) -> Self:
+    def from_outputs(cls, bag: Bag, coef: np.ndarray, intercept: np.ndarray) -> Self:
         """From one output per class, or from a single one for the second of two classes."""
-        coef, intercept = per_class(coef), per_class(intercept)
-        return cls(
-            np.ascontiguousarray(scale * coef, np.float32), (scale * intercept).astype(np.float32)
-        )
+        coef = np.ascontiguousarray(per_class(coef), np.float32)
+        return cls(bag, coef, per_class(intercept).astype(np.float32))
 
     @classmethod
-    def from_arrays(cls, arrays: Mapping[str, np.ndarray], terms: int, classes: int) -> Self:
-        coef, intercept = arrays["coef"], arrays["intercept"]
-        if coef.shape != (terms, classes) or intercept.shape != (classes,):
-            raise ValueError("the coefficients do not match the terms and classes")
-        return cls(coef, intercept)
+    def from_stored(cls, content: Content) -> Self:
+        bag, classes = Bag.from_stored(content), len(content.classes)
+        coef = content.numbers("coef", len(bag.columns), classes)
+        return cls.from_outputs(bag, coef, content.numbers("intercept", classes))
 
-    def arrays(self) -> dict[str, np.ndarray]:
-        return {"coef": self.coef, "intercept": self.intercept}
+    def stored(self) -> Stored:
+        header, arrays = self.bag.stored()
+        return header, arrays | {"coef": self.coef, "intercept": self.intercept}
 
-    def margins(self, X: sparse.csr_matrix) -> np.ndarray:
+    @property
+    def terms(self) -> Sequence[str]:
+        return self.bag.columns.terms
+
+    def scaled(self, factor: float) -> Self:
+        return self.from_outputs(self.bag, factor * self.coef, factor * self.intercept)
+
+    def margins(self, X: sparse.csr_array) -> np.ndarray:
         # In float32, or SciPy would convert all coefficients for every batch.
         return (X.astype(np.float32) @ self.coef + self.intercept).astype(np.float64)
 
-    def probabilities(self, X: sparse.csr_matrix) -> np.ndarray:
-        return softmax(self.margins(X), axis=1)
+    def score(self, texts: Texts, explain: bool) -> Scored:
+        X = self.bag.weigh(texts)
+        margins, pairs = self.margins(X), self.bag.columns.pairs
+        evidence = by_word(X, leads(X, self.coef, margins), pairs) if explain else None
+        return Scored(softmax(margins), np.diff(X.indptr) > 0, self.terms, evidence)
 
-    def evidence(self, X: sparse.csr_matrix) -> tuple[np.ndarray, np.ndarray]:
-        """What each word adds to the winner's lead over the runner-up."""
-        probabilities = self.probabilities(X)
-        ranked = np.argsort(-probabilities, axis=1, kind="stable")[:, :2]
-        winner, runner_up = np.repeat(ranked, np.diff(X.indptr), axis=0).T
-        lead = self.coef[X.indices, winner] - self.coef[X.indices, runner_up]
-        return probabilities, X.data * lead
+    def strengths(self, train: Corpus) -> Iterator[np.ndarray]:
+        """The words that favour a class most; among equals, those that it uses more."""
+        words = len(self.terms)
+        X, mean = self.bag.weigh(train), self.coef[:words].mean(axis=1)
+        for label in range(len(train.classes)):
+            used = abs(X[train.labels == label]).sum(axis=0)[:words]
+            yield (self.coef[:words, label] - mean) * np.sqrt(used)

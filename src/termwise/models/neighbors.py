@@ -1,86 +1,89 @@
-"""The kNN methods predict by a vote among the training documents, which the model keeps."""
+"""Predicting by a vote among the nearest training documents."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
-from scipy import sparse
+
+from termwise.models.index import DocumentIndex
+from termwise.models.scorer import Scored, Scorer, Stored
+from termwise.models.stored import Content
+from termwise.text.columns import NO_PAIRS, by_word
+from termwise.text.corpus import Corpus, Texts
+
+
+def vote(nearest: np.ndarray, labels: np.ndarray, classes: int) -> np.ndarray:
+    """Each class's share. -1 casts no vote, and without any the shares are the training set's."""
+    cells = np.arange(len(nearest))[:, None] * classes + labels[nearest]
+    votes = np.bincount(cells[nearest >= 0], minlength=len(nearest) * classes).reshape(-1, classes)
+    votes[~votes.any(axis=1)] = np.bincount(labels, minlength=classes)
+    return votes / votes.sum(axis=1, keepdims=True)
 
 
 @dataclass(frozen=True, eq=False)
-class NeighborsClassifier:
-    """Soft cosine with the term similarities `S`, or WMD with the unit `vectors`."""
+class Vote:
+    """Over any index. Votes with several k can share one `search`, which goes to the largest."""
 
-    train: sparse.csr_matrix
+    index: Any
     labels: np.ndarray
-    n_classes: int
+    classes: int
     k: int
-    S: sparse.csr_matrix | None = None
-    vectors: np.ndarray | None = None
-    threads: int = 1
+    search: Any = None
+
+    def nearest(self, texts: Texts) -> np.ndarray:
+        found = self.search(texts) if self.search else self.index.search(texts, self.k)
+        return np.asarray(found[1])[:, : self.k]
+
+    def predict_proba(self, texts: Texts) -> np.ndarray:
+        return vote(self.nearest(texts), self.labels, self.classes)
+
+    def predict(self, texts: Texts) -> np.ndarray:
+        return self.predict_proba(texts).argmax(axis=1)
+
+
+class NeighborsScorer(Scorer, Vote):
+    """Over a `DocumentIndex`. A text without a known word has no neighbours."""
+
+    kind = "neighbors"
+    index: DocumentIndex
 
     @classmethod
-    def from_arrays(cls, arrays: Mapping[str, np.ndarray], terms: int, classes: int) -> Self:
-        labels, k, vectors = arrays["labels"], int(arrays["k"].item()), arrays.get("vectors")
-        if labels.ndim != 1 or k < 1 or not np.isin(labels, range(classes)).all():
-            raise ValueError("the neighbours' labels do not match the classes")
-        if vectors is not None and (vectors.ndim != 2 or len(vectors) != terms):
-            raise ValueError("the vectors do not match the terms")
-        train = _matrix(arrays, "train", (len(labels), terms))
-        S = _matrix(arrays, "similarity", (terms, terms)) if vectors is None else None
-        return cls(train, labels.astype(np.int32), classes, k, S, vectors)
+    def from_stored(cls, content: Content) -> Self:
+        labels = content.indices("labels", len(content.classes), None)
+        k = int(content.indices("k", 2**31))
+        if not k or not len(labels):
+            raise ValueError("there must be a neighbour to vote")
+        return cls(DocumentIndex.from_stored(content, len(labels)), labels, len(content.classes), k)
 
-    def arrays(self) -> dict[str, np.ndarray]:
-        arrays = {"labels": self.labels, "k": np.array(self.k)}
-        for name, matrix in (("train", self.train), ("similarity", self.S)):
-            if matrix is not None:
-                arrays |= {f"{name}_{part}": getattr(matrix, part) for part in _CSR_PARTS}
-        return arrays if self.vectors is None else arrays | {"vectors": self.vectors}
+    def stored(self) -> Stored:
+        header, arrays = self.index.stored()
+        return header, arrays | {"labels": self.labels, "k": np.array(self.k)}
 
-    def nearest(self, X: sparse.csr_matrix) -> np.ndarray:
-        # Imported here, so that linear models load without numba.
-        if self.vectors is None:
-            from termwise.algorithms.similarity.scm import soft_cosine_neighbors
+    @property
+    def terms(self) -> Sequence[str]:
+        return self.index.bag.columns.terms
 
-            return soft_cosine_neighbors(X, self.train, self.k, S=self.S, threads=self.threads)[1]
-        from termwise.algorithms.similarity.wmd import wmd_neighbors
-
-        return wmd_neighbors(X, self.train, self.vectors, self.k, threads=self.threads)[1]
-
-    def votes(self, X: sparse.csr_matrix, nearest: np.ndarray) -> np.ndarray:
-        """Each class's share. A text without a known word gets the shares in the training set."""
-        shares = np.zeros((X.shape[0], self.n_classes))
-        np.add.at(shares, (np.arange(len(shares))[:, None], self.labels[nearest]), 1)
-        shares[np.diff(X.indptr) == 0] = np.bincount(self.labels, minlength=self.n_classes)
-        return shares / shares.sum(axis=1, keepdims=True)
-
-    def probabilities(self, X: sparse.csr_matrix) -> np.ndarray:
-        return self.votes(X, self.nearest(X))
-
-    def evidence(self, X: sparse.csr_matrix) -> tuple[np.ndarray, np.ndarray]:
-        """Each word's weight, times its likeness to the neighbours that voted for the winner."""
-        nearest = self.nearest(X)
-        shares = self.votes(X, nearest)
-        evidence = np.zeros(X.nnz)
+    def score(self, texts: Texts, explain: bool) -> Scored:
+        X = self.index.weigh(texts)
+        known = np.diff(X.indptr) > 0
+        nearest = np.where(known[:, None], self.nearest(texts), -1)
+        shares = vote(nearest, self.labels, self.classes)
+        if not explain:
+            return Scored(shares, known, self.terms, None)
+        # Each word's weight, times its likeness to the neighbours that voted for the winner.
+        likeness = np.zeros(X.nnz)
         for row, (start, end) in enumerate(pairwise(X.indptr)):
             for voter in nearest[row, self.labels[nearest[row]] == shares[row].argmax()]:
-                evidence[start:end] += self._likeness(X.indices[start:end], self.train[voter])
-        return shares, X.data * evidence
+                likeness[start:end] += self.index.likeness(X.indices[start:end], voter)
+        return Scored(shares, known, self.terms, by_word(X, X.data * likeness, NO_PAIRS))
 
-    def _likeness(self, terms: np.ndarray, document: sparse.csr_matrix) -> np.ndarray:
-        if self.vectors is None:
-            return (document @ self.S).toarray()[0, terms]
-        return (self.vectors[terms] @ self.vectors[document.indices].T).max(axis=1, initial=0)
-
-
-_CSR_PARTS = ("data", "indices", "indptr")
-
-
-def _matrix(
-    arrays: Mapping[str, np.ndarray], name: str, shape: tuple[int, int]
-) -> sparse.csr_matrix:
-    matrix = sparse.csr_matrix(tuple(arrays[f"{name}_{part}"] for part in _CSR_PARTS), shape=shape)
-    matrix.check_format(full_check=True)  # the kernels trust the indices
-    return matrix
+    def strengths(self, train: Corpus) -> Iterator[np.ndarray]:
+        """A word's mean weight inside the class, less that outside."""
+        X = self.index.bag.weigh(train)
+        total = X.sum(axis=0)
+        for label in range(self.classes):
+            inside = train.labels == label
+            own = X[inside].sum(axis=0)
+            yield own / inside.sum() - (total - own) / (~inside).sum()

@@ -1,11 +1,17 @@
-"""What a model asks of its method when it predicts, and when it is saved."""
+"""A model that explains itself word by word, and that a model file can hold."""
 
-from collections.abc import Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, ClassVar
 
 import numpy as np
 from scipy import sparse
+
+from termwise.text.corpus import Corpus, Texts
+
+# Its entries of a model file's header, and its arrays.
+Stored = tuple[dict[str, Any], dict[str, np.ndarray]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -13,15 +19,41 @@ class Scored:
     probabilities: np.ndarray  # texts × classes
     known: np.ndarray  # for each text: has the model a weight for any of it?
     words: Sequence[str]
-    evidence: sparse.csr_matrix | None  # texts × words: how far each speaks for the winner
+    evidence: sparse.csr_array | None  # texts × words: how far each speaks for the winner
 
 
-class Scorer(Protocol):
+class Scorer(ABC):
+    kind: ClassVar[str]  # by which a model file names the class that reads it
+
     @property
+    @abstractmethod
     def terms(self) -> Sequence[str]: ...
 
-    def score(self, texts: Sequence[list[str]], explain: bool) -> Scored:
-        """Each text is a list of words."""
+    @abstractmethod
+    def score(self, texts: Texts, explain: bool) -> Scored: ...
 
-    def stored(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
-        """Its entries of a model file's header, and its arrays."""
+    @abstractmethod
+    def stored(self) -> Stored: ...
+
+    @abstractmethod
+    def strengths(self, train: Corpus) -> Iterator[np.ndarray]:
+        """For each class, how telling each term is."""
+
+    def predict_proba(self, texts: Texts) -> np.ndarray:
+        return self.score(texts, False).probabilities
+
+    def predict(self, texts: Texts) -> np.ndarray:
+        return self.predict_proba(texts).argmax(axis=1)
+
+
+def softmax(margins: np.ndarray) -> np.ndarray:
+    # scipy.special would add a third to the start-up of `termwise predict`.
+    odds = np.exp(margins - margins.max(axis=1, keepdims=True))
+    return odds / odds.sum(axis=1, keepdims=True)
+
+
+def leads(X: sparse.csr_array, weights: np.ndarray, margins: np.ndarray) -> np.ndarray:
+    """What each entry of X adds to the lead of its row's winner over the runner-up."""
+    ranked = np.argsort(-margins, axis=1, kind="stable")[:, :2]
+    winner, runner_up = np.repeat(ranked, np.diff(X.indptr), axis=0).T
+    return X.data * (weights[X.indices, winner] - weights[X.indices, runner_up])

@@ -8,7 +8,9 @@ from typing import Any
 import numpy as np
 
 from termwise.core.errors import InputError
+from termwise.models.model import Model, predictions, probabilities
 from termwise.models.scorer import Scored, Scorer
+from termwise.text.corpus import Texts
 from termwise.text.tokenizers import TOKENIZERS
 
 # A batch ends at this many words, so that memory does not grow with the input.
@@ -29,31 +31,39 @@ class TextModel:
     Attributes
     ----------
     classes_ : the labels, in the order of `predict_proba`'s columns.
-    method : "wordsum", "bow", "lsa", "elsa", "scm" or "wmd".
+    method : the name of the method that fitted it.
     info : how the model was made: its settings, held-out scores and most telling words.
     """
 
     def __init__(
-        self, method: str, tokenizer: str, classes: list[str], scorer: Scorer, info: dict[str, Any]
+        self, method: str, tokenizer: str, classes: list[str], model: Model, info: dict[str, Any]
     ) -> None:
         self.method = method
         self.classes_ = np.array(classes, dtype=object)
         self.info = info
         self._tokenizer = tokenizer
-        self._scorer = scorer
+        self._model = model
+
+    @property
+    def _scorer(self) -> Scorer:
+        if not isinstance(self._model, Scorer):
+            raise InputError(f"a model of {self.method} can be neither saved nor explained")
+        return self._model
 
     def __repr__(self) -> str:
-        classes, terms = len(self.classes_), len(self._scorer.terms)
-        return f"<{self.method} model: {classes} classes, {terms} terms>"
+        terms = f", {len(self._model.terms)} terms" if isinstance(self._model, Scorer) else ""
+        return f"<{self.method} model: {len(self.classes_)} classes{terms}>"
 
     def predict(self, texts: Iterable[str]) -> np.ndarray:
         """One label per text."""
-        return self.classes_[self.predict_proba(texts).argmax(axis=1)]
+        found = (predictions(self._model, own, len(self.classes_)) for own in self._batches(texts))
+        return self.classes_[np.concatenate([np.empty(0, np.intp), *found])]
 
     def predict_proba(self, texts: Iterable[str]) -> np.ndarray:
         """Texts × classes. For the kNN methods, these are shares of the neighbours' votes."""
-        batches = (self._scorer.score(batch, False).probabilities for batch in self._batches(texts))
-        return np.concatenate([np.empty((0, len(self.classes_))), *batches])
+        classes = len(self.classes_)
+        found = (probabilities(self._model, batch, classes) for batch in self._batches(texts))
+        return np.concatenate([np.empty((0, classes)), *found])
 
     def explain(self, texts: Iterable[str], n_words: int = 5) -> list[list[str]]:
         """The words of each text that speak most for its predicted label, strongest first."""
@@ -77,21 +87,27 @@ class TextModel:
             decisions.unknown += int(np.sum(~scored.known))
         return decisions
 
-    def _batches(self, texts: Iterable[str]) -> Iterator[list[list[str]]]:
-        if isinstance(texts, str | bytes) or getattr(texts, "ndim", 1) != 1:
-            raise InputError("expected a list of texts, or one column of them")
+    def _batches(self, texts: Iterable[str]) -> Iterator[Texts]:
         tokenize = TOKENIZERS[self._tokenizer]
-        batch, size = [], 0
-        for number, text in enumerate(texts):
-            if not isinstance(text, str):
-                raise InputError(f"texts must be strings, but text {number} is {text!r}")
-            batch.append(tokenize(text))
-            size += len(batch[-1]) + 1
+        raw, words, size = [], [], 0
+        for text in each_text(texts):
+            raw.append(text)
+            words.append(tokenize(text))
+            size += len(words[-1]) + 1
             if size >= _BATCH_WORDS:
-                yield batch
-                batch, size = [], 0
-        if batch:
-            yield batch
+                yield Texts.of(words, raw)
+                raw, words, size = [], [], 0
+        if raw:
+            yield Texts.of(words, raw)
+
+
+def each_text(texts: Any) -> Iterator[str]:
+    if isinstance(texts, str | bytes) or getattr(texts, "ndim", 1) != 1:
+        raise InputError("expected a list of texts, or one column of them")
+    for number, text in enumerate(texts):
+        if not isinstance(text, str):
+            raise InputError(f"texts must be strings, but text {number} is {text!r}")
+        yield text
 
 
 def strongest_words(scores: dict[str, float], most: int) -> list[str]:

@@ -19,6 +19,7 @@ class Summary:
         self.folder = folder
         self.provenance = load_provenance(folder)
         self.config = self.provenance["config"]
+        self.metric = self.config.get("metric", "accuracy")  # by which validation data chooses
         self._tables: dict[str, pd.DataFrame] = {}
 
     def rows(self, table: str, **where: Any) -> pd.DataFrame:
@@ -34,7 +35,8 @@ class Summary:
 
         A contest shares method names with other experiments, so its rows come only by its name.
         """
-        if self.config.get("contest") and "experiment" not in where:
+        has_contest = self.config.get("contest") or self.config.get("comparison")
+        if has_contest and "experiment" not in where:
             others = [*self.config["linear"], *self.config["knn"]]
             where["experiment"] = [experiment["name"] for experiment in others]
         return self.rows("scores", **{"split": "test", "metric": "accuracy", **where})

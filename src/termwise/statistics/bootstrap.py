@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from termwise.statistics.intervals import ALPHA, Estimate
+from termwise.statistics.metrics import metrics
 
 _RESAMPLES = 10_000
 
@@ -28,3 +29,21 @@ def paired_bootstrap(
     tail = ALPHA / (2 * comparisons)
     low, high = np.quantile(statistic(*np.mean(resampled, axis=0).T), [tail, 1 - tail])
     return Estimate(float(statistic(*observed)), float(low), float(high))
+
+
+def paired_difference(
+    truth: np.ndarray, first: np.ndarray, second: np.ndarray, metric: str, comparisons: int = 1
+) -> Estimate:
+    """Of two methods' answers on one test set, where both have one; the others are NaN."""
+    answers = np.column_stack([truth, first, second])
+    answers = answers[np.isfinite(answers).all(axis=1)].astype(np.intp)
+    rows, counts = np.unique(answers, axis=0, return_counts=True)
+
+    def difference(weights: np.ndarray) -> float:
+        ours, theirs = (metrics(rows[:, at], rows[:, 0], weights)[metric] for at in (1, 2))
+        return ours - theirs
+
+    drawn = np.random.default_rng(0).multinomial(len(answers), counts / len(answers), 4000)
+    tail = ALPHA / (2 * comparisons)
+    low, high = np.quantile([difference(weights) for weights in drawn], [tail, 1 - tail])
+    return Estimate(difference(counts), float(low), float(high))

@@ -1,5 +1,6 @@
-"""Paired estimates with their intervals."""
+"""Means with their intervals: over documents, over overlapping splits, and over datasets."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -26,17 +27,39 @@ class Estimate:
         return value if np.isnan(self.low) else f"{value} [{low}, {high}]"
 
 
-def resampled_mean(values: ArrayLike, test_to_train: float, comparisons: int = 1) -> Estimate:
-    """The mean of one value per random split, such as a paired difference.
+@dataclass(frozen=True)
+class Mean:
+    """A mean, its own variance, and that variance's degrees of freedom."""
 
-    Splits overlap, so the variance gets the correction of Nadeau and Bengio (2003), which needs
-    the ratio of test to training size. The interval holds at 95% jointly for a family of
-    `comparisons` (Bonferroni). One split gives no interval.
+    value: float
+    variance: float
+    freedom: float
+
+    def estimate(self, comparisons: int = 1) -> Estimate:
+        """The interval holds at 95% jointly for a family of `comparisons` (Bonferroni)."""
+        quantile = special.stdtrit(self.freedom, 1 - ALPHA / (2 * comparisons))
+        margin = float(quantile * np.sqrt(self.variance))
+        return Estimate(self.value, self.value - margin, self.value + margin)
+
+
+def sample_mean(values: ArrayLike, test_to_train: float = 0.0) -> Mean:
+    """Of independent values or, given the ratio of sizes, of one per overlapping split.
+
+    The latter gets the correction of Nadeau and Bengio (2003).
     """
-    sample = np.asarray(values, dtype=float)
-    mean, count = float(sample.mean()), len(sample)
-    if count < 2:
-        return Estimate(mean, np.nan, np.nan)
-    error = np.sqrt(sample.var(ddof=1) * (1 / count + test_to_train))
-    margin = float(special.stdtrit(count - 1, 1 - ALPHA / (2 * comparisons)) * error)
-    return Estimate(mean, mean - margin, mean + margin)
+    sample = np.asarray(values, float)
+    if len(sample) < 2:
+        return Mean(float(sample.mean()), np.nan, np.nan)
+    variance = sample.var(ddof=1) * (1 / len(sample) + test_to_train)
+    return Mean(float(sample.mean()), float(variance), len(sample) - 1)
+
+
+def pooled(means: Sequence[Mean]) -> Mean:
+    """The mean of independent means, with Welch and Satterthwaite's degrees of freedom."""
+    variance = sum(mean.variance for mean in means)
+    spread = sum(mean.variance**2 / mean.freedom for mean in means)
+    return Mean(
+        float(np.mean([mean.value for mean in means])),
+        variance / len(means) ** 2,
+        variance**2 / spread if spread else sum(mean.freedom for mean in means),
+    )

@@ -1,16 +1,34 @@
-"""The metrics of the linear methods and the contests."""
+"""Scores of predicted class indices."""
+
+from typing import Any
 
 import numpy as np
 
-METRICS = ("accuracy", "balanced_accuracy")
+METRICS = ("accuracy", "balanced_accuracy", "macro_f1")
+CHOOSING_METRICS = ("accuracy", "macro_f1")
+
+
+def metrics(predicted: np.ndarray, truth: np.ndarray, weights: Any = None) -> dict[str, float]:
+    """As scikit-learn's: balanced accuracy averages the classes in `truth`, F1 those in either."""
+    size = max(truth.max(), predicted.max()) + 1
+    hits = np.bincount(truth, (predicted == truth) * (1 if weights is None else weights), size)
+    sizes = np.bincount(truth, weights, size)
+    mentions = sizes + np.bincount(predicted, weights, size)
+    return {
+        "accuracy": float(hits.sum() / sizes.sum()),
+        "balanced_accuracy": float(np.mean(hits[sizes > 0] / sizes[sizes > 0])),
+        "macro_f1": float(np.mean(2 * hits[mentions > 0] / mentions[mentions > 0])),
+    }
 
 
 def accuracies(part: str, predicted: np.ndarray, truth: np.ndarray) -> dict[str, float]:
-    """`<part>_<metric>` from class indices. The balanced one averages the classes in `truth`."""
-    correct = predicted == truth
-    sizes = np.bincount(truth)
-    recalls = np.bincount(truth, correct)[sizes > 0] / sizes[sizes > 0]
-    return {
-        f"{part}_accuracy": float(correct.mean()),
-        f"{part}_balanced_accuracy": float(recalls.mean()),
-    }
+    """The same, as `<part>_<metric>`."""
+    return {f"{part}_{name}": value for name, value in metrics(predicted, truth).items()}
+
+
+def soft_targets(labels: np.ndarray, classes: int) -> np.ndarray:
+    """As Platt's: a few rows that are all right must not make a model certain."""
+    doubt = 1 / (len(labels) + 2)
+    targets = np.full((len(labels), classes), doubt / (classes - 1))
+    targets[np.arange(len(labels)), labels] = 1 - doubt
+    return targets

@@ -1,15 +1,17 @@
 """Intervals and tests for error rates on one test set."""
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from termwise.statistics.intervals import Estimate
+from termwise.statistics.intervals import Estimate, sample_mean
 
 _Z = 1.96
 
 
-def agresti_coull(count: int, total: int) -> Estimate:
+def agresti_coull(count: float, total: float) -> Estimate:
     """The share `count / total` with its 95% interval."""
     padded = total + _Z**2
     centre = (count + _Z**2 / 2) / padded
@@ -43,3 +45,33 @@ def benjamini_hochberg(p_values: ArrayLike) -> np.ndarray:
     from scipy.stats import false_discovery_control
 
     return false_discovery_control(p_values, method="bh")
+
+
+def over_splits(
+    points: ArrayLike,
+    test_size: float,
+    test_to_train: float,
+    comparisons: int = 1,
+    difference: bool = False,
+) -> Estimate:
+    """The mean of a percentage, or of a paired `difference` of two, that each split measures.
+
+    Splits can agree by chance, so their spread counts as at least that of `test_size` documents.
+    Under three show no spread: a percentage then has one test part's interval, a difference none.
+    """
+    values = np.asarray(points, float)
+    mean, least = sample_mean(values, test_to_train), -100 * difference
+    share, unknown = mean.value / 100, Estimate(mean.value, np.nan, np.nan)
+    if np.isnan(share) or (difference and len(values) < 3):
+        return unknown
+    alone = None if difference else agresti_coull(share * test_size, test_size).scaled(100)
+    if alone and len(values) < 3:
+        return alone
+    # Two methods differ on at least the documents that make their difference, and on one more.
+    padded = (share * test_size + 2) / (test_size + 4)
+    each = abs(share) + 1 / test_size - share**2 if difference else padded * (1 - padded)
+    # However many splits there are, they draw on the same documents.
+    floor = 1e4 * each / test_size / min(len(values), 1 + 1 / test_to_train)
+    found = replace(mean, variance=max(mean.variance, floor)).estimate(comparisons)
+    low, high = max(found.low, least), min(found.high, 100)
+    return unknown if (low, high) == (least, 100) else Estimate(mean.value, low, high)

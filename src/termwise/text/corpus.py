@@ -1,8 +1,9 @@
-"""A tokenized dataset."""
+"""Tokenized texts, with or without labels."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import pairwise
+from dataclasses import dataclass, field, replace
+from itertools import chain, pairwise
+from typing import Self
 
 import numpy as np
 from scipy import sparse
@@ -11,18 +12,29 @@ from termwise.core.files import PathLike, load_arrays, save_arrays
 from termwise.text.documents import Documents
 
 _FORMAT = ("corpus", 1)
+_RAW_FORMAT = ("texts", 1)
 
 
-@dataclass(frozen=True)
-class Corpus:
-    """Document `i` is `tokens[offsets[i]:offsets[i + 1]]`, as indices into `terms`."""
+@dataclass(frozen=True, eq=False)
+class Texts:
+    """Texts as they were written (`raw`) and as words. Iterating gives each one's list of words.
+
+    Text `i` is `tokens[offsets[i]:offsets[i + 1]]`, as indices into `terms`. Two `Texts` may
+    number their terms differently, and `terms` may list words that none of the texts holds.
+    """
 
     terms: list[str]
     tokens: np.ndarray
     offsets: np.ndarray
-    classes: list[str]
-    labels: np.ndarray
-    is_test: np.ndarray
+    raw: Sequence[str] = field(default=(), kw_only=True)
+
+    @staticmethod
+    def of(words: Sequence[list[str]], raw: Sequence[str] = ()) -> "Texts":
+        """From each text's list of words."""
+        running = list(chain.from_iterable(words))
+        index_of = {word: index for index, word in enumerate(dict.fromkeys(running))}
+        tokens = np.fromiter(map(index_of.__getitem__, running), np.int32, len(running))
+        return Texts(list(index_of), tokens, np.cumsum([0, *map(len, words)]), raw=raw)
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -31,28 +43,48 @@ class Corpus:
         for start, end in pairwise(self.offsets):
             yield [self.terms[token] for token in self.tokens[start:end].tolist()]
 
-    def counts(self) -> sparse.csr_matrix:
-        """Documents × terms."""
+    def counts(self) -> sparse.csr_array:
+        """Texts × terms."""
         ones = np.ones(len(self.tokens), np.float32)
-        shape = (len(self), len(self.terms))
-        counts = sparse.csr_matrix((ones, self.tokens, self.offsets), shape=shape, copy=True)
+        ends = self.offsets.astype(np.int32 if len(ones) < 2**31 else np.int64)
+        counts = sparse.csr_array(
+            (ones, self.tokens, ends), (len(self), len(self.terms)), copy=True
+        )
         counts.sum_duplicates()
         return counts
 
-    def subset(self, rows: np.ndarray) -> "Corpus":
+    def subset(self, rows: np.ndarray) -> Self:
+        """These texts alone, with the same `terms`."""
         pieces = [self.tokens[self.offsets[row] : self.offsets[row + 1]] for row in rows]
         tokens, offsets = _joined(pieces)
-        labels, is_test = self.labels[rows], self.is_test[rows]
-        return Corpus(self.terms, tokens, offsets, self.classes, labels, is_test)
+        raw = [self.raw[row] for row in rows] if self.raw else ()
+        return replace(self, tokens=tokens, offsets=offsets, raw=raw)
 
     def packed(self) -> Iterator[bytes]:
-        """Each document's tokens as bytes, to look it up by."""
+        """Each text's tokens as bytes, to look it up by."""
         return (self.tokens[start:end].tobytes() for start, end in pairwise(self.offsets))
 
     def originals(self) -> np.ndarray:
-        """For each document, the index of the first one with the same tokens."""
+        """For each text, the index of the first one with the same tokens."""
         first: dict[bytes, int] = {}
         return np.array([first.setdefault(text, row) for row, text in enumerate(self.packed())])
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus(Texts):
+    """`Texts` with labels: text `i` is of the class `classes[labels[i]]`."""
+
+    classes: list[str]
+    labels: np.ndarray
+    is_test: np.ndarray
+
+    def subset(self, rows: np.ndarray) -> Self:
+        """These texts alone, with the same `terms` and `classes`."""
+        return replace(super().subset(rows), labels=self.labels[rows], is_test=self.is_test[rows])
+
+    def unlabelled(self) -> Texts:
+        """The texts, as a model is shown them."""
+        return Texts(self.terms, self.tokens, self.offsets, raw=self.raw)
 
 
 def tokenize(
@@ -71,7 +103,8 @@ def tokenize(
     classes = list(classes or sorted(set(documents.labels)))
     index_of = {label: index for index, label in enumerate(classes)}
     labels = np.array([index_of[label] for label in documents.labels], np.int32)
-    return Corpus(list(ids), *_joined(pieces), classes, labels, np.array(documents.is_test, bool))
+    is_test = np.array(documents.is_test, bool)
+    return Corpus(list(ids), *_joined(pieces), classes, labels, is_test, raw=documents.texts)
 
 
 def _joined(pieces: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
@@ -79,12 +112,15 @@ def _joined(pieces: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
     return np.concatenate([np.empty(0, np.int32), *pieces]), offsets
 
 
-def save_corpus(path: PathLike, corpus: Corpus) -> None:
+def save_corpus(path: PathLike, raw_path: PathLike, corpus: Corpus) -> None:
+    """The raw texts lie apart, as most jobs need only the tokens. Unlabelled ones are not kept."""
     header = {"terms": corpus.terms, "classes": corpus.classes}
     arrays = {name: getattr(corpus, name) for name in ("tokens", "offsets", "labels", "is_test")}
     save_arrays(path, *_FORMAT, header, arrays)
+    save_arrays(raw_path, *_RAW_FORMAT, {"raw": corpus.raw if any(corpus.classes) else []}, {})
 
 
-def load_corpus(path: PathLike) -> Corpus:
+def load_corpus(path: PathLike, raw_path: PathLike | None = None) -> Corpus:
     header, arrays = load_arrays(path, *_FORMAT)
-    return Corpus(terms=header["terms"], classes=header["classes"], **arrays)
+    raw = load_arrays(raw_path, *_RAW_FORMAT)[0]["raw"] if raw_path else ()
+    return Corpus(terms=header["terms"], classes=header["classes"], raw=raw, **arrays)

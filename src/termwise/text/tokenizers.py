@@ -27,3 +27,5 @@ TOKENIZERS: dict[str, Callable[[str], list[str]]] = {
     "spelt": spelt,
     "words": words,
 }
+# What new models use.
+NEWEST = "words"

@@ -1,11 +1,13 @@
 """The words that every method of an experiment may use."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from termwise.core.files import PathLike, load_arrays, save_arrays
-from termwise.text.corpus import Corpus
+from termwise.text.columns import Columns
+from termwise.text.corpus import Texts
 
 _FORMAT = ("vocabulary", 1)
 
@@ -20,8 +22,11 @@ class Vocabulary:
 
     def ids(self, words: list[str]) -> np.ndarray:
         """Each word's place in the vocabulary, or -1."""
-        id_of = {term: index for index, term in enumerate(self.terms)}
-        return np.array([id_of.get(word, -1) for word in words], np.int64)
+        return self.columns.find(words)
+
+    @cached_property
+    def columns(self) -> Columns:
+        return Columns(self.terms)
 
     def save(self, path: PathLike) -> None:
         save_arrays(path, *_FORMAT, {"terms": self.terms}, {"idf": self.idf, "counts": self.counts})
@@ -32,7 +37,7 @@ class Vocabulary:
         return cls(header["terms"], **arrays)
 
     @classmethod
-    def of(cls, corpus: Corpus) -> "Vocabulary":
+    def of(cls, corpus: Texts) -> "Vocabulary":
         """All words that occur, by their first document and then alphabetically."""
         by_term = corpus.counts().tocsc()
         frequency = np.diff(by_term.indptr)

@@ -1,9 +1,9 @@
 import numpy as np
 from scipy import sparse
+from termwise.methods.pending.weighted import weigh
 
 from termwise.algorithms.latent import regularized as tamed
 from termwise.algorithms.latent.reweighted import ReweightedLSA
-from termwise.methods.pending.weighted import weigh
 
 
 def fitted(M, y, C=20.0, weights=None):
@@ -39,12 +39,12 @@ def test_the_step_does_not_grow_with_the_number_of_documents(topics):
 def test_it_returns_to_the_best_epoch(topics):
     data = weigh(topics(400))
     model = fitted(data.M, data.labels)
-    learned = tamed.tamed_weights(model, 20, data.M, model.targets)
+    learned = tamed.regularized_weights(model, 20, data.M, model.targets)
     assert learned.min() > 0
     cues = (data.terms >= 20) & (data.terms < 40)
     assert learned[cues].mean() > learned[~cues].mean() + 0.05
 
     # Against flipped labels, every epoch is worse than none.
     model = fitted(data.M, data.labels)
-    assert (tamed.tamed_weights(model, 20, data.M, 1 - model.targets) == 1).all()
+    assert (tamed.regularized_weights(model, 20, data.M, 1 - model.targets) == 1).all()
     assert (model.word_weights != 1).any()

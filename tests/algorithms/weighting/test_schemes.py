@@ -11,8 +11,7 @@ from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.metrics import mutual_info_score
 from sklearn.preprocessing import normalize
 
-from termwise.algorithms.weighting.scheme_names import SCHEMES, SUPERVISED_SCHEMES
-from termwise.algorithms.weighting.schemes import fit_weighting
+from termwise.algorithms.weighting.schemes import SCHEMES, SUPERVISED_SCHEMES, fit_weighting
 from termwise.core.errors import InputError
 
 COUNTS = np.array([[4, 1, 0, 0], [1, 0, 0, 0], [1, 2, 1, 0], [0, 0, 0, 0], [2, 0, 0, 0]])

@@ -5,18 +5,18 @@ import pandas as pd
 import pytest
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
-
-from termwise.algorithms.embeddings.store import Embedding
-from termwise.algorithms.weighting.scheme_names import THESIS_SCHEMES
-from termwise.datasets.splits import Splits, stratified_split
-from termwise.experiments.config import load_config
 from termwise.experiments.linear.baselines import run_bow
 from termwise.experiments.linear.elsa import run_elsa
 from termwise.experiments.linear.lsa import run_lsa
-from termwise.experiments.linear.probes import Fit, effect, exact_spectrum, stability
 from termwise.experiments.linear.summed_vectors import run_pretrained, run_word2vec
-from termwise.experiments.linear.weighted import load_weighted, save_weighted, weight_splits
 from termwise.experiments.linear.wordsum import run_wordsum
+
+from termwise.algorithms.embeddings.store import Embedding
+from termwise.algorithms.weighting.schemes import THESIS_SCHEMES
+from termwise.datasets.splits import Splits, stratified_split
+from termwise.experiments.config import load_config
+from termwise.experiments.linear.probes import Fit, effect, exact_spectrum, stability
+from termwise.experiments.linear.weighted_splits import load_weighted, save_weighted, weight_splits
 from termwise.studies.published import published
 from termwise.text.corpus import tokenize
 from termwise.text.documents import Documents

@@ -5,7 +5,7 @@ from sklearn.decomposition import PCA
 from termwise.algorithms.embeddings.analogies import analogy_accuracy
 from termwise.algorithms.embeddings.store import Embedding
 from termwise.algorithms.similarity.inputs import unit_rows
-from termwise.experiments.neighbors.cells import decode
+from termwise.experiments.cells import decode
 from termwise.experiments.neighbors.factor_check import check_factor
 from termwise.experiments.neighbors.maps import principal_components, purity
 from termwise.experiments.neighbors.timings import time_scaling

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 from sklearn.neighbors import KNeighborsClassifier
-
-from termwise.experiments.neighbors.cells import decode, encode
 from termwise.experiments.neighbors.measures import bm25, cosine
+
+from termwise.experiments.cells import decode, encode
 from termwise.experiments.neighbors.selection import Measure, evaluate
 
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from termwise.algorithms.similarity.wmd import wmd
+from termwise.experiments.cells import decode
 from termwise.experiments.neighbors import wmd_blocks
-from termwise.experiments.neighbors.cells import decode
 
 
 def voted(task, vectors, folder, blocks, cap):

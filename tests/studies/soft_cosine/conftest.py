@@ -9,11 +9,11 @@ import pytest
 import yaml
 
 from termwise.core.workflow_files import workflow_root
+from termwise.experiments.cells import encode
 from termwise.experiments.config import load_config
-from termwise.experiments.neighbors.cells import encode
-from termwise.experiments.neighbors.parameters import MATRIX_PARAMETERS
 from termwise.experiments.neighbors.word_statistics import ANTONYMS
 from termwise.experiments.results import Results
+from termwise.methods.orthogonalized import MATRIX_PARAMETERS
 from termwise.reporting.summary import NoResults, Summary, select
 from termwise.studies.published import published
 

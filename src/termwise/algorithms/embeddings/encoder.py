@@ -3,13 +3,14 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
 
 from termwise.core.errors import InputError
 from termwise.core.files import PathLike, load_arrays, save_arrays
-from termwise.text.corpus import Corpus
+from termwise.text.corpus import Texts
 
 _MODEL = "Xenova/all-MiniLM-L6-v2"
 _REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
@@ -27,7 +28,7 @@ class Encoded:
     seconds: float
 
 
-def encode(corpus: Corpus) -> Encoded:
+def encode(corpus: Texts) -> Encoded:
     """The model reads a document's tokens, joined by spaces, up to 128 word pieces."""
     tokenizer, model = _load()
     start = time.process_time()
@@ -50,6 +51,7 @@ def mean_states(pieces: list[list[int]], model: Callable[[np.ndarray], np.ndarra
     return states / np.linalg.norm(states, axis=1, keepdims=True)
 
 
+@cache
 def _load() -> tuple[Any, Callable[[np.ndarray], np.ndarray]]:
     try:
         import onnxruntime

@@ -14,18 +14,27 @@ from termwise.text.vocabulary import Vocabulary
 _SHUFFLE_SEED = 0
 
 
-def load_vectors_of(
-    path: PathLike, vocabulary: Vocabulary, transform: str | None = None
+def vectors_of(
+    embedding: Embedding, vocabulary: Vocabulary, transform: str | None = None
 ) -> Embedding:
     """The vocabulary's words that have a vector, in its order."""
-    embedding = load_embedding(path)
     ids = vocabulary.ids(embedding.words)
     rows = np.flatnonzero((ids >= 0) & embedding.vectors.any(axis=1))
     if not len(rows):
-        raise InputError(f"{path}: no word of the experiment's vocabulary has a vector")
+        raise InputError("no word of the experiment's vocabulary has a vector")
     rows = rows[np.argsort(ids[rows])]
     words = [embedding.words[row] for row in rows]
     return Embedding(words, transformed(embedding.vectors[rows], transform))
+
+
+def load_vectors_of(
+    path: PathLike, vocabulary: Vocabulary, transform: str | None = None
+) -> Embedding:
+    embedding = load_embedding(path)
+    try:
+        return vectors_of(embedding, vocabulary, transform)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
 
 
 def transformed(vectors: np.ndarray, transform: str | None) -> np.ndarray:

@@ -12,9 +12,6 @@ import numpy as np
 from scipy import sparse
 from scipy.special import xlogy
 
-from termwise.methods.pending.weighted import Weighted, weigh
-from termwise.text.corpus import Corpus
-
 # Of words x classes tables: the documents that have the word, and as many as chance would give.
 STATISTICS: dict[str, Callable[[np.ndarray, np.ndarray], np.ndarray]] = {
     "one": lambda seen, chance: np.ones(len(seen)),
@@ -50,11 +47,11 @@ class Formula:
         return np.column_stack([rise, -df / (df + self.midpoint)])
 
 
-# The best candidate on CR, MR and TREC; tests/beyond/latent/test_formula.py repeats the search.
+# The best candidate on CR, MR and TREC; test_formula.py repeats the search.
 FROZEN = Formula("lift", power=1.5, df_power=0.5, midpoint=100, gain=0.087, drop=0.25)
 
 
-def class_counts(M: sparse.csr_matrix, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def class_counts(M: sparse.csr_array, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Words x classes numbers of documents, and each class's share of all documents."""
     members = np.equal.outer(y, np.unique(y)).astype(np.float64)
     return (M != 0).T @ members, members.mean(axis=0)
@@ -81,10 +78,3 @@ def search(
         fitted = replace(formula, gain=float(best[0]), drop=float(best[1]))
         fits.append((fitted, [float(1 - error) for error in errors]))
     return sorted(fits, key=lambda fit: -np.mean(fit[1]))
-
-
-def weigh_by_formula(corpus: Corpus) -> Weighted:
-    """The frozen formula stands where eLSA's w' would, after the rows got unit length."""
-    data = weigh(corpus)
-    scales = FROZEN.weights(*class_counts(data.M, data.labels))
-    return replace(data, M=data.M.multiply(scales).tocsr(), scales=scales)

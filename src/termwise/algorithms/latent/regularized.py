@@ -13,7 +13,7 @@ MAX_EPOCHS = 20
 PATIENCE = 5
 
 
-def tamed_weights(
+def regularized_weights(
     model: ReweightedLSA, C: float, held_rows: sparse.csr_matrix, held_targets: np.ndarray
 ) -> np.ndarray:
     """Train in place, and return the w' of the epoch with the least held-out log loss."""

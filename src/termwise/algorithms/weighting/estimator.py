@@ -7,8 +7,12 @@ from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
 
-from termwise.algorithms.weighting.scheme_names import SUPERVISED_SCHEMES
-from termwise.algorithms.weighting.schemes import accepts_negatives, fit_weighting
+from termwise.algorithms.weighting.schemes import (
+    Scheme,
+    accepts_negatives,
+    fit_weighting,
+    scheme_of,
+)
 
 
 class TermWeighting(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
@@ -16,9 +20,10 @@ class TermWeighting(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
 
     Parameters
     ----------
-    scheme : str
+    scheme : str or Scheme
         `none`, `tfidf`, `nbow`, `dtb`, `bm25`, `bm25_thesis`, a product such as `log_idf`, or one
         of the schemes that need labels: `tfchi2`, `tfig`, `tfgr`, `tfor`, `tfrf`.
+        Your own is a `Scheme`, or its address: `file.py:object` or `package.module:object`.
     normalize : bool or None
         Whether to scale rows to unit L2 norm. With None, only the supervised schemes do.
     slope : float
@@ -36,7 +41,7 @@ class TermWeighting(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
 
     def __init__(
         self,
-        scheme: str = "tfidf",
+        scheme: str | Scheme = "tfidf",
         *,
         normalize: bool | None = None,
         slope: float = 0.0,
@@ -48,7 +53,8 @@ class TermWeighting(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         self.k1 = k1
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        if self.scheme in SUPERVISED_SCHEMES:
+        """Learn each term's weight from the counts X; some schemes need their labels y."""
+        if scheme_of(self.scheme).supervised:
             X, y = validate_data(self, X, y, accept_sparse="csr")
             check_classification_targets(y)
         else:
@@ -62,6 +68,7 @@ class TermWeighting(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         return self
 
     def transform(self, X: Any) -> sparse.csr_matrix:
+        """The weights of the counts X."""
         check_is_fitted(self)
         return self.weighting_.apply(validate_data(self, X, accept_sparse="csr", reset=False))
 
@@ -69,5 +76,5 @@ class TermWeighting(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = True
         tags.input_tags.positive_only = not accepts_negatives(self.scheme)
-        tags.target_tags.required = self.scheme in SUPERVISED_SCHEMES
+        tags.target_tags.required = scheme_of(self.scheme).supervised
         return tags

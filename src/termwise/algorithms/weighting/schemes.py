@@ -1,38 +1,101 @@
 """Turn term counts into weights: a function of the count, times a weight per term."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from termwise.algorithms.weighting.scheme_names import PRODUCT_SCHEMES, SCHEMES, SUPERVISED_SCHEMES
 from termwise.algorithms.weighting.term_weights import (
     inverse_document_frequency,
     supervised_weights,
 )
-from termwise.core.checks import first_bad_entry
+from termwise.core.checks import checked_csr, first_bad_entry
 from termwise.core.errors import InputError, unknown_choice
+from termwise.core.user_code import is_address, load_object
 
-# scheme -> (function of the count, inverse document frequency)
-_PARTS = {
-    "none": ("raw", "unary"),
-    "tfidf": ("raw", "plus_one"),
-    "nbow": ("relative", "unary"),
-    "dtb": ("double_log", "base_two"),
-    "bm25": ("saturated", "okapi_floored"),
-    "bm25_thesis": ("saturated", "okapi"),
-    **dict.fromkeys(SUPERVISED_SCHEMES, ("raw", "")),
-    **{name: tuple(name.split("_")) for name in PRODUCT_SCHEMES},
-}
 _BM25_SLOPE = 0.75
+# From the counts, the lengths of their documents, and the fitted weighting.
+_COUNTS: dict[str, Callable[[np.ndarray, np.ndarray, "Weighting"], np.ndarray]] = {
+    "binary": lambda tf, lengths, w: np.ones_like(tf),
+    "raw": lambda tf, lengths, w: tf,
+    "relative": lambda tf, lengths, w: tf / lengths,
+    "log": lambda tf, lengths, w: _damp(tf, np.log),
+    "double_log": lambda tf, lengths, w: (
+        _damp(_damp(tf, np.log2), np.log2) / ((1 - w.slope) * w.mean_length + w.slope * lengths)
+    ),
+    "saturated": lambda tf, lengths, w: (
+        tf * (w.k1 + 1) / (tf + w.k1 * (1 - _BM25_SLOPE + _BM25_SLOPE * lengths / w.mean_length))
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Scheme:
+    """A term weighting scheme of your own: a function of a term's count, times a weight per term.
+
+    Parameters
+    ----------
+    count : "binary", "raw", "relative", "log", "double_log" or "saturated" (BM25's).
+    weights : a function of the training documents' sparse documents × terms counts and their
+        labels (None unless `supervised`). It returns one finite number per term.
+    supervised : whether it needs labels. Rows then get unit length by default.
+    """
+
+    count: str
+    weights: Callable[[sparse.csr_array, Any], np.ndarray]
+    supervised: bool = False
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.count, str) or self.count not in _COUNTS:
+            raise InputError(unknown_choice("count function", self.count, _COUNTS))
+        if not callable(self.weights):
+            raise InputError(f"a scheme's weights must be a function, not {self.weights!r}")
+
+
+def _by_frequency(count: str, variant: str) -> Scheme:
+    return Scheme(count, partial(inverse_document_frequency, variant))
+
+
+SUPERVISED_SCHEMES = ("tfchi2", "tfig", "tfgr", "tfor", "tfrf")
+THESIS_SCHEMES = ("none", "tfidf", *SUPERVISED_SCHEMES)
+SCHEMES = {
+    "none": _by_frequency("raw", "unary"),
+    "tfidf": _by_frequency("raw", "plus_one"),
+    **{name: Scheme("raw", partial(supervised_weights, name), True) for name in SUPERVISED_SCHEMES},
+    "nbow": _by_frequency("relative", "unary"),
+    "dtb": _by_frequency("double_log", "base_two"),
+    "bm25": _by_frequency("saturated", "okapi_floored"),
+    "bm25_thesis": _by_frequency("saturated", "okapi"),
+    "log_tfidf": _by_frequency("log", "plus_one"),
+    # Chapter 1 of the thesis lets any term frequency multiply any inverse document frequency.
+    **{
+        f"{count}_{variant}": _by_frequency(count, variant)
+        for count in ("binary", "raw", "relative", "log")
+        for variant in ("unary", "idf", "smooth", "max", "prob")
+    },
+}
+
+
+def scheme_of(scheme: Any, folder: str = ".") -> Scheme:
+    """From a `Scheme`, a built-in one's name, or the address of the user's."""
+    if isinstance(scheme, str) and scheme in SCHEMES:
+        return SCHEMES[scheme]
+    found = load_object(scheme, folder) if is_address(scheme) else scheme
+    if isinstance(found, Scheme):
+        return found
+    if is_address(scheme):
+        raise InputError(f"{scheme}: expected a termwise.Scheme, not a {type(found).__name__}")
+    raise InputError(unknown_choice("scheme", scheme, SCHEMES))
 
 
 @dataclass(frozen=True, eq=False)
 class Weighting:
-    """A fitted scheme. Its fields are plain values, so that a model file can store them."""
+    """A fitted scheme. A model file can store it if `scheme` is a built-in one's name."""
 
-    scheme: str
+    scheme: str | Scheme
     weights: np.ndarray  # one per term
     mean_length: float
     slope: float
@@ -40,6 +103,10 @@ class Weighting:
     normalize: bool
 
     def apply(self, counts: Any) -> sparse.csr_matrix:
+        """As `weigh`, in the type that the estimators hand to their users."""
+        return sparse.csr_matrix(self.weigh(counts))
+
+    def weigh(self, counts: Any) -> sparse.csr_array:
         """Weight a documents x terms matrix of counts. Empty documents stay empty."""
         matrix = _as_counts(counts, self.scheme)
         if matrix.shape[1] != len(self.weights):
@@ -49,7 +116,8 @@ class Weighting:
             )
         rows = np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
         lengths = (matrix @ np.ones(matrix.shape[1]))[rows]
-        values = self._term_frequency(matrix.data, lengths) * self.weights[matrix.indices]
+        count = _COUNTS[scheme_of(self.scheme).count]
+        values = count(matrix.data, lengths, self) * self.weights[matrix.indices]
         if self.normalize:
             norms = np.sqrt(np.bincount(rows, values**2, matrix.shape[0]))
             values /= np.where(norms > 0, norms, 1)[rows]
@@ -57,25 +125,9 @@ class Weighting:
         matrix.eliminate_zeros()
         return matrix
 
-    def _term_frequency(self, tf: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-        match _PARTS[self.scheme][0]:
-            case "binary":
-                return np.ones_like(tf)
-            case "relative":
-                return tf / lengths
-            case "log":
-                return _damp(tf, np.log)
-            case "double_log":
-                pivot = (1 - self.slope) * self.mean_length + self.slope * lengths
-                return _damp(_damp(tf, np.log2), np.log2) / pivot
-            case "saturated":
-                pivot = 1 - _BM25_SLOPE + _BM25_SLOPE * lengths / self.mean_length
-                return tf * (self.k1 + 1) / (tf + self.k1 * pivot)
-        return tf
-
 
 def fit_weighting(
-    scheme: str,
+    scheme: str | Scheme,
     counts: Any,
     y: Any = None,
     *,
@@ -88,8 +140,8 @@ def fit_weighting(
     `normalize` scales rows to unit L2 norm; by default only the supervised schemes do.
     `k1` belongs to the two BM25 schemes. `slope` belongs to dtb. Lengths are in tokens.
     """
-    if scheme not in SCHEMES:
-        raise InputError(unknown_choice("scheme", scheme, SCHEMES))
+    parts = scheme_of(scheme)
+    scheme = scheme if scheme in SCHEMES else parts
     if not 0 <= slope <= 1:
         raise InputError(f"slope must be between 0 and 1, not {slope!r}")
     if not 0 <= k1 < np.inf:
@@ -97,29 +149,30 @@ def fit_weighting(
     matrix = _as_counts(counts, scheme)
     n_documents, n_terms = matrix.shape
     if n_documents == 0:
-        raise InputError(f"scheme {scheme!r} needs at least one document to fit on")
+        raise InputError(f"{_named(scheme)} needs at least one document to fit on")
 
-    supervised = scheme in SUPERVISED_SCHEMES
-    if not supervised:
-        weights = inverse_document_frequency(_PARTS[scheme][1], matrix)
-    elif y is None or np.shape(y) != (n_documents,):
-        raise InputError(f"scheme {scheme!r} needs y: one label for each of {n_documents} rows")
-    else:
-        weights = supervised_weights(scheme, matrix, np.asarray(y))
-
+    if parts.supervised and (y is None or np.shape(y) != (n_documents,)):
+        raise InputError(f"{_named(scheme)} needs y: one label for each of {n_documents} rows")
+    weights = np.asarray(parts.weights(matrix, np.asarray(y) if parts.supervised else None), float)
+    if weights.shape != (n_terms,) or not np.isfinite(weights).all():
+        raise InputError(f"{_named(scheme)} must give one finite weight to each of {n_terms} terms")
     return Weighting(
         scheme=scheme,
         weights=weights,
         mean_length=float((matrix @ np.ones(n_terms)).mean()) or 1.0,
         slope=float(slope),
         k1=float(k1),
-        normalize=supervised if normalize is None else bool(normalize),
+        normalize=parts.supervised if normalize is None else bool(normalize),
     )
 
 
-def accepts_negatives(scheme: str) -> bool:
+def accepts_negatives(scheme: str | Scheme) -> bool:
     """Schemes that only rescale a count also suit signed ones, such as hashed counts."""
-    return scheme in SCHEMES and _PARTS[scheme][0] == "raw"
+    return scheme_of(scheme).count == "raw"
+
+
+def _named(scheme: str | Scheme) -> str:
+    return f"scheme {scheme!r}" if isinstance(scheme, str) else "the scheme"
 
 
 def _damp(tf: np.ndarray, log: np.ufunc) -> np.ndarray:
@@ -127,16 +180,16 @@ def _damp(tf: np.ndarray, log: np.ufunc) -> np.ndarray:
     return np.minimum(tf, 1) + log(np.maximum(tf, 1))
 
 
-def _as_counts(counts: Any, scheme: str) -> sparse.csr_matrix:
+def _as_counts(counts: Any, scheme: str | Scheme) -> sparse.csr_array:
     """A copy with exactly one stored entry for each term that a document contains."""
-    matrix = sparse.csr_matrix(counts, dtype=np.float64, copy=True)
+    matrix = checked_csr("the counts", counts).astype(np.float64)
     matrix.sum_duplicates()
     matrix.eliminate_zeros()
     signed = accepts_negatives(scheme)
     if bad := first_bad_entry(matrix, signed=signed):
         row, column, value = bad
         raise InputError(
-            f"scheme {scheme!r} needs finite{'' if signed else ', non-negative'} counts, "
+            f"{_named(scheme)} needs finite{'' if signed else ', non-negative'} counts, "
             f"but row {row}, column {column} holds {value}"
         )
     return matrix

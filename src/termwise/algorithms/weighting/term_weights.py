@@ -4,7 +4,9 @@ import numpy as np
 from scipy import sparse
 
 
-def inverse_document_frequency(variant: str, counts: sparse.csr_matrix) -> np.ndarray:
+def inverse_document_frequency(
+    variant: str, counts: sparse.csr_array, y: object = None
+) -> np.ndarray:
     """Where a logarithm is infinite (a term in no document, or in all) the weight is zero."""
     n = counts.shape[0]
     df = _document_frequency(counts)
@@ -24,7 +26,7 @@ def inverse_document_frequency(variant: str, counts: sparse.csr_matrix) -> np.nd
     return np.where(np.isfinite(weights), weights, 0.0)
 
 
-def supervised_weights(scheme: str, counts: sparse.csr_matrix, y: np.ndarray) -> np.ndarray:
+def supervised_weights(scheme: str, counts: sparse.csr_array, y: np.ndarray) -> np.ndarray:
     """The larger of two labels is label 1; with more, a term takes its largest weight."""
     classes = np.unique(y)
     df = _document_frequency(counts)
@@ -68,5 +70,5 @@ def _floor_negatives(idf: np.ndarray, seen: np.ndarray) -> np.ndarray:
     return np.where(idf < 0, floor, idf) * seen
 
 
-def _document_frequency(counts: sparse.csr_matrix) -> np.ndarray:
+def _document_frequency(counts: sparse.csr_array) -> np.ndarray:
     return np.bincount(counts.indices, minlength=counts.shape[1]).astype(np.float64)

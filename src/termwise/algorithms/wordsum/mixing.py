@@ -7,6 +7,7 @@ from scipy import optimize
 from scipy.special import log_softmax
 
 from termwise.datasets.splits import deal
+from termwise.statistics.metrics import soft_targets
 
 _FOLDS = 5
 # A handful of weights is learned well from this many rows, so large data needs fewer folds.
@@ -27,14 +28,6 @@ def held_out_folds(labels: np.ndarray, originals: np.ndarray, seed: int) -> Iter
         if held.any() and done < _ENOUGH_ROWS:
             done += held.sum()
             yield held
-
-
-def soft_targets(labels: np.ndarray, classes: int) -> np.ndarray:
-    """As Platt's: a few rows that are all right must not make a model certain."""
-    doubt = 1 / (len(labels) + 2)
-    targets = np.full((len(labels), classes), doubt / (classes - 1))
-    targets[np.arange(len(labels)), labels] = 1 - doubt
-    return targets
 
 
 def learn_mix(

@@ -25,20 +25,22 @@ _SIMILAR_WORDS = 20
 _BLOCK = 2000
 
 
-def tfidf_svm(X: sparse.csr_matrix, sample: Sample, C: float = 1.0) -> Fitted:
+def tfidf_svm(X: sparse.csr_array, sample: Sample, C: float = 1.0) -> Fitted:
     variances = smooth_idf(document_frequency(X[sample.rows]), len(sample.rows)) ** 2
     return one_against_rest(X, sample, np.tile(variances, (len(sample.outputs), 1)), C)
 
 
-def lsa_view(words: sparse.csr_matrix, seed: int) -> View:
+def lsa_view(words: sparse.csr_array, seed: int) -> View:
     idf = smooth_idf(document_frequency(words), words.shape[0])
     dimensions = min(_LSA_DIMENSIONS, *words.shape)
-    right = randomized_svd(words @ sparse.diags(idf), dimensions, n_iter=2, random_state=seed)[2]
+    right = randomized_svd(
+        words @ sparse.diags_array(idf), dimensions, n_iter=2, random_state=seed
+    )[2]
     basis = np.ascontiguousarray(idf[:, None] * right.T, np.float32)
     return View(words @ basis, discriminant, basis)
 
 
-def soft_cosine_view(words: sparse.csr_matrix, vectors: Any) -> View:
+def soft_cosine_view(words: sparse.csr_array, vectors: Any) -> View:
     """Each word also counts as its most similar frequent training words, by the squared cosine."""
     frequency = document_frequency(words)
     known = vectors.any(axis=1)
@@ -53,7 +55,8 @@ def soft_cosine_view(words: sparse.csr_matrix, vectors: Any) -> View:
         nearest = np.argpartition(cosines, -similar, axis=1)[:, -similar:]
         values = np.take_along_axis(cosines, nearest, axis=1).clip(0) ** 2
         entries = values.ravel(), anchors[nearest].ravel(), np.arange(0, nearest.size + 1, similar)
-        blocks.append(sparse.csr_matrix(entries, shape=(len(cosines), len(units))))
-    S = sparse.vstack(blocks).maximum(sparse.identity(len(units), np.float32))
-    basis = sparse.csr_matrix(S, dtype=np.float32)
+        blocks.append(sparse.csr_array(entries, shape=(len(cosines), len(units))))
+    S = sparse.vstack(blocks).maximum(sparse.eye_array(len(units), dtype=np.float32))
+    basis = sparse.csr_array(S, dtype=np.float32)
+    basis.indices, basis.indptr = sparse.safely_cast_index_arrays(basis)
     return View(words @ basis, partial(tfidf_svm, C=PIECE_C), basis)

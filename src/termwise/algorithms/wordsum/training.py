@@ -35,13 +35,13 @@ class Design:
     """Labelled texts as matrices: texts × (words and pairs), and words × pieces."""
 
     corpus: Corpus
-    X: sparse.csr_matrix
+    X: sparse.csr_array
     pairs: np.ndarray
     pieces: list[str]
-    piece_basis: sparse.csr_matrix
+    piece_basis: sparse.csr_array
 
     @property
-    def words(self) -> sparse.csr_matrix:
+    def words(self) -> sparse.csr_array:
         return self.X[:, : len(self.corpus.terms)]
 
 
@@ -51,16 +51,9 @@ class Trained:
     shares: dict[str, float]  # each view's part in the mix
 
 
-def train_wordsum(
-    corpus: Corpus, vectors: np.ndarray | None = None, *, seed: int = 0, threads: int = 1
-) -> Trained:
-    """Every class must occur. A term that no text holds gets its pieces' and vector's weight."""
-    design = make_design(corpus)
-    return mix_views(design, usual_views(design, vectors), seed, threads)
-
-
 def make_design(corpus: Corpus, most_pairs: int = MOST_FEATURES) -> Design:
-    features = find_features(corpus.terms, corpus.tokens, corpus.offsets)
+    """Every class must occur. A term that no text holds gets its pieces' and vector's weight."""
+    features = find_features(corpus)
     words = len(corpus.terms)
     frequency = document_frequency(features.matrix)
     pairs = _most_frequent(frequency[words:], most_pairs)

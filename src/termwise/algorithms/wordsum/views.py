@@ -1,4 +1,4 @@
-"""The linear classifiers that wordsum mixes. Each is a view of the same texts."""
+"""The linear classifiers that wordsum mixes. Each, with its features, is called a view."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -59,11 +59,11 @@ def smooth_idf(frequency: np.ndarray, texts: int) -> np.ndarray:
     return 1 + np.log(np.float32(1 + texts) / (1 + frequency).astype(np.float32))
 
 
-def document_frequency(X: sparse.csr_matrix) -> np.ndarray:
+def document_frequency(X: sparse.csr_array) -> np.ndarray:
     return np.bincount(X.indices, minlength=X.shape[1])
 
 
-def class_ratios(X: sparse.csr_matrix, sample: Sample) -> tuple[np.ndarray, np.ndarray]:
+def class_ratios(X: sparse.csr_array, sample: Sample) -> tuple[np.ndarray, np.ndarray]:
     """Outputs × columns of naive Bayes log ratios, class against rest, and each column's df.
 
     The pseudo-counts follow the classes' sizes, so a rare word leans to no class for being small.
@@ -79,12 +79,12 @@ def class_ratios(X: sparse.csr_matrix, sample: Sample) -> tuple[np.ndarray, np.n
     return counts[sample.outputs.start :], total
 
 
-def naive_bayes(X: sparse.csr_matrix, sample: Sample) -> Fitted:
+def naive_bayes(X: sparse.csr_array, sample: Sample) -> Fitted:
     ratios, _ = class_ratios(X, sample)
     return ratios.T, np.zeros(len(ratios))
 
 
-def guided_svm(X: sparse.csr_matrix, sample: Sample, C: float = WORD_C) -> Fitted:
+def guided_svm(X: sparse.csr_array, sample: Sample, C: float = WORD_C) -> Fitted:
     """A feature's weight is penalized less, the rarer it is and the more it leans to one side."""
     ratios, frequency = class_ratios(X, sample)
     variances = np.abs(ratios, out=ratios)
@@ -92,12 +92,12 @@ def guided_svm(X: sparse.csr_matrix, sample: Sample, C: float = WORD_C) -> Fitte
     return one_against_rest(X, sample, variances, C)
 
 
-def piece_svm(X: sparse.csr_matrix, sample: Sample) -> Fitted:
+def piece_svm(X: sparse.csr_array, sample: Sample) -> Fitted:
     return guided_svm(X, sample, PIECE_C)
 
 
 def one_against_rest(
-    X: sparse.csr_matrix, sample: Sample, variances: np.ndarray, C: float
+    X: sparse.csr_array, sample: Sample, variances: np.ndarray, C: float
 ) -> Fitted:
     """`variances` is outputs × columns. The weights overwrite it, which halves the memory."""
     labels = sample.labels[sample.rows]
@@ -129,7 +129,7 @@ def discriminant(X: np.ndarray, sample: Sample) -> Fitted:
     return coef.astype(np.float32), intercept
 
 
-def vector_view(words: sparse.csr_matrix, vectors: np.ndarray) -> View:
+def vector_view(words: sparse.csr_array, vectors: np.ndarray) -> View:
     """A text as the sum of its words' unit vectors, each times the word's idf."""
     lengths = np.linalg.norm(vectors.astype(np.float64), axis=1)
     scales = smooth_idf(document_frequency(words), words.shape[0]) / np.where(lengths, lengths, 1)

@@ -1,14 +1,39 @@
 """A user's file as a study's dataset."""
 
+from collections.abc import Sequence
+
+from termwise.core.errors import InputError
 from termwise.core.files import PathLike
 from termwise.datasets.catalog import Entry
-from termwise.datasets.user_files.labelled import read_labelled
+from termwise.datasets.user_files.labelled import Labelled, read_labelled
 from termwise.datasets.user_files.options import ReadOptions
 from termwise.text.corpus import Corpus, tokenize
 from termwise.text.tokenizers import TOKENIZERS
 
 
-def read_own_corpus(entry: Entry, path: PathLike) -> Corpus:
-    table = read_labelled(path, ReadOptions(**entry["options"]))
-    print(table.description, *table.notes, sep="\n")  # into the job's log
-    return tokenize(table.documents, TOKENIZERS[entry["tokenizer"]])
+def read_dataset(paths: Sequence[PathLike], options: ReadOptions) -> Labelled:
+    """The rows of the first file, then those of any test file, marked as such."""
+    data = read_labelled(paths[0], options)
+    for path in paths[1:]:
+        test = read_labelled(path, options, learning=False)
+        own, other = data.documents, test.documents
+        data.notes += [test.description, *test.notes]
+        unseen = sorted(set(other.labels) - set(own.labels))
+        if len(unseen) == len(set(other.labels)):
+            raise InputError(
+                f"{test.description}\n{path}: none of its labels, such as {unseen[0][:60]!r}, "
+                f"occurs in {paths[0]}. Is another --label meant?"
+            )
+        if unseen:
+            data.notes.append(
+                f"{path}: no training row has the label {unseen[0]!r} ({len(unseen)} such)"
+            )
+        for text, label in zip(other.texts, other.labels, strict=True):
+            own.add(text, label, is_test=True)
+    return data
+
+
+def read_own_corpus(entry: Entry, paths: Sequence[PathLike]) -> Corpus:
+    data = read_dataset(paths, ReadOptions(**entry["options"]))
+    print(data.description, *data.notes, sep="\n")  # into the job's log
+    return tokenize(data.documents, TOKENIZERS[entry["tokenizer"]])

@@ -1,47 +1,32 @@
-"""The jobs behind the config's `contest` experiments."""
+"""The jobs behind the config's `contest` and `comparison` experiments."""
 
 import sys
-from collections.abc import Mapping
-from typing import Any
 
 from termwise.experiments.plan import CACHE, Plan
-from termwise.methods.pending.names import FAMILY_OF, missing_packages, needs_vectors
+from termwise.methods.loading import missing_packages
 
 
-def add_contest_jobs(plan: Plan) -> None:
+def add_contest_jobs(plan: Plan, place: str) -> None:
     """A method enters each task once, under the first experiment that names both."""
-    entered = set()
-    for experiment in plan.config["contest"]:
-        methods = [method for method in experiment["methods"] if _runs(experiment, method)]
+    entered, as_fit = set(), place == "comparison"
+    for experiment in plan.config[place]:
+        methods = {name: plan.method(name, place) for name in experiment["methods"]}
+        for name, (method, _) in list(methods.items()):
+            if experiment.get("optional") and (missing := missing_packages(method)):
+                wanted = f"for want of {', '.join(missing)}. docs/methods.md says what to install."
+                print(f"warning: {name} is left out, {wanted}", file=sys.stderr)
+                del methods[name]
         columns = {"experiment": experiment["name"], "protocol": "fair"}
+        kind, count = ("stratified", "splits") if as_fit else ("folds", "folds")
         for task in filter(plan.wants, experiment["tasks"]):
-            splits = plan.splits(task, "folds", experiment["folds"])
+            splits = plan.splits(task, kind, experiment[count])
             plan.describe(splits)
-            for method in methods:
-                if (task, method) not in entered:
-                    entered.add((task, method))
-                    path = _job(plan, experiment, splits, method)
-                    plan.add(task, path, task=task, method=method, **columns)
-
-
-def _runs(experiment: Mapping[str, Any], method: str) -> bool:
-    if experiment["optional"] and (missing := missing_packages(method)):
-        print(
-            f"warning: {method} is left out, for want of {', '.join(missing)}. "
-            "docs/configuration.md says what to install.",
-            file=sys.stderr,
-        )
-        return False
-    return True
-
-
-def _job(plan: Plan, experiment: Mapping[str, Any], splits: str, method: str) -> str:
-    family, inputs = FAMILY_OF[method], {}
-    if needs_vectors(method):
-        inputs["vectors"] = plan.vectors(experiment["vectors"])
-    if family == "encoder":
-        corpus = plan[splits]["corpus"]
-        key = plan.key(plan.tasks[plan[splits]["task"]][0], {"corpus": corpus})
-        inputs["encoded"] = f"{CACHE}/encoded/{key}.npz"
-    setting = plan.key(method, {"method": method, "inputs": inputs})
-    return f"{CACHE}/contest/{family}/{splits}/{setting}.json.gz"
+            for name, (method, address) in methods.items():
+                inputs = plan.needed_files(method, splits, experiment, same_tokens=not as_fit)
+                settings = {**address, "inputs": inputs, "as_fit": as_fit}
+                settings["metric"] = plan.config["metric"]
+                settings["cap"] = plan.config["wmd_cap"] if method.needs.sampling else 0
+                path = f"{CACHE}/contest/{splits}/{plan.key(name, settings)}.json.gz"
+                if (task, name) not in entered:
+                    entered.add((task, name))
+                    plan.add(task, path, task=task, method=name, **columns)

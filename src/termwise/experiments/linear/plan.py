@@ -8,8 +8,12 @@ from termwise.experiments.plan import CACHE, Plan
 Experiment = Mapping[str, Any]
 
 _WEIGHTING = ("terms", "unit_rows", "labelled_share", "shuffle_labels")
-_LSA = ("C", "solver", "unlabelled")
-_ELSA = ("learning_rates", "steps", "max_epochs", "stop_rule", "record", "watch")
+# What each rule's driver reads of the experiment.
+_KEYS = {
+    "bow": (),
+    "lsa": ("unlabelled",),
+    "elsa": ("unlabelled", "max_epochs", "stop_rule", "record", "watch"),
+}
 # These become a column of the scores only where an experiment departs from the value here.
 _USUAL = {
     "deduplicate": False,
@@ -32,57 +36,37 @@ def add_linear_jobs(plan: Plan) -> None:
                 task, "stratified", experiment["splits"], experiment["deduplicate"]
             )
             plan.describe(splits)
-            for method in experiment["methods"]:
-                for path, own in _jobs(plan, experiment, splits, method):
-                    plan.add(task, f"{CACHE}/{path}.json.gz", task=task, **own, **columns)
+            for name in experiment["methods"]:
+                for path, own in _jobs(plan, experiment, splits, name):
+                    path = f"{CACHE}/{path}.json.gz"
+                    plan.add(task, path, task=task, method=name, **own, **columns)
 
 
 def _jobs(
-    plan: Plan, experiment: Experiment, splits: str, method: str
+    plan: Plan, experiment: Experiment, splits: str, name: str
 ) -> Iterator[tuple[str, dict[str, Any]]]:
     """Each job's path, and the columns that its own rows lack."""
-    if method == "constant":
-        yield f"constant/{splits}", {}
-    elif method in ("word2vec", "pretrained"):
-        for setting in _vector_settings(plan, experiment, method):
-            yield f"summed_vectors/{splits}/{setting}", {}
-    elif method in ("wordsum", "wordsum_vectors"):
-        inputs = {} if method == "wordsum" else {"vectors": plan.vectors(experiment["vectors"])}
-        yield f"wordsum/{splits}/{plan.key(method, {'method': method, 'inputs': inputs})}", {}
-    else:
-        for scheme in experiment["schemes"]:
-            weighting = plan.key(scheme, {"scheme": scheme, **_pick(experiment, *_WEIGHTING)})
-            for rule, setting in _weighted_settings(plan, experiment, method):
-                yield f"{rule}/{splits}/{weighting}/{setting}", {"scheme": scheme}
+    method, address = plan.method(name, "linear")
+    for arguments in method.jobs_in(experiment):
+        grid = {"grid": arguments.pop("grid")} if "grid" in arguments else {}
+        settings = {**address, **grid, "arguments": arguments}
+        label = "-k".join(
+            [name, *sorted({str(s["dim"]) for s in grid.get("grid", []) if "dim" in s})]
+        )
+        if rule := getattr(method, "rule", None):
+            key = plan.key(label, {"unlabelled": False} | settings | _pick(experiment, _KEYS[rule]))
+            for scheme in experiment["schemes"]:
+                weighting = {
+                    "scheme": scheme,
+                    **plan.folder_of(scheme),
+                    **_pick(experiment, _WEIGHTING),
+                }
+                yield f"{rule}/{splits}/{plan.key(scheme, weighting)}/{key}", {"scheme": scheme}
+        else:
+            inputs = plan.needed_files(method, splits, experiment)
+            named = {"embedding": experiment["vectors"]} if "vectors" in inputs else {}
+            yield f"linear/{splits}/{plan.key(label, settings | named | {'inputs': inputs})}", {}
 
 
-def _weighted_settings(
-    plan: Plan, experiment: Experiment, method: str
-) -> Iterator[tuple[str, str]]:
-    if method == "bow":
-        yield "bow", plan.key("lr", _pick(experiment, "C"))
-    elif method == "lsa":
-        label = "k" + "_".join(map(str, experiment["dims"]))
-        yield "lsa", plan.key(label, _pick(experiment, "dims", *_LSA))
-    else:
-        settings = {"method": method, **_pick(experiment, *_LSA, *_ELSA)}
-        if method == "elsa_stochastic":
-            settings |= _pick(experiment, "classifier_rates")
-        for dim in experiment["dims"]:
-            yield "elsa", plan.key(f"{method}-k{dim}", settings | {"dim": dim})
-
-
-def _vector_settings(plan: Plan, experiment: Experiment, method: str) -> Iterator[str]:
-    settings = {"method": method, **_pick(experiment, "protocol", "classifiers", "C", "gammas")}
-    if method == "pretrained":
-        name = experiment["vectors"]
-        inputs = {"vectors": plan.vectors(name)}
-        yield plan.key(name, settings | {"embedding": name, "inputs": inputs})
-    else:
-        settings |= {"inputs": {}, **_pick(experiment, "vector_epochs")}
-        for dim in experiment["dims"]:
-            yield plan.key(f"word2vec-d{dim}", settings | {"dim": dim})
-
-
-def _pick(experiment: Experiment, *keys: str) -> dict[str, Any]:
+def _pick(experiment: Experiment, keys: tuple[str, ...]) -> dict[str, Any]:
     return {key: experiment[key] for key in keys}

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from termwise.algorithms.logistic import predict_classes
-from termwise.experiments.linear.weighted import WeightedSplit
+from termwise.experiments.linear.weighted_splits import WeightedSplit
 from termwise.experiments.results import Results
 
 TOP = 10
@@ -20,15 +20,27 @@ _FREQUENCY_NEIGHBOURS = 10
 class Fit:
     split: WeightedSplit
     weights: np.ndarray
-    coef: np.ndarray
-    intercept: np.ndarray
+    coef: Any = None
+    intercept: Any = None
 
 
-def add_probes(
-    results: Results, setting: dict[str, Any], fits: list[Fit], settings: Mapping[str, Any]
+def probe_fit(
+    results: Results, columns: Mapping[str, Any], fit: Fit, settings: Mapping[str, Any]
 ) -> None:
-    """`fits` are one setting's models, one per split."""
-    record = settings["record"]
+    if "spectrum" in settings["record"]:
+        for stage, weights in (("before", np.ones_like(fit.weights)), ("after", fit.weights)):
+            values = exact_spectrum(fit.split.parts()["train"][0], weights)[: columns["dim"]]
+            results.add("spectrum", **columns, stage=stage, largest=values[0], smallest=values[-1])
+    for word in settings["watch"]:
+        if word in (terms := fit.split.terms()):
+            results.add("watched", **columns, word=word, **effect(fit, terms.index(word)))
+
+
+def compare_fits(
+    results: Results, setting: Mapping[str, Any], learned: list[Any], record: list[str]
+) -> None:
+    """`learned` has each split of one setting, with its word weights."""
+    fits = [Fit(*own) for own in learned]
     for fit, other in zip(fits, [*fits[1:], fits[0]], strict=True):
         columns = {**setting, "seed": fit.split.seed}
         if "weights" in record and fit is fits[0]:
@@ -36,14 +48,6 @@ def add_probes(
                 results.add("word_weights", **columns, word=word, weight=weight)
         if "stability" in record and other is not fit:
             results.add("stability", **columns, **stability(fit, other))
-        if "spectrum" in record:
-            for stage, weights in (("before", np.ones_like(fit.weights)), ("after", fit.weights)):
-                values = exact_spectrum(fit.split.parts()["train"][0], weights)[: setting["dim"]]
-                ends = {"largest": values[0], "smallest": values[-1]}
-                results.add("spectrum", **columns, stage=stage, **ends)
-        for word in settings["watch"]:
-            if word in (terms := fit.split.terms()):
-                results.add("watched", **columns, word=word, **effect(fit, terms.index(word)))
 
 
 def stability(fit: Fit, other: Fit) -> dict[str, float]:
@@ -53,7 +57,7 @@ def stability(fit: Fit, other: Fit) -> dict[str, float]:
     in_other_top = np.isin(ids, other.split.term_ids[np.argsort(-other.weights)[:TOP]])
 
     # What the overlap would be if frequency alone chose the top words.
-    documents = fit.split.parts()["train"][0].getnnz(axis=0)
+    documents = fit.split.parts()["train"][0].count_nonzero(axis=0)
     by_frequency = np.argsort(-documents, kind="stable")
     rank = np.argsort(by_frequency)
     by_chance = 0.0

@@ -6,10 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from termwise.algorithms.elsa.checks import Diverged, NotConverged
-from termwise.algorithms.logistic import predict_classes
 from termwise.datasets.splits import PARTS
 from termwise.experiments.results import Results
+from termwise.methods.selection import FAILURES
 from termwise.statistics.metrics import METRICS, accuracies
 
 
@@ -18,15 +17,9 @@ def recording_failure(results: Results, columns: Mapping[str, Any]) -> Iterator[
     """A fit that fails inside gets rows that say so, and the study goes on."""
     try:
         yield
-    except (Diverged, NotConverged) as failure:
+    except FAILURES as failure:
         print(f"{dict(columns)}: {failure}")
         add_scores(results, columns, None)
-
-
-def linear_outcomes(
-    parts: Mapping[str, tuple[Any, np.ndarray]], coef: np.ndarray, intercept: np.ndarray
-) -> dict[str, tuple[np.ndarray, np.ndarray]]:
-    return {part: (predict_classes(M @ coef + intercept), y) for part, (M, y) in parts.items()}
 
 
 def add_predictions(

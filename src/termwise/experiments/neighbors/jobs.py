@@ -1,7 +1,7 @@
 """The cached files of one kNN experiment on one task."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from termwise.experiments.neighbors.embedding_plan import (
@@ -9,19 +9,34 @@ from termwise.experiments.neighbors.embedding_plan import (
     embedding_path,
     trained_entry,
 )
-from termwise.experiments.neighbors.methods import METHODS
-from termwise.experiments.neighbors.parameters import GRIDS
 from termwise.experiments.plan import CACHE, Plan
 
 Experiment = Mapping[str, Any]
 
 
-def differs_by_split(plan: Plan, experiment: Experiment, method: str) -> bool:
+def role_of(retriever: Any) -> str | None:
+    """The experiment's key that names its vectors."""
+    if retriever.needs.vectors == "none":
+        return None
+    return "quantized" if retriever.needs.one_bit else "embedding"
+
+
+def retriever_of(plan: Plan, name: str) -> tuple[Any, dict[str, str]]:
+    method, address = plan.method(name, "knn")
+    return method.retriever, address  # type: ignore[attr-defined]
+
+
+def in_blocks(retriever: Any) -> bool:
+    return retriever.needs.sampling and len(retriever.grid) == 1
+
+
+def differs_by_split(plan: Plan, experiment: Experiment, name: str) -> bool:
     """Whether each split has its own job: else one job shares its matrices among all."""
-    role = METHODS[method].role
+    retriever, _ = retriever_of(plan, name)
+    role = role_of(retriever)
     entry = trained_entry(plan, experiment[role]) if role else None
     sources = experiment["vocabulary"], entry and entry["corpus"]
-    return TRAINING_PART in sources or METHODS[method].measure == "wmd"
+    return TRAINING_PART in sources or in_blocks(retriever)
 
 
 @dataclass(frozen=True)
@@ -31,7 +46,15 @@ class Jobs:
     plan: Plan
     experiment: Experiment
     splits: str = ""
-    seeds: tuple[int, ...] = (0,)
+
+    @property
+    def seeds(self) -> list[int]:
+        return self.plan[self.splits]["seeds"] if self.splits else [0]
+
+    def apart(self) -> list["Jobs"]:
+        """Each split's own. They do not depend on how many others there are."""
+        settings = [self.plan[self.splits] | {"seeds": [seed]} for seed in self.seeds]
+        return [replace(self, splits=self.plan.key(f"{self.task}-1x", own)) for own in settings]
 
     def path(self, folder: str, label: str, suffix: str = "json.gz", /, **settings: Any) -> str:
         return f"{CACHE}/{folder}/{self.plan.key(label, settings)}.{suffix}"
@@ -61,7 +84,8 @@ class Jobs:
         return {"embedding": self.embedding(role), "vocabulary": self.vocabulary()}
 
     def neighbors(self, method: str) -> str:
-        _, _, _, role, transform = METHODS[method]
+        retriever, _ = retriever_of(self.plan, method)
+        role, transform = role_of(retriever), retriever.transform
         inputs, limit = self.words(role), max(self.experiment["limit"])
         label = f"{stem(inputs['embedding'], transform)}-C{limit}"
         return self.path(
@@ -69,18 +93,18 @@ class Jobs:
         )
 
     def result(self, method: str) -> str:
-        _, measure, weights, role, transform = METHODS[method]
-        inputs, label = self.documents(), f"{self.task}-{method}"
-        settings: dict[str, Any] = {"weights": weights, "transform": transform}
-        if measure == "sparse":
+        retriever, address = retriever_of(self.plan, method)
+        inputs = self.documents() | {"texts": self.plan.texts(self.splits)}
+        label, metric = f"{self.task}-{method}", self.plan.config["metric"]
+        if retriever.needs.neighbors:
             inputs["neighbors"] = self.neighbors(method)
-        elif role:
+        elif role := role_of(retriever):
             inputs["embedding"] = self.embedding(role)
-        if measure == "wmd":
-            return self._wmd(label, inputs, settings)
-        grid = {name: self.experiment[name] for name in GRIDS.get(measure, ())}
-        settings |= {"measure": measure, "grid": grid, "seeds": list(self.seeds)}
-        return self.path("knn", label, inputs=inputs, k=self.experiment["k"], **settings)
+        if in_blocks(retriever):
+            return self._wmd(label, inputs, dict(address))
+        grid = {name: self.experiment[name] for name in retriever.parameters}
+        settings = {"grid": grid, "seeds": self.seeds, "k": self.experiment["k"], "metric": metric}
+        return self.path("knn", label, inputs=inputs, **address, **settings)
 
     def _wmd(self, label: str, inputs: dict[str, str], settings: dict[str, Any]) -> str:
         (seed,), ks, count = self.seeds, self.experiment["k"], self.experiment["wmd_blocks"]
@@ -97,9 +121,8 @@ class Jobs:
             )
             for i in range(count)
         ]
-        return self.path(
-            "wmd", label, inputs={**self.documents(), "blocks": blocks}, seed=seed, k=ks
-        )
+        joined, metric = {**self.documents(), "blocks": blocks}, self.plan.config["metric"]
+        return self.path("wmd", label, inputs=joined, seed=seed, k=ks, metric=metric)
 
     def _data(self) -> dict[str, str]:
         splits = f"{CACHE}/splits/{self.splits}.npz"

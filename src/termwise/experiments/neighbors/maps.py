@@ -9,16 +9,16 @@ from scipy import sparse
 from termwise.algorithms.embeddings.store import Embedding
 from termwise.algorithms.embeddings.transforms import commonest
 from termwise.algorithms.similarity.inputs import unit_rows
+from termwise.algorithms.similarity.matrix_grid import Matrices
 from termwise.algorithms.similarity.quadratic_forms import restrict
 from termwise.algorithms.similarity.scm import soft_cosine
 from termwise.algorithms.similarity.term_matrix import similarity_matrix
 from termwise.algorithms.similarity.term_neighbors import TermNeighbors
 from termwise.algorithms.weighting.schemes import fit_weighting
-from termwise.experiments.neighbors.orthogonalized import Matrices
-from termwise.experiments.neighbors.parameters import MATRIX_PARAMETERS
 from termwise.experiments.neighbors.selection import PURITY_NEIGHBORS
 from termwise.experiments.neighbors.task import Task
 from termwise.experiments.results import Results
+from termwise.methods.orthogonalized import MATRIX_PARAMETERS
 from termwise.text.vocabulary import Vocabulary
 
 STARTS = 3
@@ -46,7 +46,7 @@ def document_maps(
     seed = best["seed"]
     documents = np.concatenate(list(task.splits.by_seed[seed].values()))
     rows = np.random.default_rng(seed).permutation(documents)[:size]
-    X = fit_weighting("dtb", task.part(seed, "train")).apply(task.counts[rows])
+    X = fit_weighting("dtb", task.part(seed, "train")).weigh(task.counts[rows])
     setting = {name: best[name] for name in MATRIX_PARAMETERS} | _FACTORABLE
     S = restrict(Matrices(neighbors, task.vocabulary.idf).build(setting), task.ids)
     summed = unit_rows(X @ unit_rows(vectors))

@@ -2,8 +2,14 @@
 
 from termwise.core.errors import InputError
 from termwise.experiments.neighbors.embedding_plan import TRAINING_PART, trained_entry
-from termwise.experiments.neighbors.jobs import Experiment, Jobs, differs_by_split, stem
-from termwise.experiments.neighbors.methods import METHODS
+from termwise.experiments.neighbors.jobs import (
+    Experiment,
+    Jobs,
+    differs_by_split,
+    retriever_of,
+    role_of,
+    stem,
+)
 from termwise.experiments.plan import Plan
 
 WORD_SLICE = "embeddings"
@@ -31,30 +37,24 @@ def add_knn_jobs(plan: Plan) -> None:
 def _add_task(plan: Plan, experiment: Experiment, task: str) -> None:
     splits = plan.splits(task, experiment["split"], experiment["splits"], experiment["deduplicate"])
     plan.describe(splits)
-    seeds = tuple(plan[splits]["seeds"])
+    together = Jobs(plan, experiment, splits)
     columns = {"task": task, "experiment": experiment["name"]}
     for method in experiment["methods"]:
         own = {**columns, "method": method, "protocol": experiment["protocol"]}
-        if role := METHODS[method].role:
+        retriever, _ = retriever_of(plan, method)
+        if role := role_of(retriever):
             own["embedding"] = experiment[role]
-        apart = differs_by_split(plan, experiment, method)
-        for group in [(seed,) for seed in seeds] if apart else [seeds]:
-            jobs = Jobs(plan, experiment, splits, group)
+        for jobs in together.apart() if differs_by_split(plan, experiment, method) else [together]:
             plan.add(task, jobs.result(method), **own)
-            if METHODS[method].measure == "sparse":
+            if retriever.needs.neighbors:
                 plan.add(task, jobs.neighbors(method).removesuffix("npz") + "json.gz", **own)
-
-    first = Jobs(plan, experiment, splits, seeds[:1])
+    first = together.apart()[0]
     if "all_pairs" in experiment["analyses"]:
         inputs = first.documents() | first.words("embedding")
-        plan.add(task, first.path("all_pairs", task, inputs=inputs, seed=seeds[0]), **columns)
+        plan.add(task, first.path("all_pairs", task, inputs=inputs, seed=first.seeds[0]), **columns)
     if "document_maps" in experiment["analyses"]:
         method = "scm_quant_ortho"
-        chosen = (
-            first
-            if differs_by_split(plan, experiment, method)
-            else Jobs(plan, experiment, splits, seeds)
-        )
+        chosen = first if differs_by_split(plan, experiment, method) else together
         inputs = first.documents() | first.words("embedding")
         inputs |= {"neighbors": chosen.neighbors(method), "scores": chosen.result(method)}
         path = first.path("document_maps", task, inputs=inputs, size=experiment["map_documents"])
@@ -73,9 +73,8 @@ def _add_word_analyses(jobs: Jobs) -> None:
         path = jobs.path(folder, label, inputs=inputs, transform=transform, **settings)
         plan.add(WORD_SLICE, path, embedding=experiment[role], transform=transform or "none")
 
-    used = dict.fromkeys(
-        (METHODS[name].role, METHODS[name].transform) for name in experiment["methods"]
-    )
+    retrievers = (retriever_of(plan, name)[0] for name in experiment["methods"])
+    used = dict.fromkeys((role_of(retriever), retriever.transform) for retriever in retrievers)
     for role, transform in used:
         if role and "words" in analyses and transform in (None, "signs"):
             add("word_statistics", role, transform, _questions(plan), seed=seed)
@@ -101,7 +100,7 @@ def _check(plan: Plan, experiment: Experiment) -> None:
     where, methods = f"knn experiment {experiment['name']}", experiment["methods"]
     sources = [experiment["vocabulary"]]
     for method in methods:
-        if role := METHODS[method].role:
+        if role := role_of(retriever_of(plan, method)[0]):
             if role not in experiment:
                 raise InputError(f"{where}: the method {method} needs the key `{role}`")
             if entry := trained_entry(plan, experiment[role]):

@@ -1,37 +1,25 @@
-"""Choose a setting and k on validation, then test once."""
+"""From each query's nearest training documents to a choice of k, and to scores."""
 
 import json
-import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from termwise.algorithms.similarity.voting import predict_for_each_k
-from termwise.experiments.neighbors.cells import encode
+from termwise.experiments.cells import encode
 from termwise.experiments.neighbors.task import Task
 from termwise.experiments.results import Results
-
-Setting = dict[str, Any]
-# From a seed and a part to each of that part's nearest training documents, nearest first.
-Search = Callable[[int, str], np.ndarray]
+from termwise.models.neighbors import vote
+from termwise.statistics.metrics import CHOOSING_METRICS, metrics
 
 PURITY_NEIGHBORS = 10
 
 
-class Measure(NamedTuple):
-    """The settings to try, in order, and what builds the search for one."""
-
-    settings: Sequence[Setting]
-    build: Callable[[Setting], Search]
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Choice:
-    setting: Setting
-    k: int
-    accuracy: float
+    columns: dict[str, Any]  # the setting and k
+    scores: dict[str, float]
 
 
 @dataclass(frozen=True)
@@ -43,50 +31,25 @@ class Found:
     seconds: float
 
 
-def evaluate(task: Task, seeds: Sequence[int], measure: Measure, ks: Sequence[int]) -> Results:
-    """Each setting is built once for all seeds. The earliest of equally good settings wins."""
-    results = Results()
-    tried = [
-        _validate(task, seeds, measure.build(setting), setting, ks) for setting in measure.settings
-    ]
-    for seed, choices in zip(seeds, zip(*tried, strict=True), strict=True):
-        best = choose(results, seed, choices)
-        started = time.process_time()
-        search = measure.build(best.setting)
-        built = time.process_time()
-        indices = search(seed, "test")
-        found = Found(np.arange(len(indices)), indices, time.process_time() - built)
-        del search  # its matrix must not stay beside the next one
-        record_test(results, task, seed, best, found, build_seconds=built - started)
-    return results
-
-
-def _validate(
-    task: Task, seeds: Sequence[int], search: Search, setting: Setting, ks: Sequence[int]
-) -> list[Choice]:
-    return [
-        best_k(search(s, "valid"), task.labels(s, "train"), task.labels(s, "valid"), setting, ks)
-        for s in seeds
-    ]
+def _score(task: Task, seed: int, part: str, found: Found, k: int) -> tuple[np.ndarray, Any]:
+    shares = vote(found.indices[:, :k], task.labels(seed, "train"), len(task.splits.classes))
+    predicted = shares.argmax(axis=1)
+    scores = metrics(predicted, task.labels(seed, part)[found.positions])
+    return predicted, {name: scores[name] for name in CHOOSING_METRICS}
 
 
 def best_k(
-    indices: np.ndarray,
-    train_labels: np.ndarray,
-    labels: np.ndarray,
-    setting: Setting,
-    ks: Sequence[int],
+    task: Task, seed: int, found: Found, setting: Mapping[str, Any], ks: Sequence[int], metric: str
 ) -> Choice:
-    accuracies = (predict_for_each_k(indices, train_labels, ks) == labels).mean(axis=1)
-    return Choice(setting, ks[int(accuracies.argmax())], float(accuracies.max()))
+    choices = (Choice({**setting, "k": k}, _score(task, seed, "valid", found, k)[1]) for k in ks)
+    return max(choices, key=lambda choice: choice.scores[metric])
 
 
-def choose(results: Results, seed: int, choices: Iterable[Choice]) -> Choice:
-    """Note every setting's validation accuracy, and return the first of the best."""
-    choices = list(choices)
+def choose(results: Results, seed: int, choices: Sequence[Choice], metric: str) -> Choice:
+    """Note every setting's validation scores, and return the first of the best."""
     for choice in choices:
-        results.add("knn_grid", seed=seed, **choice.setting, k=choice.k, accuracy=choice.accuracy)
-    return max(choices, key=lambda choice: choice.accuracy)
+        results.add("knn_grid", seed=seed, **choice.columns, **choice.scores)
+    return max(choices, key=lambda choice: choice.scores[metric])
 
 
 def record_test(
@@ -94,16 +57,14 @@ def record_test(
 ) -> None:
     train_labels, all_labels = task.labels(seed, "train"), task.labels(seed, "test")
     labels = all_labels[found.positions]
-    (predicted,) = predict_for_each_k(found.indices, train_labels, [choice.k])
-    nearest = train_labels[found.indices[:, :PURITY_NEIGHBORS]]
-    agreeing = (nearest == labels[:, None]).sum(axis=1)
-    for split, metric, value in (
-        ("valid", "accuracy", choice.accuracy),
-        ("test", "accuracy", np.mean(predicted == labels)),
-        ("test", "purity", agreeing.mean() / nearest.shape[1]),
-    ):
-        row = {"seed": seed, "split": split, "metric": metric, "value": value, "status": "ok"}
-        results.add("scores", **row, **choice.setting, k=choice.k)
+    predicted, scores = _score(task, seed, "test", found, choice.columns["k"])
+    nearest = found.indices[:, :PURITY_NEIGHBORS]
+    agreeing = ((train_labels[nearest] == labels[:, None]) & (nearest >= 0)).sum(axis=1)
+    scores["purity"] = agreeing.mean() / nearest.shape[1]
+    for part, values in ("valid", choice.scores), ("test", scores):
+        for metric, value in values.items():
+            row = {"seed": seed, "split": part, "metric": metric, "value": value, "status": "ok"}
+            results.add("scores", **row, **choice.columns)
     results.add(
         "knn_predictions",
         seed=seed,

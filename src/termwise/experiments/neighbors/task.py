@@ -1,64 +1,81 @@
-"""A task's documents, counted over an experiment's vocabulary."""
+"""A task's documents, with an experiment's vocabulary and what was cached for its words."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from termwise.algorithms.embeddings.alignment import align_vectors
-from termwise.algorithms.embeddings.transforms import load_vectors_of
-from termwise.algorithms.weighting.schemes import fit_weighting
+from termwise.algorithms.embeddings.store import load_embedding
 from termwise.core.errors import InputError
-from termwise.core.files import PathLike
-from termwise.datasets.splits import Splits, load_splits
-from termwise.text.corpus import Corpus, load_corpus
+from termwise.datasets.splits import Splits
+from termwise.experiments.inputs import TaskData
+from termwise.methods.contract import Context
+from termwise.text.corpus import Texts
 from termwise.text.vocabulary import Vocabulary
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Task:
     """Column `j` of `counts` is the vocabulary's word `ids[j]`. Other words are dropped."""
 
-    counts: sparse.csr_matrix
-    ids: np.ndarray
+    data: TaskData
     vocabulary: Vocabulary
-    splits: Splits
+    paths: Mapping[str, str]
 
     @classmethod
-    def of(cls, corpus: Corpus, splits: Splits, vocabulary: Vocabulary) -> "Task":
-        ids = vocabulary.ids(corpus.terms)
-        known = np.flatnonzero(ids >= 0)
-        if not len(known):
+    def load(cls, paths: Mapping[str, str]) -> "Task":
+        task = cls(TaskData.load(paths), Vocabulary.load(paths["vocabulary"]), paths)
+        if not len(task.ids):
             raise InputError("no word of the documents is in the experiment's vocabulary")
-        return cls(corpus.counts()[:, known], ids[known], vocabulary, splits)
+        return task
 
-    @classmethod
-    def load(cls, paths: Mapping[str, PathLike]) -> "Task":
-        vocabulary = Vocabulary.load(paths["vocabulary"])
-        return cls.of(load_corpus(paths["corpus"]), load_splits(paths["splits"]), vocabulary)
+    @property
+    def splits(self) -> Splits:
+        return self.data.splits
 
-    def part(self, seed: int, part: str) -> sparse.csr_matrix:
+    @cached_property
+    def ids(self) -> np.ndarray:
+        ids = self.vocabulary.ids(self.data.corpus.terms)
+        return ids[ids >= 0]
+
+    @cached_property
+    def counts(self) -> sparse.csr_array:
+        return self.vocabulary.columns.counts(self.data.corpus)[:, self.ids]
+
+    def part(self, seed: int, part: str) -> sparse.csr_array:
         return self.counts[self.splits.by_seed[seed][part]]
+
+    def texts(self, seed: int, part: str) -> Texts:
+        return self.data.corpus.unlabelled().subset(self.splits.by_seed[seed][part])
 
     def labels(self, seed: int, part: str) -> np.ndarray:
         return self.splits.labels[self.splits.by_seed[seed][part]]
 
-    def weighted(
-        self, seed: int, part: str, scheme: str, **options: Any
-    ) -> tuple[sparse.csr_matrix, sparse.csr_matrix]:
-        """The part and the training documents, weighted by the latter's statistics."""
-        train = self.part(seed, "train")
-        weighting = fit_weighting(scheme, train, **options)
-        return weighting.apply(self.part(seed, part)), weighting.apply(train)
+    @cached_property
+    def embedding(self) -> Any:
+        path = self.paths.get("embedding")
+        return path and load_embedding(path).restricted_to(self.vocabulary.terms)
 
-    def widened(self, X: sparse.csr_matrix) -> sparse.csr_array:
-        """With a column for every word of the vocabulary, as its similarity matrices have."""
-        shape = X.shape[0], len(self.vocabulary.terms)
-        return sparse.csr_array((X.data, self.ids[X.indices], X.indptr), shape=shape)
+    def vectors(self) -> np.ndarray:
+        """A row for each column."""
+        return self.embedding.aligned([self.vocabulary.terms[index] for index in self.ids])
 
-    def vectors(self, path: PathLike, transform: str | None = None) -> np.ndarray:
-        """The embedding at `path`, with a row for each column."""
-        words = [self.vocabulary.terms[index] for index in self.ids]
-        return align_vectors(load_vectors_of(path, self.vocabulary, transform), words)
+    def context(self, seed: int, **cached: Any) -> Context:
+        return Context(
+            seed, vectors=self.embedding, cached={"vocabulary": self.vocabulary, **cached}
+        )
+
+    def matrices(self) -> Any:
+        """On the words of all splits' training parts, if the job was given neighbour lists."""
+        if "neighbors" not in self.paths:
+            return None
+        from termwise.algorithms.similarity.matrix_grid import DatasetMatrices
+        from termwise.algorithms.similarity.term_neighbors import TermNeighbors
+
+        rows = np.unique(np.concatenate([split["train"] for split in self.splits.by_seed.values()]))
+        documents = self.vocabulary.columns.counts(self.data.corpus.subset(rows))
+        neighbors = TermNeighbors.load(self.paths["neighbors"])
+        return DatasetMatrices(neighbors, self.vocabulary.idf, documents)

@@ -1,61 +1,39 @@
 """WMD in blocks of queries, which are searched apart and then vote together."""
 
-import math
 import time
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
-from termwise.algorithms.similarity.wmd import wmd_neighbors
 from termwise.core.files import PathLike, load_arrays, save_arrays
+from termwise.datasets.splits import PARTS
 from termwise.experiments.neighbors.selection import Found, best_k, choose, record_test
 from termwise.experiments.neighbors.task import Task
 from termwise.experiments.results import Results
+from termwise.experiments.sampling import sampled_queries
+from termwise.methods.contract import Retriever
 
 Block = dict[str, Found]
-
-LEAST_QUERIES = {"valid": 200, "test": 300}
-
 _FORMAT = ("WMD neighbours", 1)
 
 
-def sampled_queries(task: Task, seed: int, cap: float) -> dict[str, np.ndarray]:
-    """Positions in each part: all, unless their work passes `cap` billion pairs of words.
-
-    The draw depends on no method, so all are compared on the same queries. A cap of 0 is none.
-    """
-    parts = {part: task.part(seed, part) for part in LEAST_QUERIES}
-    work = task.part(seed, "train").nnz * sum(X.nnz for X in parts.values()) / 1e9
-    share = cap / work if 0 < cap < work else 1
-    random = np.random.default_rng(seed)
-    sizes = {
-        part: max(math.ceil(share * X.shape[0]), LEAST_QUERIES[part]) for part, X in parts.items()
-    }
-    return {
-        part: np.sort(random.permutation(X.shape[0])[: sizes[part]]) for part, X in parts.items()
-    }
-
-
-def search_block(task: Task, vectors: np.ndarray, settings: Mapping[str, Any]) -> Block:
-    seed, depth = settings["seed"], settings["depth"]
-    block = {}
-    for part, sample in sampled_queries(task, seed, settings["cap"]).items():
+def search_block(retriever: Retriever, task: Task, settings: Mapping[str, Any]) -> Block:
+    seed, block = settings["seed"], {}
+    index = retriever.prepare(task.texts(seed, "train"), task.context(seed))(retriever.grid[0])
+    counts = {part: task.part(seed, part) for part in PARTS}
+    for part, sample in sampled_queries(counts, seed, settings["cap"]).items():
         positions = sample[settings["block"] :: settings["blocks"]]
-        started = time.process_time()
-        queries, train = task.weighted(seed, part, settings["weights"])
-        _, indices = wmd_neighbors(queries[positions], train, vectors, depth)
+        queries, started = task.texts(seed, part).subset(positions), time.process_time()
+        _, indices = index.search(queries, settings["depth"])
         block[part] = Found(positions, indices, time.process_time() - started)
     return block
 
 
-def vote(task: Task, seed: int, blocks: Sequence[Block], ks: Sequence[int]) -> Results:
+def vote(task: Task, blocks: Sequence[Block], settings: Mapping[str, Any]) -> Results:
     valid, test = (_joined([block[part] for block in blocks]) for part in ("valid", "test"))
-    labels = task.labels(seed, "valid")[valid.positions]
-    results = Results()
-    choice = choose(
-        results, seed, [best_k(valid.indices, task.labels(seed, "train"), labels, {}, ks)]
-    )
+    results, seed, metric = Results(), settings["seed"], settings["metric"]
+    choice = choose(results, seed, [best_k(task, seed, valid, {}, settings["k"], metric)], metric)
     record_test(results, task, seed, choice, test)
     return results
 

@@ -8,7 +8,7 @@ import numpy as np
 from termwise.algorithms.embeddings.analogies import Question, best_answers
 from termwise.algorithms.embeddings.store import Embedding
 from termwise.algorithms.similarity.inputs import unit_rows
-from termwise.experiments.neighbors.cells import encode
+from termwise.experiments.cells import encode
 from termwise.experiments.results import Results
 
 ANTONYMS = (("good", "bad"), ("happy", "sad"), ("love", "hate"))

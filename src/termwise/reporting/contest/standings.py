@@ -7,7 +7,7 @@ import numpy as np
 
 from termwise.methods.pending.names import LABELS
 from termwise.reporting.summary import NoResults, Summary
-from termwise.statistics.pooling import Mean, pooled, sample_mean
+from termwise.statistics.intervals import Mean, pooled, sample_mean
 
 HELD_OUT, DEVELOPMENT = "held-out", "development"
 

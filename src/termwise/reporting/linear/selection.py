@@ -6,7 +6,8 @@ from typing import Any
 import pandas as pd
 
 from termwise.reporting.summary import Summary
-from termwise.statistics.intervals import Estimate, resampled_mean
+from termwise.statistics.intervals import Estimate, sample_mean
+from termwise.statistics.proportions import over_splits
 
 # Stratified splits are 80/10/10.
 TEST_TO_TRAIN = 1 / 8
@@ -22,21 +23,32 @@ def chosen(
 ) -> pd.Series:
     """Scores in points, indexed by `by` and seed.
 
-    Where several settings share an index, validation accuracy picks one; the first wins ties.
+    Where several settings share an index, the study's metric on validation picks one; the first wins ties.
     A failed fit is picked only if all failed, and then gives NaN.
     """
-    valid = summary.scores(split="valid", **where)
     keys = [*by, "seed"]
-    ranked = valid.sort_values("value", ascending=False, kind="stable")
-    best = ranked.drop_duplicates(keys).sort_index().drop(columns=list(_NOT_SETTINGS))
-    scores = summary.scores(split=split, metric=metric, **where).drop_duplicates(list(best))
-    return 100 * best.merge(scores, on=list(best)).set_index(keys)["value"]
+    scores = summary.scores(split=split, metric=metric, **where)
+    settings = [name for name in scores if name not in _NOT_SETTINGS]
+    # A method that was tested just once may have no validation score.
+    tried = summary.scores(split=["valid", "test"], metric=summary.metric, **where)
+    tried = tried.assign(value=tried["value"].where(tried["split"] == "valid"))
+    best = tried.sort_values("value", ascending=False, kind="stable").drop_duplicates(keys)
+    best = best.sort_index()[settings].merge(scores.drop_duplicates(settings), on=settings)
+    return 100 * best.set_index(keys)["value"]
 
 
 def pooled(values: pd.Series, comparisons: int = 1) -> Estimate:
     """The mean over all else within each seed, then over the seeds, with its interval."""
     by_seed = mean_by(values, "seed")
-    return resampled_mean(by_seed, TEST_TO_TRAIN, comparisons)
+    return sample_mean(by_seed, TEST_TO_TRAIN).estimate(comparisons)
+
+
+def over_test_parts(
+    summary: Summary, task: Any, points: pd.Series, comparisons: int = 1, difference: bool = False
+) -> Estimate:
+    """`pooled` for one task, with an interval that also counts the size of its test part."""
+    size = summary.rows("datasets", task=task, kind=["stratified", "own test"])["test_size"].min()
+    return over_splits(mean_by(points, "seed"), size, TEST_TO_TRAIN, comparisons, difference)
 
 
 def pooled_by(values: pd.Series, level: str) -> dict[Any, Estimate]:

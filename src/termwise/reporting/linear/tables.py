@@ -1,20 +1,17 @@
 """Tables for any study of linear methods."""
 
-from dataclasses import astuple
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from termwise.experiments.linear.probes import TOP
-from termwise.reporting.linear.selection import chosen, pooled
+from termwise.reporting.linear.selection import chosen, over_test_parts
 from termwise.reporting.section import Table
 from termwise.reporting.summary import Summary
-from termwise.statistics.intervals import Estimate
 
 _EXPERIMENT = ["experiment", "protocol"]
 _INTERVALS = (
-    "Means over the splits, with 95% intervals that allow for their overlap, "
+    "Means over the splits, with 95% intervals that allow for their overlap and size, "
     "not corrected for the number of cells."
 )
 
@@ -24,7 +21,7 @@ def accuracy(summary: Summary) -> Table:
     rows = _present(summary, [*_EXPERIMENT, "method", "scheme"], **where)
     note = f"{_INTERVALS} Validation data chose each split's other settings."
     scores = chosen(summary, [*rows, "task"], **where)
-    return _by_task("Test accuracy, in percent", scores, rows, note, sign="")
+    return _by_task(summary, "Test accuracy, in percent", scores, rows, note, sign="")
 
 
 def elsa_minus_lsa(summary: Summary) -> Table:
@@ -37,7 +34,9 @@ def elsa_minus_lsa(summary: Summary) -> Table:
         f"Paired on the same splits. {_INTERVALS} Validation data chose C where there are several."
     )
     gains = pairs["value_x"] - pairs["value_y"]
-    return _by_task("eLSA minus LSA, in points of test accuracy", gains, rows, note, sign="+")
+    return _by_task(
+        summary, "eLSA minus LSA, in points of test accuracy", gains, rows, note, sign="+"
+    )
 
 
 def reweighted_words(summary: Summary, **setting: Any) -> Table:
@@ -81,14 +80,15 @@ def _present(summary: Summary, columns: list[str], **where: Any) -> list[str]:
     return [column for column in columns if column in scores]
 
 
-def _by_task(title: str, values: pd.Series, rows: list[str], note: str, sign: str) -> Table:
+def _by_task(
+    summary: Summary, title: str, values: pd.Series, rows: list[str], note: str, sign: str
+) -> Table:
     records = []
     cells: dict[tuple[Any, ...], dict[str, Any]] = {}
     for key, group in values.groupby([*rows, "task"], sort=False, dropna=False):
         *setting, task = ("" if pd.isna(part) else part for part in key)
-        estimate, labels = pooled(group), dict(zip(rows, setting, strict=True))
-        if not sign:
-            estimate = Estimate(*np.clip(astuple(estimate), 0, 100))
+        estimate = over_test_parts(summary, task, group, difference=bool(sign))
+        labels = dict(zip(rows, setting, strict=True))
         records.append({**labels, "task": task, **vars(estimate)})
         cells.setdefault(tuple(setting), labels)[task] = estimate.text(1, sign)
     return Table(title, pd.DataFrame(cells.values()), note, pd.DataFrame(records))

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from termwise.experiments.neighbors.cells import decode
+from termwise.experiments.cells import decode
 from termwise.reporting.summary import NoResults, Summary
-from termwise.statistics.intervals import Estimate
-from termwise.statistics.pooling import Mean, sample_mean
+from termwise.statistics.intervals import Estimate, Mean, sample_mean
 from termwise.statistics.proportions import agresti_coull
 
 

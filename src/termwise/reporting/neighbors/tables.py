@@ -6,13 +6,12 @@ from typing import Any
 
 import pandas as pd
 
-from termwise.experiments.neighbors.methods import METHODS
+from termwise.reporting.labels import knn_label
 from termwise.reporting.neighbors.runs import (
     error_difference,
     error_of,
     experiment_of,
     runs_of,
-    tasks_run,
 )
 from termwise.reporting.section import Table
 from termwise.reporting.summary import NoResults, Summary
@@ -56,11 +55,13 @@ def errors(summary: Summary, experiments: Sequence[str]) -> pd.DataFrame:
 
 
 def _cases(summary: Summary, experiments: Sequence[str]) -> Iterator[dict[str, Any]]:
-    present = set(summary.rows("knn_predictions")["experiment"])
-    for name in (name for name in experiments if name in present):
-        for method in experiment_of(summary, name)["methods"]:
-            for task in tasks_run(summary, name):
-                yield {"experiment": name, "method": method, "task": task}
+    keys = ["experiment", "method", "task"]
+    present = set(summary.rows("knn_predictions")[keys].itertuples(index=False, name=None))
+    for name in experiments:
+        own = experiment_of(summary, name)
+        for case in product([name], own["methods"], own["tasks"]):
+            if case in present:
+                yield dict(zip(keys, case, strict=True))
 
 
 def by_task(data: pd.DataFrame, index: Sequence[str] = ("experiment", "method")) -> pd.DataFrame:
@@ -74,7 +75,7 @@ def labelled(frame: pd.DataFrame) -> pd.DataFrame:
     if "experiment" in frame and frame["experiment"].nunique() == 1:
         frame = frame.drop(columns="experiment")
     if "method" in frame:
-        frame = frame.assign(method=[METHODS[name].label for name in frame["method"]])
+        frame = frame.assign(method=[knn_label(name) for name in frame["method"]])
     return frame
 
 

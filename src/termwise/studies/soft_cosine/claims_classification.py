@@ -15,8 +15,7 @@ from termwise.reporting.claims import (
 )
 from termwise.reporting.summary import Summary
 from termwise.statistics.bootstrap import paired_bootstrap
-from termwise.statistics.intervals import Estimate
-from termwise.statistics.pooling import pooled
+from termwise.statistics.intervals import Estimate, pooled
 from termwise.studies.soft_cosine.comparisons import (
     IDENTITY,
     NARROW,

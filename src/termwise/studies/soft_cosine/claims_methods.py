@@ -6,8 +6,7 @@ from termwise.reporting.claims import NEGLIGIBLE, Claim, Finding, Outcome, above
 from termwise.reporting.neighbors.runs import on_same_documents
 from termwise.reporting.summary import Summary
 from termwise.statistics.bootstrap import paired_bootstrap
-from termwise.statistics.intervals import Estimate
-from termwise.statistics.pooling import sample_mean
+from termwise.statistics.intervals import Estimate, sample_mean
 from termwise.studies.soft_cosine.comparisons import NARROW, PAPER, REGULARIZED, WIDE
 from termwise.studies.soft_cosine.measurements import (
     ALL_PAIRS,

@@ -6,8 +6,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from termwise.experiments.neighbors.methods import PAPER_METHODS
-from termwise.experiments.neighbors.parameters import MATRIX_PARAMETERS
+from termwise.methods.orthogonalized import MATRIX_PARAMETERS
 from termwise.reporting.neighbors.runs import (
     Run,
     error_difference,
@@ -17,9 +16,9 @@ from termwise.reporting.neighbors.runs import (
 )
 from termwise.reporting.summary import NoResults, Summary
 from termwise.statistics.bootstrap import paired_bootstrap
-from termwise.statistics.intervals import ALPHA, Estimate
-from termwise.statistics.pooling import Mean, pooled, sample_mean
+from termwise.statistics.intervals import ALPHA, Estimate, Mean, pooled, sample_mean
 from termwise.statistics.proportions import benjamini_hochberg, mcnemar, paper_t_test
+from termwise.studies.soft_cosine.paper_methods import PAPER_METHODS
 
 # An experiment and one of its methods.
 Arm = tuple[str, str]

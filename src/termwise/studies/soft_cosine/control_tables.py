@@ -7,7 +7,7 @@ from termwise.reporting.neighbors.runs import error_of, runs_of
 from termwise.reporting.neighbors.tables import by_task
 from termwise.reporting.section import Table
 from termwise.reporting.summary import Summary
-from termwise.statistics.pooling import pooled
+from termwise.statistics.intervals import pooled
 from termwise.studies.soft_cosine import comparisons
 from termwise.studies.soft_cosine.claims_classification import main_answer
 from termwise.studies.soft_cosine.comparisons import (

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from termwise.experiments.neighbors.methods import METHODS
+from termwise.reporting.labels import knn_label
 from termwise.reporting.neighbors.runs import Run, tasks_run
 from termwise.reporting.neighbors.tables import stand_in_note
 from termwise.reporting.section import Plot
@@ -32,7 +32,7 @@ def confusion(summary: Summary, task: str) -> Plot:
         few = len(places) <= _MOST_NUMBERED_CLASSES
         axes.set_xticks(places, run.classes, rotation=90, fontsize=8 if few else 6)
         axes.set_yticks(places, run.classes, fontsize=8 if few else 6)
-        title = f"{METHODS[arm[1]].label}\nerror {100 * run.wrong.mean():.1f}%"
+        title = f"{knn_label(arm[1])}\nerror {100 * run.wrong.mean():.1f}%"
         if (task, arm[1]) in theirs:
             title += f", published {theirs[task, arm[1]]:.1f}%"
         axes.set(title=title, xlabel="predicted class")
@@ -57,7 +57,7 @@ def document_maps(summary: Summary, dimensions: int) -> Plot:
             turn, colour = divmod(int(label), len(COLOURS))
             style = {"color": COLOURS[colour], "marker": MARKERS[turn % len(MARKERS)]}
             axes.scatter(*own[coordinates].T.to_numpy(), s=6, lw=0, rasterized=True, **style)
-        axes.set_title(f"{task}: {METHODS[method].label}", fontsize=8)
+        axes.set_title(f"{task}: {knn_label(method)}", fontsize=8)
         if dimensions == 3:
             axes.set(xticks=[], yticks=[], zticks=[])
         else:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from termwise.experiments.neighbors.methods import METHODS, PAPER_METHODS
+from termwise.reporting.labels import knn_label
 from termwise.reporting.neighbors.figures import error_panels
 from termwise.reporting.neighbors.tables import sample_note, stand_in_note
 from termwise.reporting.section import Plot
@@ -13,6 +13,7 @@ from termwise.reporting.style import COLOURS, GREY, MARKERS, log_scale, new_figu
 from termwise.reporting.summary import Summary
 from termwise.studies.soft_cosine.control_tables import MAIN_NOTE, MAIN_QUESTION, main_gains
 from termwise.studies.soft_cosine.measurements import SCALING_LABELS, SPEED_LABELS, slopes
+from termwise.studies.soft_cosine.paper_methods import PAPER_METHODS
 from termwise.studies.soft_cosine.tables import (
     SPEED_NOTE,
     errors_beside_published,
@@ -38,7 +39,7 @@ def against_published(summary: Summary) -> Plot:
         label = f"{task} (stand-in)" if task in summary.stand_ins() else task
         axes.plot([], [], linewidth=6, color=colour, label=label)
     for method, marker in markers.items():
-        axes.plot([], [], marker, color=GREY, label=METHODS[method].label)
+        axes.plot([], [], marker, color=GREY, label=knn_label(method))
     axes.set(xlabel="published test error, %", ylabel="our test error, %", aspect="equal")
     axes.set(xlim=(0, top), ylim=(0, top))
     figure.legend(loc="outside right center")
@@ -75,7 +76,7 @@ def _intervals(axes: Any, data: pd.DataFrame, column: str) -> None:
 
 def relative_error(summary: Summary) -> Plot:
     data = relative_errors(summary)
-    figure, axes, places = _rows([METHODS[name].label for name in data["method"]])
+    figure, axes, places = _rows([knn_label(name) for name in data["method"]])
     _intervals(axes, data, "pct_of_bow")
     axes.plot(data["published"], places, **_THEIRS)
     axes.set(xlabel="mean error, % of BoW's", xlim=(0, None))

@@ -3,16 +3,17 @@
 import numpy as np
 import pandas as pd
 
-from termwise.experiments.neighbors.cells import decode
-from termwise.experiments.neighbors.methods import METHODS, PAPER_METHODS
+from termwise.experiments.cells import decode
+from termwise.reporting.labels import knn_label
 from termwise.reporting.neighbors.runs import experiment_of
 from termwise.reporting.summary import NoResults, Summary
-from termwise.statistics.pooling import Mean, sample_mean
+from termwise.statistics.intervals import Mean, sample_mean
 from termwise.studies.soft_cosine.comparisons import PAPER, REGULARIZED, all_tasks
+from termwise.studies.soft_cosine.paper_methods import PAPER_METHODS
 
 ALL_PAIRS, WITH_BUILDING = "wmd_all_pairs", "scm_quant_ortho_with_building"
 SPEED_LABELS = {
-    **{name: METHODS[name].label for name in PAPER_METHODS},
+    **{name: knn_label(name) for name in PAPER_METHODS},
     "wmd": "WMD, pruned",
     "wmd_quant": "WMD, quantized, pruned",
     ALL_PAIRS: "WMD, every pair solved",

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from termwise.experiments.neighbors.methods import METHODS, PAPER_METHODS
+from termwise.reporting.labels import knn_label
 from termwise.reporting.neighbors.runs import tasks_run
 from termwise.reporting.neighbors.tables import (
     by_task,
@@ -22,6 +22,7 @@ from termwise.studies.published import published
 from termwise.studies.soft_cosine import comparisons
 from termwise.studies.soft_cosine.comparisons import PAPER, optima, paired
 from termwise.studies.soft_cosine.measurements import ALL_PAIRS, SPEED_LABELS, speeds
+from termwise.studies.soft_cosine.paper_methods import PAPER_METHODS
 
 # The names that the published files give to our columns.
 _OUR_NAMES = {
@@ -179,7 +180,7 @@ def dataset_sizes(summary: Summary) -> Table:
 def significance(summary: Summary) -> Table:
     data = comparisons.significance(summary, tasks_run(summary, PAPER))
     rows = data.assign(
-        pair=[f"{METHODS[r.first].label} − {METHODS[r.second].label}" for r in data.itertuples()],
+        pair=[f"{knn_label(r.first)} − {knn_label(r.second)}" for r in data.itertuples()],
         text=[
             f"{r.error_difference_pct:+.1f} "
             + "T" * r.paper_significant

@@ -1,6 +1,0 @@
-from termwise.experiments.job import running
-from termwise.experiments.linear.baselines import run_bow
-from termwise.experiments.linear.weighted import load_weighted
-
-with running(snakemake) as job:
-    run_bow(load_weighted(job.input[0]), job.params.settings).save(job.output[0])

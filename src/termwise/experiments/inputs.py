@@ -1,0 +1,62 @@
+"""A job's method and data, from its settings and its cached files."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from termwise.algorithms.embeddings.store import Embedding, load_embedding
+from termwise.datasets.splits import Split, Splits, load_splits
+from termwise.experiments.fit_store import digest
+from termwise.methods.contract import Context
+from termwise.methods.loading import load_method
+from termwise.text.corpus import Corpus, Texts, load_corpus
+
+
+def method_of(settings: Mapping[str, Any]) -> Any:
+    method = load_method(settings["method"], settings.get("folder", "."))
+    return method.but(**settings.get("arguments", {}))
+
+
+@dataclass(frozen=True, eq=False)
+class TaskData:
+    """`corpus` has the task's labels."""
+
+    corpus: Corpus
+    splits: Splits
+    vectors: Embedding | None = None
+    cached: Mapping[str, Any] = field(default_factory=dict)
+    seconds_per_text: float = 0.0  # what the cached work took
+
+    @classmethod
+    def load(cls, paths: Mapping[str, str], all_vectors: bool = False) -> "TaskData":
+        splits = load_splits(paths["splits"])
+        corpus = load_corpus(paths["corpus"], paths.get("texts"))
+        data = cls(replace(corpus, classes=splits.classes, labels=splits.labels), splits)
+        if "vectors" in paths:
+            vectors = load_embedding(paths["vectors"])
+            data = replace(
+                data, vectors=vectors if all_vectors else vectors.restricted_to(corpus.terms)
+            )
+        return data._with_encoded(paths["encoded"]) if "encoded" in paths else data
+
+    def _with_encoded(self, path: str) -> "TaskData":
+        from termwise.algorithms.embeddings.encoder import load_encoded
+
+        encoded = load_encoded(path)
+        row_of = {text: row for row, text in enumerate(self.corpus.packed())}
+
+        def rows(texts: Texts) -> np.ndarray:
+            return encoded.rows[[row_of[text] for text in texts.packed()]]
+
+        seconds = encoded.seconds / len(self.corpus)
+        return replace(self, cached={"encoded": rows}, seconds_per_text=seconds)
+
+    def context(self, seed: int, **cached: Any) -> Context:
+        return Context(seed, vectors=self.vectors, cached={**self.cached, **cached})
+
+    def key(self, seed: int) -> list[Any]:
+        """What tells this split's fits from any other's."""
+        split: Split = self.splits.by_seed[seed]
+        return [seed, digest(self.splits.labels, *split.values())]

@@ -1,0 +1,131 @@
+"""What a method is. `fit`, `compare`, studies and `TextClassifier` ask nothing else of one."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import copy
+from dataclasses import dataclass, field
+from itertools import product
+from typing import Any, Literal, Protocol, Self
+
+import numpy as np
+
+from termwise.algorithms.embeddings.store import Embedding
+from termwise.core.errors import InputError
+from termwise.models.model import Model
+from termwise.text.corpus import Corpus, Texts
+
+Setting = Mapping[str, Any]
+Fit = Callable[[Setting], Model]
+
+
+@dataclass(frozen=True)
+class Info:
+    """How reports and `termwise methods` present a method."""
+
+    label: str = ""
+    about: str = ""  # one sentence
+    citation: str = ""
+    family: str = ""  # "wordsum" and "latent" have tables of their own
+    base: str | None = None  # the registered method that it is measured against
+    minor: bool = False  # an ablation or a variant, left out of the main table
+
+
+@dataclass(frozen=True)
+class Needs:
+    """What a method wants in its `Context`, and of the machine."""
+
+    vectors: Literal["none", "optional", "required"] = "none"
+    unseen_words: bool = False  # also the vectors of words that the training texts lack
+    one_bit: bool = False  # vectors that were trained with one bit per value
+    neighbors: bool = False  # each word's nearest words
+    encoder: bool = False  # a transformer's vector of each text
+    packages: tuple[str, ...] = ()  # beyond the default install
+    sampling: bool = False  # it answers so slowly that large test parts are sampled
+
+
+@dataclass(frozen=True, eq=False)
+class Context:
+    """What a fit is given beside its training texts. It never holds a test label.
+
+    `vectors.aligned(terms)` gives a row per term. `settings` lists all that will be asked for.
+    `cached` holds work that the workflow did beforehand, which a method may also do itself.
+    """
+
+    seed: int = 0
+    threads: int = 1
+    vectors: Embedding | None = None
+    settings: Sequence[Setting] = ()
+    cached: Mapping[str, Any] = field(default_factory=dict)
+
+
+class Skip(InputError):
+    """Raise it, with a reason, where a method does not suit the data. A study then goes on."""
+
+
+class Declared:
+    info = Info()
+    needs = Needs()
+    grid: Sequence[Setting] = ({},)
+    saves = False  # whether a model file can hold what it fits
+
+    def __init__(self, **attributes: Any) -> None:
+        vars(self).update(attributes)
+
+    def but(self, **attributes: Any) -> Self:
+        """The same with other attributes, as for an ablation."""
+        changed = copy(self)
+        vars(changed).update(attributes)
+        return changed
+
+
+class Method(Declared):
+    """A way to learn a classifier. Subclass it and write `prepare`.
+
+    Attributes
+    ----------
+    grid : the settings, each a dict, among which validation data chooses.
+    default : the setting for data too small to hold any out; None stands for the first.
+    needs : see `Needs`.
+    """
+
+    default: Setting | None = None
+    with_vectors: "Method | None" = None  # what stands in for it when `fit` is given vectors
+
+    def prepare(self, train: Corpus, context: Context) -> Fit:
+        """Do the work that all settings share, and return the function that fits one of them."""
+        raise InputError(f"{type(self).__name__} must define prepare(train, context)")
+
+    def jobs_in(self, experiment: Mapping[str, Any]) -> list[dict[str, Any]]:
+        """The attributes that a `linear` experiment's keys give it, for each of its jobs."""
+        return [{}]
+
+
+class Index(Protocol):
+    """Documents, ready to be searched."""
+
+    def search(self, queries: Texts, k: int) -> tuple[np.ndarray, np.ndarray]:
+        """Scores and document indices, each queries × at most k, best first; -1 for no match."""
+
+
+class Retriever(Declared):
+    """A way to find similar documents. Subclass it and write `prepare`.
+
+    Wherever a method is named, a retriever stands for a vote among the nearest training texts.
+    It has `grid` and `needs` as a `Method` does.
+    """
+
+    parameters: tuple[str, ...] = ()  # the keys of a `knn` experiment that replace its grid
+    transform: str | None = None  # what is done to the word vectors first
+
+    def prepare(self, documents: Texts, context: Context) -> Callable[[Setting], Index]:
+        """Do the work that all settings share, and return the function that indexes for one."""
+        raise InputError(f"{type(self).__name__} must define prepare(documents, context)")
+
+
+def grid_of(**values: Iterable[Any]) -> list[dict[str, Any]]:
+    """Every combination; the last parameter changes fastest."""
+    return [dict(zip(values, chosen, strict=True)) for chosen in product(*values.values())]
+
+
+def setting_text(setting: Setting) -> str:
+    parts = (f"{k}={v:g}" if isinstance(v, float) else f"{k}={v}" for k, v in setting.items())
+    return ", ".join(parts) or "fixed"

@@ -1,0 +1,75 @@
+"""A scikit-learn estimator of raw text as a method."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from operator import attrgetter
+from typing import Any
+
+import numpy as np
+
+from termwise.algorithms.wordsum.table import per_class
+from termwise.core.errors import InputError
+from termwise.methods.contract import Context, Fit, Method, Setting
+from termwise.models.scorer import softmax
+from termwise.text.corpus import Corpus, Texts
+
+
+@dataclass(frozen=True, eq=False)
+class Fitted:
+    """An estimator that was fitted on `features`, and on labels that are `classes` or indices."""
+
+    estimator: Any
+    features: Callable[[Texts], Any]
+    classes: list[Any]
+
+    def predict(self, texts: Texts) -> np.ndarray:
+        index_of = {label: index for index, label in enumerate(self.classes)}
+        labels = np.asarray(self.estimator.predict(self.features(texts))).tolist()
+        if strange := [label for label in labels if label not in index_of]:
+            raise InputError(f"the estimator predicted {strange[0]!r}, which is none of the labels")
+        return np.array([index_of[label] for label in labels], np.intp)
+
+    def predict_proba(self, texts: Texts) -> np.ndarray:
+        X = self.features(texts)
+        if hasattr(self.estimator, "predict_proba"):
+            shares = self.estimator.predict_proba(X)
+        elif hasattr(self.estimator, "decision_function"):
+            shares = softmax(per_class(self.estimator.decision_function(X).reshape(len(texts), -1)))
+        else:
+            return np.eye(len(self.classes))[self.predict(texts)]
+        # scikit-learn sorts the labels.
+        return shares[:, np.argsort(np.argsort(self.classes))]
+
+
+class Estimator(Method):
+    """Its `grid` attribute, if it has one, is what `GridSearchCV` takes as `param_grid`."""
+
+    def __init__(self, estimator: Any, name: str) -> None:
+        from sklearn.base import clone
+        from sklearn.model_selection import ParameterGrid
+
+        self.estimator = estimator
+        try:
+            self.grid = list(ParameterGrid(getattr(estimator, "grid", {})))
+            for setting in self.grid:
+                clone(estimator).set_params(**setting)
+        except (TypeError, ValueError, RuntimeError) as error:
+            raise InputError(f"{name}: {error}") from error
+
+    def prepare(self, train: Corpus, context: Context) -> Fit:
+        from sklearn.base import clone
+
+        labels = np.array(train.classes, object)[train.labels]
+
+        def fit(setting: Setting) -> Fitted:
+            estimator = clone(clone(self.estimator).set_params(**setting))
+            # A score must repeat, so every seed that was left open is the split's.
+            unseeded = {
+                name: context.seed
+                for name, value in estimator.get_params().items()
+                if name.rpartition("__")[2] == "random_state" and value is None
+            }
+            estimator.set_params(**unseeded).fit(list(train.raw), labels)
+            return Fitted(estimator, attrgetter("raw"), train.classes)
+
+        return fit

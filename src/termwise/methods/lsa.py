@@ -1,0 +1,73 @@
+"""Latent semantic analysis: logistic regression on a truncated SVD. eLSA starts from it."""
+
+from collections.abc import Callable, Mapping
+from copy import deepcopy
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
+
+from termwise.methods.contract import Context, Info, Setting, grid_of
+from termwise.methods.weighted import WIDE_GRID, Solution, Solve, Weighted, WeightedLinear
+
+if TYPE_CHECKING:
+    from termwise.algorithms.elsa.learner import Learner
+
+DIMENSIONS = 200
+
+
+class Lsa(WeightedLinear):
+    dim, solver, shared_scale = DIMENSIONS, "warm", False
+
+    def start(self, data: Weighted, context: Context) -> Callable[[Setting], Any]:
+        """From a setting to its own learner at epoch 0. All with one `dim` share the first SVD."""
+        from termwise.algorithms.elsa.learner import Learner
+
+        @lru_cache(1)
+        def first(dim: int) -> Learner:
+            return Learner(
+                data.M,
+                data.labels,
+                n_components=dim,
+                solver=self.solver,
+                seed=context.seed,
+                shared_scale=self.shared_scale,
+                unlabelled=data.unlabelled,
+            )
+
+        def learner_of(setting: Setting) -> Learner:
+            learner = deepcopy(first(setting.get("dim", self.dim)))
+            if setting["C"] != learner.C:
+                learner.refit_classifier(setting["C"])
+            return learner
+
+        return learner_of
+
+    def solve(self, data: Weighted, context: Context) -> Solve:
+        start = self.start(data, context)
+        return lambda setting: solution_of(start(setting))
+
+    def thesis_jobs(self, experiment: Mapping[str, Any]) -> list[dict[str, Any]]:
+        grid = grid_of(dim=experiment["dims"], C=experiment["C"])
+        return [{"grid": grid, "solver": experiment["solver"]}]
+
+
+def solution_of(learner: "Learner") -> Solution:
+    found = {"seconds": sum(learner.seconds.values()), "dims_found": len(learner.singular_values)}
+    return Solution(learner.coef, learner.intercept, found)
+
+
+_SOURCE = "Deerwester et al. (1990)"
+LSA = Lsa(
+    info=Info("LSA", "Logistic regression on 200 latent dimensions of the words.", _SOURCE),
+    scheme="log_smooth",
+    grid=WIDE_GRID,
+    default={"C": 100},
+)
+ON_TFIDF = Lsa(
+    info=Info("LSA", "lsa on the thesis's weights.", _SOURCE, "latent", base="bow_tfidf"),
+    rule="lsa",
+)
+
+
+def relative(label: str, about: str, citation: str = "", base: str = "lsa_tfidf") -> Info:
+    """Of a method that the thesis describes or proposes."""
+    return Info(label, about, citation, "latent", base, minor=True)

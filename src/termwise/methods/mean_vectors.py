@@ -1,0 +1,14 @@
+"""Logistic regression on a text's mean word vector."""
+
+from termwise.methods.contract import Context, Info, Needs
+from termwise.methods.dense import Features, OnFeatures, summed
+from termwise.text.corpus import Corpus
+
+
+class MeanVectors(OnFeatures):
+    info = Info("mean vector + LR", "Logistic regression on a text's mean word vector.")
+    needs = Needs(vectors="required", unseen_words=True)
+
+    def features(self, train: Corpus, context: Context) -> Features:
+        assert context.vectors
+        return summed(context.vectors, mean=True)

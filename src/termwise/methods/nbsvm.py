@@ -1,0 +1,69 @@
+"""NBSVM: an L2-loss SVM on words and bigrams, scaled by and interpolated with naive Bayes."""
+
+from collections.abc import Callable
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+
+from termwise.algorithms.logistic import class_targets
+from termwise.methods.contract import Context, Fit, Info, Method, Setting, grid_of
+from termwise.methods.weighted import weigh
+from termwise.models.linear import LinearScorer
+from termwise.text.corpus import Corpus
+
+
+class NaiveBayesFeatures:
+    """Present words and bigrams, times their log-count ratios, for each output against the rest."""
+
+    def __init__(self, train: Corpus) -> None:
+        data = weigh(train, "binary_unary", pairs=True, unit=False)
+        self.present, self.bag = data.M, data.bag
+        self.targets = class_targets(train.labels, len(train.classes)).T
+        self.ratios = np.column_stack([self._ratios(target) for target in self.targets])
+
+    def _ratios(self, target: np.ndarray) -> np.ndarray:
+        inside, outside = (1 + self.present.T @ side for side in (target, 1 - target))
+        return np.log(inside / inside.sum()) - np.log(outside / outside.sum())
+
+    def fit(self, solve: Callable[..., Any]) -> tuple[np.ndarray, np.ndarray]:
+        """Features × outputs, and intercepts. `solve` gives those of one output."""
+        scaled, found = self.present.copy(), []
+        for target, ratios in zip(self.targets, self.ratios.T, strict=True):
+            scaled.data = ratios[scaled.indices]
+            found.append(solve(scaled, target.astype(int)))
+        weights, intercepts = zip(*found, strict=True)
+        return np.hstack(weights), np.concatenate(intercepts)
+
+
+def fit_svm(X: Any, labels: np.ndarray, C: float, seed: int) -> tuple[np.ndarray, np.ndarray]:
+    from sklearn.svm import LinearSVC
+
+    # liblinear's own default tolerance for its dual solvers is 0.1.
+    svm = LinearSVC(C=C, random_state=seed, dual=True, tol=0.01).fit(X, labels)
+    return svm.coef_.T, svm.intercept_
+
+
+class Nbsvm(Method):
+    info = Info(
+        "NBSVM",
+        "An SVM on words and bigrams, scaled by and interpolated with naive Bayes.",
+        "Wang and Manning (2012)",
+    )
+    saves = True
+    grid = grid_of(C=(0.01, 0.1, 1, 10), beta=(0.25, 1))
+    default = grid[4]
+
+    def prepare(self, train: Corpus, context: Context) -> Fit:
+        features = NaiveBayesFeatures(train)
+        svm = cache(lambda C: features.fit(partial(fit_svm, C=C, seed=context.seed)))
+
+        def fit(setting: Setting) -> LinearScorer:
+            (weights, intercepts), beta = svm(setting["C"]), setting["beta"]
+            mixed = (1 - beta) * np.abs(weights).mean(axis=0) + beta * weights
+            # Left whole, the intercept would swamp the shrunken weights.
+            return LinearScorer.from_outputs(
+                features.bag, mixed * features.ratios, beta * intercepts
+            )
+
+        return fit

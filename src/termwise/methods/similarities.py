@@ -1,0 +1,109 @@
+"""The retrievers of the soft cosine paper that need no term similarity matrix."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from termwise.algorithms.embeddings.store import Embedding
+from termwise.algorithms.weighting.schemes import fit_weighting
+from termwise.methods.contract import Context, Index, Info, Needs, Retriever, Setting, Skip, grid_of
+from termwise.models.bag import Bag
+from termwise.models.index import COSINE, SUM, WMD, DocumentIndex
+from termwise.text.columns import Columns
+from termwise.text.corpus import Texts
+from termwise.text.vocabulary import Vocabulary
+
+PAPER = "Novotný (2019)"
+VECTORS = Needs(vectors="optional")
+ONE_BIT = replace(VECTORS, one_bit=True)
+# For vectors trained on the spot, from little text.
+_CBOW = {"window": 5, "negative": 5, "min_count": 1, "subsample": 1e-3}
+
+
+class Similarity(Retriever):
+    """Documents are weighted by `scheme`. Words outside the vocabulary are dropped."""
+
+    saves = True
+    scheme, measure = "dtb", COSINE
+
+    def prepare(self, documents: Texts, context: Context) -> Callable[[Setting], Index]:
+        vocabulary, columns = words_of(documents, context)
+        counts, vectors = columns.counts(documents), None
+        if self.needs.vectors != "none":
+            vectors = self.embedding(documents, vocabulary, context).aligned(columns.terms)
+
+        def build(setting: Setting) -> DocumentIndex:
+            bag = Bag(columns, fit_weighting(self.scheme, counts, **setting))
+            rows = bag.weighting.weigh(counts)
+            return DocumentIndex(bag, rows, self.measure, None, vectors, context.threads)
+
+        return build
+
+    def embedding(self, documents: Texts, vocabulary: Vocabulary, context: Context) -> Embedding:
+        from termwise.algorithms.embeddings.transforms import vectors_of
+
+        # A `knn` experiment names its one-bit vectors itself; other callers have just one file.
+        given = context.vectors
+        if given and self.needs.one_bit and given.bits != 1 and "vocabulary" not in context.cached:
+            raise Skip("it needs vectors with one bit per value; give none, and it trains its own")
+        own = given or trained_vectors(documents, context.seed, self.needs.one_bit)
+        return vectors_of(own, vocabulary, self.transform)
+
+
+def words_of(documents: Texts, context: Context) -> tuple[Vocabulary, Columns]:
+    """The experiment's vocabulary, or else the documents' own, and the terms that are in it."""
+    vocabulary = context.cached.get("vocabulary") or Vocabulary.of(documents)
+    known = np.flatnonzero(vocabulary.ids(documents.terms) >= 0)
+    return vocabulary, Columns([documents.terms[term] for term in known.tolist()])
+
+
+def trained_vectors(documents: Texts, seed: int, one_bit: bool = False) -> Embedding:
+    from termwise.algorithms.embeddings.cbow import train_embedding
+
+    size = {"bits": 1, "dimensions": 256} if one_bit else {"dimensions": 100}
+    text = documents.tokens, documents.offsets, documents.terms
+    embedding = train_embedding(*text, seed=seed, **size, **_CBOW)
+    if one_bit or len(embedding.words) == 1:
+        return embedding
+    # From little text, all vectors point one way until their mean is taken off.
+    return replace(embedding, vectors=embedding.vectors - embedding.vectors.mean(axis=0))
+
+
+COUNTS = Similarity(info=Info("BoW", "kNN by the cosine of raw word counts."), scheme="none")
+IDENTITY = Similarity(info=Info("tf-idf cosine (S = I)", "kNN by the cosine of tf-idf weights."))
+BM25 = Similarity(
+    info=Info("BM25", "kNN by Okapi BM25, as search engines rank.", "Robertson et al. (1994)"),
+    scheme="bm25",
+    measure=SUM,
+    grid=grid_of(k1=(1.2, 2.0)),
+    parameters=("k1",),
+)
+DENSE = Similarity(
+    info=Info("SCM", "kNN by the soft cosine over all pairs of word vectors.", PAPER), needs=VECTORS
+)
+DENSE_QUANT = DENSE.but(
+    info=Info("SCM, quantized", "scm_dense on vectors of one bit per value.", PAPER), needs=ONE_BIT
+)
+DENSE_SIGNS = DENSE.but(
+    info=Info("SCM, signs", "scm_dense on the signs of trained vectors."), transform="signs"
+)
+WMD_COUNTS = Similarity(
+    info=Info("WMD", "kNN by the word mover's distance of word counts.", "Kusner et al. (2015)"),
+    needs=replace(VECTORS, sampling=True),
+    scheme="none",
+    measure=WMD,
+)
+WMD_QUANT = WMD_COUNTS.but(
+    info=Info("WMD, quantized", "wmd_counts on vectors of one bit per value.", PAPER),
+    needs=replace(ONE_BIT, sampling=True),
+)
+WMD_TFIDF = WMD_COUNTS.but(
+    info=Info("tf-idf WMD", "kNN by the word mover's distance, with scm_dense's weights."),
+    scheme="dtb",
+    transform="unit",
+)
+WMD_QUANT_TFIDF = WMD_TFIDF.but(
+    info=Info("tf-idf WMD, quantized", "wmd_tfidf on vectors of one bit per value."),
+    needs=WMD_QUANT.needs,
+)

@@ -1,0 +1,101 @@
+"""The thesis's baselines that add up word vectors, and classify by LR or an RBF SVM.
+
+Its original protocol trains word2vec on all text, test included, and scales nothing.
+"""
+
+from collections.abc import Mapping
+from functools import lru_cache, partial
+from typing import Any
+
+import numpy as np
+
+from termwise.algorithms.embeddings.store import Embedding
+from termwise.algorithms.logistic import fit_logistic
+from termwise.methods.contract import Context, Fit, Info, Method, Needs, Setting, grid_of
+from termwise.methods.dense import Features, Margins, standardized, summed
+from termwise.methods.estimator import Fitted
+from termwise.models.model import Model
+from termwise.text.corpus import Corpus, Texts
+
+# One matrix product beats libsvm's own kernel tenfold, while all pairs fit in about a gigabyte.
+_MOST_DOCUMENTS_FOR_ALL_PAIRS = 10_000
+
+
+class Pretrained(Method):
+    info = Info("pretrained vectors", "The thesis's classifier on the mean pretrained vector.")
+    needs = Needs(vectors="required", unseen_words=True)
+    grid = grid_of(classifier=["lr"], C=(0.001, 0.01, 0.1))
+    is_original = False
+
+    def prepare(self, train: Corpus, context: Context) -> Fit:
+        assert context.vectors
+        return self.classifiers(summed(context.vectors, mean=True), train)
+
+    def classifiers(self, raw: Features, train: Corpus) -> Fit:
+        from sklearn.metrics.pairwise import rbf_kernel
+        from sklearn.svm import SVC
+
+        unscaled = lru_cache(4)(lambda texts: raw(texts).astype(np.float64))
+        features = unscaled if self.is_original else standardized(raw, train)
+        X = features(train)
+        # The penalty ignores a rotation, and orthogonal columns make the solver's steps cheap.
+        rotation = np.linalg.eigh(X.T @ X)[1]
+        kernel = lru_cache(3)(lambda texts, gamma: rbf_kernel(features(texts), X, gamma))
+
+        def fit(setting: Setting) -> Model:
+            if setting["classifier"] == "lr":
+                theta, intercept = fit_logistic(X @ rotation, train.labels, setting["C"])
+                return Margins(lambda texts: features(texts) @ (rotation @ theta) + intercept)
+            # A multiple of 1 / features, the thesis's value.
+            gamma, all_pairs = (
+                setting["gamma"] / X.shape[1],
+                len(X) <= _MOST_DOCUMENTS_FOR_ALL_PAIRS,
+            )
+            inputs: Any = partial(kernel, gamma=gamma) if all_pairs else features
+            svc = SVC(C=setting["C"], gamma=gamma, kernel="precomputed" if all_pairs else "rbf")
+            return Fitted(
+                svc.fit(inputs(train), train.labels), inputs, [*range(len(train.classes))]
+            )
+
+        return fit
+
+    def jobs_in(self, experiment: Mapping[str, Any]) -> list[dict[str, Any]]:
+        grids = {
+            "lr": grid_of(classifier=["lr"], C=experiment["C"]),
+            "svc": grid_of(classifier=["svc"], gamma=experiment["gammas"], C=experiment["C"]),
+        }
+        grid = [setting for name in experiment["classifiers"] for setting in grids[name]]
+        return [{"grid": grid, "is_original": experiment["protocol"] == "original"}]
+
+
+class Word2Vec(Pretrained):
+    info = Info(
+        "word2vec", "The thesis's classifier on summed CBOW vectors.", "Mikolov et al. (2013)"
+    )
+    needs = Needs()
+    grid = grid_of(dim=[200], vector_epochs=[30], classifier=["lr"], C=(0.01, 0.1, 1))
+
+    def prepare(self, train: Corpus, context: Context) -> Fit:
+        text = context.cached["all texts"] if self.is_original else train
+
+        @lru_cache(1)
+        def classifiers(dim: int, epochs: int) -> Fit:
+            vectors = word2vec(text, vector_size=dim, epochs=epochs, seed=context.seed)
+            return self.classifiers(summed(vectors, mean=False), train)
+
+        return lambda setting: classifiers(setting["dim"], setting["vector_epochs"])(setting)
+
+    def jobs_in(self, experiment: Mapping[str, Any]) -> list[dict[str, Any]]:
+        (job,) = super().jobs_in(experiment)
+        vectors = (
+            grid_of(dim=[d], vector_epochs=experiment["vector_epochs"]) for d in experiment["dims"]
+        )
+        return [job | {"grid": [a | b for a in own for b in job["grid"]]} for own in vectors]
+
+
+def word2vec(texts: Texts, **options: Any) -> Embedding:
+    """By gensim, on one thread, which makes it repeatable."""
+    from gensim.models import Word2Vec
+
+    vectors = Word2Vec(list(texts), min_count=1, workers=1, **options).wv
+    return Embedding(vectors.index_to_key, vectors.vectors)

@@ -1,0 +1,135 @@
+"""Any method as a scikit-learn classifier of raw text."""
+
+from numbers import Integral
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import check_random_state
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, column_or_1d
+
+from termwise.core.checks import check_count
+from termwise.core.errors import InputError, unknown_choice
+from termwise.core.files import PathLike
+from termwise.methods.fitting import fit_model
+from termwise.methods.loading import as_method
+from termwise.methods.registry import resolve
+from termwise.models.file import save_model
+from termwise.models.text_model import each_text
+from termwise.statistics.metrics import CHOOSING_METRICS
+
+
+class TextClassifier(ClassifierMixin, BaseEstimator):
+    """What `termwise fit` trains, from Python. Texts are a list, an array or a Series of strings.
+
+    Parameters
+    ----------
+    method : a name from `termwise methods`, an address such as "file.py:object", a `Method`, a
+        `Retriever`, or a scikit-learn estimator of raw text.
+    vectors : the path of pretrained word vectors, or gensim's `KeyedVectors`.
+    random_state : seeds every draw. None stands for 0, as in `termwise fit`.
+    setting : fit this one, such as {"C": 10}, in place of choosing from the method's grid.
+    metric : "accuracy" or "macro_f1", by which validation rows choose the setting.
+    test : whether to score one more fit on held-out rows, for `info_`. The model is the same.
+    threads : changes the speed, never the result.
+
+    Attributes
+    ----------
+    classes_ : the labels, in their own type and in the order of `predict_proba`'s columns.
+    info_ : the chosen setting, the held-out scores and each class's most telling words.
+    """
+
+    def __init__(
+        self,
+        method: Any = "wordsum",
+        *,
+        vectors: Any = None,
+        random_state: Any = None,
+        setting: dict[str, Any] | None = None,
+        metric: str = "accuracy",
+        test: bool = True,
+        threads: int = 1,
+    ) -> None:
+        self.method = method
+        self.vectors = vectors
+        self.random_state = random_state
+        self.setting = setting
+        self.metric = metric
+        self.test = test
+        self.threads = threads
+
+    def fit(self, texts: Any, y: Any) -> Self:
+        """Learn from the texts and their labels y."""
+        check_count("threads", self.threads, 1)
+        if self.metric not in CHOOSING_METRICS:
+            raise InputError(unknown_choice("metric", self.metric, CHOOSING_METRICS))
+        texts, y = _listed(texts), column_or_1d(y, warn=True)
+        if len(texts) != len(y):
+            raise InputError(f"there are {len(texts)} texts, but {len(y)} labels")
+        classes, labels = _classes_of(y)
+        is_name = isinstance(self.method, str)
+        name = self.method if is_name else type(self.method).__name__
+        method = resolve(name) if is_name else as_method(self.method, name)
+        if self.setting is not None:
+            usual = method.default or method.grid[0]
+            for key in self.setting.keys() - usual.keys():
+                raise InputError(f"{name}: {unknown_choice('setting', key, usual or ['none'])}")
+            method = method.but(grid=[{**usual, **self.setting}], default=None)
+        seed = self.random_state or 0
+        seed = seed if isinstance(seed, Integral) else check_random_state(seed).randint(2**31 - 1)
+        check_count("random_state", seed, 0)
+        # A model file holds its labels as text, sorted as text.
+        names = [str(label) for label in classes.tolist()]
+        options = {key: getattr(self, key) for key in ("vectors", "threads", "metric", "test")}
+        labelled = texts, [names[label] for label in labels]
+        self.model_ = fit_model(*labelled, method, name, seed=int(seed), **options)
+        self.classes_, self.info_ = classes, self.model_.info
+        self._order = np.argsort(names)
+        return self
+
+    def predict(self, texts: Any) -> np.ndarray:
+        """One label per text."""
+        check_is_fitted(self)
+        names = self.model_.predict(_listed(texts))
+        return self.classes_[self._order[np.searchsorted(self.model_.classes_, names)]]
+
+    def predict_proba(self, texts: Any) -> np.ndarray:
+        """Texts × classes: as `load_model`'s model gives them, for a method that saves.
+
+        Another gives the softmax of its margins, uncalibrated, or else 1 for its answer.
+        """
+        check_is_fitted(self)
+        return self.model_.predict_proba(_listed(texts))[:, np.argsort(self._order)]
+
+    def explain(self, texts: Any, n_words: int = 5) -> list[list[str]]:
+        """The words of each text that speak most for its predicted label, strongest first."""
+        check_is_fitted(self)
+        return self.model_.explain(_listed(texts), n_words)
+
+    def save(self, path: PathLike) -> None:
+        """Write the file that `termwise fit` writes, for `load_model` and `termwise predict`."""
+        check_is_fitted(self)
+        save_model(path, self.model_)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string, tags.input_tags.two_d_array = True, False
+        return tags
+
+
+def _listed(texts: Any) -> list[str]:
+    """A step before this one in a pipeline may hand over a table of one column."""
+    is_column = getattr(texts, "shape", ())[1:] == (1,)
+    return list(each_text(np.asarray(texts).reshape(-1) if is_column else texts))
+
+
+def _classes_of(y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    try:
+        check_classification_targets(y)
+        classes, labels = np.unique(y, return_inverse=True)
+    except TypeError as error:
+        raise InputError(f"the labels must be of one type, with none missing: {error}") from error
+    if len(classes) < 2:
+        raise InputError(f"a classifier needs two classes, but y has {len(classes)}")
+    return classes, labels

@@ -1,0 +1,45 @@
+"""From texts to their weighted bags of words."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from scipy import sparse
+
+from termwise.algorithms.weighting.schemes import SCHEMES, Weighting
+from termwise.core.errors import InputError
+from termwise.models.scorer import Stored
+from termwise.models.stored import Content
+from termwise.text.columns import Columns
+from termwise.text.corpus import Texts
+
+_RANGES = {"mean_length": (1e-12, 1e12), "slope": (0, 1), "k1": (0, 1e6)}
+_SETTINGS = ("scheme", *_RANGES, "normalize")
+
+
+@dataclass(frozen=True, eq=False)
+class Bag:
+    columns: Columns
+    weighting: Weighting
+
+    def weigh(self, texts: Texts) -> sparse.csr_array:
+        return self.weighting.weigh(self.columns.counts(texts))
+
+    def stored(self) -> Stored:
+        settings = {name: getattr(self.weighting, name) for name in _SETTINGS}
+        pairs = {"pairs": self.columns.pairs} if len(self.columns.pairs) else {}
+        return {"weighting": settings}, {"term_weights": self.weighting.weights, **pairs}
+
+    @classmethod
+    def from_stored(cls, content: Content) -> Self:
+        settings = {name: content.header["weighting"][name] for name in _SETTINGS}
+        # By name alone: a model file never makes termwise run the code at an address.
+        if settings["scheme"] not in SCHEMES:
+            raise InputError(
+                f"needs {settings['scheme']!r}, which this termwise lacks. Upgrade it."
+            )
+        for name, (least, most) in _RANGES.items():
+            if not least <= settings[name] <= most:
+                raise ValueError(f"the weighting's {name} is {settings[name]}")
+        columns = Columns(content.terms, content.pairs())
+        weights = content.numbers("term_weights", len(columns)).astype(float)
+        return cls(columns, Weighting(weights=weights, **settings))

@@ -1,0 +1,71 @@
+"""Weighted documents, and the measure by which queries search them."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy import sparse
+
+from termwise.models.bag import Bag
+from termwise.models.scorer import Stored
+from termwise.models.stored import Content, matrix_arrays
+from termwise.text.corpus import Texts
+
+COSINE, SUM, WMD = "cosine", "sum", "wmd"
+
+
+@dataclass(frozen=True, eq=False)
+class DocumentIndex:
+    """The cosine is soft with `S` or `vectors`. `SUM` adds a document's weights of a query's words."""
+
+    bag: Bag
+    documents: sparse.csr_array
+    measure: str = COSINE
+    S: sparse.csr_array | None = None
+    vectors: np.ndarray | None = None
+    threads: int = 1
+
+    @classmethod
+    def from_stored(cls, content: Content, size: int) -> Self:
+        bag, terms, arrays = Bag.from_stored(content), len(content.terms), content.arrays
+        S = content.matrix("similarity", terms, terms) if "similarity_data" in arrays else None
+        vectors = content.numbers("vectors", terms, None) if "vectors" in arrays else None
+        # Files of release 0.1.0 name no measure, and have either a matrix or vectors.
+        measure = content.header.get("measure", WMD if S is None else COSINE)
+        allowed = {COSINE: S is None or vectors is None, SUM: True, WMD: vectors is not None}
+        if not allowed[measure] or len(bag.columns.pairs):
+            raise ValueError(f"the arrays do not fit the measure {measure}")
+        return cls(bag, content.matrix("train", size, terms), measure, S, vectors)
+
+    def stored(self) -> Stored:
+        header, arrays = self.bag.stored()
+        arrays |= matrix_arrays("train", self.documents)
+        arrays |= {} if self.S is None else matrix_arrays("similarity", self.S)
+        arrays |= {} if self.vectors is None else {"vectors": self.vectors}
+        return header | {"measure": self.measure}, arrays
+
+    def weigh(self, queries: Texts) -> sparse.csr_array:
+        counts = self.bag.columns.counts(queries)
+        return counts.sign() if self.measure == SUM else self.bag.weighting.weigh(counts)
+
+    def search(self, queries: Texts, k: int) -> tuple[np.ndarray, np.ndarray]:
+        X, Y, threads = self.weigh(queries), self.documents, self.threads
+        # Imported here, so that other models load without numba.
+        if self.measure == WMD:
+            from termwise.algorithms.similarity.wmd import wmd_neighbors
+
+            distances, indices = wmd_neighbors(X, Y, self.vectors, k, threads=threads)
+            return -distances, indices
+        from termwise.algorithms.similarity.scm import soft_cosine_neighbors
+
+        normalize = self.measure == COSINE
+        return soft_cosine_neighbors(
+            X, Y, k, S=self.S, vectors=self.vectors, normalize=normalize, threads=threads
+        )
+
+    def likeness(self, terms: np.ndarray, row: int) -> np.ndarray:
+        """How far each of the terms matches one document."""
+        document = self.documents[[row]]
+        if self.vectors is not None:
+            return (self.vectors[terms] @ self.vectors[document.indices].T).max(axis=1, initial=0)
+        return (document if self.S is None else document @ self.S).toarray()[0, terms]

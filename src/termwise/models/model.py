@@ -1,0 +1,33 @@
+"""What any fitted model is asked, and the checks on its answers."""
+
+from typing import Protocol
+
+import numpy as np
+
+from termwise.core.errors import InputError
+from termwise.text.corpus import Texts
+
+
+class Model(Protocol):
+    """What a method fits. It may also have `predict_proba(texts)`, giving texts × classes."""
+
+    def predict(self, texts: Texts) -> np.ndarray:
+        """For each text, an index into the training corpus's `classes`."""
+
+
+def predictions(model: Model, texts: Texts, classes: int) -> np.ndarray:
+    predicted = np.asarray(model.predict(texts))
+    is_index = predicted.dtype.kind in "iub" and np.all((predicted >= 0) & (predicted < classes))
+    if predicted.shape != (len(texts),) or not is_index:
+        raise InputError(
+            f"{type(model).__name__}.predict must give each of {len(texts)} texts a class index "
+            f"from 0 to {classes - 1}, but gave {np.array2string(predicted, threshold=6)}"
+        )
+    return predicted.astype(np.intp)
+
+
+def probabilities(model: Model, texts: Texts, classes: int) -> np.ndarray:
+    """A model that has none puts all on the class that it predicts."""
+    if hasattr(model, "predict_proba"):
+        return model.predict_proba(texts)
+    return np.equal.outer(predictions(model, texts, classes), range(classes)).astype(float)
