@@ -1,6 +1,9 @@
 PYTHON ?= python3
 CORES ?= all
 VENV := .venv
+# The reference runs' versions, some of which have no wheels for Intel Macs. `PINS=` takes the newest.
+PINS ?= $(if $(findstring Darwin x86_64,$(shell uname -sm)),,envs/pins.txt)
+INSTALL = $(VENV)/bin/python -m pip install --quiet $(if $(PINS),--constraint $(PINS)) --editable
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 
 .PHONY: study install test lint bench test-slurm test-conda
@@ -32,11 +35,18 @@ test-slurm: $(VENV)/.installed
 test-conda: $(VENV)/.installed
 	bash tests/conda.sh
 
-$(VENV)/.installed: pyproject.toml
+$(VENV)/.installed: pyproject.toml $(PINS)
+	@version=$$($(PYTHON) -V 2>&1); case "$$version" in \
+	  "Python 3.1"[123].*) exit 0 ;; \
+	  "Python 2."* | "Python 3."?.* | "Python 3.10."*) cause="$$version is too old" ;; \
+	  "Python "[0-9]*) cause="$$version is too new: gensim has no wheel for it" ;; \
+	  *) cause="$$version" ;; \
+	esac; \
+	echo "$$cause. termwise needs Python 3.11 to 3.13: try make PYTHON=python3.13" >&2; exit 2
 	$(PYTHON) -m venv $(VENV)
-	$(VENV)/bin/python -m pip install --quiet --editable .
+	$(INSTALL) '.[slurm]'
 	touch $@
 
 $(VENV)/.installed-dev: $(VENV)/.installed
-	$(VENV)/bin/python -m pip install --quiet --editable '.[dev]'
+	$(INSTALL) '.[dev]'
 	touch $@

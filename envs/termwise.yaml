@@ -19,10 +19,13 @@ dependencies:
       - openpyxl==3.1.5
       - pandas==3.1.2
       - platformdirs==4.16.0
+      - psutil==7.2.2
       - PyYAML==6.0.5
       - regex==2026.12.23
       - requests==2.34.2
       - scikit-learn==1.9.1
       - scipy==1.17.1
+      - tenacity==9.2.1
       - threadpoolctl==3.8.0
       - tqdm==4.70.2
+      - urllib3==2.8.1
