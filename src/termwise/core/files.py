@@ -1,13 +1,15 @@
 """Atomic writes, and versioned array files without pickles."""
 
 import hashlib
+import io
 import json
+import math
 import os
-import uuid
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from tokenize import TokenError
 from typing import IO, Any
@@ -15,32 +17,42 @@ from typing import IO, Any
 import numpy as np
 
 from termwise.core.errors import InputError
+from termwise.core.partial_files import create_like, partial_in, remove_abandoned
 
 PathLike = str | os.PathLike[str]
 
 _HEADER = "header.json"
+_ARRAY_HEADER_BYTES = 1 << 14
+_ALWAYS_UNPACKED_BYTES = 1 << 24
+_HIGHEST_PACKING = 200
 
 
 @contextmanager
 def atomic_write(path: PathLike, mode: str = "wb") -> Iterator[IO[Any]]:
-    """Open a file that appears under `path` only once it is whole. Text is UTF-8."""
-    target = Path(path)
-    partial = target.with_name(f".{uuid.uuid4().hex}.partial")
+    """Open a file that appears under `path` only once it is whole. Text is UTF-8.
+
+    As with a plain `open`, a link is followed and an existing file keeps its permissions.
+    """
+    target = Path(os.path.realpath(path))
+    hidden = partial_in(target.parent)
     text: dict[str, Any] = {} if "b" in mode else {"encoding": "utf-8", "newline": ""}
     try:
+        if os.path.lexists(target) and not target.is_file():
+            raise InputError(f"{path}: cannot write: not a regular file")
         target.parent.mkdir(parents=True, exist_ok=True)
-        with partial.open(mode, **text) as file:
+        remove_abandoned(target.parent)
+        with open(hidden, mode, opener=partial(create_like, target), **text) as file:
             yield file
-        partial.replace(target)
+        hidden.replace(target)
     except OSError as error:
         # Failed writes carry no file name; errors about other files carry theirs.
-        ours = error.filename is None or partial.is_relative_to(error.filename)
-        if error.errno is None or not ours:
+        named = error.filename and Path(error.filename)
+        if error.errno is None or named not in (None, hidden, target, *target.parents):
             raise
-        raise InputError(f"{target}: cannot write: {error.strerror}") from error
+        raise InputError(f"{path}: cannot write: {error.strerror}") from error
     finally:
-        if partial.exists():
-            partial.unlink()
+        with suppress(OSError):
+            hidden.unlink()
 
 
 def write_text(path: PathLike, text: str) -> None:
@@ -74,19 +86,41 @@ def load_arrays(
 ) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
     """Read the header and arrays of a `kind` file of at most this format `version`."""
     with reading(path, kind), zipfile.ZipFile(path) as archive:
-        header = json.loads(archive.read(_HEADER))
+        _check_packing(path, archive)
+        with archive.open(_HEADER) as member:
+            # Without a size, zipfile unpacks up to a gigabyte more than the member declares.
+            header = json.loads(member.read(archive.getinfo(_HEADER).file_size))
         check_format(path, header, kind, version)
         names = (name for name in archive.namelist() if name != _HEADER)
         return header, _Arrays(path, {name[:-4]: _read_array(archive, name) for name in names})
 
 
+def _check_packing(path: PathLike, archive: zipfile.ZipFile) -> None:
+    """We never compress, but a user may zip the members again."""
+    members = archive.infolist()
+    if any(m.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for m in members):
+        raise ValueError("a member is neither stored nor deflated")
+    unpacked = sum(member.file_size for member in members)
+    if unpacked > max(_ALWAYS_UNPACKED_BYTES, _HIGHEST_PACKING * Path(path).stat().st_size):
+        raise ValueError(
+            f"it unpacks to {unpacked:,} bytes, over {_HIGHEST_PACKING} times its size"
+        )
+
+
 def _read_array(archive: zipfile.ZipFile, name: str) -> np.ndarray:
+    npy = np.lib.format
+    # NumPy allocates whatever a header claims, before it reads the first value.
     with archive.open(name) as member:
-        array = np.lib.format.read_array(member, allow_pickle=False)
-        # The member's checksum is tested only at its end.
-        if member.read(1):
-            raise ValueError(f"{name} is longer than its array")
-    return array
+        start = io.BytesIO(member.read(_ARRAY_HEADER_BYTES))
+    is_first_version = npy.read_magic(start) == (1, 0)
+    read_header = npy.read_array_header_1_0 if is_first_version else npy.read_array_header_2_0
+    shape, _, dtype = read_header(start)
+    size = archive.getinfo(name).file_size - start.tell()
+    is_hollow = math.prod(filter(None, shape)) > max(size, _ALWAYS_UNPACKED_BYTES)
+    if is_hollow or math.prod(shape) * dtype.itemsize != size:
+        raise ValueError(f"{name} claims {dtype} of shape {shape}, but holds {size:,} bytes")
+    with archive.open(name) as member:
+        return npy.read_array(member, allow_pickle=False)
 
 
 class _Arrays(dict[str, np.ndarray]):
@@ -103,6 +137,8 @@ class _Arrays(dict[str, np.ndarray]):
 def check_format(path: PathLike, header: object, kind: str, version: int) -> None:
     if not isinstance(header, dict) or header.get("format") != kind:
         raise InputError(f"{path}: not a termwise {kind} file")
+    if type(header.get("version")) is not int or header["version"] < 1:
+        raise InputError(f"{path}: damaged: its format version is {header.get('version')!r:.40}")
     if header["version"] > version:
         raise InputError(
             f"{path}: {kind} format {header['version']} is newer than this termwise reads "
@@ -123,6 +159,7 @@ def reading(path: PathLike, kind: str) -> Iterator[None]:
         OSError,
         EOFError,
         KeyError,
+        OverflowError,
         RuntimeError,
         SyntaxError,
         TokenError,
