@@ -5,16 +5,31 @@ import sys
 import pytest
 
 KERNELS = """
-import sys
+import errno, fcntl, os, sys, types
 import numpy as np
+from termwise.cli.main import main
 from termwise.core.jit import kernel
+
+def missing(*arguments):
+    raise OSError(errno.ENOSYS, "Function not implemented")
+
+if "NO_FLOCK" in os.environ:
+    fcntl.flock = missing
+
+@kernel()
+def add(x, y):
+    return x + y
 
 @kernel()
 def double(x):
-    return x + x
+    return add(x, x)
 
-assert double(np.dtype(sys.argv[1]).type(21)) == 42
-print(sum(double.stats.cache_misses.values()))
+def execute(given):
+    assert double(np.dtype(sys.argv[1]).type(21)) == 42
+    print(sum(double.stats.cache_misses.values()))
+
+sys.modules["termwise.cli.run"] = types.SimpleNamespace(execute=execute)
+main(["run"]) if "AS_COMMAND" in os.environ else execute(None)
 """
 
 
@@ -55,6 +70,27 @@ def test_kernels_run_where_no_cache_can_be_written(start, tmp_path):
     (tmp_path / "cache").write_text("a file in the folder's place")
     assert compilations(start()) == 1
     assert [path.name for path in (tmp_path / "install").iterdir()] == ["kernels.py"]
+
+
+def test_without_flock_a_killed_jobs_lock_blocks_nobody(start, tmp_path):
+    compilations(start())
+    folder = next((tmp_path / "cache").glob("*/*"))
+    (folder / "lock").write_text("1\nanother-node\n")
+    process = start(NO_FLOCK="1", AS_COMMAND="1")
+    try:
+        output, errors = process.communicate(timeout=120)
+    finally:
+        process.kill()
+    assert output == "1\n"
+    assert "set NUMBA_CACHE_DIR" in errors
+
+
+def test_a_command_explains_real_compiling_once_and_the_library_stays_quiet(start):
+    first, second = (start(AS_COMMAND="1").communicate()[1] for _ in range(2))
+    assert first.startswith("termwise: compiling") and "happens once" in first
+    assert first.count("\n") == 1
+    assert second == ""
+    assert start("int32").communicate() == ("1\n", "")
 
 
 def test_a_damaged_cache_is_named(start, tmp_path):

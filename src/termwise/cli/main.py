@@ -1,13 +1,16 @@
 """The entry point. A command's module is imported only when it runs, so help answers at once."""
 
 import io
+import logging
 import os
 import sys
-from collections.abc import Sequence
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib import import_module
 
 from termwise.cli.parser import parse
-from termwise.cli.terminal import tell
+from termwise.cli.terminal import printable, tell
 from termwise.core.errors import InputError
 
 BAD_INPUT = 2
@@ -21,7 +24,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         given = parse(sys.argv[1:] if arguments is None else arguments)
-        status = import_module(f"termwise.cli.{given.command}").execute(given)
+        with _showing_notices():
+            status = import_module(f"termwise.cli.{given.command}").execute(given)
         sys.stdout.flush()
         return status
     except InputError as error:
@@ -40,6 +44,27 @@ def main(arguments: Sequence[str] | None = None) -> int:
         tell(f"termwise: error: {error.filename or 'input or output'}: {error.strerror or error}")
         _drop_pending_output()
         return BAD_INPUT
+
+
+@contextmanager
+def _showing_notices() -> Iterator[None]:
+    """Show what the library logs and warns of as plain lines on standard error."""
+    logger, handler = logging.getLogger("termwise"), logging.StreamHandler()
+    handler.setFormatter(logging.Formatter("termwise: %(message)s"))
+    level, format_warning = logger.level, warnings.formatwarning
+    logger.setLevel(logging.INFO)
+    logger.addHandler(handler)
+    warnings.formatwarning = _plain_warning  # type: ignore[assignment]
+    try:
+        yield
+    finally:
+        logger.removeHandler(handler)
+        logger.setLevel(level)
+        warnings.formatwarning = format_warning
+
+
+def _plain_warning(message: Warning | str, *place: object, **more: object) -> str:
+    return printable(f"termwise: warning: {message}\n")
 
 
 def _drop_pending_output() -> None:

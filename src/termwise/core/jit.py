@@ -2,6 +2,7 @@
 
 import hashlib
 import inspect
+import logging
 import os
 import pickle
 import tempfile
@@ -13,6 +14,7 @@ from typing import Any
 import numba
 from filelock import FileLock
 from llvmlite import binding as llvm
+from numba.core import event
 from numba.core.compiler_lock import global_compiler_lock
 from platformdirs import user_cache_path
 
@@ -22,6 +24,32 @@ from termwise.core.errors import InputError
 _REORDER = {"reassoc", "contract", "nsz", "arcp"}
 # Numba makes these attributes as it starts.
 _SETTINGS: Any = numba.config
+
+
+class _CompilingNotice(event.Listener):
+    """Explains the wait, once a process. A kernel that loads from the cache raises no event."""
+
+    def __init__(self) -> None:
+        self.folders: dict[Any, Path | None] = {}
+        self._given = False
+
+    def on_start(self, started: Any) -> None:
+        dispatcher = started.data["dispatcher"]
+        if not self._given and dispatcher in self.folders:
+            self._given = True
+            logging.getLogger(__name__).info(
+                "compiling this method's code for your processor; %s",
+                "this happens once, and later runs start faster"
+                if self.folders[dispatcher]
+                else "set NUMBA_CACHE_DIR to a folder that can be written and locked to keep it",
+            )
+
+    def on_end(self, ended: Any) -> None:
+        pass
+
+
+_NOTICE = _CompilingNotice()
+event.register("numba:compile", _NOTICE)
 
 
 def kernel(*, reorder: bool = False, inline: bool = False) -> Callable[[Callable[..., Any]], Any]:
@@ -35,12 +63,14 @@ def kernel(*, reorder: bool = False, inline: bool = False) -> Callable[[Callable
             dispatcher: Any = numba.njit(
                 cache=folder is not None,
                 nogil=True,
+                no_cfunc_wrapper=True,
                 error_model="numpy",
                 fastmath=_REORDER if reorder else False,
                 inline="always" if inline else "never",
             )(function)
         finally:
             _SETTINGS.CACHE_DIR = usual
+        _NOTICE.folders[dispatcher] = folder
         if folder and hasattr(dispatcher, "compile"):
             dispatcher.compile = _one_at_a_time(dispatcher.compile, folder)
         return dispatcher
@@ -65,7 +95,7 @@ def cache_folder(package: Path) -> Path | None:
     folder = root / processor / f"{package.name}-{digest.hexdigest()[:12]}"
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=folder) as trial, FileLock(Path(trial, "lock")):
+        with tempfile.TemporaryDirectory(dir=folder) as trial, _file_lock(Path(trial)):
             return folder
     except (OSError, NotImplementedError):
         return None
@@ -81,7 +111,12 @@ def _host_features() -> str:
 @cache
 def _lock(folder: Path, process: int) -> FileLock:
     """One per process: a forked child must not share its parent's."""
-    return FileLock(folder / "lock")
+    return _file_lock(folder)
+
+
+def _file_lock(folder: Path) -> FileLock:
+    # A soft lock outlives a killed job, and other nodes would wait for it for ever.
+    return FileLock(folder / "lock", fallback_to_soft=False)
 
 
 def _one_at_a_time(compile_: Callable[[Any], Any], folder: Path) -> Callable[[Any], Any]:
