@@ -15,6 +15,7 @@ from termwise.datasets.download import ATTEMPTS, fetch
 
 CONTENT = b"a fine phone\nthe battery died\n"
 SHA256 = hashlib.sha256(CONTENT).hexdigest()
+UNSTATED = -1
 
 
 class Scripted(BaseHTTPRequestHandler):
@@ -25,7 +26,10 @@ class Scripted(BaseHTTPRequestHandler):
         answers = self.server.answers
         status, body, length = answers[min(len(self.server.paths), len(answers)) - 1]
         self.send_response(status)
-        self.send_header("Content-Length", str(length))
+        if length != UNSTATED:
+            self.send_header("Content-Length", str(length))
+        if status == 503:
+            self.send_header("Retry-After", "7")
         self.end_headers()
         self.wfile.write(body)
 
@@ -49,7 +53,10 @@ def server(monkeypatch):
         server.shutdown()
 
 
-@pytest.mark.parametrize("fault", [answer(429), answer(500), answer(body=b"a fi", length=99)])
+@pytest.mark.parametrize(
+    "fault",
+    [answer(429), answer(500), *(answer(body=b"a fi", length=n) for n in (99, UNSTATED))],
+)
 def test_a_passing_fault_is_retried(server, tmp_path, fault):
     server.answers = [fault, fault, answer()]
     fetch(server.file, tmp_path / "out", None, pause=0)
@@ -64,6 +71,7 @@ def test_a_passing_fault_is_retried(server, tmp_path, fault):
         (answer(500), ATTEMPTS, "HTTP 500"),
         (answer(body=b"a fi", length=99), ATTEMPTS, "no whole answer"),
         (answer(body=b"<!DOCTYPE html><title>Log in</title>"), 1, "an HTML page"),
+        (answer(body=b"<html>", length=UNSTATED), 1, "an HTML page"),
         (answer(body=b"other text"), 1, f"expected {SHA256}"),
     ],
 )
@@ -73,6 +81,27 @@ def test_a_lasting_fault_leaves_no_file(server, tmp_path, fault, requests, messa
         fetch(server.file, tmp_path / "out", None, pause=0)
     assert len(server.paths) == requests
     assert not list(tmp_path.iterdir())
+
+
+def test_a_copy_that_may_be_cut_is_never_offered_for_trust(server, tmp_path):
+    server.answers = [answer(body=b"a fi", length=UNSTATED)]
+    with pytest.raises(InputError, match="probably cut off, in 4 attempts") as caught:
+        fetch(server.file, tmp_path / "out", None, pause=0)
+    assert "trust" not in str(caught.value)
+    assert len(server.paths) == ATTEMPTS
+
+
+def test_a_whole_answer_needs_no_stated_length(server, tmp_path):
+    server.answers = [answer(length=UNSTATED)]
+    fetch(server.file, tmp_path / "out", None)
+    assert ((tmp_path / "out").read_bytes(), len(server.paths)) == (CONTENT, 1)
+
+
+def test_pauses_double_unless_the_server_names_one(server, tmp_path, monkeypatch):
+    monkeypatch.setattr("time.sleep", (pauses := []).append)
+    server.answers = [answer(500), answer(503), answer(500), answer()]
+    fetch(server.file, tmp_path / "out", None, pause=10)
+    assert pauses == [10, 7, 30]
 
 
 def test_a_wrong_checksum_shows_the_override(server, tmp_path):

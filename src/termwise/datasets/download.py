@@ -5,12 +5,12 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Mapping
 from pathlib import Path
 from typing import IO, Any
 
 import requests
+import tenacity
 
 from termwise.core.errors import InputError
 from termwise.core.files import atomic_write, reading
@@ -25,21 +25,26 @@ _WORTH_RETRYING = {408, 429, 500, 502, 503, 504}
 class _Unreachable(Exception):
     """The source gave no whole answer."""
 
+    def __init__(self, problem: str, passing: bool = False, retry_after: str = "") -> None:
+        super().__init__(problem)
+        self.passing, self.retry_after = passing, retry_after
+
 
 def fetch(file: Mapping[str, Any], target: Path, mirror: str | None, pause: float = 1.0) -> None:
     """Write the catalog's `file` to `target`, which appears only if its checksum is right."""
     with atomic_write(target) as out:
         if copy := _find_in_mirror(file["name"], mirror):
-            source = str(copy)
             _copy(copy, out, gunzip=copy.name != Path(file["name"]).name)
-        else:
-            source = file.get("wheel") or _urls(file)[0]
-            try:
-                _download(file, out, pause)
-            except _Unreachable as error:
-                raise InputError(_how_to_supply(file, mirror, error)) from error
-        out.flush()
-        _verify(Path(out.name), file, source)
+            _verify(out, file, str(copy))
+            return
+        try:
+            if "wheel" in file:
+                _download_wheel(file["wheel"], out)
+                _verify(out, file, file["wheel"])
+            else:
+                _retrying(pause)(_download, file, out, pause)
+        except _Unreachable as error:
+            raise InputError(_how_to_supply(file, mirror, error)) from error
 
 
 def _find_in_mirror(name: str, mirror: str | None) -> Path | None:
@@ -60,32 +65,48 @@ def _urls(file: Mapping[str, Any]) -> list[str]:
     return [file["url"].format(part=part) for part in range(first, last + 1)]
 
 
+def _retrying(pause: float) -> tenacity.Retrying:
+    def wait(state: Any) -> float:
+        asked = state.outcome.exception().retry_after
+        seconds = float(asked) if asked.isdecimal() else pause * 2 ** (state.attempt_number - 1)
+        return min(seconds, _LONGEST_PAUSE_SECONDS)
+
+    def give_up(state: Any) -> None:
+        raise _Unreachable(f"{state.outcome.exception()}, in {ATTEMPTS} attempts")
+
+    return tenacity.Retrying(
+        retry=tenacity.retry_if_exception(lambda e: isinstance(e, _Unreachable) and e.passing),
+        stop=tenacity.stop_after_attempt(ATTEMPTS),
+        wait=wait,
+        retry_error_callback=give_up,
+    )
+
+
 def _download(file: Mapping[str, Any], out: IO[bytes], pause: float) -> None:
-    if "wheel" in file:
-        _download_wheel(file["wheel"], out)
-    else:
-        for url in _urls(file):
-            out.write(_get(url, pause))
+    out.seek(0)
+    out.truncate()
+    known_whole = True
+    for url in _urls(file):
+        response = _retrying(pause)(_get, url)
+        out.write(response.content)
+        # Any other answer ends with its connection, so only the checksum can show a cut.
+        known_whole &= response.raw.chunked or response.raw.length_remaining == 0
+    _verify(out, file, _urls(file)[0], known_whole)
 
 
-def _get(url: str, pause: float) -> bytes:
-    for attempt in range(1, ATTEMPTS + 1):
-        wait = pause * 2 ** (attempt - 1)
-        try:
-            response = requests.get(url, timeout=TIMEOUT_SECONDS)
-        except requests.RequestException as error:
-            problem = f"no whole answer ({type(error).__name__})"
-        else:
-            if response.ok:
-                return response.content
-            problem = f"HTTP {response.status_code} {response.reason}"
-            if response.status_code not in _WORTH_RETRYING:
-                break
-            if (asked := response.headers.get("Retry-After", "")).isdigit():
-                wait = int(asked)
-        if attempt < ATTEMPTS:
-            time.sleep(min(wait, _LONGEST_PAUSE_SECONDS))
-    raise _Unreachable(f"{url}: {problem}, on attempt {attempt}")
+def _get(url: str) -> requests.Response:
+    try:
+        response = requests.get(url, timeout=TIMEOUT_SECONDS)
+    except requests.RequestException as error:
+        problem = f"{url}: no whole answer ({type(error).__name__})"
+        raise _Unreachable(problem, passing=True) from error
+    if not response.ok:
+        raise _Unreachable(
+            f"{url}: HTTP {response.status_code} {response.reason}",
+            passing=response.status_code in _WORTH_RETRYING,
+            retry_after=response.headers.get("Retry-After", ""),
+        )
+    return response
 
 
 def _download_wheel(requirement: str, out: IO[bytes]) -> None:
@@ -95,21 +116,27 @@ def _download_wheel(requirement: str, out: IO[bytes]) -> None:
         command = [sys.executable, "-m", "pip", "download", *options, "-d", folder, requirement]
         pip = subprocess.run(command, capture_output=True, text=True)
         if pip.returncode:
-            raise _Unreachable(f"pip: {pip.stderr.strip().splitlines()[-1]}")
+            last_line = pip.stderr.strip().rpartition("\n")[2]
+            raise _Unreachable(f"pip: {last_line or f'status {pip.returncode}'}")
         with next(Path(folder).iterdir()).open("rb") as wheel:
             shutil.copyfileobj(wheel, out)
 
 
-def _verify(path: Path, file: Mapping[str, Any], source: str) -> None:
+def _verify(out: IO[bytes], file: Mapping[str, Any], source: str, known_whole: bool = True) -> None:
+    out.flush()
+    path = Path(out.name)
     found = checksum(path, file["name"])
     if found == file["sha256"]:
         return
     with path.open("rb") as content:
         is_page = content.read(200).lstrip().lower().startswith((b"<!doctype html", b"<html"))
+    if not (known_whole or is_page):
+        problem = f"{source}: wrong checksum and no stated length, so probably cut off"
+        raise _Unreachable(problem, passing=True)
     advice = (
         "It is an HTML page, not the data: a proxy or a login page may be in the way."
         if is_page
-        else "If you trust this copy, add to your config:\n"
+        else "If this copy is whole and you trust it, add to your config:\n"
         f"  checksums:\n    {file['name']}: {found}"
     )
     raise InputError(
