@@ -18,6 +18,30 @@ def test_rows_follow_the_terms(source, terms):
     np.testing.assert_array_equal(align_vectors(source, terms), expected, strict=True)
 
 
+@pytest.mark.parametrize("source", [EMBEDDING, EMBEDDING.to_keyed_vectors()])
+def test_no_coverage_warns_and_gives_zeros(source):
+    with pytest.warns(UserWarning, match="none of the 2 terms.*'Cat'") as caught:
+        assert align_vectors(source, ["Cat", "Dog"]).tolist() == [[0, 0], [0, 0]]
+    assert caught[0].filename == __file__
+
+
+@pytest.mark.filterwarnings("error")
+def test_the_quiet_way():
+    assert EMBEDDING.aligned(["Cat"]).tolist() == [[0, 0]]
+    assert EMBEDDING.aligned(["dog", "x", "cat"]).tolist() == [[3, 4], [0, 0], [1, 2]]
+
+
+@pytest.mark.parametrize("bucket", [0, 50])
+def test_fasttext_builds_vectors_for_unseen_words(bucket):
+    from gensim.models import FastText
+
+    keyed = FastText([["cat", "dog"]], vector_size=4, min_count=1, bucket=bucket, workers=1).wv
+    unseen = keyed["cats"] if bucket else np.zeros(4)
+    assert unseen.any() == bool(bucket)
+    np.testing.assert_array_equal(align_vectors(keyed, ["cats", "dog"]), [unseen, keyed["dog"]])
+
+
+@pytest.mark.filterwarnings("error")
 def test_no_terms():
     assert align_vectors(EMBEDDING, []).shape == (0, 2)
 

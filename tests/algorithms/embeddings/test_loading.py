@@ -74,6 +74,24 @@ def test_repeated_words_keep_their_first_vector(path):
         assert read_embedding(path).vectors.tolist() == [[1], [2]]
 
 
+@pytest.mark.parametrize("header", [b"", b"3 2\n"])
+@pytest.mark.parametrize("blank", [b"", b" ", b"\t", b"\n", b"\x0c"])
+@pytest.mark.parametrize("row", [0, 1, 2])
+def test_a_blank_word_is_skipped(path, header, blank, row):
+    lines = [b"a 1 2\n", b"7 3 4\n"]
+    lines.insert(row, blank + b" 0.5 0.25\n")
+    path.write_bytes(header + b"".join(lines))
+    with pytest.warns(UserWarning, match=r"blank words were skipped \(1 in all, from line"):
+        loaded = read_embedding(path)
+    assert (loaded.words, loaded.vectors.tolist()) == (["a", "7"], [[1, 2], [3, 4]])
+
+
+def test_a_line_without_end_is_refused(path):
+    path.write_bytes(gzip.compress(b"a 1 2\n" * 5 + b"b" * 2**23, 1))
+    with pytest.raises(InputError, match="line 6: longer than 4 MB"):
+        read_embedding(path)
+
+
 def test_words_cut_inside_a_character(path):
     path.write_bytes(b"1 2\ncaf\xc3 1 2\n")
     with pytest.warns(UserWarning, match="not UTF-8.*line 2"):
@@ -85,6 +103,8 @@ def test_words_cut_inside_a_character(path):
     [
         (b"", "holds no vectors"),
         (b"0 5\n", "holds no vectors"),
+        (b"1 2\n 1 2\n", "holds no vectors that have a word"),
+        (b"1 " + b"9" * 30 + b"\na 1\n", "line 1: more than 100,000 dimensions"),
         (b"just some prose\n", "line 1: expected"),
         (b"3 2\na 1 2\nb 3 4\n", "truncated after line 3: 2 of the header's 3"),
         (b"99999999999999 2\na 1 2\n", "truncated after line 2"),

@@ -63,6 +63,7 @@ def test_truncated_files_are_named(vocab, name):
         (np.empty((0, 0), np.float32), "no word vectors"),
         (TABLE[:2], "names row 2"),
         (TABLE * np.nan, "holds NaN"),
+        (TABLE.astype(complex), "not floating-point"),
         (TABLE.astype(object), "damaged"),
     ],
 )

@@ -3,6 +3,7 @@ import pytest
 
 from termwise.algorithms.embeddings.store import Embedding, load_embedding, quantize, save_embedding
 from termwise.core.errors import InputError
+from termwise.core.files import save_arrays
 
 
 @pytest.mark.parametrize("bits", [1, 32])
@@ -31,6 +32,17 @@ def test_unquantized_values_are_not_packed(tmp_path):
 def test_nan_is_refused_on_loading(tmp_path):
     save_embedding(tmp_path / "e", Embedding(["a", "b"], np.float32([[1], [np.nan]])))
     with pytest.raises(InputError, match="'b' holds NaN"):
+        load_embedding(tmp_path / "e")
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [{"words": "ab"}, {"words": [1, 2]}, *({"dimensions": n} for n in (9, -1, 10**12, None, 2.0))],
+)
+def test_a_header_must_fit_its_arrays(tmp_path, fault):
+    header = {"bits": 1, "dimensions": 8, "words": ["a", "b"]} | fault
+    save_arrays(tmp_path / "e", "embedding", 1, header, {"signs": np.ones((2, 1), np.uint8)})
+    with pytest.raises(InputError, match="e: damaged"):
         load_embedding(tmp_path / "e")
 
 

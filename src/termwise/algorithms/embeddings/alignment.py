@@ -1,11 +1,12 @@
 """Word vectors in the order of a term matrix's columns."""
 
+import warnings
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from termwise.algorithms.embeddings.store import Embedding
+from termwise.algorithms.embeddings.store import Embedding, rows_or_zeros
 from termwise.core.errors import InputError
 
 if TYPE_CHECKING:
@@ -18,21 +19,36 @@ def align_vectors(
     """Return a float32 array with one row per term; a term without a vector gets zeros.
 
     `terms` lists the columns in order, or maps each term to its column as a scikit-learn
-    vectorizer's `vocabulary_` does. Terms match exactly, case included.
+    vectorizer's `vocabulary_` does. Terms match exactly, case included. A FastText model builds
+    the vectors of unseen terms from their subwords. Warns if every row is zero.
     """
+    ordered = _in_column_order(terms)
     if isinstance(keyed_vectors, Embedding):
-        row_of = {word: row for row, word in enumerate(keyed_vectors.words)}
+        aligned = keyed_vectors.aligned(ordered)
     elif hasattr(keyed_vectors, "key_to_index"):
-        row_of = keyed_vectors.key_to_index
+        aligned = _from_gensim(keyed_vectors, ordered)
     else:
         raise InputError(
             f"expected gensim KeyedVectors, not {type(keyed_vectors).__name__}: "
             "pass load_vectors(path) for a file, or model.wv for a gensim model"
         )
-    rows = np.array([row_of.get(term, -1) for term in _in_column_order(terms)], dtype=np.intp)
-    known = rows >= 0
-    aligned = np.zeros((len(rows), keyed_vectors.vectors.shape[1]), dtype=np.float32)
-    aligned[known] = keyed_vectors.vectors[rows[known]]
+    if ordered and not aligned.any():
+        warnings.warn(
+            f"none of the {len(ordered):,} terms has a vector (the first is {ordered[0]!r}), so "
+            "all rows are zero; terms must match the vectors' words exactly, case included",
+            stacklevel=2,
+        )
+    return aligned
+
+
+def _from_gensim(keyed_vectors: "KeyedVectors", terms: list[str]) -> np.ndarray:
+    rows = [keyed_vectors.key_to_index.get(term, -1) for term in terms]
+    aligned = rows_or_zeros(keyed_vectors.vectors, rows)
+    # Only FastText has buckets of subwords.
+    if getattr(keyed_vectors, "bucket", 0):
+        for column, (term, row) in enumerate(zip(terms, rows, strict=True)):
+            if row < 0:
+                aligned[column] = keyed_vectors.get_vector(term)
     return aligned
 
 

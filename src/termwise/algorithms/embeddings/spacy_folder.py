@@ -45,6 +45,8 @@ def read_spacy_folder(folder: Path, wanted: set[str] | None) -> Embedding:
         table = np.lib.format.open_memmap(vocab / "vectors", mode="r")
     if table.ndim != 2 or not table.size:
         raise InputError(f"{folder}: this spaCy model has no word vectors (no `_sm` model does)")
+    if table.dtype.kind != "f":
+        raise InputError(f"{vocab / 'vectors'}: holds {table.dtype}, not floating-point numbers")
     row_of_key = _read_rows(vocab / "key2row", len(table))
     with reading(vocab / "strings.json", _KIND):
         strings = json.loads((vocab / "strings.json").read_bytes())
@@ -53,7 +55,8 @@ def read_spacy_folder(folder: Path, wanted: set[str] | None) -> Embedding:
     keys = sorted((key for key in row_of_key if key in word_of_key), key=row_of_key.__getitem__)
     if wanted is None and not keys:
         raise InputError(f"{vocab}: no string of strings.json has a row in key2row")
-    vectors = np.asarray(table[[row_of_key[key] for key in keys]], dtype=np.float32)
+    with np.errstate(over="ignore", invalid="ignore"):
+        vectors = np.asarray(table[[row_of_key[key] for key in keys]], dtype=np.float32)
     embedding = Embedding([word_of_key[key] for key in keys], vectors)
     require_finite(vocab / "vectors", embedding)
     return embedding
@@ -103,7 +106,7 @@ def _words_by_key(words: Iterable[str]) -> dict[int, str]:
 
 
 def _murmur_hash_64a(encoded: np.ndarray) -> np.ndarray:
-    """Hash each row of a byte array."""
+    """Hash each row of a byte array. spaCy's `murmurhash` offers this variant to Cython only."""
     count, length = encoded.shape
     blocks = np.pad(encoded, ((0, 0), (0, -length % 8))).view("<u8").T
     state = _SEED ^ (np.full(count, length, np.uint64) * _MULTIPLIER)

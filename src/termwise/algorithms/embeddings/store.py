@@ -1,6 +1,6 @@
 """Word vectors in memory and in termwise's own file format, without gensim."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from gensim.models import KeyedVectors
 
 ONE_BIT_LEVEL = np.float32(1 / 3)
+MOST_DIMENSIONS = 100_000
 
 _KIND = "embedding"
 _VERSION = 1
@@ -44,6 +45,11 @@ class Embedding:
         counts = None if self.counts is None else self.counts[rows]
         return Embedding([self.words[row] for row in rows], self.vectors[rows], self.bits, counts)
 
+    def aligned(self, terms: Iterable[str]) -> np.ndarray:
+        """One row per term, and zeros for a term without a vector. Never warns."""
+        row_of = {word: row for row, word in enumerate(self.words)}
+        return rows_or_zeros(self.vectors, [row_of.get(term, -1) for term in terms])
+
     def to_keyed_vectors(self) -> "KeyedVectors":
         """The same vectors for gensim; the array is shared, not copied."""
         from gensim.models import KeyedVectors
@@ -56,6 +62,15 @@ class Embedding:
         if self.counts is not None:
             keyed.expandos["count"] = self.counts.copy()
         return keyed
+
+
+def rows_or_zeros(vectors: np.ndarray, rows: list[int]) -> np.ndarray:
+    """These rows as float32, where -1 gives zeros."""
+    wanted = np.array(rows, dtype=np.intp)
+    known = wanted >= 0
+    taken = np.zeros((len(wanted), vectors.shape[1]), dtype=np.float32)
+    taken[known] = vectors[wanted[known]]
+    return taken
 
 
 def quantize(values: np.ndarray) -> np.ndarray:
@@ -82,12 +97,22 @@ def load_embedding(path: PathLike) -> Embedding:
     """Read what `save_embedding` wrote."""
     header, arrays = load_arrays(path, _KIND, _VERSION)
     with reading(path, _KIND):
-        if header["bits"] == 1:
-            positive = np.unpackbits(arrays["signs"], axis=1, count=header["dimensions"])
+        words, dimensions, counts = header["words"], header["dimensions"], arrays.get("counts")
+        if not isinstance(words, list) or not all(isinstance(word, str) for word in words):
+            raise ValueError("the words must be a list of strings")
+        if type(dimensions) is not int or not 0 < dimensions <= MOST_DIMENSIONS:
+            raise ValueError(f"the dimensions must be a number from 1 to {MOST_DIMENSIONS:,}")
+        if counts is not None and (counts.ndim != 1 or counts.dtype.kind not in "iuf"):
+            raise ValueError("the counts must be a list of numbers")
+        is_packed = header["bits"] == 1
+        vectors = arrays["signs" if is_packed else "vectors"]
+        shape = (len(words), (dimensions + 7) // 8 if is_packed else dimensions)
+        if vectors.shape != shape:
+            raise ValueError(f"expected an array of shape {shape}, found {vectors.shape}")
+        if is_packed:
+            positive = np.unpackbits(vectors, axis=1, count=dimensions)
             vectors = np.where(positive.view(bool), ONE_BIT_LEVEL, -ONE_BIT_LEVEL)
-        else:
-            vectors = arrays["vectors"]
-        embedding = Embedding(header["words"], vectors, header["bits"], arrays.get("counts"))
+        embedding = Embedding(words, vectors, header["bits"], counts)
     require_finite(path, embedding)
     return embedding
 

@@ -11,7 +11,7 @@ from statistics import mode
 
 import numpy as np
 
-from termwise.algorithms.embeddings.store import Embedding
+from termwise.algorithms.embeddings.store import MOST_DIMENSIONS, Embedding
 from termwise.core.errors import InputError
 
 _HEADER = re.compile(rb"\s*(\d+)[ \t]+(\d+)\s*")
@@ -21,6 +21,7 @@ _SAMPLE_BYTES = 1 << 16
 _CHUNK_BYTES = 1 << 20
 _VOTING_LINES = 5
 _LONGEST_WORD = 1 << 12
+_LONGEST_LINE = 1 << 22
 _OTHER_FORMATS = {
     (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05"): (
         "a pickle, which could run code when loaded; export it with save_word2vec_format"
@@ -40,7 +41,7 @@ def read_vector_stream(name: str, file: io.BufferedIOBase, wanted: set[str] | No
     announced, dimensions, records = _open_records(name, file)
     words: dict[str, None] = {}
     values = bytearray()
-    repeated, undecodable = [], []
+    blank, repeated, undecodable = [], [], []
     found, place = 0, "line 1"
     for found, (place, raw_word, vector) in enumerate(records, 1):
         if announced is not None and found > announced:
@@ -50,7 +51,9 @@ def read_vector_stream(name: str, file: io.BufferedIOBase, wanted: set[str] | No
             raise InputError(f"{name}, {place}: the vector of {word!r} holds NaN or infinity")
         if word.encode() != raw_word:
             undecodable.append(place)
-        if word in words:
+        if not word:
+            blank.append(place)
+        elif word in words:
             repeated.append(place)
         elif wanted is None or word in wanted:
             words[word] = None
@@ -59,8 +62,9 @@ def read_vector_stream(name: str, file: io.BufferedIOBase, wanted: set[str] | No
         raise InputError(
             f"{name}: truncated after {place}: {found} of the header's {announced} vectors"
         )
-    if not found:
-        raise InputError(f"{name}: holds no vectors")
+    if found == len(blank):
+        raise InputError(f"{name}: holds no vectors" + (" that have a word" if blank else ""))
+    _warn(name, blank, "vectors of blank words were skipped")
     _warn(name, repeated, "repeated words keep their first vector")
     _warn(name, undecodable, "bytes that are not UTF-8 were replaced in words")
     return Embedding(list(words), np.frombuffer(values, np.float32).reshape(-1, dimensions))
@@ -91,6 +95,8 @@ def _open_records(name: str, file: io.BufferedIOBase) -> tuple[int | None, int, 
     dimensions = int(header[2]) if header else _glove_dimensions(text)
     if not dimensions:
         raise InputError(f"{name}, line 1: expected 'COUNT DIMENSIONS', or a word and its numbers")
+    if dimensions > MOST_DIMENSIONS:
+        raise InputError(f"{name}, line 1: more than {MOST_DIMENSIONS:,} dimensions")
     if not header:
         records = _text_records(name, _lines(text, chunks), 1, dimensions)
     elif _is_binary(body, dimensions):
@@ -115,6 +121,8 @@ def _lines(start: bytes, chunks: Iterator[bytes]) -> Iterator[bytes]:
     for chunk in chunks:
         *whole, pending = (pending + chunk).split(b"\n")
         yield from whole
+        if len(pending) > _LONGEST_LINE:
+            break
     yield from pending.split(b"\n")
 
 
@@ -135,7 +143,9 @@ def _count_values(line: bytes) -> int:
 def _glove_dimensions(text: bytes) -> int:
     """A vote of the first lines, so that a fault in the very first is blamed on that line."""
     lines = [line for line in text.split(b"\n", _VOTING_LINES)[:_VOTING_LINES] if line.strip()]
-    return mode(map(_count_values, lines)) if lines else 0
+    # An indented line may have a blank word, which would make its first number look like one.
+    voters = [line for line in lines if not line[:1].isspace()] or lines
+    return mode(map(_count_values, voters)) if voters else 0
 
 
 def _is_binary(body: bytes, dimensions: int) -> bool:
@@ -153,9 +163,13 @@ def _text_records(
     name: str, lines: Iterator[bytes], first_number: int, dimensions: int
 ) -> Iterator[Record]:
     for number, line in enumerate(lines, first_number):
+        if len(line) > _LONGEST_LINE:
+            raise InputError(f"{name}, line {number}: longer than {_LONGEST_LINE >> 20} MB")
         if not line.strip():
             continue
         word, *fields = line.rsplit(maxsplit=dimensions)
+        if len(fields) == dimensions - 1 and line[:1].isspace() and _is_number(word):
+            word, fields = b"", [word, *fields]
         # Words may hold spaces, but a number at the end of one is a value too many.
         if len(fields) < dimensions or _count_values(word):
             raise InputError(
