@@ -5,8 +5,10 @@
 set -euo pipefail
 
 checkout=$(cd "$(dirname "$0")/.." && pwd)
-folder=$(mktemp -d)
-trap 'rm -rf "$folder"' EXIT
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+folder="$scratch/My Projects"
+mkdir "$folder"
 cd "$folder"
 unset PYTHONPATH
 
@@ -29,7 +31,8 @@ cp "$checkout/tests/models/fixtures/notes.csv" .
 "$termwise" fit notes.csv --out model.zip
 echo "snow and wind" | "$termwise" predict model.zip --explain | grep '^weather,'
 
-"$termwise" compare notes.csv --out comparison --seeds 1
+cp notes.csv "<b> {it's} \$x;.csv"
+"$termwise" compare "<b> {it's} \$x;.csv" --out comparison --seeds 1
 grep -q "All methods on the same splits" comparison/report.html
 
 cat >study.yaml <<'END'

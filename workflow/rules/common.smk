@@ -1,6 +1,7 @@
 import time
 from pathlib import Path
 
+from termwise.core.workflow_files import start_python_by_name
 from termwise.reporting.outputs import CAPTIONS, figure_files, table_files
 from termwise.experiments.code_hash import code_hash
 from termwise.experiments.plan import folder_state
@@ -70,3 +71,6 @@ def print_outcome():
 
 onstart:
     drop_default_rate_limit()
+
+
+start_python_by_name()

@@ -14,7 +14,6 @@ from termwise.cli.run import snakemake_command
 from termwise.cli.terminal import tell
 from termwise.core.errors import InputError
 from termwise.core.files import write_text
-from termwise.core.workflow_files import check_readable_by_snakemake
 from termwise.datasets.user_files.labelled import read_labelled
 from termwise.text.words import words
 
@@ -55,8 +54,6 @@ def _check_folder(given: Namespace, study_file: Path, report: Path) -> None:
 
 def _check_inputs(given: Namespace) -> int:
     """Find bad input here, where its message is not lost among the jobs'. Returns the rows."""
-    for path in filter(None, (given.data, given.vectors)):
-        check_readable_by_snakemake(Path(path).absolute(), path)
     data = Path(given.data)
     if data.exists() and not (data.is_file() or data.is_dir()):
         raise InputError(f"{data}: compare reads its data more than once; save it as a file")

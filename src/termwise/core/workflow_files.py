@@ -1,8 +1,17 @@
-"""Where the workflow's own files are, and which paths it can read."""
+"""Where the workflow's own files are, and how to hand Snakemake paths that it would misread."""
 
+import hashlib
+import os
+import re
+import shlex
+import sys
+from contextlib import suppress
 from pathlib import Path
 
 from termwise.core.errors import InputError
+
+# Snakemake takes {name} for a wildcard and <name> for a path variable, and has no escape.
+_SNAKEMAKE_SYNTAX = re.compile(r"[{}<>]")
 
 
 def workflow_root() -> Path:
@@ -12,7 +21,28 @@ def workflow_root() -> Path:
     return packaged if packaged.is_dir() else package.parent.parent
 
 
-def check_readable_by_snakemake(path: Path, as_typed: str) -> None:
-    """Snakemake would take a brace for the start of a wildcard."""
-    if "{" in str(path):
-        raise InputError(f"{as_typed}: Snakemake cannot read a path that holds '{{'; rename it")
+def readable_by_snakemake(path: Path) -> str:
+    """`path` as a rule's input: itself, or a link to it with a plain name."""
+    if not _SNAKEMAKE_SYNTAX.search(str(path)):
+        return str(path)
+    folder = hashlib.sha256(bytes(path.absolute())).hexdigest()[:12]
+    link = Path(".snakemake", "inputs", folder, _SNAKEMAKE_SYNTAX.sub("_", path.resolve().name))
+    try:
+        link.parent.mkdir(parents=True, exist_ok=True)
+        with suppress(FileExistsError):
+            link.symlink_to(path.absolute())
+    except OSError as error:
+        raise InputError(
+            f"{path}: cannot link it as {link} ({error.strerror}); rename it"
+        ) from error
+    return str(link)
+
+
+def start_python_by_name() -> None:
+    """Snakemake pastes `sys.executable` into shell commands unquoted, here and on a cluster.
+
+    Where that would break, put its folder first on the PATH, which jobs inherit, and use its name.
+    """
+    if shlex.quote(sys.executable) != sys.executable:
+        folder, sys.executable = os.path.split(sys.executable)
+        os.environ["PATH"] = os.pathsep.join([folder, *os.get_exec_path()])

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from termwise.core.errors import InputError
-from termwise.core.workflow_files import check_readable_by_snakemake
+from termwise.core.workflow_files import readable_by_snakemake
 from termwise.datasets.catalog import files_by_name, study_datasets, tasks_of
 from termwise.experiments.config import Config, portable_settings
 
@@ -116,8 +116,7 @@ def _existing(path: str, what: str) -> str:
     resolved = Path(path).expanduser()
     if not resolved.exists():
         raise InputError(f"{path}: no such file or folder, for {what}")
-    check_readable_by_snakemake(resolved, path)
-    return str(resolved)
+    return readable_by_snakemake(resolved)
 
 
 def _short_hash(value: object) -> str:
