@@ -105,6 +105,8 @@ def test_words_cut_inside_a_character(path):
         (b"0 5\n", "holds no vectors"),
         (b"1 2\n 1 2\n", "holds no vectors that have a word"),
         (b"1 " + b"9" * 30 + b"\na 1\n", "line 1: more than 100,000 dimensions"),
+        (b"2 2\ra 1 2\rb 3 4\r", "line 1: old Mac line ends"),
+        (b"a 1 2\nb 3 4 \rc 5 6\n", "line 2: old Mac line ends"),
         (b"just some prose\n", "line 1: expected"),
         (b"3 2\na 1 2\nb 3 4\n", "truncated after line 3: 2 of the header's 3"),
         (b"99999999999999 2\na 1 2\n", "truncated after line 2"),

@@ -16,6 +16,7 @@ from termwise.core.errors import InputError
 
 _HEADER = re.compile(rb"\s*(\d+)[ \t]+(\d+)\s*")
 _CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x1f]")
+_LINE_ENDED_BY_CR = re.compile(rb"\d[ \t]*\r+\S")
 _BROKEN_STREAM = (EOFError, BadGzipFile, zlib.error)
 _SAMPLE_BYTES = 1 << 16
 _CHUNK_BYTES = 1 << 20
@@ -163,6 +164,8 @@ def _text_records(
     name: str, lines: Iterator[bytes], first_number: int, dimensions: int
 ) -> Iterator[Record]:
     for number, line in enumerate(lines, first_number):
+        if b"\r" in line.rstrip() and _LINE_ENDED_BY_CR.search(line):
+            raise InputError(f"{name}, line {number}: old Mac line ends; save it with LF or CRLF")
         if len(line) > _LONGEST_LINE:
             raise InputError(f"{name}, line {number}: longer than {_LONGEST_LINE >> 20} MB")
         if not line.strip():
