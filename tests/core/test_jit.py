@@ -95,6 +95,6 @@ def test_a_command_explains_real_compiling_once_and_the_library_stays_quiet(star
 
 def test_a_damaged_cache_is_named(start, tmp_path):
     compilations(start())
-    data = next((tmp_path / "cache").rglob("*.nbc"))
+    data = next((tmp_path / "cache").rglob("*double*.nbc"))
     data.write_bytes(data.read_bytes()[:50])
     assert f"{data.parent.parent}: damaged cache" in start().communicate()[1]
