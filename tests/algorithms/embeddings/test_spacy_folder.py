@@ -73,6 +73,12 @@ def test_unfit_tables(vocab, table, message):
         load_vectors(vocab)
 
 
+def test_a_row_must_be_a_number(vocab):
+    (vocab / "key2row").write_bytes(msgpack.packb({KEYS["coffee"]: True}))
+    with pytest.raises(InputError, match="names row True"):
+        load_vectors(vocab)
+
+
 def test_subword_vectors_and_other_folders(vocab):
     (vocab / "vectors.cfg").write_text('{"mode": "floret"}')
     with pytest.raises(InputError, match="floret"):

@@ -89,7 +89,7 @@ def _read_rows(path: Path, rows: int) -> dict[int, int]:
     if not isinstance(row_of_key, dict):
         raise InputError(f"{path}: expected a map from keys to rows")
     for key, row in row_of_key.items():
-        if not isinstance(row, int) or not 0 <= row < rows:
+        if type(row) is not int or not 0 <= row < rows:
             raise InputError(f"{path}: key {key} names row {row}, but there are {rows} vectors")
     return row_of_key
 
