@@ -9,6 +9,7 @@ import errno, fcntl, os, sys, types
 import numpy as np
 from termwise.cli.main import main
 from termwise.core.jit import kernel
+from termwise.core.job_notice import show_first_notice
 
 def missing(*arguments):
     raise OSError(errno.ENOSYS, "Function not implemented")
@@ -27,6 +28,10 @@ def double(x):
 def execute(given):
     assert double(np.dtype(sys.argv[1]).type(21)) == 42
     print(sum(double.stats.cache_misses.values()))
+
+if "AS_JOB" in os.environ:
+    os.chdir(os.environ["AS_JOB"])
+    show_first_notice()
 
 sys.modules["termwise.cli.run"] = types.SimpleNamespace(execute=execute)
 main(["run"]) if "AS_COMMAND" in os.environ else execute(None)
@@ -91,6 +96,12 @@ def test_a_command_explains_real_compiling_once_and_the_library_stays_quiet(star
     assert first.count("\n") == 1
     assert second == ""
     assert start("int32").communicate() == ("1\n", "")
+
+
+def test_only_the_first_job_of_a_run_explains_compiling(start, tmp_path):
+    (tmp_path / ".snakemake").mkdir()
+    jobs = [start(dtype, AS_JOB=str(tmp_path)) for dtype in ("float64", "int32")]
+    assert sorted(job.communicate()[1].count("compiling") for job in jobs) == [0, 1]
 
 
 def test_a_damaged_cache_is_named(start, tmp_path):

@@ -1,7 +1,6 @@
 """The entry point. A command's module is imported only when it runs, so help answers at once."""
 
 import io
-import logging
 import os
 import sys
 import warnings
@@ -49,6 +48,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 @contextmanager
 def _showing_notices() -> Iterator[None]:
     """Show what the library logs and warns of as plain lines on standard error."""
+    import logging  # --help does not wait for it
+
     logger, handler = logging.getLogger("termwise"), logging.StreamHandler()
     handler.setFormatter(logging.Formatter("termwise: %(message)s"))
     level, format_warning = logger.level, warnings.formatwarning

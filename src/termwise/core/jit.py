@@ -38,8 +38,8 @@ class _CompilingNotice(event.Listener):
         if not self._given and dispatcher in self.folders:
             self._given = True
             logging.getLogger(__name__).info(
-                "compiling this method's code for your processor; %s",
-                "this happens once, and later runs start faster"
+                "compiling code for your processor, which takes some seconds; %s",
+                "this happens once for each method"
                 if self.folders[dispatcher]
                 else "set NUMBA_CACHE_DIR to a folder that can be written and locked to keep it",
             )
@@ -60,9 +60,10 @@ def kernel(*, reorder: bool = False, inline: bool = False) -> Callable[[Callable
         # Numba reads this setting as it decorates; other libraries' kernels keep their own.
         usual, _SETTINGS.CACHE_DIR = _SETTINGS.CACHE_DIR, str(folder)
         try:
-            dispatcher: Any = numba.njit(
+            dispatcher: Any = numba.njit(  # type: ignore[call-overload]
                 cache=folder is not None,
                 nogil=True,
+                # Nothing calls a kernel from C.
                 no_cfunc_wrapper=True,
                 error_model="numpy",
                 fastmath=_REORDER if reorder else False,

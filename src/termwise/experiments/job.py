@@ -14,6 +14,7 @@ from typing import Any
 
 from termwise.core.errors import InputError
 from termwise.core.files import write_text
+from termwise.core.job_notice import show_first_notice
 
 
 def usage_path(output: str) -> Path:
@@ -24,6 +25,7 @@ def usage_path(output: str) -> Path:
 @contextmanager
 def running(job: Any) -> Iterator[Any]:
     """`job` is the object that a script is given: its input, output, params and log."""
+    show_first_notice()
     try:
         with (
             Path(job.log[0]).open("w", encoding="utf-8", buffering=1) as log,
