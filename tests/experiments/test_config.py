@@ -43,13 +43,6 @@ def test_a_fault_is_named_with_the_valid_choices(config, words):
         assert word in str(error.value)
 
 
-def test_a_path_that_snakemake_would_expand_is_refused(tmp_path):
-    (tmp_path / "{x}.csv").touch()
-    own = {"datasets": [{"name": "own", "path": str(tmp_path / "{x}.csv")}]}
-    with pytest.raises(InputError, match="rename it"):
-        plan_study(linear(tasks=["own"]) | own)
-
-
 def test_a_setting_amends_the_default_study_and_an_experiment_replaces_it():
     assert load_config({"seed": 5})["linear"][0]["tasks"] == ["ROTTEN"]
     assert load_config(linear())["knn"] == []

@@ -1,5 +1,6 @@
 """Names that a shell or Snakemake would take for syntax."""
 
+import shutil
 import site
 import subprocess
 import venv
@@ -14,10 +15,15 @@ AWKWARD = 'My <b> <results> {x} it\'s "$HOME"; (é) &*'
 NOTES = Path(__file__).parents[1] / "models" / "fixtures" / "notes.csv"
 
 
-def test_jobs_run_with_awkward_names_for_python_data_vectors_and_folder(tmp_path):
+def test_jobs_run_with_awkward_names_for_checkout_data_and_vectors(tmp_path, monkeypatch):
+    monkeypatch.delenv("PYTHONPATH", raising=False)
     folder = tmp_path / AWKWARD
     venv.create(folder / ".venv", symlinks=True)
-    sources = [str(workflow_root() / "src"), *site.getsitepackages()]
+    for name in ("src", "scripts", "workflow", "envs", "profiles"):
+        shutil.copytree(workflow_root() / name, folder / name)
+    for name in ("Snakefile", "config.yaml"):
+        shutil.copy(workflow_root() / name, folder)
+    sources = [str(folder / "src"), *site.getsitepackages()]
     (next(folder.glob(".venv/lib/*/site-packages")) / "ours.pth").write_text("\n".join(sources))
     data, vectors = folder / f"{AWKWARD}.csv", folder / f"{AWKWARD}.txt"
     data.write_bytes(NOTES.read_bytes())

@@ -1,6 +1,7 @@
 import time
 from pathlib import Path
 
+from termwise.core.job_notice import NOTICE_GIVEN
 from termwise.core.workflow_files import start_python_by_name
 from termwise.reporting.outputs import CAPTIONS, figure_files, table_files
 from termwise.experiments.code_hash import code_hash
@@ -8,6 +9,8 @@ from termwise.experiments.plan import folder_state
 
 STARTED = time.time()
 ENVIRONMENT = str(Path(workflow.basedir, "envs", "termwise.yaml"))
+# Snakemake fills wildcards into this path.
+ENVIRONMENT = ENVIRONMENT.replace("{", "{{").replace("}", "}}")
 REFERENCE = Path(plan.config["reference"] or Path(workflow.basedir, "results", "reference"))
 KEY = r"[\w.-]+-[0-9a-f]{8}"
 
@@ -71,6 +74,7 @@ def print_outcome():
 
 onstart:
     drop_default_rate_limit()
+    NOTICE_GIVEN.unlink(missing_ok=True)
 
 
 start_python_by_name()
