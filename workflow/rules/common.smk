@@ -2,6 +2,8 @@ import shutil
 import time
 from pathlib import Path
 
+from termwise.core.job_notice import NOTICE_GIVEN
+from termwise.core.workflow_files import start_python_by_name
 from termwise.reporting.outputs import CAPTIONS, figure_files, table_files
 from termwise.experiments.code_hash import code_hash
 from termwise.experiments.fit_store import FOLDER as FITS
@@ -10,6 +12,8 @@ from termwise.studies.outline import sections_of
 
 STARTED = time.time()
 ENVIRONMENT = str(Path(workflow.basedir, "envs", "termwise.yaml"))
+# Snakemake fills wildcards into this path.
+ENVIRONMENT = ENVIRONMENT.replace("{", "{{").replace("}", "}}")
 REFERENCE = Path(plan.config["reference"] or Path(workflow.basedir, "results", "reference"))
 OUTLINE = sections_of(plan.config)
 KEY = r"[\w.-]+-[0-9a-f]{8}"
@@ -87,3 +91,7 @@ def print_outcome():
 onstart:
     forget_fits_if_forced()
     drop_default_rate_limit()
+    NOTICE_GIVEN.unlink(missing_ok=True)
+
+
+start_python_by_name()

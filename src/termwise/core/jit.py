@@ -2,6 +2,7 @@
 
 import hashlib
 import inspect
+import logging
 import os
 import pickle
 import tempfile
@@ -13,6 +14,7 @@ from typing import Any
 import numba
 from filelock import FileLock
 from llvmlite import binding as llvm
+from numba.core import event
 from numba.core.compiler_lock import global_compiler_lock
 from platformdirs import user_cache_path
 
@@ -24,6 +26,32 @@ _REORDER = {"reassoc", "contract", "nsz", "arcp"}
 _SETTINGS: Any = numba.config
 
 
+class _CompilingNotice(event.Listener):
+    """Explains the wait, once a process. A kernel that loads from the cache raises no event."""
+
+    def __init__(self) -> None:
+        self.folders: dict[Any, Path | None] = {}
+        self._given = False
+
+    def on_start(self, started: Any) -> None:
+        dispatcher = started.data["dispatcher"]
+        if not self._given and dispatcher in self.folders:
+            self._given = True
+            logging.getLogger(__name__).info(
+                "compiling code for your processor, which takes some seconds; %s",
+                "this happens once for each method"
+                if self.folders[dispatcher]
+                else "set NUMBA_CACHE_DIR to a folder that can be written and locked to keep it",
+            )
+
+    def on_end(self, ended: Any) -> None:
+        pass
+
+
+_NOTICE = _CompilingNotice()
+event.register("numba:compile", _NOTICE)
+
+
 def kernel(*, reorder: bool = False, inline: bool = False) -> Callable[[Callable[..., Any]], Any]:
     """Compile on first call and cache on disk. Kernels release the GIL for threads to share."""
 
@@ -32,15 +60,18 @@ def kernel(*, reorder: bool = False, inline: bool = False) -> Callable[[Callable
         # Numba reads this setting as it decorates; other libraries' kernels keep their own.
         usual, _SETTINGS.CACHE_DIR = _SETTINGS.CACHE_DIR, str(folder)
         try:
-            dispatcher: Any = numba.njit(
+            dispatcher: Any = numba.njit(  # type: ignore[call-overload]
                 cache=folder is not None,
                 nogil=True,
+                # Nothing calls a kernel from C.
+                no_cfunc_wrapper=True,
                 error_model="numpy",
                 fastmath=_REORDER if reorder else False,
                 inline="always" if inline else "never",
             )(function)
         finally:
             _SETTINGS.CACHE_DIR = usual
+        _NOTICE.folders[dispatcher] = folder
         if folder and hasattr(dispatcher, "compile"):
             dispatcher.compile = _one_at_a_time(dispatcher.compile, folder)
         return dispatcher
@@ -65,7 +96,7 @@ def cache_folder(package: Path) -> Path | None:
     folder = root / processor / f"{package.name}-{digest.hexdigest()[:12]}"
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=folder) as trial, FileLock(Path(trial, "lock")):
+        with tempfile.TemporaryDirectory(dir=folder) as trial, _file_lock(Path(trial)):
             return folder
     except (OSError, NotImplementedError):
         return None
@@ -81,7 +112,12 @@ def _host_features() -> str:
 @cache
 def _lock(folder: Path, process: int) -> FileLock:
     """One per process: a forked child must not share its parent's."""
-    return FileLock(folder / "lock")
+    return _file_lock(folder)
+
+
+def _file_lock(folder: Path) -> FileLock:
+    # A soft lock outlives a killed job, and other nodes would wait for it for ever.
+    return FileLock(folder / "lock", fallback_to_soft=False)
 
 
 def _one_at_a_time(compile_: Callable[[Any], Any], folder: Path) -> Callable[[Any], Any]:
