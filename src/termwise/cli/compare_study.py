@@ -1,61 +1,71 @@
-"""The study that `termwise compare` runs: every method, on the same splits."""
+"""The study that `termwise compare` runs."""
 
+from argparse import Namespace
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from termwise.datasets.user_files.options import ReadOptions
+from termwise.cli.arguments import read_options
+from termwise.cli.terminal import tell
+from termwise.core.errors import InputError
+from termwise.core.user_code import is_address
+from termwise.methods.fitting import usable
+from termwise.methods.registry import resolve
 
 STUDY = "compare"
 _TASK = "data"
+_USUAL = ("constant", "wordsum", "nbsvm", "tfidf_svm", "bow", "lsa", "elsa")
+_USUAL_KNN = ("identity", "bm25", "scm", "wmd")
 # Billions of word pairs per split, past which WMD is tested on a sample.
 _WMD_CAP = 20
 
 
-def compare_study(
-    data: Path, options: ReadOptions, vectors: Path | None, seed: int, splits: int, rows: int
-) -> dict[str, Any]:
-    stated = {name: value for name, value in asdict(options).items() if value is not None}
-    shared = {"protocol": "fair", "splits": splits}
-    weighted = {"schemes": ["log_smooth"], "unit_rows": True}
+def compare_study(given: Namespace) -> dict[str, Any]:
+    names, data = _methods(given), Path(given.data).absolute()
+    if given.test and (given.seeds or 1) > 1:
+        tell("--test is one split, so --seeds has no effect")
+    options = asdict(read_options(given)) | {
+        "test": given.test and str(Path(given.test).absolute())
+    }
+    stated = {name: value for name, value in options.items() if value is not None}
+    experiment = {
+        "tasks": [_TASK],
+        "methods": names,
+        "splits": 1 if given.test else given.seeds or 5,
+    }
     study: dict[str, Any] = {
         "study": STUDY,
         "title": f"Text classifiers compared on {data.name}",
-        "seed": seed,
+        "seed": given.seed,
+        "metric": given.metric,
         "datasets": [{"name": _TASK, "path": str(data), **stated}],
-        "linear": [
-            {
-                "name": "linear",
-                "tasks": [_TASK],
-                "methods": ["constant", "bow", "lsa", "elsa", "wordsum"],
-                "C": [1, 10, 100, 1000],
-                "learning_rates": [float(f"{1000 / max(rows, 2000):.1g}")],
-                "max_epochs": 30,
-                **shared,
-                **weighted,
-            }
-        ],
-        "knn": [
-            {
-                "name": "neighbours",
-                "tasks": [_TASK],
-                "methods": ["identity", "bm25", "scm", "scm_ortho", "wmd"],
-                "embedding": "words",
-                "k1": [1.2, 2],
-                **shared,
-            }
-        ],
+        "comparison": [experiment],
         "wmd_cap": _WMD_CAP,
     }
-    if vectors:
-        study["vectors"] = {"words": str(vectors)}
-        study["linear"][0]["methods"].append("wordsum_vectors")
-        study["linear"][0]["vectors"] = "words"
-    else:
-        small = {"dimensions": 100, "window": 5, "negative": 5, "min_count": 1, "subsample": 0.001}
-        study["embeddings"] = [{"name": "words", "corpus": "train", **small}]
+    if any(map(is_address, names)):
+        study["code_folder"] = str(Path.cwd())
+    if given.vectors:
+        study["vectors"], experiment["vectors"] = (
+            {"words": str(Path(given.vectors).absolute())},
+            "words",
+        )
+    elif any(resolve(name).needs.vectors == "optional" for name in names):
         study["notes"] = [
             "The word vectors were trained on each split's training texts. "
             "Pretrained ones (--vectors) usually serve SCM and WMD better, and help wordsum."
         ]
     return study
+
+
+def _methods(given: Namespace) -> list[str]:
+    """With vectors, a method that has a version for them runs both ways."""
+    if given.methods == []:
+        raise InputError("--methods: name at least one")
+    names = []
+    for name in given.methods or (*_USUAL, *_USUAL_KNN):
+        method = resolve(name)
+        usable(method, name, bool(given.vectors) and method.needs.vectors != "none")
+        names += [name, *filter(None, [given.vectors and method.with_vectors])]
+    if given.vectors and all(resolve(name).needs.vectors == "none" for name in names):
+        raise InputError("none of these --methods uses --vectors")
+    return list(dict.fromkeys(names))

@@ -7,39 +7,43 @@ from threadpoolctl import threadpool_limits
 
 from termwise.cli.arguments import check_output, read_options
 from termwise.cli.terminal import printable, tell
+from termwise.core.errors import InputError
 from termwise.datasets.user_files.labelled import read_labelled
 from termwise.datasets.user_files.tally import counted
-from termwise.methods.fitting import check_method, fit_model
-from termwise.methods.method import Settings
+from termwise.methods.contract import Setting
+from termwise.methods.fitting import fit_model, usable
+from termwise.methods.registry import resolve
 from termwise.models.file import save_model
-from termwise.models.names import NEIGHBOR_METHODS
 from termwise.models.text_model import TextModel
 
 
 def execute(given: Namespace) -> int:
-    check_method(given.method, given.vectors)
+    method = resolve(given.method)
+    if not method.saves:
+        raise InputError(
+            f"{given.method} cannot be saved as a model file, so `fit` does not train it. "
+            "`compare` and TextClassifier take it; `termwise methods` lists those that save."
+        )
+    usable(method, given.method, given.vectors is not None)
     check_output(given.out, given.data, given.vectors)
     data = read_labelled(given.data, read_options(given))
     tell(data.description, *data.notes)
-    if given.method in NEIGHBOR_METHODS and not given.vectors:
+    if method.needs.vectors == "optional" and not given.vectors:
         tell("training word vectors on these texts; pretrained --vectors usually do better")
+    options = {name: getattr(given, name) for name in ("vectors", "seed", "metric")}
+    labelled = data.documents.texts, data.documents.labels
     with threadpool_limits(given.cores):
         model = fit_model(
-            data.documents,
-            given.method,
-            vectors=given.vectors,
-            seed=given.seed,
-            threads=given.cores,
-            progress=True,
+            *labelled, method, given.method, threads=given.cores, progress=True, **options
         )
     model.info["text_column"] = data.text_column
     save_model(given.out, model)
-    print(printable("\n".join(_summary(model))))
+    print(printable("\n".join(_summary(model, given.metric))))
     tell(f"saved {given.out}")
     return 0
 
 
-def _summary(model: TextModel) -> Iterator[str]:
+def _summary(model: TextModel, metric: str) -> Iterator[str]:
     info = model.info
     yield f"{info['rows']:,} rows in {len(model.classes_)} classes"
     if info["copies"]:
@@ -49,8 +53,8 @@ def _summary(model: TextModel) -> Iterator[str]:
     if "vector_coverage" in info:
         yield f"{info['vector_coverage']:.0%} of the running words have a vector"
     for name, trial in info.get("validation", {}).items():
-        yield "\nValidation accuracy, for choosing"
-        yield f"  {name:<10}{trial['accuracy']:>7.1%}  {_settings(trial['settings'])}"
+        yield f"\nValidation {metric.replace('_f1', ' F1')}, for choosing"
+        yield f"  {name:<10}{trial[metric]:>7.1%}  {_settings(trial['settings'])}"
     if "test" in info:
         yield f"\nHeld-out scores, on {counted(info['test']['rows'], 'row')} that chose nothing"
         yield f"  {'':<10}{'accuracy':>8}  {'95% interval':>16}  {'macro F1':>8}"
@@ -65,8 +69,9 @@ def _summary(model: TextModel) -> Iterator[str]:
         model.classes_, info["class_sizes"], info["telling_words"], strict=True
     ):
         yield f"  {label} ({size:,}): {' '.join(words)}"
-    yield f"\nModel: {model.method} ({_settings(info['settings'])}), fitted on all rows"
+    settings = f" ({_settings(info['settings'])})" if info["settings"] else ""
+    yield f"\nModel: {model.method}{settings}, fitted on all rows"
 
 
-def _settings(settings: Settings) -> str:
+def _settings(settings: Setting) -> str:
     return ", ".join(f"{name}={value}" for name, value in settings.items() if name != "scale")

@@ -7,7 +7,6 @@ from typing import Any
 
 from termwise import __version__
 from termwise.datasets.user_files.options import FORMATS, QUOTES
-from termwise.models.names import METHODS, WORDSUM
 
 _DATA = "CSV, TSV, JSON Lines or xlsx (each may be gzipped), or a folder per class"
 _EXAMPLES = {
@@ -23,7 +22,9 @@ _EXAMPLES = {
     "compare": (
         "termwise compare reviews.csv --out comparison",
         "termwise compare reviews.csv --vectors glove.txt --seeds 10 --out comparison",
+        "termwise compare train.csv --test test.csv --methods nbsvm,mine.py:model --out comparison",
     ),
+    "methods": ("termwise methods",),
     "run": (
         "termwise run --cores 2",
         "termwise run --configfile study.yaml --dry-run",
@@ -45,7 +46,8 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     for name, purpose, add_arguments in (
         ("fit", "fit a model to labelled text, and say how good it is", _fit),
         ("predict", "label new text with a model: one CSV row per input row", _predict),
-        ("compare", "compare all methods on labelled text, in a report", _compare),
+        ("compare", "compare methods on labelled text, in a report", _compare),
+        ("methods", "list the methods that fit, compare and studies take", lambda parser: None),
         ("run", "run the study workflow in this folder", _run),
     ):
         style = _examples(_EXAMPLES[name])
@@ -67,10 +69,11 @@ def _fit(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", required=True, metavar="MODEL", help="the model file to write")
     parser.add_argument(
         "--method",
-        type=str.lower,
-        choices=METHODS,
-        default=WORDSUM,
-        help=f"default: {WORDSUM}",
+        type=_method,
+        default="wordsum",
+        metavar="NAME",
+        help="such as nbsvm, tfidf_svm, bow, lsa, elsa, scm, wmd or bm25: "
+        "see `termwise methods` (default: wordsum)",
     )
     _training(parser)
     _reading(parser, labelled=True)
@@ -97,7 +100,16 @@ def _compare(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("data", metavar="DATA", help=_DATA)
     parser.add_argument("--out", required=True, metavar="DIR", help="the folder to work in")
     parser.add_argument(
-        "--seeds", type=_number(1), default=5, metavar="N", help="splits to average (default: 5)"
+        "--methods",
+        type=lambda names: [_method(name.strip()) for name in names.split(",") if name.strip()],
+        action="extend",
+        metavar="A,B",
+        help="names from `termwise methods`, file.py:object or package.module:object "
+        "(default: the main ones)",
+    )
+    parser.add_argument("--test", metavar="FILE", help="your own test rows, laid out as DATA is")
+    parser.add_argument(
+        "--seeds", type=_number(1), metavar="N", help="random splits to average (default: 5)"
     )
     _training(parser)
     _reading(parser, labelled=True)
@@ -110,6 +122,13 @@ def _run(parser: argparse.ArgumentParser) -> None:
 def _training(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--vectors", metavar="FILE", help="pretrained word vectors, for wordsum, scm and wmd")
+    add(
+        "--metric",
+        type=lambda name: name.lower().replace("-", "_"),
+        choices=("accuracy", "macro_f1"),
+        default="accuracy",
+        help="by which validation rows choose (default: accuracy)",
+    )
     add("--seed", type=_number(0), default=0, metavar="N", help="of all draws (default: 0)")
     add("--cores", type=_number(1), default=_cores(), metavar="N", help="default: all")
 
@@ -125,6 +144,11 @@ def _reading(parser: argparse.ArgumentParser, *, labelled: bool) -> None:
     add("--quotes", choices=QUOTES, help="how a quote is written inside a quoted field")
     add("--header", type=_number(0), metavar="LINE", help="of the column names; 0 for none")
     add("--sheet", metavar="NAME", help="of an xlsx workbook")
+
+
+def _method(name: str) -> str:
+    """A built-in name may be typed in any case; an address holds a path."""
+    return name if ":" in name else name.lower()
 
 
 def _number(least: int) -> Callable[[str], int]:

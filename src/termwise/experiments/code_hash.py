@@ -35,7 +35,7 @@ def _hash(script: str, addresses: tuple[str, ...], folder: str) -> str:
 
 
 def modules_used(start: Path, root: Path = _PACKAGE.parent, top: str = "termwise") -> set[Path]:
-    """`start`, and all that it imports of termwise and of the package `top` in the folder `root`."""
+    """`start`, and all that it imports of termwise and of the package `top` under `root`."""
     found, pending = {start}, [start]
     while pending:
         path = pending.pop()

@@ -14,8 +14,8 @@ from typing import Any
 
 from termwise.core.errors import InputError
 from termwise.core.files import write_text
-from termwise.experiments.fit_store import FitStore
 from termwise.core.job_notice import show_first_notice
+from termwise.experiments.fit_store import FitStore
 
 
 def usage_path(output: str) -> Path:

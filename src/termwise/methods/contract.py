@@ -88,7 +88,7 @@ class Method(Declared):
     """
 
     default: Setting | None = None
-    with_vectors: "Method | None" = None  # what stands in for it when `fit` is given vectors
+    with_vectors: str | None = None  # the method that stands in for it when `fit` is given vectors
 
     def prepare(self, train: Corpus, context: Context) -> Fit:
         """Do the work that all settings share, and return the function that fits one of them."""

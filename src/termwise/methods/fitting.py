@@ -11,6 +11,7 @@ from termwise.core.errors import InputError
 from termwise.methods.contract import Context, Method
 from termwise.methods.holdout import Rows, read_rows, scores
 from termwise.methods.loading import missing_packages
+from termwise.methods.registry import resolve
 from termwise.methods.selection import (
     FAILURES,
     Trial,
@@ -32,7 +33,7 @@ _TELLING_WORDS = 10
 def usable(method: Method, name: str, has_vectors: bool) -> Method:
     """The method that will be fitted, if it has what it needs."""
     if has_vectors and method.with_vectors:
-        method = method.with_vectors
+        method = resolve(method.with_vectors)
     if has_vectors and method.needs.vectors == "none":
         raise InputError(f"{name} uses no --vectors; wordsum, scm and wmd do")
     if not has_vectors and method.needs.vectors == "required":
@@ -79,6 +80,7 @@ def fit_model(
             model = fit_chosen(method, corpus, context, chosen)
     except FAILURES as failure:
         raise InputError(f"{name}: {failure}") from failure
+    info["text_column"] = None
     info["settings"] = getattr(model, "learned", None) or _noted(chosen)
     if isinstance(model, Scorer):
         info["telling_words"] = _telling_words(model.strengths(corpus), model.terms)

@@ -62,8 +62,8 @@ def trained_vectors(documents: Texts, seed: int, one_bit: bool = False) -> Embed
     from termwise.algorithms.embeddings.cbow import train_embedding
 
     size = {"bits": 1, "dimensions": 256} if one_bit else {"dimensions": 100}
-    text = documents.tokens, documents.offsets, documents.terms
-    embedding = train_embedding(*text, seed=seed, **size, **_CBOW)
+    settings = {**size, **_CBOW, "seed": seed}
+    embedding = train_embedding(documents.tokens, documents.offsets, documents.terms, **settings)
     if one_bit or len(embedding.words) == 1:
         return embedding
     # From little text, all vectors point one way until their mean is taken off.

@@ -38,9 +38,9 @@ class SoftNeighbors(Retriever):
             if not is_given:
                 vectors[frequency < _FEWEST_TEXTS] = 0
             S = similarity_matrix(vectors, dominant=True, exponent=4, idf=-np.log1p(frequency))
-        measured = (None, vectors) if S is None else (S.tocsr(), None)
+        S, units = (None, vectors) if S is None else (S.tocsr(), None)
         bag, rows = Bag(columns, weighting), weighting.weigh(counts)
-        return lambda _: index.DocumentIndex(bag, rows, self.measure, *measured, context.threads)
+        return lambda _: index.DocumentIndex(bag, rows, self.measure, S, units, context.threads)
 
 
 SCM = SoftNeighbors(

@@ -50,5 +50,5 @@ WORDSUM = Wordsum(
         "A weight per word and word pair, mixed from several linear classifiers. The default.",
         family="wordsum",
     ),
-    with_vectors=WITH_VECTORS,
+    with_vectors="wordsum_vectors",
 )

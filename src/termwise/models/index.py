@@ -16,7 +16,7 @@ COSINE, SUM, WMD = "cosine", "sum", "wmd"
 
 @dataclass(frozen=True, eq=False)
 class DocumentIndex:
-    """The cosine is soft with `S` or `vectors`. `SUM` adds a document's weights of a query's words."""
+    """The cosine is soft with `S` or `vectors`. `SUM` adds up the query words' weights."""
 
     bag: Bag
     documents: sparse.csr_array

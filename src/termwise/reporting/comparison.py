@@ -74,7 +74,7 @@ def comparison(summary: Summary) -> Table:
                     **names,
                     "method": label if label == key[2] or not as_fit else f"{label} ({key[2]})",
                     "test accuracy": accuracy.text(1, ""),
-                    **{"macro F1": Estimate(value, nan, nan).text(1, "") for value in f1.values()},
+                    **({"macro F1": _points(f1["macro_f1"])} if f1 else {}),
                     "minus the leader": "leader" if key == ranking[0] else behind.text(1),
                     "seconds": f"{seconds:.2f}",
                 }
@@ -98,7 +98,8 @@ def _behind(summary: Summary, test: pd.Series, key: Any, leader: Any, comparison
             (row,) = summary.rows("contest_predictions", task=task, method=method).itertuples()
             truth, marks = decode(row.label), decode(row.predicted.replace(".", "-1"))
             answers.append(np.where(marks < 0, truth, marks))
-        found = paired_difference(truth, *answers, summary.metric, comparisons).scaled(100)
+        ours, theirs = answers
+        found = paired_difference(truth, ours, theirs, summary.metric, comparisons).scaled(100)
     return found if found.low < found.high else Estimate(found.value, nan, nan)
 
 
@@ -112,6 +113,10 @@ def _seconds(summary: Summary, place: str, where: dict[str, Any]) -> float:
     return float(rows[columns].sum(axis=1).median())
 
 
+def _points(value: float) -> str:
+    return Estimate(value, nan, nan).text(1, "")
+
+
 def macro_f1(summary: Summary) -> Table:
     names = [e["name"] for kind in EXPERIMENT_KINDS for e in summary.config.get(kind, [])]
     rows = [
@@ -122,6 +127,6 @@ def macro_f1(summary: Summary) -> Table:
     cells: dict[Any, dict[str, str]] = {}
     for *key, task, value in data.itertuples(index=False):
         row = cells.setdefault(tuple(key), dict(zip(rows, key, strict=True)))
-        row[task] = Estimate(value, nan, nan).text(1, "")
-    note = "Means over the splits. Every class counts alike, so a rare one weighs more than in accuracy."
+        row[task] = _points(value)
+    note = "Means over the splits. Every class counts alike, however rare it is."
     return Table("Test macro F1, in percent", pd.DataFrame(cells.values()), note, data)

@@ -1,10 +1,12 @@
 """What every report says about its data, its failures and its cost."""
 
+from contextlib import suppress
+
 import pandas as pd
 
+from termwise.reporting.labels import label
 from termwise.reporting.section import Section, Table
 from termwise.reporting.summary import NoResults, Summary
-from termwise.studies.classifier_benchmark.outline import contest_warnings
 
 _STATISTICS = {
     "examples": "examples",
@@ -34,7 +36,19 @@ def warnings_of(summary: Summary) -> list[str]:
         )
     if count := len(_failures(summary)):
         warnings.append(f"{count} fits failed. The table of failed fits lists them.")
-    return warnings + contest_warnings(summary)
+    return warnings + _left_out(summary)
+
+
+def _left_out(summary: Summary) -> list[str]:
+    ran, skipped = set(), []
+    with suppress(NoResults):
+        ran = set(summary.rows("scores")["method"])
+    with suppress(NoResults):
+        rows = summary.rows("skipped").drop_duplicates(["method", "task", "reason"])
+        skipped = [f"{r.method} skipped {r.task}: {r.reason}" for r in rows.itertuples()]
+    optional = (e["methods"] for e in summary.config.get("contest", []) if e["optional"])
+    absent = dict.fromkeys(name for names in optional for name in names if name not in ran)
+    return skipped + [f"{label(name)} is optional, and this run left it out." for name in absent]
 
 
 def _statistics(summary: Summary) -> pd.DataFrame:

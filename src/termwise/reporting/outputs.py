@@ -2,19 +2,17 @@
 
 import json
 import warnings
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Callable, Sequence
 
 import pandas as pd
 
 from termwise.core.files import atomic_write, write_text
 from termwise.experiments.frames import write_frame
 from termwise.reporting.claims import judge
-from termwise.reporting.section import Plot, Table
+from termwise.reporting.section import Plot, Section, Table
 from termwise.reporting.style import new_figure, plot_style
 from termwise.reporting.summary import NoResults, Summary
 from termwise.reporting.table_formats import as_latex, as_markdown, as_text
-from termwise.studies.outline import sections_of
 
 CAPTIONS = "figures/captions.json"
 
@@ -27,13 +25,13 @@ _CLAIM_COLUMNS = [
 _FIGURE_FORMATS = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
 
-def table_files(config: Mapping[str, Any], folder: str) -> list[str]:
-    names = [name for section in sections_of(config) for name in section.tables]
+def table_files(sections: Sequence[Section], folder: str) -> list[str]:
+    names = [name for section in sections for name in section.tables]
     return [f"{folder}/tables/{name}.{kind}" for name in names for kind in ("csv", "md", "tex")]
 
 
-def figure_files(config: Mapping[str, Any], folder: str) -> list[str]:
-    names = [name for section in sections_of(config) for name in section.figures]
+def figure_files(sections: Sequence[Section], folder: str) -> list[str]:
+    names = [name for section in sections for name in section.figures]
     return [f"{folder}/figures/{name}.{kind}" for name in names for kind in _FIGURE_FORMATS]
 
 
@@ -44,11 +42,11 @@ def build_table(name: str, build: Callable[[Summary], Table], summary: Summary) 
         return Table(name, pd.DataFrame({"note": [_MISSING]}))
 
 
-def write_tables(summary: Summary) -> None:
+def write_tables(summary: Summary, sections: Sequence[Section]) -> None:
     """Also `headline.txt`, which a run prints at its end."""
     folder = summary.folder / "tables"
     headlines = []
-    for section in sections_of(summary.config):
+    for section in sections:
         for name, build in section.tables.items():
             table = build_table(name, build, summary)
             data = table.cells if table.data is None else table.data
@@ -60,11 +58,11 @@ def write_tables(summary: Summary) -> None:
     write_text(summary.folder / "headline.txt", "\n".join(headlines))
 
 
-def write_figures(summary: Summary) -> None:
+def write_figures(summary: Summary, sections: Sequence[Section]) -> None:
     captions = {}
     with plot_style(), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from")
-        for section in sections_of(summary.config):
+        for section in sections:
             for name, draw in section.figures.items():
                 plot = _draw(name, draw, summary)
                 captions[name] = {"title": plot.title, "note": plot.note}
@@ -84,8 +82,8 @@ def _draw(name: str, draw: Callable[[Summary], Plot], summary: Summary) -> Plot:
         return Plot(name, figure)
 
 
-def write_claims(summary: Summary) -> None:
-    claims = [claim for section in sections_of(summary.config) for claim in section.claims]
+def write_claims(summary: Summary, sections: Sequence[Section]) -> None:
+    claims = [claim for section in sections for claim in section.claims]
     rows = [judge(claim, summary) for claim in claims]
     frame = pd.DataFrame(rows) if rows else pd.DataFrame(columns=_CLAIM_COLUMNS)
     write_frame(summary.folder / "claims.csv", _with_stand_ins(frame, summary))

@@ -2,6 +2,7 @@
 
 import base64
 import json
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,13 +16,12 @@ from termwise.reporting.outputs import CAPTIONS, build_table
 from termwise.reporting.section import Section
 from termwise.reporting.summary import Summary
 from termwise.reporting.table_formats import text_rows
-from termwise.studies.outline import sections_of
 
 
-def write_report(summary: Summary) -> None:
+def write_report(summary: Summary, outline: Sequence[Section]) -> None:
     """Needs the figures and the claims to be written."""
     figures = _figures(summary.folder)
-    sections = [_section(section, summary, figures) for section in sections_of(summary.config)]
+    sections = [_section(section, summary, figures) for section in outline]
     items = [item for section in sections for item in section["tables"] + section["figures"]]
     titles = {item["name"]: item["title"] for item in (*items, *figures.values())}
     environment = jinja2.Environment(

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from termwise.reporting.comparison import comparison_section, shares_splits
+from termwise.reporting.comparison import comparison_section, macro_f1, shares_splits
 from termwise.reporting.data_section import data_section
 from termwise.reporting.linear.outline import linear_section
 from termwise.reporting.neighbors.outline import knn_section
@@ -21,10 +21,14 @@ def sections_of(config: Mapping[str, Any]) -> list[Section]:
         sections.append(paper_section(config))
     if config.get("contest"):
         sections += contest_sections(config)
-    if config["reproduces"] == "nothing" and shares_splits(config):
+    if config.get("comparison") or (config["reproduces"] == "nothing" and shares_splits(config)):
         sections.append(comparison_section())
     if config["linear"] and config["reproduces"] != "thesis":
         sections.append(linear_section(config))
     if config["knn"]:
-        sections.append(knn_section(config))
+        sections.append(knn_section(config, leading=config["reproduces"] != "soft-cosine"))
+    # Results without this key have no F1.
+    if "metric" in config and any(config.get(kind) for kind in ("linear", "knn", "contest")):
+        headline = "macro_f1" if config["metric"] == "macro_f1" else None
+        sections.append(Section("Macro F1", {"macro_f1": macro_f1}, headline=headline))
     return [*sections, data_section()]

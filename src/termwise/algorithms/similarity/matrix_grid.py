@@ -48,7 +48,7 @@ class Matrices:
 
 
 class DatasetMatrices:
-    """The same on the terms of `documents`. Splits that ask for a setting in turn share its matrix."""
+    """The same on the terms of `documents`. Splits that take a setting in turn share it."""
 
     def __init__(self, neighbors: TermNeighbors, idf: np.ndarray, documents: Any) -> None:
         self.terms, self._matrices = DatasetTerms(documents), Matrices(neighbors, idf)

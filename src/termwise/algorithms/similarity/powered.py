@@ -3,35 +3,17 @@
 Its matrix has an entry for every pair of words, so it is only ever computed in blocks.
 """
 
-from collections.abc import Mapping, Sequence
 from functools import partial
-from itertools import pairwise, product
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from termwise.algorithms.similarity.inputs import unit_rows
 from termwise.algorithms.similarity.scm_search import inverse_roots
-from termwise.experiments.neighbors.selection import Measure, Search, Setting
-from termwise.experiments.neighbors.task import Task
 
 _TABLE_CELLS = 2**27
 _TERMS_AT_ONCE = 128
-
-
-def powered(
-    task: Task, scheme: str, depth: int, vectors: np.ndarray, grid: Mapping[str, Sequence[Any]]
-) -> Measure:
-    units = unit_rows(vectors)
-
-    def build(setting: Setting) -> Search:
-        return lambda seed, part: powered_neighbors(
-            *task.weighted(seed, part, scheme), units, depth, **setting
-        )
-
-    pairs = product(grid["threshold"], grid["exponent"])
-    return Measure([{"threshold": t, "exponent": o} for t, o in pairs], build)
 
 
 def powered_neighbors(

@@ -1,7 +1,7 @@
 """The thesis's protocol: every setting is fitted on the training part, and scored on all three."""
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, partial
 from typing import Any
 
@@ -59,7 +59,7 @@ def _scored(attempt: Callable[[], Attempt], setting: Setting, columns: dict[str,
     return results
 
 
-def _on_texts(method: Method, data: TaskData, seed: int, grid: list[Setting]) -> Attempt:
+def _on_texts(method: Method, data: TaskData, seed: int, grid: Sequence[Setting]) -> Attempt:
     parts = {part: data.corpus.subset(rows) for part, rows in data.splits.by_seed[seed].items()}
     texts = {part: own.unlabelled() for part, own in parts.items()}
     context = data.context(seed, **{"all texts": data.corpus.unlabelled()})
@@ -96,7 +96,7 @@ def _on_weights(method: Any, split: WeightedSplit, settings: Settings) -> Attemp
 def _describe_vectors(results: Results, data: TaskData, settings: Settings) -> dict[str, Any]:
     if not data.vectors:
         return {}
-    known = data.vectors.aligned(data.corpus.terms).any(axis=1)
+    known = data.vectors.aligned(data.corpus.terms).astype(bool).max(axis=1)
     columns = {"embedding": settings["embedding"], "dim": data.vectors.vectors.shape[1]}
     results.add("coverage", **columns, tokens=known[data.corpus.tokens].mean(), words=known.mean())
     return columns

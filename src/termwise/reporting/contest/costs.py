@@ -5,13 +5,13 @@ from typing import Any
 
 import pandas as pd
 
-from termwise.methods.pending.names import is_main, label, pretraining
+from termwise.reporting.contest.roles import PRETRAINING, family, is_main, pretraining
 from termwise.reporting.contest.standings import Standings
+from termwise.reporting.labels import label
 from termwise.reporting.section import Plot, Table
 from termwise.reporting.style import COLOURS, MARKERS, log_scale, new_figure
 from termwise.reporting.summary import NoResults, Summary
 
-_KINDS = ("nothing", "word vectors", "transformer")
 _COUNTED = (
     "One thread, from tokenized text, without compiling or loading vectors. MiniLM's times include "
     "encoding the documents."
@@ -80,7 +80,7 @@ def accuracy_against_time(summary: Summary) -> Plot:
         tasks = standings.groups[group]
         for method in methods:
             cost, y = costs.loc[method].loc[tasks].mean(), standings.accuracy(method, tasks)
-            x, kind = cost["total_seconds"], _KINDS.index(pretraining(method))
+            x, kind = cost["total_seconds"], PRETRAINING.index(pretraining(method))
             axes.plot([cost["fit_seconds"], x], [y, y], color=COLOURS[kind], alpha=0.35, lw=1)
             (legend[kind],) = axes.plot(x, y, MARKERS[kind], color=COLOURS[kind])
             points[axes][method] = x, y
@@ -89,7 +89,7 @@ def accuracy_against_time(summary: Summary) -> Plot:
         axes.set_title(f"{group.capitalize()}: {', '.join(tasks)}")
         axes.set(xlabel="CPU seconds to tune and train", ylabel="test accuracy, %")
     kinds = sorted(legend)
-    names = [f"pretrained: {_KINDS[kind]}" for kind in kinds]
+    names = [f"pretrained: {PRETRAINING[kind]}" for kind in kinds]
     figure.legend([legend[kind] for kind in kinds], names, loc="outside upper center", ncols=3)
     figure.draw_without_rendering()
     for axes, of_axes in points.items():
@@ -109,7 +109,7 @@ def _label_points(axes: Any, points: dict[str, tuple[float, float]]) -> None:
     """Each label takes the first place where it covers least of the markers, lines and labels."""
     taken = [line.get_window_extent().padded(1) for line in axes.lines]
     for method, point in points.items():
-        weight = "bold" if method.startswith("wordsum") else "normal"
+        weight = "bold" if family(method) == "wordsum" else "normal"
         text = axes.annotate(
             label(method), point, (0, 0), textcoords="offset points", va="center", weight=weight
         )

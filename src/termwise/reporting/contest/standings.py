@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from termwise.methods.pending.names import LABELS
+from termwise.reporting.labels import in_order
 from termwise.reporting.summary import NoResults, Summary
 from termwise.statistics.intervals import Mean, pooled, sample_mean
 
@@ -38,9 +38,7 @@ class Standings:
             key: 100 * rows.sort_values("seed")["value"].to_numpy(float)
             for key, rows in scores.groupby(["method", "task"])
         }
-        present = set(scores["method"])
-        # Stored results may name a method that has since left the code.
-        self.methods = [name for name in LABELS if name in present] + sorted(present - {*LABELS})
+        self.methods = in_order(set(scores["method"]), "contest")
 
     def ran(self, method: str, tasks: Sequence[str]) -> bool:
         return all((method, task) in self._points for task in tasks)
@@ -54,12 +52,14 @@ class Standings:
         return pooled([self._gap(method, other, task) for task in tasks])
 
     def _gap(self, method: str, other: str, task: str) -> Mean:
-        by_fold = self._by_fold(method, task) - self._by_fold(other, task)
-        if np.isnan(by_fold).any():
+        ours, theirs = self._by_fold(method, task), self._by_fold(other, task)
+        if len(ours) != len(theirs) or np.isnan(ours - theirs).any():
             return Mean(np.nan, np.nan, np.nan)
-        if len(by_fold) > 1:
-            return sample_mean(by_fold, test_to_train=1 / (len(by_fold) - 1))
-        return sample_mean(self._by_document(method, task) - self._by_document(other, task))
+        # Two folds, or folds that agree exactly, show no spread.
+        if len(ours) > 2 and np.ptp(ours - theirs) > 1e-4:
+            return sample_mean(ours - theirs, test_to_train=1 / (len(ours) - 1))
+        by_document = self._by_document(method, task) - self._by_document(other, task)
+        return sample_mean(by_document[np.isfinite(by_document)])
 
     def _by_fold(self, method: str, task: str) -> np.ndarray:
         if not self.ran(method, [task]):
@@ -67,5 +67,6 @@ class Standings:
         return self._points[method, task]
 
     def _by_document(self, method: str, task: str) -> np.ndarray:
-        marks = self.summary.rows("contest_predictions", method=method, task=task)["predicted"]
-        return 100.0 * (np.array(marks.item().split()) == ".")
+        rows = self.summary.rows("contest_predictions", method=method, task=task)
+        marks = np.array(" ".join(rows.sort_values("seed")["predicted"]).split())
+        return np.where(marks == "?", np.nan, 100.0 * (marks == "."))

@@ -23,7 +23,7 @@ def chosen(
 ) -> pd.Series:
     """Scores in points, indexed by `by` and seed.
 
-    Where several settings share an index, the study's metric on validation picks one; the first wins ties.
+    Where several settings share an index, validation scores pick one; the first wins ties.
     A failed fit is picked only if all failed, and then gives NaN.
     """
     keys = [*by, "seed"]

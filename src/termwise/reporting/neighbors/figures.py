@@ -30,10 +30,10 @@ def error_panels(data: pd.DataFrame) -> tuple[Any, dict[str, Any]]:
     for axes, task in zip(panels, tasks, strict=False):
         own = data[data["task"] == task]
         margins = np.abs(own[["low", "high"]].to_numpy().T - own["error_pct"].to_numpy())
-        places = np.arange(len(own))
+        places = pd.Index(methods).get_indexer(own["method"])
         axes.errorbar(own["error_pct"], places, xerr=margins, fmt="o", ms=4, color=COLOURS[0])
         axes.set(title=task, xlabel="test error, %", ylim=(len(methods) - 0.5, -0.5))
-        axes.set_yticks(places, [knn_label(name) for name in methods])
+        axes.set_yticks(range(len(methods)), [knn_label(name) for name in methods])
         axes.grid(axis="y", color="0.92")
     for axes in panels[len(tasks) :]:
         axes.set_axis_off()

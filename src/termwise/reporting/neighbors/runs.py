@@ -9,7 +9,7 @@ import numpy as np
 from termwise.experiments.cells import decode
 from termwise.reporting.summary import NoResults, Summary
 from termwise.statistics.intervals import Estimate, Mean, sample_mean
-from termwise.statistics.proportions import agresti_coull
+from termwise.statistics.proportions import over_splits
 
 
 @dataclass(frozen=True)
@@ -70,15 +70,9 @@ def on_same_documents(columns: Sequence[np.ndarray]) -> np.ndarray:
 
 
 def error_of(runs: Sequence[Run]) -> Estimate:
-    """In percent. One split has Agresti and Coull's interval, more have Nadeau and Bengio's.
-
-    Splits that agree exactly say nothing about the spread, and count as one.
-    """
+    """In percent. One split has Agresti and Coull's interval, more have Nadeau and Bengio's."""
     errors = [100 * np.nanmean(run.wrong) for run in runs]
-    if len(set(errors)) == 1:
-        return agresti_coull(int(np.nansum(runs[0].wrong)), runs[0].tested).scaled(100)
-    mean = sample_mean(errors, runs[0].test_to_train).estimate()
-    return Estimate(mean.value, max(mean.low, 0), min(mean.high, 100))
+    return over_splits(errors, runs[0].tested, runs[0].test_to_train)
 
 
 def error_difference(first: Sequence[Run], second: Sequence[Run]) -> Mean:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import Any
 
 import pandas as pd
@@ -111,7 +112,8 @@ def against_identity(summary: Summary, experiments: Sequence[str]) -> Table:
         family = sum(other["experiment"] == keys["experiment"] for other in cases)
         control = runs_of(summary, **keys | {"method": "identity"})
         gain = error_difference(control, runs_of(summary, **keys)).estimate(family)
-        if gain.low == gain.high:  # no spread was seen, which is not certainty
+        # Two splits, or splits that agree exactly, show no spread, which is not certainty.
+        if len(control) == 2 or gain.low == gain.high or gain.low < -100 < 100 < gain.high:
             gain = Estimate(gain.value, math.nan, math.nan)
         numbers = {"gain": gain.value, "low": gain.low, "high": gain.high}
         rows.append({**keys, **numbers, "text": gain.text(1)})

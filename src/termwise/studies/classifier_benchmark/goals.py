@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from functools import partial
 from math import isnan, nan
 
-from termwise.methods.pending.names import label
 from termwise.reporting.claims import Claim, Finding, Outcome
 from termwise.reporting.contest.standings import HELD_OUT, Standings
+from termwise.reporting.labels import label
 from termwise.reporting.summary import NoResults, Summary
 
 _RULE = (

@@ -6,10 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from termwise.methods.pending.names import FAMILIES, base_of, is_main, label, pretraining
+from termwise.reporting.contest import roles
 from termwise.reporting.contest.standings import DEVELOPMENT, HELD_OUT, Standings
+from termwise.reporting.labels import label
 from termwise.reporting.section import Table
 from termwise.reporting.summary import NoResults, Summary
+from termwise.statistics.intervals import Estimate
 from termwise.studies.published import published
 
 Pair = tuple[str, str]
@@ -27,23 +29,24 @@ def accuracy(summary: Summary) -> Table:
     if {HELD_OUT, DEVELOPMENT} <= set(standings.groups):
         tasks = ", ".join(standings.groups[DEVELOPMENT])
         note += f" The methods were developed on {tasks}, so the held-out mean is the measure."
-    methods = [method for method in standings.methods if is_main(method)]
+    methods = [method for method in standings.methods if roles.is_main(method)]
     cells, data = _accuracies(standings, methods)
-    cells.insert(1, "pretrained", [pretraining(method) for method in methods])
+    cells.insert(1, "pretrained", [roles.pretraining(method) for method in methods])
     return Table("Test accuracy in the contest", cells, note, data)
 
 
 def latent_accuracy(summary: Summary) -> Table:
     standings = Standings(summary)
-    cells, data = _accuracies(standings, [m for m in standings.methods if m in FAMILIES["latent"]])
+    cells, data = _accuracies(
+        standings, [m for m in standings.methods if roles.family(m) == "latent"]
+    )
     note = "Percent. A method did not run where its cell is empty."
     return Table("Test accuracy of eLSA and its relatives", cells, note, data)
 
 
 def against_peers(summary: Summary) -> Table:
     standings = Standings(summary)
-    ours = [method for method in FAMILIES["ours"] if is_main(method)]
-    pairs = [(own, peer) for own in ours for peer in (*FAMILIES["peers"], *FAMILIES["encoder"])]
+    pairs = roles.against_peers(standings.methods)
     return _differences("wordsum minus each peer", standings, pairs, _PAIRED, by_task=True)
 
 
@@ -53,12 +56,15 @@ def ablations(summary: Summary) -> Table:
         "above 0; an interval around 0 leaves that open. These test scores chose nothing: parts "
         f"were kept or dropped before the run. {_PAIRED}"
     )
-    return _differences("What each part earns", Standings(summary), _variants("ours"), note)
+    standings = Standings(summary)
+    pairs = roles.with_bases(standings.methods, "wordsum")
+    return _differences("What each part earns", standings, pairs, note)
 
 
 def latent_gains(summary: Summary) -> Table:
     title = "The thesis's relatives and future work, each minus its base"
-    return _differences(title, Standings(summary), _variants("latent"), _PAIRED)
+    standings = Standings(summary)
+    return _differences(title, standings, roles.with_bases(standings.methods, "latent"), _PAIRED)
 
 
 def published_nbsvm(summary: Summary) -> Table:
@@ -75,10 +81,6 @@ def published_nbsvm(summary: Summary) -> Table:
     )
     cells = data.map(_number).reset_index()
     return Table("Beside NBSVM's published accuracy", cells, note, data.reset_index())
-
-
-def _variants(family: str) -> list[Pair]:
-    return [(method, base) for method in FAMILIES[family] if (base := base_of(method))]
 
 
 def _columns(standings: Standings) -> dict[str, list[str]]:
@@ -116,6 +118,7 @@ def _differences(
             if not shared:
                 continue
             gap = standings.gap(method, other, shared).estimate()
+            gap = gap if gap.low < gap.high else Estimate(gap.value, np.nan, np.nan)
             names = {"method": method, "minus": other, "task": name, "over": " ".join(shared)}
             records.append(names | vars(gap))
             if tasks in groups:
