@@ -60,7 +60,7 @@ def compare_solvers(reviews, rows) -> dict:
 
     def liblinear():
         svm = LinearSVC(C=WORD_C, dual=True, tol=0.1, intercept_scaling=INTERCEPT_VARIANCE**0.5)
-        svm.fit(X[rows] @ sparse.diags(scales), positive)
+        svm.fit(X[rows] @ sparse.diags_array(scales), positive)
         return svm.coef_[0] * scales, svm.intercept_[0]
 
     def objective(weights, intercept):

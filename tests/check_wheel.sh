@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Install termwise in a new environment outside the checkout, and run all four commands there.
+# Install termwise in a new environment outside the checkout, and run every command there.
 #   tests/check_wheel.sh       from a wheel of the working tree
 #   tests/check_wheel.sh git   by `pip install git+file://...`, so from the last commit
 set -euo pipefail
@@ -28,6 +28,7 @@ termwise=$folder/environment/bin/termwise
 cp "$checkout/tests/models/fixtures/notes.csv" .
 
 "$termwise" --version
+"$termwise" methods | grep -c nbsvm
 "$termwise" fit notes.csv --out model.zip
 echo "snow and wind" | "$termwise" predict model.zip --explain | grep '^weather,'
 
@@ -43,4 +44,4 @@ END
 "$termwise" run --configfile study.yaml --cores 1 --quiet rules
 test -s results/own/report.html
 
-echo "All four commands work."
+echo "All commands work."

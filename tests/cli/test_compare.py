@@ -12,7 +12,8 @@ from termwise.cli import compare
 from termwise.cli.main import main
 from termwise.cli.run import snakemake_command
 from termwise.experiments.config import load_config
-from termwise.reporting.comparison import comparison, shares_splits
+from termwise.methods.registry import resolve
+from termwise.reporting.comparison import comparison
 from termwise.reporting.summary import Summary
 
 NOTES = str(Path(__file__).parents[1] / "models" / "fixtures" / "notes.csv")
@@ -23,13 +24,13 @@ def test_compare_writes_a_study_that_run_can_plan_anywhere(tmp_path, monkeypatch
     assert main(["compare", NOTES, "--out", str(tmp_path), "--label", "2", "--seeds", "1"]) == 1
     config = load_config(yaml.safe_load((tmp_path / "study.yaml").read_text()))
     assert config["datasets"] == [{"name": "data", "path": NOTES, "label": "2"}]
-    assert shares_splits(config)
+    assert all(resolve(name).saves for name in config["comparison"][0]["methods"])
 
     (tmp_path / "yaml.py").write_text("raise SystemExit('shadowed')")
     termwise = Path(sys.executable).with_name("termwise")
     command = [termwise, "run", "--dry-run", "--configfile", "study.yaml"]
     plan = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
-    for rule in ("bow", "lsa", "elsa", "wordsum", "knn", "wmd_vote", "report"):
+    for rule in ("contest", "report"):
         assert f"rule {rule}:" in plan.stdout + plan.stderr
 
 
@@ -61,13 +62,15 @@ def test_validation_picks_the_settings_and_the_leader():
     ]
     summary = Summary.__new__(Summary)
     summary.config = {"linear": [{"name": "lin"}], "knn": [{"name": "knn"}]}
+    summary.metric = "accuracy"
     summary._tables = {
+        "datasets": pd.DataFrame([{"task": "t", "kind": "stratified", "test_size": 10**6}]),
         "scores": pd.DataFrame(scores),
         "fits": pd.DataFrame([{**keys, "experiment": "lin", "seconds": 2}]),
         "knn_timings": pd.DataFrame([{**keys, "experiment": "knn", "seconds": 3}]),
     }
     table = comparison(summary)
-    assert table.cells["method"].tolist() == ["BOW", "kNN: BoW"]
+    assert table.cells["method"].tolist() == ["Bag of words", "kNN: BoW"]
     assert table.data["value"].tolist() == pytest.approx([72, 82])
     assert table.data["seconds"].tolist() == [2, 3]
     # The differences 10, 9 and 11 have variance 1; t is 4.303 at two degrees of freedom.

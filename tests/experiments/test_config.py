@@ -26,7 +26,7 @@ def paths(config):
         (linear(methods=["esla"]), ["unknown method 'esla'", "bow"]),
         (linear(dims=[0]), ["linear[0].dims[0]", "minimum"]),
         (linear(C=[float("nan")]), ["linear[0].C[0]"]),
-        (linear(methods=["pretrained"]), ["'vectors' is a required"]),
+        (linear(methods=["pretrained"]), ["needs the key `vectors`"]),
         ({"checksums": {"cr/custrev.poss": "0"}}, ["unknown file", "cr/custrev.pos"]),
         ({"study": "../up"}, ["not a valid name"]),
         ({"study": "reference"}, ["study"]),
@@ -74,7 +74,7 @@ def test_no_experiment_depends_on_reporting_code():
 
 def test_built_in_datasets_do_not_depend_on_the_readers_of_users_files():
     used = modules_used(workflow_root() / "scripts" / "tokenize_dataset.py")
-    assert "userdata" not in {module.parent.name for module in used}
+    assert "user_files" not in {module.parent.name for module in used}
 
 
 def test_the_conda_environment_agrees_with_the_pins():

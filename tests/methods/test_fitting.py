@@ -1,17 +1,23 @@
 import numpy as np
 import pytest
 from scipy.stats import binomtest
-from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score
 
+from termwise.algorithms.logistic import fit_logistic
 from termwise.core.errors import InputError
-from termwise.methods import weighted_trainer
-from termwise.methods.fitting import fit_model
+from termwise.methods import fitting, holdout
 from termwise.methods.holdout import at_most, hold_out, scores
+from termwise.methods.registry import resolve
 from termwise.models import text_model
 from termwise.models.file import load_model, save_model
-from termwise.models.names import METHODS
+from termwise.text.corpus import Texts
 from termwise.text.documents import Documents
+
+METHODS = ("wordsum", "bow", "lsa", "elsa", "scm", "wmd", "nbsvm", "tfidf_svm", "bm25")
+
+
+def fit_model(data, method="wordsum", **options):
+    return fitting.fit_model(data.texts, data.labels, resolve(method), method, **options)
 
 
 def labelled(texts, labels):
@@ -59,12 +65,12 @@ def test_bow_is_logistic_regression_on_all_rows():
     data = documents(classes=2)
     model = fit_model(data, "bow")
     X, settings = (
-        model._scorer.weighted([text.split() for text in data.texts]),
+        model._scorer.bag.weigh(Texts.of([text.split() for text in data.texts])),
         model.info["settings"],
     )
-    oracle = LogisticRegression(C=settings["C"], solver="liblinear", tol=1e-8).fit(X, data.labels)
+    coef, intercept = fit_logistic(X, np.arange(90) % 2, settings["C"])
     odds = np.diff(np.log(model.predict_proba(data.texts))).ravel()
-    np.testing.assert_allclose(odds / settings["scale"], oracle.decision_function(X), rtol=0.02)
+    np.testing.assert_allclose(odds / settings["scale"], X @ coef[:, 0] + intercept, rtol=0.02)
 
 
 def test_copies_do_not_flatter_the_score():
@@ -101,7 +107,7 @@ def test_a_class_that_only_a_twin_has_is_trained(seed):
 def test_large_data_chooses_on_a_sample_that_has_every_class(monkeypatch):
     labels = np.array([0] * 900 + [1] * 99 + [2])
     assert np.bincount(labels[at_most(100, np.arange(1000), labels, 0)]).tolist() == [90, 9, 1]
-    monkeypatch.setattr(weighted_trainer, "_CHOOSING_ROWS", {"train": 20, "valid": 6})
+    monkeypatch.setattr(holdout, "_CHOOSING_ROWS", {"train": 20, "valid": 6})
     assert fit_model(documents(), "bow").info["test"]["model"]["accuracy"] == 1
 
 
@@ -141,7 +147,7 @@ def test_wordsum_is_the_default_and_knows_the_words_of_its_vectors(tmp_path):
 
 
 @pytest.mark.parametrize("classes", [2, 3])
-@pytest.mark.parametrize("method", ["wordsum", "bow"])
+@pytest.mark.parametrize("method", ["wordsum", "bow", "nbsvm"])
 def test_word_scores_add_up_to_the_decision(method, classes):
     data = documents(classes=classes)
     model = fit_model(data, method)

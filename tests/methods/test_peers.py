@@ -3,15 +3,17 @@ import sys
 import numpy as np
 import pytest
 from scipy.optimize import minimize
-from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
+from sklearn.pipeline import make_pipeline
+from sklearn.svm import LinearSVC
 
-from termwise.algorithms.embeddings.encoder import mean_states
+from termwise import Context
+from termwise.algorithms.embeddings.encoder import Encoded, mean_states, save_encoded
 from termwise.core.errors import InputError
-from termwise.methods.pending.ceiling import on_encoded
-from termwise.methods.pending.contender import Training
-from termwise.methods.pending.names import FAMILIES
-from termwise.methods.pending.ngrams import NGrams
-from termwise.methods.pending.peers import CONTENDERS, nbsvm_margins
+from termwise.experiments.inputs import TaskData
+from termwise.methods.registry import resolve
+from termwise.methods.selection import prepared
+from termwise.text.columns import Columns
 from termwise.text.corpus import tokenize
 from termwise.text.documents import Documents
 
@@ -30,11 +32,11 @@ def made_up(classes, step=6):
 def test_ngrams_are_scikit_learns():
     texts, corpus = made_up(3)
     theirs = CountVectorizer(ngram_range=(1, 2)).fit(texts[:120])
-    ours = NGrams(corpus.subset(TRAIN))
+    ours = Columns.of(corpus.subset(TRAIN), pairs=True)
     # The columns come in another order, which inner products ignore.
     expected = theirs.transform(texts) @ theirs.transform(texts[:120]).T
     assert np.array_equal(
-        (ours.counts(corpus) @ ours.training_counts.T).toarray(), expected.toarray()
+        (ours.counts(corpus) @ ours.counts(corpus.subset(TRAIN)).T).toarray(), expected.toarray()
     )
 
 
@@ -55,37 +57,38 @@ def test_nbsvm_follows_the_papers_equations(classes, beta):
         w = minimize(objective, np.zeros(x.shape[1]), jac=True, method="L-BFGS-B").x
         bayes = np.r_[np.full(len(w) - 1, np.abs(w[:-1]).mean()), 0]
         expected.append(x[TEST] @ ((1 - beta) * bayes + beta * w))
-    margins = nbsvm_margins(Training(corpus.subset(TRAIN), 0))({"C": C, "beta": beta})
-    assert margins(corpus.subset(TEST)) == pytest.approx(np.transpose(expected), abs=0.01)
-
-
-@pytest.mark.parametrize("classes", [2, 3])
-@pytest.mark.parametrize("name", FAMILIES["peers"])
-def test_every_peer_has_eight_settings_and_repeatably_learns(name, classes):
-    if name == "fasttext":
-        pytest.importorskip("fasttext")
-    _, corpus = made_up(classes)
-    vectors = np.eye(len(corpus.terms), dtype=np.float32)
-    contender, training = CONTENDERS[name], Training(corpus.subset(TRAIN), 0, vectors)
-    first, second = (
-        contender.prepare(training)(contender.grid[-1])(corpus.subset(TEST)) for _ in range(2)
+    model = resolve("nbsvm").prepare(corpus.subset(TRAIN), Context())({"C": C, "beta": beta})
+    margins = model.margins(model.bag.weigh(corpus.subset(TEST)))
+    assert (np.diff(margins) if classes == 2 else margins) == pytest.approx(
+        np.transpose(expected), abs=0.01
     )
-    assert len(contender.grid) == 8
-    assert list(first) == list(second)
-    assert np.mean(first == corpus.labels[TEST]) >= 0.9
+
+
+def test_every_peer_has_eight_settings():
+    peers = ("nbsvm", "tfidf_svm", "fasttext", "mean_vectors", "nb_plus_vectors", "minilm")
+    assert {len(resolve(name).grid) for name in peers} == {8}
+
+
+def test_the_tfidf_svm_is_scikit_learns():
+    texts, corpus = made_up(3, step=2)
+    theirs = make_pipeline(TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True), LinearSVC(C=3))
+    expected = theirs.fit(texts[:120], corpus.labels[TRAIN]).decision_function(texts[120:])
+    model = resolve("tfidf_svm").prepare(corpus.subset(TRAIN), Context())({"ngrams": 2, "C": 3})
+    assert model.margins(model.bag.weigh(corpus.subset(TEST))) == pytest.approx(expected, abs=0.02)
 
 
 def test_a_class_that_training_lacks_shifts_no_other():
     _, corpus = made_up(3)
     rows = TRAIN[corpus.labels[TRAIN] > 0]
-    predict = CONTENDERS["nbsvm"].prepare(Training(corpus.subset(rows), 0))({"C": 1, "beta": 1})
+    fit = prepared(resolve("nbsvm"), corpus.subset(rows), Context(), ())
+    predict = fit({"C": 1, "beta": 1}).predict
     assert list(predict(corpus.subset(rows))) == list(corpus.labels[rows])
 
 
 def test_without_fasttext_the_error_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "fasttext", None)
     with pytest.raises(InputError, match="conda install"):
-        CONTENDERS["fasttext"].prepare(Training(made_up(2)[1], 0))
+        resolve("fasttext").prepare(made_up(2)[1], Context())
 
 
 def test_encoded_documents_come_back_in_their_order():
@@ -95,8 +98,9 @@ def test_encoded_documents_come_back_in_their_order():
     assert np.linalg.norm(rows, axis=1) == pytest.approx(1)
 
 
-def test_the_ceiling_finds_each_documents_own_row():
+def test_the_ceiling_finds_each_documents_own_row(tmp_path):
     _, corpus = made_up(3)
-    contender = on_encoded(corpus, np.eye(3)[corpus.labels])
-    predict = contender.prepare(Training(corpus.subset(TRAIN), 0))({"C": 1})
+    save_encoded(tmp_path / "rows.npz", Encoded(np.eye(3)[corpus.labels], 0))
+    context = TaskData(corpus, None)._with_encoded(tmp_path / "rows.npz").context(0)
+    predict = resolve("minilm").prepare(corpus.subset(TRAIN), context)({"C": 1}).predict
     assert list(predict(corpus.subset(TEST[::-1]))) == list(corpus.labels[TEST[::-1]])

@@ -1,5 +1,7 @@
 """The fixtures were saved by `termwise fit notes.csv`. Never refit them: add a newer set."""
 
+import copy
+import os
 from pathlib import Path
 
 import numpy as np
@@ -8,10 +10,10 @@ import pytest
 from termwise import load_model
 from termwise.core.errors import InputError
 from termwise.core.files import load_arrays, save_arrays
-from termwise.models.names import METHODS
 
 FIXTURES = Path(__file__).parent / "fixtures"
 TEXTS = ["Butter and onion soup", "snow and wind", "my train ticket"]
+WEIGHTING = {"mean_length": 1, "slope": 0, "k1": 1, "normalize": True}
 FIRST_PROBABILITY = {
     "wordsum": 0.9999,
     "bow": 0.9807,
@@ -22,7 +24,7 @@ FIRST_PROBABILITY = {
 }
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", FIRST_PROBABILITY)
 def test_format_1_still_opens(method):
     model = load_model(FIXTURES / f"{method}-1.zip")
     assert model.method == method
@@ -53,6 +55,12 @@ def test_damage_is_an_error_or_harmless(tmp_path):
         ("bow", {}, {"coef": lambda coef: coef[1:]}, "damaged"),
         ("bow", {}, {"coef": lambda coef: coef * np.nan}, "damaged"),
         ("scm", {}, {"train_indices": lambda indices: indices + 10**6}, "damaged"),
+        ("scm", {}, {"similarity_indptr": lambda ends: np.append(ends[:-1], 0)}, "damaged"),
+        ("scm", {}, {"train_indptr": lambda ends: np.append(ends[:-1], 0)}, "damaged"),
+        ("bow", {}, {"coef": lambda coef: coef * np.float32(1e37)}, "beyond"),
+        ("bow", {"info": {"text_column": 5}}, {}, "text_column"),
+        ("bow", {"info": [["a", 1]]}, {}, "a mapping"),
+        ("bow", {"weighting": {**WEIGHTING, "scheme": "os:system"}}, {}, "lacks"),
         ("wmd", {}, {"labels": lambda labels: labels + 1}, "damaged"),
         ("wordsum", {}, {"pairs": lambda pairs: pairs[::-1]}, "damaged"),
         ("wordsum", {}, {"weights": lambda weights: weights[1:]}, "damaged"),
@@ -70,3 +78,54 @@ def test_unusable_content_is_refused(tmp_path, method, header, change, message):
 def test_only_a_list_of_texts_is_predicted(texts):
     with pytest.raises(InputError, match="texts"):
         load_model(FIXTURES / "bow-1.zip").predict(texts)
+
+
+STRANGE = [None, True, -1, 1e300, float("nan"), "", "x", [], ["a", "a"], [[1]], {}, {"a": 1}]
+
+
+def mutate(header, arrays, random):
+    """One change that leaves the zip whole."""
+    if random.random() < 0.4:
+        place = random.choice([header, header["info"], header.get("weighting", header)])
+        key = random.choice([*place, "kind", "measure"])
+        place[key] = STRANGE[random.integers(len(STRANGE))]
+        return
+    name = random.choice(sorted(arrays))
+    array, kind = arrays[name].copy(), random.integers(7)
+    if kind < 3:
+        limits = np.finfo(array.dtype) if array.dtype.kind == "f" else np.iinfo(array.dtype)
+        values = [0, 1, -1, 10**4, 10**9, limits.max, limits.min]
+        value = np.array(values[random.integers(len(values))]).astype(array.dtype)
+        array.flat[random.choice([0, -1, random.integers(array.size), slice(None)])] = value
+    elif kind == 3:
+        array = array.astype(random.choice(["f2", "f8", ">f4", "i1", "i8", "u8", "?", "c8", "U3"]))
+    elif kind == 4:
+        array = random.choice([np.ravel, np.transpose, np.sum, lambda a: a[None]])(array)
+    elif kind == 5 and array.ndim:
+        array = array[..., : random.integers(2)] if random.random() < 0.5 else array[::-1]
+    arrays[name] = array
+    if kind == 6:
+        del arrays[name]
+
+
+@pytest.mark.parametrize("method", FIRST_PROBABILITY)
+def test_a_changed_file_is_refused_or_answers_with_probabilities(tmp_path, method):
+    """Set TERMWISE_FUZZ to a number of rounds for a longer run."""
+    sound, path, refused = load_arrays(FIXTURES / f"{method}-1.zip", "model", 1), tmp_path / "m", 0
+    rounds = int(os.environ.get("TERMWISE_FUZZ", 150))
+    for seed in range(rounds):
+        header, arrays = copy.deepcopy(sound[0]), dict(sound[1])
+        with np.errstate(all="ignore"):
+            mutate(header, arrays, np.random.default_rng(seed))
+        save_arrays(path, "model", 1, header, arrays)
+        try:
+            model = load_model(path)
+        except InputError as error:
+            assert str(path) in str(error), seed
+            refused += 1
+            continue
+        np.testing.assert_allclose(
+            model.predict_proba([*TEXTS, ""]).sum(axis=1), 1, 1e-4, 0, False, f"{seed}"
+        )
+        assert np.isfinite([*model.word_scores(TEXTS)[0].values()]).all(), seed
+    assert 0.3 * rounds < refused < rounds

@@ -3,26 +3,26 @@ import pytest
 from scipy import stats
 
 from termwise.reporting.claims import Finding, Outcome, all_of, below, gain, no_difference, verdict
-from termwise.statistics.intervals import Estimate, resampled_mean
+from termwise.statistics.intervals import Estimate, sample_mean
 
 YES, NO, UNKNOWN = Outcome.SUPPORTED, Outcome.CONTRADICTED, Outcome.UNDECIDED
 
 
 def test_without_overlap_the_interval_is_students():
     values = np.random.default_rng(0).normal(size=10)
-    estimate = resampled_mean(values, 0, comparisons=5)
+    estimate = sample_mean(values).estimate(5)
     expected = stats.ttest_1samp(values, 0).confidence_interval(0.99)
     assert (estimate.low, estimate.high) == pytest.approx(expected)
 
 
 def test_overlap_widens_ten_splits_by_half():
-    plain, corrected = (resampled_mean(np.arange(10) - 4.5, ratio) for ratio in (0, 1 / 8))
+    plain, corrected = (sample_mean(np.arange(10) - 4.5, ratio).estimate() for ratio in (0, 1 / 8))
     assert corrected.high / plain.high == pytest.approx(1.5)
 
 
 def test_one_split_has_no_interval_and_a_failure_no_mean():
-    assert resampled_mean([2.0], 0.1).text() == "+2.00"
-    assert resampled_mean([2.0, np.nan], 0.1).text() == "failed"
+    assert sample_mean([2.0], 0.1).estimate().text() == "+2.00"
+    assert sample_mean([2.0, np.nan], 0.1).estimate().text() == "failed"
 
 
 @pytest.mark.parametrize(

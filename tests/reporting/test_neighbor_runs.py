@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from termwise.reporting.neighbors.runs import Run, error_difference, error_of
-from termwise.statistics.intervals import resampled_mean
+from termwise.statistics.intervals import sample_mean
 from termwise.statistics.proportions import agresti_coull
 
 
@@ -13,8 +13,10 @@ def run(wrong):
 
 
 def test_repeated_splits_get_the_corrected_interval():
-    runs = [run(np.arange(100) < errors) for errors in (20, 22, 21)]
-    assert astuple(error_of(runs)) == pytest.approx(astuple(resampled_mean([20, 22, 21], 0.25)))
+    runs = [run(np.arange(100) < errors) for errors in (12, 30, 21)]
+    assert astuple(error_of(runs)) == pytest.approx(
+        astuple(sample_mean([12, 30, 21], 0.25).estimate())
+    )
 
 
 def test_splits_without_an_error_leave_room_for_one():

@@ -4,14 +4,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from termwise.statistics.intervals import pooled, resampled_mean, sample_mean
+from termwise.statistics.intervals import pooled, sample_mean
 
 FIRST, SECOND = np.array([1.0, 2.5, 0.5, 3.0]), np.array([0.2, 0.1, 0.6, 0.3, 0.9, 0.4])
-
-
-def test_overlapping_splits_get_the_corrected_interval():
-    expected = resampled_mean(FIRST, 0.5, 3)
-    assert astuple(sample_mean(FIRST, 0.5).estimate(3)) == pytest.approx(astuple(expected))
 
 
 def test_two_means_pool_as_in_welchs_test():

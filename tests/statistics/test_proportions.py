@@ -2,7 +2,13 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from termwise.statistics.proportions import agresti_coull, benjamini_hochberg, mcnemar, paper_t_test
+from termwise.statistics.proportions import (
+    agresti_coull,
+    benjamini_hochberg,
+    mcnemar,
+    over_splits,
+    paper_t_test,
+)
 
 
 def test_agresti_coull_equals_the_textbook_example():
@@ -38,3 +44,12 @@ def test_benjamini_hochberg_steps_up():
     assert benjamini_hochberg([0.04, 0.01, 0.03, 0.5]) == pytest.approx(
         [0.16 / 3, 0.04, 0.16 / 3, 0.5]
     )
+
+
+def test_an_interval_over_splits_counts_the_test_size_or_is_not_shown():
+    assert over_splits([200 / 3] * 2, 3, 1 / 8).text(1, "") == "66.7 [20.2, 94.4]"
+    assert over_splits([33, -33], 3, 1 / 8, difference=True).text(1) == "+0.0"
+    assert over_splits([66, -66, 0], 3, 1 / 8, difference=True).text(1) == "+0.0"
+    for difference, value in (False, 80), (True, 0):
+        small, large = (over_splits([value] * 5, n, 1 / 8, 1, difference) for n in (20, 2000))
+        assert small.low < large.low < value < large.high < small.high

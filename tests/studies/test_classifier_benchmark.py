@@ -6,9 +6,8 @@ from scipy import stats
 from termwise.experiments.config import load_config, portable_settings
 from termwise.experiments.frames import write_frame
 from termwise.experiments.provenance import save_provenance
-from termwise.methods.pending.names import LABELS, base_of
 from termwise.reporting.claims import judge
-from termwise.reporting.contest import costs
+from termwise.reporting.contest import costs, roles
 from termwise.reporting.contest.standings import Standings
 from termwise.reporting.data_section import warnings_of
 from termwise.reporting.summary import Summary
@@ -104,7 +103,8 @@ def test_tables_keep_the_groups_apart_and_name_a_partial_mean(summary_of):
     assert costs.chosen_settings(summary).cells["folds at an edge"][0] == "3 (C)"
 
 
-def test_every_variant_has_a_base_that_exists():
-    assert {base_of(method) for method in LABELS} <= {None, *LABELS}
-    assert base_of("wordsum_vectors_with_x_no_y") == "wordsum_vectors"
-    assert [base_of(method) for method in ("wordsum_vectors", "elsa")] == [None, "lsa"]
+def test_a_variant_meets_its_base_under_the_name_that_the_contest_gave_it():
+    names = ["wordsum", "wordsum_no_mix", "lsa", "elsa_tfidf", "lda", "mine.py:lsa_vectors"]
+    assert roles.with_bases(names, "latent") == [("elsa_tfidf", "lsa"), ("lda", "lsa")]
+    assert roles.against_peers(names) == [("wordsum", "mine.py:lsa_vectors")]
+    assert roles.pretraining("mine.py:lsa_vectors") == "nothing"

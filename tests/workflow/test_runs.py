@@ -56,7 +56,7 @@ def test_a_changed_parameter_runs_only_the_method_that_has_it(project):
 def test_a_changed_dataset_reruns_all_that_follows(project):
     with (project.folder / "my data.csv").open("a") as file:
         file.write("one more,=bad\n")
-    assert {"tokenize_table", "split", "constant", "elsa"} <= set(project.pending())
+    assert {"tokenize_table", "split", "linear", "elsa"} <= set(project.pending())
 
 
 @pytest.mark.parametrize(

@@ -31,7 +31,8 @@ def test_fetch_makes_every_download_that_a_study_needs(empty):
 def test_the_reference_slices_have_their_study_files_settings(study):
     config = load_config(yaml.safe_load((STUDIES / f"{study}.yaml").read_bytes()))
     for folder in find_slices(REFERENCE / study):
-        assert load_provenance(folder)["config"] == portable_settings(config)
+        stored = {"metric": "accuracy"} | load_provenance(folder)["config"]
+        assert stored == portable_settings(config)
 
 
 def test_the_reference_results_redraw_without_data(redrawn):

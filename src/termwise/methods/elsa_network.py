@@ -22,7 +22,7 @@ class ElsaNetwork(Method):
     grid = WeightedLinear.grid
 
     def prepare(self, train: Corpus, context: Context) -> Fit:
-        data = weigh(train, "tfidf")
+        data = weigh(train)
         start = ReweightedLSA(data.M, data.labels, DIMENSIONS, context.seed)
 
         def fit(setting: Setting) -> Fitted:

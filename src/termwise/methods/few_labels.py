@@ -21,12 +21,12 @@ def labelled_rows(labels: np.ndarray, seed: int) -> np.ndarray:
 
 
 def weigh_labelled_only(train: Corpus, seed: int) -> Weighted:
-    return weigh(train.subset(labelled_rows(train.labels, seed)), "tfidf")
+    return weigh(train.subset(labelled_rows(train.labels, seed)))
 
 
 def weigh_with_unlabelled(train: Corpus, seed: int) -> Weighted:
     """The same labelled rows. The others give terms, document frequencies and rows of the SVD."""
-    rows, whole = labelled_rows(train.labels, seed), weigh(train, "tfidf")
+    rows, whole = labelled_rows(train.labels, seed), weigh(train)
     hidden = np.setdiff1d(np.arange(len(train)), rows)
     return replace(whole, M=whole.M[rows], labels=whole.labels[rows], unlabelled=whole.M[hidden])
 

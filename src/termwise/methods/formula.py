@@ -11,7 +11,7 @@ from termwise.text.corpus import Corpus
 
 def weigh_by_formula(train: Corpus, seed: int) -> Weighted:
     """The frozen formula stands where eLSA's w' would, after the rows got unit length."""
-    data = weigh(train, "tfidf")
+    data = weigh(train)
     scales = FROZEN.weights(*class_counts(data.M, data.labels))
     return replace(data, M=data.M.multiply(scales).tocsr(), scales=scales)
 

@@ -74,7 +74,9 @@ class WeightedLinear(Method):
         return [{"grid": grid_of(C=experiment["C"])}]
 
 
-def weigh(train: Corpus, scheme: str, *, pairs: bool = False, unit: bool = True) -> Weighted:
+def weigh(
+    train: Corpus, scheme: str = "tfidf", *, pairs: bool = False, unit: bool = True
+) -> Weighted:
     """Over the terms that occur in the training texts."""
     columns = Columns.of(train, pairs)
     if not len(columns):

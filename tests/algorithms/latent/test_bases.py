@@ -4,7 +4,7 @@ from scipy import sparse
 
 from termwise.algorithms.latent.sprinkling import sprinkled_basis
 from termwise.algorithms.latent.supervised_lsi import supervised_basis
-from termwise.methods.pending.weighted import weigh
+from termwise.methods.weighted import weigh
 
 
 def test_sprinkling_equals_a_dense_svd_with_repeated_class_terms(topics):

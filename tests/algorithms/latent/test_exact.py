@@ -9,7 +9,7 @@ from termwise.algorithms.latent.exact import _discarded_gram, exact_gradient, tr
 from termwise.algorithms.latent.reweighted import ReweightedLSA
 from termwise.algorithms.latent.shifted import solve_shifted
 from termwise.algorithms.logistic import class_targets
-from termwise.methods.pending.weighted import weigh
+from termwise.methods.weighted import weigh
 
 
 def dense_fit(M, weights, targets, k, C):

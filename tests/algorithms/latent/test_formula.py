@@ -7,8 +7,9 @@ from scipy import sparse, stats
 from termwise.algorithms.elsa.learner import Learner
 from termwise.algorithms.latent.formula import FROZEN, STATISTICS, Formula, class_counts, search
 from termwise.datasets.splits import stratified_split
-from termwise.methods.pending.contenders import EPOCHS, LEARNING_RATE, N_COMPONENTS
-from termwise.methods.pending.weighted import weigh
+from termwise.methods.elsa import EPOCHS, LEARNING_RATE
+from termwise.methods.lsa import DIMENSIONS
+from termwise.methods.weighted import weigh
 
 
 def test_the_frozen_formula_by_hand():
@@ -39,7 +40,7 @@ def test_the_search_on_the_development_data_gives_the_frozen_formula(real_corpus
     for corpus in map(real_corpus, ("CR", "MR", "TREC")):
         rows = np.flatnonzero(~corpus.is_test)
         data = weigh(corpus.subset(rows[stratified_split(corpus.labels[rows], 0)["train"]]))
-        learner = Learner(data.M, data.labels, n_components=N_COMPONENTS, C=20.0)
+        learner = Learner(data.M, data.labels, n_components=DIMENSIONS, C=20.0)
         for _ in range(EPOCHS):
             learner.step(LEARNING_RATE)
         tasks.append((*class_counts(data.M, data.labels), learner.word_weights))

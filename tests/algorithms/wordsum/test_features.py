@@ -1,8 +1,13 @@
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from termwise.algorithms.wordsum.features import features_of, pieces_of
+from termwise.algorithms.wordsum.features import find_features, pieces_of
 from termwise.algorithms.wordsum.table import WeightTable
+from termwise.text.corpus import Texts
+
+
+def features_of(texts):
+    return find_features(Texts.of(texts))
 
 
 def test_features_are_unit_rows_of_log_counts():

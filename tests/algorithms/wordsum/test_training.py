@@ -5,15 +5,20 @@ from scipy.special import softmax
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.linear_model import LogisticRegression
 
+from termwise import Context
+from termwise.algorithms.embeddings.store import Embedding
 from termwise.algorithms.wordsum import views
-from termwise.algorithms.wordsum.features import features_of
+from termwise.algorithms.wordsum.features import find_features
 from termwise.algorithms.wordsum.mixing import held_out_folds, learn_mix
-from termwise.algorithms.wordsum.training import make_design, train_wordsum
-from termwise.methods.pending.contender import Training
-from termwise.methods.pending.ours import CONTENDERS
-from termwise.methods.pending.ours_names import LABELS
-from termwise.text.corpus import tokenize
+from termwise.algorithms.wordsum.training import make_design, mix_views, usual_views
+from termwise.methods.registry import METHODS, resolve
+from termwise.text.corpus import Texts, tokenize
 from termwise.text.documents import Documents
+
+
+def train_wordsum(corpus):
+    design = make_design(corpus)
+    return mix_views(design, usual_views(design, None), 0, 1)
 
 
 def corpus_of(texts, labels):
@@ -33,7 +38,7 @@ def reviews(size=400):
 
 
 def margins(table, *texts):
-    return table.margins(features_of([text.split() for text in texts]))
+    return table.margins(find_features(Texts.of([text.split() for text in texts])))
 
 
 def test_pairs_learn_negation():
@@ -74,7 +79,7 @@ def test_the_rarest_pairs_go_first():
 
 
 def test_ratios_by_hand():
-    X = sparse.csr_matrix(np.float32([[1, 1, 0], [1, 0, 0], [0, 2, 0], [9, 9, 9]]))
+    X = sparse.csr_array(np.float32([[1, 1, 0], [1, 0, 0], [0, 2, 0], [9, 9, 9]]))
     ratios, frequency = views.class_ratios(
         X, views.Sample(np.arange(3), np.array([1, 1, 0, 0]), 0, 1)
     )
@@ -100,7 +105,7 @@ def test_the_mix_is_logistic_regression_without_negative_weights():
     X = random.normal(size=(20_000, 3))
     y = (X @ [1, 0.2, -1] + random.logistic(size=len(X)) > 0.5).astype(int)
     weights, intercept = learn_mix(np.stack([-X / 2, X / 2], axis=1), y, np.zeros(2))
-    oracle = LogisticRegression(C=1e6).fit(X[:, :2], y)
+    oracle = LogisticRegression().fit(X[:, :2], y)  # so many rows outweigh its penalty
     np.testing.assert_allclose(weights, [*oracle.coef_[0], 0], atol=0.005)
     assert np.diff(intercept) == pytest.approx(oracle.intercept_, abs=0.005)
 
@@ -119,10 +124,12 @@ def test_large_data_needs_one_fold():
     assert len(list(held_out_folds(np.arange(30_000) % 2, np.arange(30_000), 0))) == 1
 
 
-@pytest.mark.parametrize("name", LABELS)
+@pytest.mark.parametrize("name", [n for n in METHODS if resolve(n).info.family == "wordsum"])
 def test_every_variant_but_the_one_without_pairs_learns_negation(name):
     corpus = reviews()
     vectors = np.random.default_rng(0).normal(size=(len(corpus.terms), 4)).astype(np.float32)
     train, test = corpus.subset(np.arange(300)), corpus.subset(np.arange(300, 400))
-    predict = CONTENDERS[name].prepare(Training(train, 0, vectors))({})
+    predict = (
+        resolve(name).prepare(train, Context(vectors=Embedding(train.terms, vectors)))({}).predict
+    )
     assert (np.mean(predict(test) == test.labels) > 0.95) == (name != "wordsum_no_pairs")

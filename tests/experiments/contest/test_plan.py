@@ -1,11 +1,13 @@
 import pytest
 
 from termwise.core.errors import InputError
+from termwise.core.user_code import source_file
 from termwise.core.workflow_files import workflow_root
 from termwise.experiments.code_hash import modules_used
 from termwise.experiments.config import load_config, portable_settings
 from termwise.experiments.contest import plan as contest_plan
 from termwise.experiments.planning import plan_study
+from termwise.methods.registry import address_of
 
 NBSVM = {"tasks": ["CR"], "methods": ["nbsvm"]}
 
@@ -38,15 +40,15 @@ def test_a_method_enters_a_task_once():
 
 
 def test_only_an_optional_experiment_drops_what_is_not_installed(monkeypatch, capsys):
-    monkeypatch.setattr(contest_plan, "missing_packages", lambda m: ["x"] * (m == "minilm"))
+    monkeypatch.setattr(contest_plan, "missing_packages", lambda method: method.needs.packages)
     both = NBSVM | {"methods": ["nbsvm", "minilm"]}
     assert entered(both) == ["nbsvm", "minilm"]
     assert entered(both | {"optional": True}) == ["nbsvm"]
     assert "minilm is left out" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("script", ["contest_peers", "contest_encoder", "encode"])
-def test_the_peers_jobs_do_not_depend_on_our_methods(script):
-    used = modules_used(workflow_root() / "scripts" / f"{script}.py")
-    assert not {"wordsum", "latent", "reporting"} & {module.parent.name for module in used}
-    assert not {"ours.py", "ours_names.py"} & {module.name for module in used}
+def test_a_methods_jobs_depend_on_neither_other_methods_nor_the_registry():
+    used = modules_used(workflow_root() / "scripts" / "contest.py")
+    used |= modules_used(source_file(address_of("nbsvm")))
+    assert not {"latent", "reporting"} & {module.parent.name for module in used}
+    assert not {"registry.py", "training.py", "tfidf_svm.py"} & {module.name for module in used}

@@ -5,25 +5,39 @@ import pandas as pd
 import pytest
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
-from termwise.experiments.linear.baselines import run_bow
-from termwise.experiments.linear.elsa import run_elsa
-from termwise.experiments.linear.lsa import run_lsa
-from termwise.experiments.linear.summed_vectors import run_pretrained, run_word2vec
-from termwise.experiments.linear.wordsum import run_wordsum
 
 from termwise.algorithms.embeddings.store import Embedding
 from termwise.algorithms.weighting.schemes import THESIS_SCHEMES
 from termwise.datasets.splits import Splits, stratified_split
 from termwise.experiments.config import load_config
+from termwise.experiments.fit_store import FitStore
+from termwise.experiments.inputs import TaskData
+from termwise.experiments.linear import epochs
+from termwise.experiments.linear.driver import run_method, run_weighted
+from termwise.experiments.linear.epochs import run_epochs
 from termwise.experiments.linear.probes import Fit, effect, exact_spectrum, stability
 from termwise.experiments.linear.weighted_splits import load_weighted, save_weighted, weight_splits
+from termwise.methods.registry import resolve
 from termwise.studies.published import published
 from termwise.text.corpus import tokenize
 from termwise.text.documents import Documents
 
 DEFAULTS = load_config({"linear": [{"tasks": ["CR"]}]})["linear"][0]
-SETTINGS = {key: DEFAULTS[key] for key in DEFAULTS if key != "classifier_rates"}
+SETTINGS = dict(DEFAULTS)
 SETTINGS |= {"scheme": "tfig", "method": "elsa", "dim": 5, "dims": [5]}
+
+
+def runner(driver, name=None):
+    def run(data, settings, folder=None):
+        method = resolve(name or settings["method"], "linear")
+        (job,) = method.jobs_in(settings)
+        return driver(method.but(**job), data, settings | job, FitStore(folder))
+
+    return run
+
+
+run_bow, run_lsa = runner(run_weighted, "bow"), runner(run_weighted, "lsa")
+run_elsa, run_other = runner(run_epochs), runner(run_method)
 
 
 def splits_of(corpus, count):
@@ -103,7 +117,7 @@ def test_bigrams_and_unlabelled_rows(corpus):
     settings = SETTINGS | {"terms": "bigrams", "labelled_share": 0.25}
     (split,) = weight_splits(corpus, splits_of(corpus, 1), settings)
     assert all(len(term.split()) == 2 for term in split.terms())
-    assert (list(split.bounds), split.unlabelled().shape[0]) == ([0, 40, 60, 80], 120)
+    assert (list(split.bounds), split.training(True).unlabelled.shape[0]) == ([0, 40, 60, 80], 120)
 
 
 def test_probes(corpus):
@@ -122,8 +136,8 @@ def test_probes(corpus):
 def test_mean_vectors_with_svc_equal_scikit_learns_pipeline(corpus):
     vectors = np.random.default_rng(0).normal(size=(len(corpus.terms), 12)).astype(np.float32)
     splits = splits_of(corpus, 1)
-    settings = SETTINGS | {"embedding": "e", "classifiers": ["svc"]}
-    results = run_pretrained(corpus, splits, Embedding(corpus.terms, vectors), settings)
+    settings = SETTINGS | {"method": "pretrained", "embedding": "e", "classifiers": ["svc"]}
+    results = run_other(TaskData(corpus, splits, Embedding(corpus.terms, vectors)), settings)
     train, test, y = splits.by_seed[0]["train"], splits.by_seed[0]["test"], corpus.labels
     X = corpus.counts() @ vectors / 7
     X = StandardScaler().fit(X[train]).transform(X)
@@ -136,7 +150,8 @@ def test_fair_word2vec_never_sees_held_out_text(corpus):
     splits = splits_of(corpus, 1)
     in_test = np.repeat(np.isin(np.arange(200), splits.by_seed[0]["test"]), 7)
     changed = dataclasses.replace(corpus, tokens=np.where(in_test, 0, corpus.tokens))
-    one, other = (run_word2vec(text, splits, SETTINGS) for text in (corpus, changed))
+    settings = SETTINGS | {"method": "word2vec"}
+    one, other = (run_other(TaskData(text, splits), settings) for text in (corpus, changed))
     assert accuracies(one, split="train") == accuracies(other, split="train")
 
 
@@ -164,9 +179,29 @@ def test_elsa_gains_four_points_on_mr(real_corpus):
 
 def test_wordsum_learns_from_the_training_labels_alone(corpus):
     splits = splits_of(corpus, 1)
-    (before,) = accuracies(run_wordsum(corpus, splits, "wordsum", None))
+    (before,) = accuracies(run_other(TaskData(corpus, splits), {"method": "wordsum"}))
     labels = splits.labels.copy()
     labels[splits.by_seed[0]["test"]] ^= 1
-    flipped = dataclasses.replace(splits, labels=labels)
+    flipped = TaskData(dataclasses.replace(corpus, labels=labels), splits)
     assert before > 0.75
-    assert accuracies(run_wordsum(corpus, flipped, "wordsum", None)) == pytest.approx(1 - before)
+    assert accuracies(run_other(flipped, {"method": "wordsum"})) == pytest.approx(1 - before)
+
+
+def test_a_further_seed_or_rate_trains_only_what_is_new(corpus, tmp_path, monkeypatch):
+    trained, train = [], epochs.train
+    monkeypatch.setattr(epochs, "train", lambda *a, **k: trained.append(k) or train(*a, **k))
+    settings = SETTINGS | {"max_epochs": 2, "record": ["weights", "stability"]}
+    for seeds, rates, new in (2, [0.1], 2), (3, [0.1], 1), (3, [0.3, 0.1], 3), (3, [0.1, 0.3], 0):
+        trained.clear()
+        job = (
+            weight_splits(corpus, splits_of(corpus, seeds), settings),
+            settings | {"learning_rates": rates},
+        )
+        stored = run_elsa(*job, tmp_path).tables
+        assert len(trained) == new
+    fresh = run_elsa(*job).tables
+    assert all(stored[name] == fresh[name] for name in ("scores", "word_weights", "stability"))
+    job[0][0].matrix.data[0] += 1
+    trained.clear()
+    run_elsa(*job, tmp_path)
+    assert len(trained) == 2

@@ -1,7 +1,10 @@
 import numpy as np
 import pytest
 
+from termwise.algorithms.embeddings.store import Embedding
+from termwise.algorithms.weighting.schemes import fit_weighting
 from termwise.datasets.splits import Splits, paper_split
+from termwise.experiments.inputs import TaskData
 from termwise.experiments.neighbors.task import Task
 from termwise.text.corpus import tokenize
 from termwise.text.documents import Documents
@@ -31,7 +34,7 @@ def task(corpus):
     terms = ["elsewhere", *sorted(corpus.terms)[5:]]
     random = np.random.default_rng(1)
     vocabulary = Vocabulary(terms, random.random(len(terms)), np.arange(len(terms)))
-    return Task.of(corpus, Splits(corpus.classes, corpus.labels, by_seed), vocabulary)
+    return Task(TaskData(corpus, Splits(corpus.classes, corpus.labels, by_seed)), vocabulary, {})
 
 
 @pytest.fixture(scope="session")
@@ -40,3 +43,22 @@ def vectors(task):
     rows = np.random.default_rng(2).normal(0.5, 1, (len(task.vocabulary.terms), 12))
     rows[::7] = 0
     return rows.astype(np.float32)
+
+
+@pytest.fixture(scope="session")
+def embedded(task, vectors):
+    """The task, with those vectors."""
+    own = Task(task.data, task.vocabulary, {})
+    vars(own)["embedding"] = Embedding(task.vocabulary.terms, vectors)
+    return own
+
+
+@pytest.fixture(scope="session")
+def weighted(task):
+    """A part and the training documents, weighted by the latter's statistics."""
+
+    def weigh(seed, part, scheme, **options):
+        weighting = fit_weighting(scheme, task.part(seed, "train"), **options)
+        return weighting.weigh(task.part(seed, part)), weighting.weigh(task.part(seed, "train"))
+
+    return weigh

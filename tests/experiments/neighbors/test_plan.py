@@ -3,7 +3,6 @@ import yaml
 
 from termwise.core.errors import InputError
 from termwise.core.workflow_files import workflow_root
-from termwise.experiments.neighbors.methods import METHODS
 from termwise.experiments.planning import plan_study
 
 WORKFLOW = workflow_root() / "workflow"
@@ -27,9 +26,9 @@ def settings_at(plan, path):
     return plan[path.rpartition("/")[2].partition(".")[0]]
 
 
-def test_the_schema_lists_every_method():
-    schema = yaml.safe_load((WORKFLOW / "schemas" / "knn.yaml").read_bytes())
-    assert schema["properties"]["methods"]["items"]["enum"] == list(METHODS)
+def test_a_further_split_keeps_the_jobs_of_the_others():
+    two, three = (files(plan_of(methods=["scm", "wmd"], embedding="own", splits=n)) for n in (2, 3))
+    assert {path.split("/")[2] for path in two - three} == {"statistics"}
 
 
 def test_the_small_study_is_part_of_the_full_one(tmp_path):
@@ -71,6 +70,7 @@ def test_splits_share_a_job_when_they_share_the_words():
     [
         ({"methods": ["wmd"]}, "wmd needs the key `embedding`"),
         ({"methods": ["scm_quant"], "quantized": "own"}, "own needs `bits: 1`"),
+        ({"methods": ["nbsvm"]}, "nbsvm is no kNN method"),
         ({"embedding": "wikki"}, "wikki"),
         ({"analyses": ["all_pairs"]}, "all_pairs needs the method wmd"),
         ({"analyses": ["words"]}, "do not come from the training part"),

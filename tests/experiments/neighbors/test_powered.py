@@ -8,7 +8,7 @@ from termwise.algorithms.similarity.scm import soft_cosine
 
 @pytest.mark.parametrize(("threshold", "exponent"), [(-1, 1), (-1, 4), (0, 2), (0.5, 3)])
 def test_blocks_give_the_neighbours_of_the_full_matrix(
-    task, vectors, threshold, exponent, monkeypatch
+    task, weighted, vectors, threshold, exponent, monkeypatch
 ):
     monkeypatch.setattr(powered, "_TABLE_CELLS", 2000)
     monkeypatch.setattr(powered, "_TERMS_AT_ONCE", 16)
@@ -16,7 +16,7 @@ def test_blocks_give_the_neighbours_of_the_full_matrix(
     cosines = units @ units.T
     S = np.where(cosines > threshold, cosines**exponent, 0)
     np.fill_diagonal(S, 1)
-    queries, train = task.weighted(0, "test", "dtb")
+    queries, train = weighted(0, "test", "dtb")
     scores = soft_cosine(queries, train, S)
     nearest = powered.powered_neighbors(queries, train, units, 5, threshold, exponent)
     found = np.take_along_axis(scores, nearest, axis=1)

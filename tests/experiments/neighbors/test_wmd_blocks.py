@@ -2,17 +2,19 @@ import numpy as np
 import pytest
 
 from termwise.algorithms.similarity.wmd import wmd
+from termwise.experiments import sampling
 from termwise.experiments.cells import decode
 from termwise.experiments.neighbors import wmd_blocks
+from termwise.methods.similarities import WMD_COUNTS
 
 
-def voted(task, vectors, folder, blocks, cap):
-    settings = {"seed": 0, "depth": 1, "weights": "none", "cap": cap, "blocks": blocks}
+def voted(task, folder, blocks, cap):
+    settings = {"seed": 0, "depth": 1, "k": [1], "metric": "accuracy", "cap": cap, "blocks": blocks}
     paths = [folder / f"{block}.npz" for block in range(blocks)]
     for block, path in enumerate(paths):
-        found = wmd_blocks.search_block(task, vectors[task.ids], settings | {"block": block})
+        found = wmd_blocks.search_block(WMD_COUNTS, task, settings | {"block": block})
         wmd_blocks.save_block(path, found)
-    results = wmd_blocks.vote(task, 0, [wmd_blocks.load_block(path) for path in paths], [1])
+    results = wmd_blocks.vote(task, [wmd_blocks.load_block(path) for path in paths], settings)
     return decode(results.tables["knn_predictions"][0]["predicted"])
 
 
@@ -23,13 +25,13 @@ def brute_force(task, vectors):
 
 
 @pytest.mark.parametrize("blocks", [1, 40])  # 40 leaves some without a validation query
-def test_blocks_vote_as_brute_force_does(task, vectors, brute_force, tmp_path, blocks):
-    np.testing.assert_array_equal(voted(task, vectors, tmp_path, blocks, cap=0), brute_force)
+def test_blocks_vote_as_brute_force_does(embedded, brute_force, tmp_path, blocks):
+    np.testing.assert_array_equal(voted(embedded, tmp_path, blocks, cap=0), brute_force)
 
 
-def test_a_cap_classifies_a_sample(task, vectors, brute_force, tmp_path, monkeypatch):
-    monkeypatch.setattr(wmd_blocks, "LEAST_QUERIES", {"valid": 5, "test": 8})
-    predicted = voted(task, vectors, tmp_path, 2, cap=1e-12)
+def test_a_cap_classifies_a_sample(embedded, brute_force, tmp_path, monkeypatch):
+    monkeypatch.setattr(sampling, "LEAST_QUERIES", {"valid": 5, "test": 8})
+    predicted = voted(embedded, tmp_path, 2, cap=1e-12)
     sampled = np.isfinite(predicted)
     assert sampled.sum() == 8
     np.testing.assert_array_equal(predicted[sampled], brute_force[sampled])
@@ -37,10 +39,11 @@ def test_a_cap_classifies_a_sample(task, vectors, brute_force, tmp_path, monkeyp
 
 def test_the_sample_is_the_caps_share_of_the_work(task, monkeypatch):
     def sizes(cap):
-        return [len(rows) for rows in wmd_blocks.sampled_queries(task, 0, cap).values()]
+        counts = {part: task.part(0, part) for part in ("train", "valid", "test")}
+        return [len(rows) for rows in sampling.sampled_queries(counts, 0, cap).values()]
 
     work = task.part(0, "train").nnz * (task.part(0, "valid").nnz + task.part(0, "test").nnz) / 1e9
     assert sizes(work / 2) == [34, 72], "small parts are never sampled"
-    monkeypatch.setattr(wmd_blocks, "LEAST_QUERIES", {"valid": 1, "test": 1})
+    monkeypatch.setattr(sampling, "LEAST_QUERIES", {"valid": 1, "test": 1})
     assert sizes(work / 2) == [17, 36]
     assert sizes(work) == sizes(0) == [34, 72]

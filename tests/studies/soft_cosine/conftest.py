@@ -32,7 +32,7 @@ WORLD = {
 
 class MadeUpSummary(Summary):
     def __init__(self, config, tables):
-        self.config = config
+        self.config, self.metric = config, "accuracy"
         self.provenance = {"data": {"OHSUMED": {"stand_in": "made up"}}}
         self.frames = {name: pd.DataFrame(rows) for name, rows in tables.items()}
 

@@ -10,7 +10,7 @@ from termwise.studies.soft_cosine.outline import paper_section
 
 @pytest.fixture(scope="module")
 def tables(summary):
-    sections = paper_section(summary.config), knn_section(summary.config)
+    sections = paper_section(summary.config), knn_section(summary.config, leading=False)
     return {name: build(summary) for one in sections for name, build in one.tables.items()}
 
 

@@ -3,10 +3,12 @@ import pytest
 
 from termwise.algorithms.embeddings.store import Embedding
 from termwise.algorithms.embeddings.transforms import vocabulary_neighbors
+from termwise.algorithms.similarity import matrix_grid
 from termwise.algorithms.similarity.scm import soft_cosine
 from termwise.algorithms.similarity.term_matrix import similarity_matrix
 from termwise.algorithms.similarity.term_neighbors import find_term_neighbors
-from termwise.experiments.neighbors.orthogonalized import distinct_settings, orthogonalized
+from termwise.methods.contract import grid_of
+from termwise.methods.orthogonalized import PLAIN
 
 GRID = {
     "limit": [2, 4, 8, 16],
@@ -17,6 +19,10 @@ GRID = {
     "threshold": [-1, -0.5, 0, 0.5],
     "exponent": [1, 2, 3, 4],
 }
+
+
+def distinct_settings(grid, neighbors):
+    return matrix_grid.distinct_settings(grid_of(**grid), neighbors)
 
 
 def test_positive_cosines_leave_256_matrices_and_the_dropped_ones_repeat_them(vectors):
@@ -41,16 +47,20 @@ def test_overflow_rules_differ_only_under_dominance(vectors):
     assert len(settings) == 384
 
 
-def test_every_setting_searches_with_its_matrix_over_the_whole_vocabulary(task, vectors):
+def test_every_setting_searches_with_its_matrix_over_the_whole_vocabulary(task, vectors, weighted):
     known = np.flatnonzero(vectors.any(axis=1))
     embedding = Embedding([task.vocabulary.terms[row] for row in known], vectors[known])
     neighbors = vocabulary_neighbors(embedding, task.vocabulary, 8)
     grid = GRID | {"limit": [3, 8], "threshold": [-1], "exponent": [1, 2]}
-    measure = orthogonalized(task, [0, 1], "dtb", 3, neighbors, grid)
-    queries, train = task.weighted(1, "valid", "dtb")
-    for setting in measure.settings:
+    documents = task.vocabulary.columns.counts(task.data.corpus)
+    matrices = matrix_grid.DatasetMatrices(neighbors, task.vocabulary.idf, documents)
+    build = PLAIN.prepare(task.texts(1, "train"), task.context(1, matrices=matrices))
+    queries, train = weighted(1, "valid", "dtb")
+    for setting in grid_of(**grid):
         idf = task.vocabulary.idf if setting["idf"] else None
         S = similarity_matrix(vectors, **setting | {"idf": idf}).toarray()
         scores = soft_cosine(train, queries, S[np.ix_(task.ids, task.ids)]).T
-        found = np.take_along_axis(scores, measure.build(setting)(1, "valid"), axis=1)
+        found = np.take_along_axis(
+            scores, build(setting).search(task.texts(1, "valid"), 3)[1], axis=1
+        )
         assert found == pytest.approx(-np.sort(-scores)[:, :3], abs=1e-5)
