@@ -6,7 +6,9 @@ dependencies:
   - python=3.11
   - pip
   - pip:
+      - charset-normalizer==3.5.3
       - defusedxml==0.7.1
+      - duckdb==2.0.1
       - filelock==4.7.0
       - gensim==4.4.0
       - Jinja2==3.1.6

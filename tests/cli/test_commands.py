@@ -67,6 +67,26 @@ def test_a_folder_is_predicted_file_by_file(capsys):
     assert rows == [("a.txt", "kitchen"), ("b.txt", "weather")]
 
 
+def test_two_text_columns_in_fit_and_predict(capsys):
+    rows = "".join(f"{word},same words {n},{word}s\n" for n in range(5) for word in ("cat", "dog"))
+    Path("own.csv").write_text("subject,body,label\n" + rows)
+    assert main(["fit", "own.csv", "--text", "subject", "--text", "body", "--out", "own.zip"]) == 0
+    assert main(["predict", "own.zip", "own.csv", "--out", "out.csv"]) == 0
+    assert capsys.readouterr().err.count("text: 'subject' + 'body'") == 2
+    assert [row["prediction"] for row in table(Path("out.csv").read_text())] == ["cats", "dogs"] * 5
+
+
+@pytest.mark.parametrize("data", ["new/a.txt", "new"])
+def test_predict_does_not_read_its_own_output(capsys, monkeypatch, data):
+    Path("new").mkdir()
+    Path("new/a.txt").write_text("soup\n")
+    with Path("new/a.txt").open("a") as output:
+        monkeypatch.setattr(sys, "stdout", output)
+        assert main(["predict", "model.zip", data]) == 2
+    assert "both an input and where the output goes" in capsys.readouterr().err
+    assert Path("new/a.txt").read_text() == "soup\n"
+
+
 @pytest.mark.parametrize(
     ("command", "message"),
     [
@@ -77,6 +97,7 @@ def test_a_folder_is_predicted_file_by_file(capsys):
         ("fit notes.csv --out m.zip --label lable", "Did you mean 'label'"),
         ("fit notes.csv --out m.zip --text 2 --label 2", "both name"),
         ("fit notes.csv --out m.zip --encoding hex", "unknown encoding"),
+        ("fit notes.csv --out m.zip --label 1 --label 2", "give one column"),
         ("fit . --out m.zip", "inside the input folder"),
         ("predict model.zip notes.csv --out model.zip", "would be overwritten"),
         ("predict model.zip notes.csv --out notes.csv", "would be overwritten"),
@@ -120,7 +141,11 @@ def test_a_closed_pipe_is_quiet():
     [
         ("--version", __version__, {"numpy"}),
         ("fit --help", "examples:", {"numpy"}),
-        ("predict model.zip notes.csv", "kitchen,", {"sklearn", "pandas", "numba", "gensim"}),
+        (
+            "predict model.zip notes.csv",
+            "kitchen,",
+            {"sklearn", "pandas", "numba", "gensim", "duckdb"},
+        ),
     ],
 )
 def test_commands_import_little(arguments, shown, unwanted):

@@ -6,11 +6,11 @@ properties:
   name: {$ref: name.yaml}
   path: {type: string}
   # As the flags of `termwise fit`. Each is worked out from the file unless it is given.
-  text: {type: string}
+  text: {anyOf: [{type: [string, integer]}, {type: array, minItems: 1, items: {type: [string, integer]}}]}
   label: {type: string}
   format: {enum: [table, jsonl]}
   encoding: {type: string}
   separator: {type: string}
-  quotes: {enum: [double, backslash, none]}
+  quotes: {enum: [double, single, pipe, backslash, none]}
   header: {type: integer, minimum: 0}
   sheet: {type: string}

@@ -1,6 +1,8 @@
 """What the commands make of their shared arguments."""
 
 import os
+import stat
+import sys
 from argparse import Namespace
 from dataclasses import fields
 from pathlib import Path
@@ -10,11 +12,34 @@ from termwise.datasets.user_files.options import ReadOptions
 
 
 def read_options(given: Namespace) -> ReadOptions:
-    return ReadOptions(**{f.name: getattr(given, f.name, None) for f in fields(ReadOptions)})
+    stated = {field.name: getattr(given, field.name, None) for field in fields(ReadOptions)}
+    # These flags collect their repeats.
+    for name in ("text", "label"):
+        if isinstance(stated[name], list) and len(stated[name]) == 1:
+            (stated[name],) = stated[name]
+    if isinstance(stated["label"], list):
+        raise InputError("--label: give one column")
+    return ReadOptions(**stated)
+
+
+def check_standard_output(*inputs: str | int | Path | None) -> None:
+    """The shell does not send it into an input, as `>> data.txt` does. A number is an open file."""
+    try:
+        output = os.fstat(sys.stdout.fileno())
+    except (OSError, AttributeError):
+        return
+    if not stat.S_ISREG(output.st_mode):
+        return
+    for source in inputs:
+        is_there = source is not None and os.path.exists(source)  # noqa: PTH110
+        if is_there and os.path.samestat(output, os.stat(source or 0)):  # noqa: PTH116
+            name = "standard input" if source == 0 else source
+            raise InputError(f"{name}: is both an input and where the output goes")
 
 
 def check_output(out: str, *inputs: str | int | None) -> None:
     """Before any work: `out` can be written, and is no input. A number is an open file."""
+    check_standard_output(*inputs)
     target = Path(out)
     if target.is_dir() or out.endswith(os.sep):
         raise InputError(f"--out: {out} is a folder; name a file")

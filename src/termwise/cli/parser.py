@@ -9,7 +9,7 @@ from termwise import __version__
 from termwise.datasets.user_files.options import FORMATS, QUOTES
 from termwise.models.names import METHODS, WORDSUM
 
-_DATA = "CSV, TSV, JSON Lines or xlsx (each may be gzipped), or a folder per class"
+_DATA = "CSV, TSV, xlsx, JSON, Parquet, a file for fastText or spaCy, or a folder per class"
 _EXAMPLES = {
     "fit": (
         "termwise fit reviews.csv --out model.zip",
@@ -116,13 +116,14 @@ def _training(parser: argparse.ArgumentParser) -> None:
 
 def _reading(parser: argparse.ArgumentParser, *, labelled: bool) -> None:
     add = parser.add_argument_group("reading DATA (by default, worked out from it)").add_argument
-    add("--text", metavar="COL", help="the text column: its name, or its number from 1")
+    column: dict[str, Any] = {"metavar": "COL", "action": "append"}
+    add("--text", **column, help="the text column: its name, or its number from 1; repeat to join")
     if labelled:
-        add("--label", metavar="COL", help="the label column: its name, or its number from 1")
+        add("--label", **column, help="the label column: its name, or its number from 1")
     add("--format", choices=[name for name in FORMATS if name != "lines" or not labelled])
     add("--encoding", metavar="NAME", help="such as utf-8, cp1251 or shift_jis")
-    add("--separator", metavar="CHAR", help="a character, or tab")
-    add("--quotes", choices=QUOTES, help="how a quote is written inside a quoted field")
+    add("--separator", metavar="CHAR", help="a character, tab or space")
+    add("--quotes", choices=QUOTES, help="the mark around fields, or how one is escaped")
     add("--header", type=_number(0), metavar="LINE", help="of the column names; 0 for none")
     add("--sheet", metavar="NAME", help="of an xlsx workbook")
 

@@ -6,12 +6,13 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import IO, cast
 
 from tqdm import tqdm
 
-from termwise.cli.arguments import check_output, read_options
+from termwise.cli.arguments import check_output, check_standard_output, read_options
 from termwise.cli.terminal import printable, tell
 from termwise.core.errors import InputError
 from termwise.core.files import atomic_write
@@ -26,18 +27,24 @@ _WORDS_PER_ROW = 5
 
 
 def execute(given: Namespace) -> int:
-    output = _output(given)
+    inputs = given.model, 0 if given.data == "-" else given.data
+    check_standard_output(*inputs)
+    output = _output(given.out, inputs)
     model = load_model(given.model)
-    reader = TextReader(read_options(given), _note, model.info.get("text_column"), given.keep_empty)
+    options = read_options(given)
+    if given.data == "-" and sys.stdin and sys.stdin.isatty():
+        tell("type one text a line, and end with Ctrl-D")
+        if not (options.format or options.describes_table):
+            options = replace(options, format="lines")
+    reader = TextReader(options, _note, model.info.get("text_column"), given.keep_empty)
     files = None
     if given.data == "-":
         if sys.stdin is None:
             raise InputError("standard input is closed; name a file")
-        if sys.stdin.isatty():
-            tell("type one text a line, and end with Ctrl-D")
         batches = reader.from_stream(cast(io.BufferedReader, sys.stdin.buffer))
     elif Path(given.data).is_dir():
         folder = Folder(Path(given.data), given.encoding)
+        check_standard_output(*(folder.root / file for file in folder.files))
         batches, files = reader.from_folder(folder), map(Path.as_posix, folder.files)
     else:
         batches = reader.from_file(Path(given.data))
@@ -47,13 +54,13 @@ def execute(given: Namespace) -> int:
     return 0
 
 
-def _output(given: Namespace) -> AbstractContextManager[IO[bytes]]:
-    if given.out in (None, "-", "/dev/stdout"):
+def _output(out: str | None, inputs: tuple[str | int, ...]) -> AbstractContextManager[IO[bytes]]:
+    if out is None or out in ("-", "/dev/stdout"):
         return nullcontext(sys.stdout.buffer)
-    target = Path(given.out)
+    target = Path(out)
     if target.is_fifo() or target.is_char_device():
         return target.open("wb")
-    check_output(given.out, given.model, 0 if given.data == "-" else given.data)
+    check_output(out, *inputs)
     return atomic_write(target.resolve())
 
 

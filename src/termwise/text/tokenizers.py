@@ -1,8 +1,9 @@
-"""Tokenizers of the two studies, by name. Stored files record the name, so none may change."""
+"""Tokenizers by name. Stored files record the name, so none may change."""
 
 import re
 from collections.abc import Callable
 
+from termwise.text.folding import folded
 from termwise.text.words import words
 
 _LETTERS = re.compile(r"[^\W\d]+")
@@ -26,4 +27,5 @@ TOKENIZERS: dict[str, Callable[[str], list[str]]] = {
     "letters": letters,
     "spelt": spelt,
     "words": words,
+    "folded": folded,
 }

@@ -16,7 +16,7 @@ _SYMBOL = r"[!?\p{Sc}\p{So}]"
 _TOKEN = regex.compile(rf"({_WORD}(?:'{_WORD})*|{_SYMBOL})|((?:{_UNSPACED}\p{{M}}*)+)", regex.V1)
 _CHARACTER = regex.compile(r"\P{M}\p{M}*")
 # Soft hyphens, joiners, direction marks and the like. The zero-width space does part words.
-_INVISIBLE = regex.compile(r"[\p{Default_Ignorable_Code_Point}--\u200b]", regex.V1)
+INVISIBLE = regex.compile(r"[\p{Default_Ignorable_Code_Point}--\u200b]", regex.V1)
 _APOSTROPHE = re.compile("[\u2019\u02bc\u00b4]")
 
 
@@ -26,7 +26,7 @@ def words(text: str) -> list[str]:
     Scripts written without spaces give each character and each pair of neighbours.
     """
     if not text.isascii():
-        text = unicodedata.normalize("NFKC", _APOSTROPHE.sub("'", _INVISIBLE.sub("", text)))
+        text = unicodedata.normalize("NFKC", _APOSTROPHE.sub("'", INVISIBLE.sub("", text)))
     # Lower-casing the Turkish dotted capital I leaves a second dot.
     text = text.lower().replace("i\u0307", "i")
     if text.isascii():

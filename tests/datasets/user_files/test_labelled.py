@@ -3,8 +3,11 @@ import gzip
 import io
 import json
 from collections import Counter
+from pathlib import Path
 
+import duckdb
 import openpyxl
+import pandas as pd
 import pytest
 
 from termwise.core.errors import InputError
@@ -43,7 +46,65 @@ def workbook(**sheets):
 
 JSONL = "".join(json.dumps({"Text": text, "label": label}) + "\n" for text, label in ROWS)
 NUMBERED = [(number, *row) for number, row in enumerate(ROWS)]
+RECORDS = [{"text": text, "label": label} for text, label in ROWS]
+FRAME = pd.DataFrame(RECORDS)
+
+
+def json_lines(make):
+    return "".join(json.dumps(make(text, label)) + "\n" for text, label in ROWS)
+
+
+def cats(label):
+    return {name: float(name == label) for name in ("NA", "007")}
+
+
+def task(text, *labels):
+    """As Label Studio exports it, with an annotation for each label."""
+    results = [{"from_name": "mood", "type": "choices", "value": {"choices": [x]}} for x in labels]
+    done = [{"id": 1, "was_cancelled": False, "result": [result]} for result in results]
+    return {"id": len(text), "annotations": done, "data": {"text": text}, "project": len(text) % 2}
+
+
+def spacy_2(text, label):
+    scores = [{"label": name, "value": value} for name, value in cats(label).items()]
+    return {"raw": text, "sentences": [], "cats": scores}
+
+
 FORMS = {
+    "json": json.dumps(RECORDS),
+    "json, indented": json.dumps(RECORDS, indent=2).encode("utf-8-sig"),
+    "json, wrapped": json.dumps({"description": "All of our reviews", "data": RECORDS}),
+    "json, pairs": json.dumps(ROWS),
+    "json, from jq": "\n".join(json.dumps(record, indent=2) for record in RECORDS),
+    "json, lists": json.dumps(FRAME.to_dict("list")),
+    **{f"json, {o}": FRAME.to_json(orient=o) for o in ("columns", "index", "split", "table")},
+    "label studio": json.dumps([task(text, label, "other", label) for text, label in ROWS]),
+    "label studio, short": json.dumps(
+        [{"text": t, "id": len(t), "mood": x, "annotator": len(t) % 2} for t, x in ROWS]
+    ),
+    "doccano": json_lines(lambda t, x: {"id": len(t), "text": t, "label": [x], "Comments": []}),
+    "prodigy": json_lines(
+        lambda t, x: {"text": t, "options": [{"id": "NA"}], "accept": [x], "answer": "accept"}
+    ),
+    "argilla": json_lines(
+        lambda t, x: {"fields": {"text": t}, "responses": {"mood": [{"value": x, "user_id": "u"}]}}
+    ),
+    "spacy": json_lines(lambda t, x: {"text": t, "cats": cats(x)}),
+    "spacy, pairs": json.dumps([(text, {"cats": cats(label)}) for text, label in ROWS]),
+    "spacy 2": json.dumps([{"id": 0, "paragraphs": [spacy_2(*row) for row in ROWS]}], indent=1),
+    "unix": table(dialect="unix"),
+    "escapes, no quotes": table(quoting=csv.QUOTE_NONE, escapechar="\\"),
+    "escapes, few quotes": table(doublequote=False, escapechar="\\"),
+    "escapes and tabs": table(quoting=csv.QUOTE_NONE, escapechar="\\", delimiter="\t"),
+    "single quotes": table(quotechar="'"),
+    "single quotes on all": table(quotechar="'", quoting=csv.QUOTE_ALL, delimiter=";"),
+    "spaces": table(delimiter=" "),
+    "spaces, no header": table(delimiter=" ", header=None),
+    "spaces and pipes": table(delimiter=" ", quotechar="|"),
+    "colons": table(delimiter=":"),
+    "utf-32": table().encode("utf-32"),
+    "a label as a name": table(header=("text", "NA")),
+    "a label as a name, first": "Title\n" + table([r[::-1] for r in ROWS], ("NA", "email_body")),
     "plain": table(),
     "semicolons": table(delimiter=";"),
     "tabs": table(delimiter="\t"),
@@ -241,3 +302,120 @@ def test_real_messy_files(mirror):
     tweets = read_labelled(mirror / "extra" / "germeval2018.training.tsv", ReadOptions(label="2"))
     assert Counter(tweets.documents.labels) == {"OTHER": 3321, "OFFENSE": 1688}
     assert sum(text.startswith('"') for text in tweets.documents.texts) == 29
+
+
+SHORT = [("great box, really", "1"), ("awful lid, sadly", "0"), ("so good, so cheap", "1")] * 2
+
+
+@pytest.mark.parametrize(
+    "line", ["__label__{1} {0}", "{0} __label__{1}", "__label__{1} , {0}", "{1} {0}", "{0} {1}"]
+)
+def test_a_label_beside_each_text(read, line):
+    assert rows_of(read("".join(line.format(*row) + "\n" for row in SHORT))) == SHORT
+
+
+def test_a_first_word_is_a_label_only_if_told(read):
+    content = "What is it\nWho is he\nWhat was that\nWho came by\n"
+    with pytest.raises(InputError, match="--separator, which may be `space`"):
+        read(content)
+    assert read(content, separator="space").documents.labels == ["What", "Who"] * 2
+    stars = [(f"{n} stars for the {x}", "ab"[n // 5]) for n in (1, 5) for x in ("box", "lid")]
+    assert rows_of(read(table(stars, None))) == stars
+
+
+def test_several_labels_are_one_class_and_reported(read):
+    data = read("__label__a one\n__label__b __label__a two\n__label__a __label__b three\n")
+    assert data.documents.labels == ["a", "a, b", "a, b"]
+    assert data.notes[0].startswith("2 rows with several labels")
+
+
+def test_rejected_and_disputed_labels_are_not_learned(read):
+    def answers(*rows):
+        return json.dumps([{"text": "x y", "label": x, "answer": answer} for x, answer in rows])
+
+    several = answers(*[("a", "accept"), ("b", "accept"), ("a", "reject"), ("b", "ignore")] * 2)
+    assert read(several).documents.labels == ["a", "b"] * 2
+    single = answers(*[("a", "accept"), ("a", "reject"), ("a", "ignore")] * 2)
+    assert read(single).documents.labels == ["accept", "reject"] * 2
+    data = read(json.dumps([*(task(*row) for row in ROWS), task("a tie", "NA", "007"), task("no")]))
+    assert rows_of(data) == ROWS
+    assert data.notes == ["2 rows without a label, left out (first: record 7)"]
+
+
+def test_a_file_that_spacy_wrote(read):
+    content = (Path(__file__).parent / "rows.spacy").read_bytes()
+    assert rows_of(read(content)) == [*ROWS, ("a number  for agent X", "NA")]
+    with pytest.raises(InputError, match="damaged spaCy file"):
+        read(content[:-200])
+
+
+def test_parquet(read, tmp_path):
+    duckdb.from_df(FRAME.astype(object)).to_parquet(str(path := tmp_path / "[a]*.parquet"))
+    assert rows_of(read_labelled(path, ReadOptions())) == ROWS
+    assert rows_of(read(gzip.compress(path.read_bytes()))) == ROWS
+    with pytest.raises(InputError, match="data: a damaged Parquet file"):
+        read(path.read_bytes()[:-20])
+
+
+def test_several_text_columns_are_joined(read):
+    content = "body,subject,label\n" + "it broke,Help,a\n,Thanks,b\n" * 2
+    data = read(content, text=["Subject", "body"])
+    assert data.documents.texts == ["Help\nit broke", "Thanks"] * 2
+    assert (data.text_column, data.label_column) == (["subject", "body"], "label")
+
+
+def test_a_test_file_may_have_one_class(tmp_path):
+    (tmp_path / "test.csv").write_text("text,label\none thing,a\n")
+    data = read_labelled(tmp_path / "test.csv", ReadOptions(), learning=False)
+    assert (rows_of(data), data.notes) == ([("one thing", "a")], [])
+
+
+def test_a_possible_header_that_is_learned_is_reported(read):
+    rows = [(f"some words about number {n}", ["ham", "spam"][n % 2]) for n in range(6)]
+    assert "--header 1" in read(table(rows, ("Mail", "spam"))).notes[0]
+    assert rows_of(read(table(rows, ("Mail", "spam")), header=1)) == rows
+
+
+def test_merged_cells_count_in_each_row(read):
+    book = openpyxl.Workbook()
+    rows = [(f"the text of row {n}", "ab"[n // 5]) for n in range(10)]
+    for row in (("Title",), HEADER, (), *rows, ("no label here",)):
+        book.active.append(row)
+    for cells in ("A1:B1", "A2:A3", "B2:B3", "B4:B8", "B9:B13"):
+        book.active.merge_cells(cells)
+    book.save(content := io.BytesIO())
+    assert rows_of(read(content.getvalue())) == rows
+
+
+def test_escapes_in_xlsx(read):
+    content = workbook(data=[HEADER, *[("a_x000d_b_x000A_c", "x"), ("d _xD83D__xDE00_", "y")] * 2])
+    assert read(content).documents.texts == ["a\rb\nc", "d \U0001f600"] * 2
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp1250", "Obsługa była bardzo miła, przesyłka dotarła w porządku"),
+        ("mac_roman", "Die Qualität ist schön, aber die Größe stört"),
+        ("mac_roman", "Un café très agréable, à côté de la forêt"),
+        ("mac_roman", "La película está bien, pero es demasiado fácil"),
+        ("cp1256", "الخدمة ممتازة والطعام لذيذ"),
+        ("gbk", "味道很好送餐很快"),
+    ],
+)
+def test_other_code_pages_are_not_garbled(read, encoding, text):
+    rows = [(text, "a"), (text, "b")] * 2
+    with pytest.raises(InputError, match="--encoding"):
+        read(table(rows).encode(encoding))
+    assert rows_of(read(table(rows).encode(encoding), encoding=encoding)) == rows
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])
+def test_the_first_accent_may_come_late(read, encoding):
+    rows = [("plain words " * 1000, "ab"[n % 2]) for n in range(100)] + [("déjà vu", "a")]
+    assert rows_of(read(table(rows).encode(encoding))) == rows
+
+
+def test_utf_16_that_is_full_of_emoji(read):
+    rows = [("so good " + "\U0001f600" * 20, "a"), ("very bad " + "\U0001f620" * 20, "b")] * 400
+    assert rows_of(read(table(rows).encode("utf-16"))) == rows

@@ -1,5 +1,6 @@
 import gzip
 import io
+import json
 
 import pytest
 
@@ -78,29 +79,110 @@ def test_doubts_are_refused(read):
         read("new.csv", "id,label\n1,good\n2,bad\n")
 
 
+COMMAS = ["Question, please", "What is it, then?", '"Fine", she said', "Well, about 1,000"]
+
+
+def test_sentences_with_commas_are_not_cut(read):
+    assert read("new.txt", "\n".join(COMMAS)) == COMMAS
+    sentences = ["Well, it was a fine day", "No, it rained all the way", "Yes, we had a good time"]
+    for lines in (sentences, [COMMAS[0], *sentences]):
+        with pytest.raises(InputError, match="--format table or --format lines"):
+            read("new.csv", "\n".join(lines))
+        assert read("new.csv", "\n".join(lines), format="lines") == lines
+
+
 @pytest.mark.parametrize(
-    "content",
+    ("name", "content"),
     [
-        LINES.encode(),
-        LINES.encode("utf-8-sig"),
-        LINES.encode("utf-16"),
-        gzip.compress(LINES.encode()),
-        ("id,text\n" + NUMBERED).encode(),
-        "".join(f'{{"text": "{text}"}}\n' for text in TEXTS).encode(),
+        ("new.csv", "id\n1\n2\n"),
+        ("new.txt", "id\na1\nb2\n"),
+        ("new.csv", "ticket_id\nAB-1\nAB-2\n"),
+        ("new.csv", "17\n18\n19\n"),
+        ("new.csv", "id,score\nabc,1\ndef,2\n"),
+        ("new.jsonl", '{"id": 1}\n{"id": 2}\n'),
     ],
-    ids=["lines", "bom", "utf-16", "gzip", "csv", "jsonl"],
 )
-def test_standard_input(content):
+def test_identifiers_are_no_texts(read, name, content):
+    with pytest.raises(InputError, match=r"no column looks like text.*--text"):
+        read(name, content)
+    assert read(name, content, text="1")
+
+
+def test_a_model_of_several_columns_needs_them_all(tmp_path):
+    def read(content, **options):
+        (tmp_path / "new.csv").write_text(content)
+        own = TextReader(ReadOptions(**options), lambda note: None, ["subject", "body"])
+        return flat(own.from_file(tmp_path / "new.csv"))
+
+    assert read("Body,Subject\nit broke,Help\n") == ["Help\nit broke"]
+    assert read("id,text\n1,it broke\n") == ["it broke"]
+    with pytest.raises(InputError, match="learned from 'subject' and 'body'"):
+        read("id,body\n1,it broke\n")
+    assert read("id,body\n1,it broke\n", text="body") == ["it broke"]
+
+
+class Pipe(io.RawIOBase):
+    """Gives `size` bytes at a time."""
+
+    def __init__(self, content, size):
+        self.content, self.size = io.BytesIO(content), size
+
+    def readable(self):
+        return True
+
+    def readinto(self, buffer):
+        return self.content.readinto(memoryview(buffer)[: self.size])
+
+
+def piped(content, size=2**16, **options):
+    return flat(reader(**options).from_stream(io.BufferedReader(Pipe(content, size))))
+
+
+JSONL = "".join(f'{{"id": 1, "review": "{text}"}}\n' for text in TEXTS)
+STREAMS = {
+    "lines": LINES.encode(),
+    "bom": LINES.encode("utf-8-sig"),
+    "utf-16": LINES.encode("utf-16"),
+    "gzip": gzip.compress(LINES.encode()),
+    "csv": ("id,review\n" + NUMBERED).encode(),
+    "csv, odd name": ("id,remark\n" + NUMBERED).encode(),
+    "tsv": "".join(f"{number}\t{text}\n" for number, text in enumerate(TEXTS)).encode(),
+    "jsonl": JSONL.encode(),
+    "json": json.dumps([{"text": text} for text in TEXTS], indent=2).encode(),
+    "json strings": json.dumps(TEXTS).encode(),
+    "fasttext": "".join(f"__label__a {text}\n" for text in TEXTS).encode(),
+}
+
+
+@pytest.mark.parametrize("size", [1, 10, 2**16])
+@pytest.mark.parametrize("form", STREAMS)
+def test_a_stream_reads_alike_however_it_arrives(form, size):
+    assert piped(STREAMS[form], size) == TEXTS
+
+
+@pytest.mark.parametrize("size", [1, 2**16])
+def test_a_header_below_answered_lines_is_refused(size):
+    assert piped("\n".join(COMMAS).encode(), size) == COMMAS
+    content = ("New rows\nid,text\n" + NUMBERED).encode()
+    with pytest.raises(InputError, match=r"line 2: a header.*--format table"):
+        piped(content, size)
+    assert piped(content, size, format="table") == TEXTS
     assert flat(reader().from_stream(io.BufferedReader(io.BytesIO(content)))) == TEXTS
 
 
-def test_a_stream_is_answered_before_its_end():
-    content = io.BytesIO(b"a few words\n" * 10**6)
-    stream = io.BufferedReader(content)
-    assert set(next(reader().from_stream(stream))) == {"a few words"}
-    assert content.tell() < 2 * 10**6
+@pytest.mark.parametrize("line", [b"a few words\n", b'{"id": 1, "text": "a few words"}\n'])
+def test_a_line_is_answered_before_the_next_is_read(line):
+    pipe = Pipe(line * 9, len(line))
+    assert next(reader().from_stream(io.BufferedReader(pipe))) == ["a few words"]
+    assert pipe.content.tell() == len(line)
+
+
+def test_every_record_is_answered_and_no_blank_line(read):
+    content = '{"text": "a"}\n\n{"text": ""}\n{}\n{"Text": "b"}\n'
+    assert read("new.jsonl", content) == piped(content.encode()) == ["a", "", "", "b"]
 
 
 def test_a_bad_byte_in_a_stream_names_its_line():
     with pytest.raises(InputError, match="line 2: not valid utf-8; give its --encoding"):
-        flat(reader().from_stream(io.BufferedReader(io.BytesIO(b"ok\ncaf\xe9 noir\n"))))
+        piped(b"ok\ncaf\xe9 noir\n")
+    assert piped(b"ok\ncaf\xe9 noir\n", encoding="cp1252") == ["ok", "café noir"]

@@ -1,5 +1,6 @@
 """The names that people give their columns."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 
@@ -13,12 +14,23 @@ LABEL_NAMES = frozenset(
     | {"polarity", "kategorie", "klasse", "classe", "etiqueta", "метка", "标签", "ラベル"}
 )
 _OTHER_NAMES = frozenset({"id", "index", "date", "title", "author"})
+# Columns of labelling tools that are neither text nor label, whatever they hold.
+_BOOKKEEPING = re.compile(r"(?i:(.*[\W_])?(id|uuid|guid)|index|annotator)|.*[a-z]I[Dd]")
 
 
 def fold(name: str) -> str:
     """Equal for names that differ only in case, spaces, underscores or Unicode form."""
     plain = unicodedata.normalize("NFKC", name).replace("_", " ").replace("\u200b", "")
     return "".join(plain.casefold().split())
+
+
+def is_bookkeeping(name: str) -> bool:
+    return bool(_BOOKKEEPING.fullmatch(name.strip()))
+
+
+def is_text_name(name: str) -> bool:
+    """A usual name, alone or as the end of one such as `email_text`."""
+    return fold(name) in TEXT_NAMES or fold(re.split(r"[_.]", name)[-1]) in TEXT_NAMES
 
 
 def known_names(given: Iterable[str | None]) -> frozenset[str]:

@@ -1,15 +1,17 @@
 """Choose the text and label columns: as told, by a usual name, or by what they hold."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from termwise.core.errors import InputError, unknown_choice
-from termwise.datasets.user_files.column_names import LABEL_NAMES, TEXT_NAMES, fold
-from termwise.datasets.user_files.grid import Row, is_filled
+from termwise.datasets.user_files.column_names import LABEL_NAMES, TEXT_NAMES, fold, is_bookkeeping
+from termwise.datasets.user_files.grid import Row, is_filled, is_number
 from termwise.datasets.user_files.table import Table
 from termwise.text.words import words
 
 _ROWS_TO_JUDGE_TEXT = 200
 _LEAST_WORDS = 2.5
+_WRAPPER = re.compile(r"^(data|fields|inputs|responses)\.|\.responses$")
 
 
 def named_column(table: Table, flag: str, wanted: str) -> int:
@@ -29,15 +31,36 @@ def named_column(table: Table, flag: str, wanted: str) -> int:
     raise InputError(f"{table.grid.name}: {flag}: {unknown_choice('column', wanted, choices)}")
 
 
-def find_text(table: Table, label: int | None, fitted_name: str | None = None) -> int:
-    """`fitted_name` is that of the column which the model learned from."""
+def find_texts(
+    table: Table, given: Sequence[str], label: int | None = None, fitted: Sequence[str] = ()
+) -> list[int]:
+    """`fitted` names the columns which the model learned from."""
+    if given:
+        return list(dict.fromkeys(named_column(table, "--text", name) for name in given))
+    found = [_with_names(table, range(len(table.names)), {fold(name)}) for name in fitted]
+    if found and all(len(columns) == 1 for columns in found):
+        return [columns[0] for columns in found]
+    if len(found) > 1 and any(found):
+        raise InputError(
+            f"{table.grid.name}: the model learned from {' and '.join(map(repr, fitted))}, but "
+            f"the columns are {_listed(table, range(len(table.names)))}; choose with --text"
+        )
+    return [_find_text(table, label)]
+
+
+def _find_text(table: Table, label: int | None) -> int:
     columns = [at for at in range(len(table.names)) if at != label]
-    for name in filter(None, (fitted_name, "text")):
-        if len(named := _with_names(table, columns, {fold(name)})) == 1:
-            return named[0]
-    columns = [at for at in columns if fold(table.names[at]) not in LABEL_NAMES]
+    if len(named := _with_names(table, columns, {"text"})) == 1:
+        return named[0]
+    columns = [
+        at
+        for at in columns
+        if fold(table.names[at]) not in LABEL_NAMES and not is_bookkeeping(table.names[at])
+    ]
     if len(table.names) == 1 and columns:
-        return 0
+        cells = [row.cell(0) for row in table.sample]
+        if not cells or fold(table.names[0]) in TEXT_NAMES or not all(map(is_number, cells)):
+            return 0
     wordiness = {at: _wordiness(table.sample[:_ROWS_TO_JUDGE_TEXT], at) for at in columns}
     most = max(wordiness.values(), default=0)
     rivals = [at for at in columns if wordiness[at] >= most / 2]
@@ -52,9 +75,13 @@ def find_text(table: Table, label: int | None, fitted_name: str | None = None) -
     raise InputError(f"{table.grid.name}: {cause}; choose one with --text NAME or --text NUMBER")
 
 
-def find_label(table: Table, rows: Sequence[Row], text: int) -> int:
+def find_label(table: Table, rows: Sequence[Row], texts: Sequence[int]) -> int:
     """Judged on all rows, as a file may be sorted by class."""
-    columns = [at for at in range(len(table.names)) if at != text]
+    columns = [at for at in range(len(table.names)) if at not in texts]
+    # Where Prodigy asked about a single label, its answers are the classes.
+    answers, labels = (_with_names(table, columns, {name}) for name in ("answer", "label"))
+    if answers and labels and len({row.cell(labels[0]) for row in rows} - {""}) == 1:
+        return answers[0]
     for names in ({"label"}, LABEL_NAMES):
         if len(named := _with_names(table, columns, names)) == 1:
             return named[0]
@@ -62,6 +89,7 @@ def find_label(table: Table, rows: Sequence[Row], text: int) -> int:
     filled = [at for at in columns if values[at]]
     if len(filled) == 1:
         return filled[0]
+    filled = [at for at in filled if not is_bookkeeping(table.names[at])]
     likely = named or [
         at
         for at in filled
@@ -79,7 +107,10 @@ def find_label(table: Table, rows: Sequence[Row], text: int) -> int:
 
 
 def _with_names(table: Table, columns: Iterable[int], names: Iterable[str]) -> list[int]:
-    return [at for at in columns if table.names[at] and fold(table.names[at]) in names]
+    """Those so named or, if there are none, the keys that tools wrap, such as `data.text`."""
+    own = {at: fold(table.names[at]) for at in columns if table.names[at]}
+    whole = [at for at, name in own.items() if name in names]
+    return whole or [at for at, name in own.items() if _WRAPPER.sub("", name) in names]
 
 
 def _listed(table: Table, columns: Sequence[int], joint: str = ", ") -> str:

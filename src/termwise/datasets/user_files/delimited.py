@@ -23,11 +23,11 @@ _NO_SEPARATOR = "\uffff"
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\r?\n?', re.IGNORECASE)
 _QUOTING: dict[str, dict[str, Any]] = {
     "double": {},
+    "single": {"quotechar": "'"},
+    "pipe": {"quotechar": "|"},
     "backslash": {"escapechar": "\\"},
     "none": {"quoting": csv.QUOTE_NONE},
 }
-_SAMPLE_LINES = 3000
-_SAMPLE_CHARACTERS = 2**21
 _TOP_ROWS = 30
 _REGULAR_SHARE = 0.8
 
@@ -52,14 +52,16 @@ class _QuotingError(InputError):
 def delimited_grid(
     source: Source, encoding: str, options: ReadOptions, known: Collection[str]
 ) -> Grid:
-    sample = list(_first_lines(source.lines(encoding)))
+    sample = source.first_lines(encoding)
     hint = _EXCEL_HINT.fullmatch(sample[0]) if sample else None
     if given := options.separator or (hint and hint[1]):
-        separator = _given_separator(given)
+        separator = given_separator(given)
     else:
         separator = _find_separator(source.name, sample, known)
-    dialect = _Dialect(separator, options.quotes or "double")
-    if separator != "\t":
+        if separator == _NO_SEPARATOR and is_spaced_table(sample, options, known):
+            separator = " "
+    dialect = _Dialect(separator, options.quotes or _likely_quotes(sample, separator))
+    if separator not in "\t ":
         cells = (cell for row in _sample_rows(sample, dialect) for cell in row[1:])
         dialect = replace(dialect, spaced=any(re.match(' +"', cell) for cell in cells))
 
@@ -75,15 +77,19 @@ def delimited_grid(
     return Grid(source.name, description, lambda: rows(dialect), separator=separator)
 
 
-def _first_lines(lines: Iterator[str]) -> Iterator[str]:
-    characters = 0
-    for line in islice(lines, _SAMPLE_LINES):
-        yield line
-        if (characters := characters + len(line)) > _SAMPLE_CHARACTERS:
-            return
+def is_spaced_table(sample: list[str], options: ReadOptions, known: Collection[str]) -> bool:
+    """Do spaces part fields, as the csv module writes them, and not only words?"""
+    quotes = options.quotes or _likely_quotes(sample, " ")
+    rows = _sample_rows(sample, _Dialect(" ", quotes))
+    widths = Counter(map(len, rows))
+    if not rows or min(widths) < 2 or len(widths) > 1:
+        return False
+    is_quoted = any(" " in cell for cells in rows for cell in cells)
+    is_named = sum(fold(cell) in known for cell in rows[0]) > 1
+    return is_quoted or is_named or bool(options.separator and options.text)
 
 
-def _given_separator(given: str) -> str:
+def given_separator(given: str) -> str:
     separator = _ALIASES.get(given.lower(), given)
     if len(separator) != 1 or separator in '"\\\r\n':
         raise InputError(f"--separator: give one character or {', '.join(_SEPARATORS)}")
@@ -109,25 +115,73 @@ def _rows(source: Source, encoding: str, dialect: _Dialect) -> Iterator[Row]:
         ) from error
 
 
-def _sample_rows(sample: list[str], dialect: _Dialect) -> list[list[str]]:
+def _sample_rows(sample: list[str], dialect: _Dialect, strict: bool = False) -> list[list[str]]:
+    rows = []
     try:
-        rows = (cells[: limits.COLUMNS] for cells in dialect.reader(sample, strict=False))
-        return [cells for cells in rows if "".join(cells).strip()]
-    except csv.Error:
-        return []
+        for cells in dialect.reader(sample, strict):
+            if "".join(cells).strip():
+                rows.append(cells[: limits.COLUMNS])
+    except csv.Error as error:
+        # A sample may end inside a field.
+        if not (len(sample) > _TOP_ROWS and "end of data" in str(error) and len(rows) > _TOP_ROWS):
+            return []
+    return rows
+
+
+def _regularity(rows: list[list[str]]) -> float:
+    """The share of rows with the usual number of fields, other than one."""
+    widths = Counter(len(cells) for cells in rows if len(cells) > 1)
+    return max(widths.values(), default=0) / max(len(rows), 1)
+
+
+def _likely_quotes(sample: list[str], separator: str) -> str:
+    """Double quotes, unless another style shows in the sample and reads it at least as well."""
+    text, edge = "".join(sample), re.escape(separator)
+    usual = None
+    for quotes, mark in (("backslash", "\\"), ("single", "'"), ("pipe", "|")):
+        if mark == separator or mark not in text:
+            continue
+        if quotes == "backslash":
+            escaped = set(re.findall(r"(?s)\\(.)", text))
+            shows = bool(escaped & {separator, '"', "\r", "\n"})
+            is_plain = escaped <= {separator, '"', "\r", "\n", "\\"}
+        else:
+            field = re.compile(
+                rf"(?:^|{edge})[{mark}][^{mark}]*(?:[{mark}]{{2}}[^{mark}]*)*[{mark}]"
+            )
+            quoted = [found[0] for line in sample if (found := field.search(line))]
+            shows = bool(quoted) or f"{separator}{mark}" in text or f"\n{mark}" in text
+            is_plain = len(quoted) > _REGULAR_SHARE * len(sample) or any(
+                mark * 2 in found[2:-1] for found in quoted
+            )
+        if shows and (rows := _sample_rows(sample, _Dialect(separator, quotes), strict=True)):
+            if usual is None:
+                usual = _regularity(_sample_rows(sample, _Dialect(separator, spaced=True)))
+            share = _regularity(rows)
+            if (share > usual and share >= _REGULAR_SHARE) or (share == usual and is_plain):
+                return quotes
+    return "double"
 
 
 def _find_separator(name: str, sample: list[str], known: Collection[str]) -> str:
-    merits = {separator: _merit(sample, separator, known) for separator in _NAME_OF}
+    top = next((line.strip() for line in sample if line.strip()), "")
+    # Any other sign counts where it stands between usual names.
+    others = {
+        sign
+        for sign in set(re.findall(r"[^\w\"'\\ ]", top[:1000]))
+        if sum(fold(cell).strip("\"'") in known for cell in top.split(sign)) > 1
+    }
+    separators = dict.fromkeys([*_NAME_OF, *sorted(others)])
+    merits = {separator: _merit(sample, separator, known) for separator in separators}
     best = max(merits.values())
     names, share = best
-    first = next((fold(line).strip('"') for line in sample if line.strip()), "")
+    first = fold(top).strip('"')
     if names < 2 and (first in TEXT_NAMES or (not names and share < _REGULAR_SHARE)):
         return _NO_SEPARATOR
     winners = [separator for separator, merit in merits.items() if merit == best]
     # Prose is full of the other three, but rarely holds a tab.
     if len(winners) > 1 and "\t" not in winners:
-        either = " or ".join(_NAME_OF[separator] for separator in winners)
+        either = " or ".join(_NAME_OF.get(separator, separator) for separator in winners)
         raise InputError(f"{name}: the separator could be {either}; give --separator")
     return winners[0]
 
@@ -135,7 +189,8 @@ def _find_separator(name: str, sample: list[str], known: Collection[str]) -> str
 def _merit(sample: list[str], separator: str, known: Collection[str]) -> tuple[int, float]:
     """The known names in a header, and the share of rows with the usual number of fields."""
     merits = [(0, 0.0)]
-    for quotes in ("double", "none") if separator == "\t" else ("double",):
+    likely = _likely_quotes(sample, separator)
+    for quotes in (likely, "none") if separator == "\t" else (likely,):
         rows = _sample_rows(sample, _Dialect(separator, quotes, spaced=True))
         split = [cells for cells in rows if len(cells) > 1]
         if split:

@@ -8,33 +8,19 @@ from typing import IO
 from termwise.core.errors import InputError
 
 _BLOCK = 2**20
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
-_CONTROL = re.compile(rb"[\x01-\x08\x0e-\x19]")
-_HIGH_RUN = re.compile(rb"[\x80-\xff]+")
+_SAMPLE = 2**16
+# Short Western texts exceed the library's 0.2. Other scripts, read as Western, exceed 0.7.
+_MOST_MESS = 0.35
+# Mac and Central European letters that Windows-1252 would show as signs or capitals in a word.
+_NOT_WESTERN = re.compile(rb"[a-z][\x81\x87-\x8a\x8d-\x90\x9f\xb1\xb3\xb6\xb9\xbf\xd5][a-z]")
 # Windows reads the five bytes that its code page leaves undefined as control characters.
+_UNDEFINED = b"\x81\x8d\x8f\x90\x9d"
 _AS_LATIN_1 = "termwise-latin-1"
 codecs.register_error(_AS_LATIN_1, lambda e: (chr(e.object[e.start]), e.start + 1))  # type: ignore
 
 
 def error_handler(encoding: str) -> str:
     return _AS_LATIN_1 if codecs.lookup(encoding).name == "cp1252" else "strict"
-
-
-def marked_encoding(start: bytes) -> str | None:
-    """What a byte-order mark says, or the zero bytes of UTF-16 without one."""
-    for mark, encoding in _MARKS.items():
-        if start.startswith(mark):
-            return encoding
-    even, odd = start[0::2].count(0), start[1::2].count(0)
-    if max(even, odd) > max(1, len(start) / 40) and min(even, odd) < max(even, odd) / 4:
-        return "utf-16-le" if odd > even else "utf-16-be"
-    return None
 
 
 def check_known(encoding: str) -> str:
@@ -49,23 +35,23 @@ def check_known(encoding: str) -> str:
 
 def find_encoding(name: str, file: IO[bytes], given: str | None) -> str:
     """An encoding in which the whole file decodes."""
-    file.seek(0)
-    start = file.read(4096)
-    stated = check_known(given) if given else marked_encoding(start)
-    if not stated and len(_CONTROL.findall(start)) > 2 + len(start) / 50:
-        raise InputError(f"{name}: not a text file; if it is one, give its --encoding")
-    encoding = stated or "utf-8"
-    line = _first_bad_line(file, encoding)
-    if line is None:
-        return encoding
-    if not stated and _looks_western(file):
-        return "windows-1252"
-    raise InputError(
-        f"{name}, line {line}: not valid {encoding}"
-        f"{'' if stated else ', and the file does not look like Windows-1252 either'}. "
-        "Give its --encoding (such as cp1251 or shift_jis), or, if it mixes encodings or is cut "
-        "off, save it again as UTF-8."
-    )
+    encoding = check_known(given) if given else _detected(file)
+    advice = "Give its --encoding (such as cp1250, cp1251, mac_roman or shift_jis)"
+    if not encoding:
+        raise InputError(f"{name}: not a text file in Unicode or Windows-1252. {advice}.")
+    decoder = codecs.getincrementaldecoder(encoding)(error_handler(encoding))
+    line = 1
+    try:
+        for block in _blocks(file):
+            line += decoder.decode(block).count("\n")
+        decoder.decode(b"", final=True)
+    except UnicodeError as error:
+        line += getattr(error, "object", b"")[: getattr(error, "start", 0)].count(b"\n")
+        raise InputError(
+            f"{name}, line {line}: not valid {encoding}. {advice} or, if it mixes encodings or is "
+            "cut off, save it again as UTF-8."
+        ) from error
+    return encoding
 
 
 def _blocks(file: IO[bytes]) -> Iterator[bytes]:
@@ -74,26 +60,30 @@ def _blocks(file: IO[bytes]) -> Iterator[bytes]:
         yield block
 
 
-def _first_bad_line(file: IO[bytes], encoding: str) -> int | None:
-    decoder = codecs.getincrementaldecoder(encoding)(error_handler(encoding))
-    line = 1
-    try:
-        for block in _blocks(file):
-            line += decoder.decode(block).count("\n")
-        decoder.decode(b"", final=True)
-    except UnicodeDecodeError as error:
-        return line + error.object[: error.start].count(b"\n")
-    except UnicodeError:
-        return line
-    return None
+def _detected(file: IO[bytes]) -> str | None:
+    sample = next(_blocks(file), b"")[:_SAMPLE]
+    if sample[:2] in (b"\xff\xfe", b"\xfe\xff") or sample.rstrip(b"\0").count(0) > len(sample) / 40:
+        while len(sample) > _SAMPLE / 2 and re.search(rb"[\xd8-\xdb]", sample[-2:]):
+            sample = sample[:-4]  # not to end inside a pair of surrogates
+        return _best(sample, ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"])
+    sample, valid, invalid = b"", 0, 0
+    for block in (block for block in _blocks(file) if not block.isascii()):
+        text = block.decode(errors="ignore")
+        valid += len(text.encode()) - len(text)
+        invalid += len(block) - len(text.encode())
+        if invalid and len(sample) < _SAMPLE:  # the accents, however late they come
+            sample += b"".join(line for line in block.splitlines(True) if not line.isascii())
+    if invalid <= 10 * valid:  # UTF-8, perhaps with a damaged line to report
+        return "utf-8"
+    if len(_NOT_WESTERN.findall(sample)) > len(re.findall(rb"[\x80-\xff]", sample)) / 20:
+        return None
+    return _best(sample.translate(None, _UNDEFINED), ["cp1252"]) and "windows-1252"
 
 
-def _looks_western(file: IO[bytes]) -> bool:
-    """Accents stand alone among ASCII letters. Other scripts, and UTF-8, come in runs."""
-    total = in_long_runs = in_utf_8 = 0
-    for block in _blocks(file):
-        for run in _HIGH_RUN.findall(block):
-            total += len(run)
-            in_long_runs += len(run) * (len(run) > 3)
-            in_utf_8 += len(run) * (run.decode(errors="ignore").encode() == run)
-    return in_long_runs <= 0.3 * total and in_utf_8 <= 0.1 * total
+def _best(sample: bytes, encodings: list[str]) -> str | None:
+    from charset_normalizer import from_bytes  # UTF-8 files do without its import time
+
+    best = from_bytes(
+        sample, cp_isolation=encodings, threshold=_MOST_MESS, preemptive_behaviour=False
+    ).best()
+    return best.encoding.replace("_", "-") if best else None

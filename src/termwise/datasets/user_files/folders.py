@@ -8,7 +8,7 @@ from pathlib import Path
 from termwise.core.errors import InputError
 from termwise.datasets.user_files import limits
 from termwise.datasets.user_files.encoding import error_handler, find_encoding
-from termwise.datasets.user_files.source import ZIP, open_source
+from termwise.datasets.user_files.source import open_source
 
 _SYSTEM_FILES = {"__macosx", "thumbs.db", "desktop.ini"}
 
@@ -43,7 +43,7 @@ class Folder:
 
     def _read(self, path: Path) -> str:
         with open_source(str(path)) as source:
-            if source.start().startswith(ZIP):
+            if not source.is_text:
                 raise InputError(f"{path}: not a text file")
             content = source.start(4 * limits.FIELD_CHARACTERS + 1)
             limits.check_length(str(path), (len(content) + 3) // 4)

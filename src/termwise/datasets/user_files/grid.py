@@ -1,11 +1,13 @@
 """Rows of text cells: what every file format is read into."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 # Besides spaces, the padding and end-of-file marks of old exports.
 _NOTHING = " \t\r\n\xa0\0\x1a"
+_NUMBER_OR_DATE = re.compile(r"[+-]?\d[\d.,:/ TZ+-]*")
 
 
 class Row(NamedTuple):
@@ -35,3 +37,7 @@ class Grid:
 
 def is_filled(cell: str) -> bool:
     return bool(cell.strip(_NOTHING))
+
+
+def is_number(cell: str) -> bool:
+    return bool(_NUMBER_OR_DATE.fullmatch(cell.strip()))

@@ -6,13 +6,12 @@ from collections.abc import Collection
 from statistics import median
 
 from termwise.core.errors import InputError
-from termwise.datasets.user_files.column_names import fold
-from termwise.datasets.user_files.grid import Grid, Row, is_filled
+from termwise.datasets.user_files.column_names import fold, is_bookkeeping, is_text_name
+from termwise.datasets.user_files.grid import Grid, Row, is_filled, is_number
 from termwise.text.words import words
 
 _TOP_ROWS = 30
 _LONGEST_NAME = 40
-_NUMBER_OR_DATE = re.compile(r"[+-]?\d[\d.,:/ TZ+-]*")
 
 
 def find_header(grid: Grid, sample: list[Row], known: Collection[str]) -> Row | None:
@@ -26,11 +25,15 @@ def find_header(grid: Grid, sample: list[Row], known: Collection[str]) -> Row | 
 
     data = (at for at, row in enumerate(top) if columns.recurs(row) or columns.has_number(row))
     above = top[: next(data, 1)]
-    if not above:
-        return None
-    if len(sample) == 1:
+    # A name may also be a label, as in `text,spam`, so that its row looks like data.
+    first = top[len(above) : len(above) + 1]
+    if first and not any(map(columns.is_wide, above)) and columns.names_text(first[0]):
+        return first[0]
+    if not above or len(sample) == 1:
         return None
     if columns.usual_fill == 1:
+        if " " not in (name := top[0].cell(0)) and is_bookkeeping(name):
+            return top[0]
         suspects = [row for row in top[:5] if fold("".join(row.cells)) in known]
         if not suspects and not _stands_out(sample):
             return None
@@ -61,19 +64,26 @@ class _Columns:
         self._numeric = {
             column
             for column, values in self._values.items()
-            if sum(n for value, n in values.items() if _is_number(value)) >= values.total() / 2
+            if sum(n for value, n in values.items() if is_number(value)) >= values.total() / 2
         }
 
     def recurs(self, row: Row) -> bool:
         return any(self._values[at][cell.strip()] > 1 for at, cell in enumerate(row.cells))
 
+    def names_text(self, row: Row) -> bool:
+        return not self.has_number(row) and any(
+            is_text_name(cell) and " " not in cell.strip() and self._values[at][cell.strip()] == 1
+            for at, cell in enumerate(row.cells)
+            if len(self._values[at]) > 2 and self.usual_fill > 1
+        )
+
     def has_number(self, row: Row) -> bool:
-        return any(_is_number(row.cell(column)) for column in self._numeric)
+        return any(is_number(row.cell(column)) for column in self._numeric)
 
     def heads(self, row: Row) -> bool:
         """Has the row something other than a number above each column of numbers?"""
         above = [row.cell(column) for column in self._numeric]
-        return bool(above) and all(is_filled(cell) and not _is_number(cell) for cell in above)
+        return bool(above) and all(is_filled(cell) and not is_number(cell) for cell in above)
 
     def is_wide(self, row: Row) -> bool:
         return _fill(row) >= max(2, self.usual_fill - 1)
@@ -104,10 +114,6 @@ def _is_name_like(row: Row) -> bool:
         len(cell) <= _LONGEST_NAME and len(cell.split()) <= 3 and not re.search("[.!。]$", cell)
         for cell in row.cells
     )
-
-
-def _is_number(cell: str) -> bool:
-    return bool(_NUMBER_OR_DATE.fullmatch(cell.strip()))
 
 
 def _fill(row: Row) -> int:

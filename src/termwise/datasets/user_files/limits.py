@@ -5,6 +5,7 @@ from termwise.core.errors import InputError
 FIELD_CHARACTERS = 10_000_000  # also of a line, and of a file in a class folder
 COLUMNS = 20_000
 CLASSES = 2_000
+WHOLE_BYTES = 2**30  # of the formats that cannot be read in parts
 UNPACKED_BYTES = 8 * 2**30
 # Text packs about 3 to 1. Any ratio is allowed up to the first size.
 SMALL_UNPACKED_BYTES = 256 * 2**20
@@ -16,6 +17,14 @@ def check_unpacked(name: str, unpacked: int, packed: int) -> None:
     if unpacked > limit:
         raise InputError(
             f"{name}: unpacks to more than {limit // 2**20:,} MB, the limit for a file of its size"
+        )
+
+
+def check_whole(name: str, size: int) -> None:
+    if size > WHOLE_BYTES:
+        raise InputError(
+            f"{name}: holds more than {WHOLE_BYTES // 2**20:,} MB, the limit for its format; "
+            "save it as JSON Lines"
         )
 
 

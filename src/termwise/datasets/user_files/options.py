@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 FORMATS = ("table", "jsonl", "lines")
-QUOTES = ("double", "backslash", "none")
+QUOTES = ("double", "single", "pipe", "backslash", "none")
 
 
 @dataclass(frozen=True)
 class ReadOptions:
-    text: str | None = None  # a column's name, or its number from 1
+    text: str | list[str] | None = None  # a column's name, or its number from 1; or several
     label: str | None = None
     format: str | None = None
     encoding: str | None = None
@@ -16,3 +16,17 @@ class ReadOptions:
     quotes: str | None = None
     header: int | None = None  # the line of the column names; 0 if there is none
     sheet: str | None = None
+
+    @property
+    def texts(self) -> list[str]:
+        return listed(self.text)
+
+    @property
+    def describes_table(self) -> bool:
+        given = self.text, self.label, self.separator, self.quotes
+        return self.format == "table" or any(given) or self.header is not None
+
+
+def listed(columns: str | list[str] | None) -> list[str]:
+    several = columns if isinstance(columns, list) else [columns]
+    return [str(column) for column in several if column]

@@ -5,9 +5,10 @@ import io
 import shutil
 import tempfile
 import zlib
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Generator, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import IO
 
@@ -17,10 +18,13 @@ from termwise.datasets.user_files.encoding import error_handler
 
 GZIP = b"\x1f\x8b"
 ZIP = b"PK\x03\x04"
+PARQUET = b"PAR1\x15"
+ZLIB = b"x\x9c"  # as spaCy packs a DocBin
+NOT_TEXT = (ZIP, PARQUET, ZLIB)
 _OTHER_FORMATS = {
     b"\xd0\xcf\x11\xe0": "an old or password-protected Office file",
     b"%PDF-": "a PDF file",
-    b"PAR1\x15": "a Parquet file",
+    b"ARROW1": "an Arrow file",
     b"SQLite format": "an SQLite database",
     b"BZh91AY": "packed with bzip2",
     b"\xfd7zXZ": "packed with xz",
@@ -29,6 +33,8 @@ _OTHER_FORMATS = {
     GZIP: "packed with gzip twice",
 }
 _TAR_MARK = slice(257, 263)
+_SAMPLE_LINES = 3000
+_SAMPLE_CHARACTERS = 2**21
 
 
 @dataclass(frozen=True)
@@ -40,6 +46,10 @@ class Source:
     def suffix(self) -> str:
         return Path(self.name.lower().removesuffix(".gz")).suffix
 
+    @property
+    def is_text(self) -> bool:
+        return not self.start().startswith(NOT_TEXT)
+
     def start(self, size: int = 512) -> bytes:
         self.file.seek(0)
         return self.file.read(size)
@@ -47,15 +57,28 @@ class Source:
     def size(self) -> int:
         return self.file.seek(0, io.SEEK_END)
 
-    def lines(self, encoding: str) -> Iterator[str]:
-        """All lines with their ends. Only one such pass may be under way at a time."""
+    def first_lines(self, encoding: str) -> list[str]:
+        """Enough of them to judge the file by."""
+        sample, characters = [], 0
+        with closing(self.lines(encoding)) as lines:
+            for line in islice(lines, _SAMPLE_LINES):
+                sample.append(line)
+                if (characters := characters + len(line)) > _SAMPLE_CHARACTERS:
+                    break
+        return sample
+
+    def lines(self, encoding: str, cut: bool = False) -> Generator[str, None, None]:
+        """All lines with their ends. Only one such pass may be under way at a time.
+
+        A line past the limit is refused or, with `cut`, comes in pieces.
+        """
         self.file.seek(0)
         text = io.TextIOWrapper(self.file, encoding, error_handler(encoding), newline="")
         try:
             number = 0
             while line := text.readline(limits.FIELD_CHARACTERS + 1):
                 number += 1
-                if len(line) > limits.FIELD_CHARACTERS:
+                if len(line) > limits.FIELD_CHARACTERS and not cut:
                     limits.check_length(f"{self.name}, line {number}", len(line))
                 # Files joined end to end keep a byte-order mark each.
                 yield line.removeprefix("\ufeff")
@@ -65,13 +88,17 @@ class Source:
 
 
 @contextmanager
-def open_source(name: str, stream: IO[bytes] | None = None) -> Iterator[Source]:
-    """Open the file `name`, or take `stream`. Pipes and gzip go through a temporary file."""
+def open_source(name: str, stream: IO[bytes] | None = None, head: bytes = b"") -> Iterator[Source]:
+    """Open the file `name`, or take `stream`, from which `head` was read already.
+
+    Pipes and gzip go through a temporary file.
+    """
     with ExitStack() as stack:
         try:
             file = stream or stack.enter_context(Path(name).open("rb"))
-            if stream or not file.seekable():
+            if not file.seekable() or file.tell():
                 copy = stack.enter_context(tempfile.TemporaryFile())
+                copy.write(head)
                 shutil.copyfileobj(file, copy)
                 file = copy
             source = Source(name, file)

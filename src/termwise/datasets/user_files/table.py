@@ -7,12 +7,16 @@ from itertools import islice
 from termwise.core.errors import InputError
 from termwise.datasets.user_files.column_names import known_names
 from termwise.datasets.user_files.delimited import delimited_grid
+from termwise.datasets.user_files.docbin import docbin_grid
 from termwise.datasets.user_files.encoding import find_encoding
 from termwise.datasets.user_files.grid import Grid, Row, is_filled
 from termwise.datasets.user_files.header import find_header
-from termwise.datasets.user_files.jsonl import jsonl_grid, starts_json
+from termwise.datasets.user_files.json_files import JSON_SUFFIXES, json_grid, starts_json
+from termwise.datasets.user_files.labelled_lines import fasttext_grid, spaced_grid
 from termwise.datasets.user_files.options import ReadOptions
-from termwise.datasets.user_files.source import ZIP, Source
+from termwise.datasets.user_files.parquet import parquet_grid
+from termwise.datasets.user_files.plain_lines import refuse_cut_prose
+from termwise.datasets.user_files.source import PARQUET, ZIP, ZLIB, Source
 from termwise.datasets.user_files.tally import Tally, counted
 from termwise.datasets.user_files.workbook import workbook_grid
 
@@ -35,58 +39,73 @@ class Table:
     def column_name(self, column: int) -> str:
         return repr(self.names[column]) if self.names[column] else f"column {column + 1}"
 
-    def describe(self, **columns: int) -> str:
+    def header_advice(self) -> str:
+        line = self.sample[0].line
+        return f"the first row counts as data; if it names the columns, give --header {line}"
+
+    def describe(self, **roles: Sequence[int]) -> str:
         parts = [self.grid.description]
         if self.header and self.titles:
             skipped = counted(self.titles, "row")
             parts.append(f"header in {self.grid.unit} {self.header.line}, {skipped} above skipped")
         elif not any(self.names):
             parts.append("no header")
-        parts += [f"{role}: {self.column_name(column)}" for role, column in columns.items()]
+        for role, columns in roles.items():
+            parts.append(f"{role}: {' + '.join(map(self.column_name, columns))}")
         return f"{self.grid.name}: {'; '.join(parts)}"
 
 
-class TextColumn:
+class TextColumns:
     """Takes each row's text, and refuses a row whose fields have slipped out of their columns."""
 
-    def __init__(self, table: Table, column: int, tally: Tally, label: int = -1) -> None:
-        self._grid, self._column, self._tally = table.grid, column, tally
+    def __init__(self, table: Table, columns: list[int], tally: Tally, label: int = -1) -> None:
+        self._grid, self._columns, self._tally = table.grid, columns, tally
+        self._last = max(columns)
         self._named = max((at + 1 for at, name in enumerate(table.names) if name), default=0)
         names = table.header.cells if table.header and self._named > 1 else table.names
         self._width = len(names)
         # Unnamed columns to the right of the text hold the rest of it, unless they are in use.
         unnamed = range(self._named, self._width if table.grid.separator else len(table.names))
-        self._spills = label < column == self._named - 1 and not any(
+        self._spills = label < self._last == self._named - 1 and not any(
             sum(is_filled(row.cell(at)) for row in table.sample) > len(table.sample) / 2
             for at in unnamed
         )
 
     def take(self, row: Row) -> str:
-        cells, column, separator = row.cells, self._column, self._grid.separator
+        cells, column, separator = row.cells, self._last, self._grid.separator
         if self._spills and any(map(is_filled, cells[column + 1 :])):
             self._tally.add("with text that runs on into unnamed columns, joined up", row.line)
-            return (separator or " ").join(filter(is_filled, cells[column:]))
-        if separator and (len(cells) <= column or any(map(is_filled, cells[self._width :]))):
+            cells = [*cells[:column], (separator or " ").join(filter(is_filled, cells[column:]))]
+        elif separator and (len(cells) <= column or any(map(is_filled, cells[self._width :]))):
             raise InputError(
                 f"{self._grid.place(row.line)}: {counted(len(cells), 'field')} instead of "
                 f"{self._width}. Put quotes around text that holds {separator!r} or a line "
                 "break, or correct --separator, --quotes or --header."
             )
-        if separator and len(cells) < self._named:
+        elif separator and len(cells) < self._named:
             self._tally.add("with fewer fields than the header", row.line)
-        return row.cell(column)
+        return joined([cells[at] for at in self._columns if at < len(cells)])
 
 
-def open_table(source: Source, options: ReadOptions, names: Sequence[str | None] = ()) -> Table:
+def joined(texts: list[str]) -> str:
+    """The cells of several text columns as one text."""
+    return texts[0] if len(texts) == 1 else "\n".join(filter(is_filled, texts))
+
+
+def open_table(
+    source: Source, options: ReadOptions, names: Sequence[str] = (), *, labelled: bool = False
+) -> Table:
     """`names` are further column names that mark a row as the header."""
-    known = known_names([options.text, options.label, *names])
-    grid = _open_grid(source, options, known)
+    known = known_names([*options.texts, options.label, *names])
+    grid = _open_grid(source, options, known, labelled)
     sample = list(islice((row for row in grid.rows() if not row.is_empty), _SAMPLE_ROWS))
-    if not sample:
+    if not sample and not grid.names:
         raise InputError(f"{source.name}: the file is empty")
     if grid.names is not None:
         return Table(grid, grid.names, None, 0, sample)
 
+    if not (labelled or options.describes_table):
+        refuse_cut_prose(grid, sample, known)
     if options.header is None:
         header = find_header(grid, sample, known)
     else:
@@ -101,12 +120,20 @@ def open_table(source: Source, options: ReadOptions, names: Sequence[str | None]
     return Table(grid, given + [""] * (width - len(given)), header, titles, body)
 
 
-def _open_grid(source: Source, options: ReadOptions, known: frozenset[str]) -> Grid:
-    if source.start().startswith(ZIP):
+def _open_grid(source: Source, options: ReadOptions, known: frozenset[str], labelled: bool) -> Grid:
+    start = source.start(4096)
+    if start.startswith(ZIP):
         return workbook_grid(source, options.sheet)
+    if start.startswith(PARQUET):
+        return parquet_grid(source)
+    if start.startswith(ZLIB):
+        return docbin_grid(source)
     encoding = find_encoding(source.name, source.file, options.encoding)
-    start = source.start(4096).decode(encoding, "ignore").removeprefix("\ufeff")
-    is_json = source.suffix in (".jsonl", ".ndjson", ".json") or starts_json(start)
+    is_json = source.suffix in JSON_SUFFIXES or starts_json(start.decode(encoding, "ignore"))
     if options.format == "jsonl" or (options.format is None and is_json):
-        return jsonl_grid(source, encoding)
-    return delimited_grid(source, encoding, options, known)
+        return json_grid(source, encoding, known)
+    return (
+        fasttext_grid(source, encoding, options)
+        or spaced_grid(source, encoding, options, known, labelled)
+        or delimited_grid(source, encoding, options, known)
+    )

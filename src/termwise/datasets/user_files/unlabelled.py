@@ -1,45 +1,44 @@
 """Stream the texts to predict, in batches, so that memory does not grow with the file."""
 
-import codecs
 import io
-import re
 from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing
 from dataclasses import dataclass
-from itertools import islice, pairwise
+from itertools import islice
 from pathlib import Path
 
 from termwise.core.errors import InputError
-from termwise.datasets.user_files import limits
-from termwise.datasets.user_files.column_names import TEXT_NAMES, fold
-from termwise.datasets.user_files.columns import find_text, named_column
-from termwise.datasets.user_files.encoding import (
-    check_known,
-    error_handler,
-    find_encoding,
-    marked_encoding,
-)
+from termwise.datasets.user_files.arriving import STANDARD_INPUT, Arriving
+from termwise.datasets.user_files.column_names import fold, is_text_name, known_names
+from termwise.datasets.user_files.columns import find_texts
+from termwise.datasets.user_files.encoding import find_encoding
 from termwise.datasets.user_files.folders import Folder
-from termwise.datasets.user_files.jsonl import starts_json
-from termwise.datasets.user_files.options import ReadOptions
-from termwise.datasets.user_files.source import GZIP, ZIP, Source, open_source
-from termwise.datasets.user_files.table import TextColumn, open_table
+from termwise.datasets.user_files.grid import Grid, Row, is_filled, is_number
+from termwise.datasets.user_files.json_files import JSON_SUFFIXES, line_fields, line_record
+from termwise.datasets.user_files.options import ReadOptions, listed
+from termwise.datasets.user_files.plain_lines import (
+    TOP_LINES,
+    is_plain_header,
+    may_start_table,
+    starts_table,
+)
+from termwise.datasets.user_files.source import GZIP, NOT_TEXT, Source, open_source
+from termwise.datasets.user_files.table import Table, TextColumns, joined, open_table
 from termwise.datasets.user_files.tally import Tally
 
 Batches = Generator[list[str], None, None]
 
-STANDARD_INPUT = "standard input"
-_TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".psv", ".jsonl", ".ndjson", ".json")
-_TOP_LINES = 5
+_TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".psv", *JSON_SUFFIXES)
 _BATCH_ROWS = 2000
 _BATCH_CHARACTERS = 2**20
-_LINE_END = re.compile(r"\r\n?|\n")
+_SKIPPED = "with nothing in any column, skipped; see --keep-empty"
 
 
 @dataclass(frozen=True)
 class TextReader:
     options: ReadOptions
     tell: Callable[[str], None]  # hears what was read and what was left out
-    fitted_column: str | None = None
+    fitted_column: str | list[str] | None = None
     keep_empty: bool = False
 
     def from_folder(self, folder: Folder) -> Batches:
@@ -51,98 +50,127 @@ class TextReader:
             yield from _batches(self._texts(source))
 
     def from_stream(self, stream: io.BufferedReader) -> Batches:
-        """Plain lines are answered as they arrive. Anything else is read to its end first."""
-        start = stream.peek()
-        is_plain = not start.startswith((GZIP, ZIP)) and marked_encoding(start) in (None, "utf-8")
-        if is_plain and self._holds_lines(start.decode(errors="ignore")):
-            yield from self._arriving_lines(stream)
+        """Plain lines and JSON Lines are answered as they arrive, the rest at the stream's end."""
+        pipe = Arriving(stream, self.options.encoding)
+        if not stream.seekable() and (batches := self._answerable(pipe)):
+            yield from batches
         else:
-            with open_source(STANDARD_INPUT, stream) as source:
+            with open_source(STANDARD_INPUT, stream, bytes(pipe.head)) as source:
                 yield from _batches(self._texts(source))
 
-    def _holds_lines(self, start: str) -> bool:
-        options = self.options
-        if options.format:
-            return options.format == "lines"
-        if options.text or options.separator or options.quotes or options.header is not None:
-            return False
-        start = start.removeprefix("\ufeff")
-        lines = [line for line in _LINE_END.split(start) if line.strip()][:_TOP_LINES]
-        return not starts_json(start) and not _starts_table(lines, self.fitted_column or "text")
+    @property
+    def _fitted(self) -> list[str]:
+        return listed(self.fitted_column)
+
+    @property
+    def _known(self) -> frozenset[str]:
+        return known_names([*self.options.texts, *self._fitted])
+
+    def _holds_lines(self, top: list[str]) -> bool:
+        if self.options.format or self.options.describes_table:
+            return self.options.format == "lines"
+        return not starts_table(top, self._known, self._fitted)
 
     def _texts(self, source: Source) -> Iterator[str]:
         may_be_lines = self.options.format == "lines" or source.suffix not in _TABLE_SUFFIXES
-        if may_be_lines and not source.start().startswith(ZIP):
+        if may_be_lines and source.is_text:
             encoding = find_encoding(source.name, source.file, self.options.encoding)
-            if self._holds_lines("".join(islice(source.lines(encoding), 2 * _TOP_LINES))):
+            with closing(source.lines(encoding, cut=True)) as lines:
+                top = list(islice(filter(is_filled, lines), TOP_LINES))
+            if self._holds_lines(top):
                 self.tell(f"{source.name}: one text a line, {encoding}")
                 return (line.rstrip("\r\n") for line in source.lines(encoding))
-        return self._column(source)
+        return self._table_texts(open_table(source, self.options, self._fitted))
 
-    def _column(self, source: Source) -> Iterator[str]:
-        table = open_table(source, self.options, [self.fitted_column])
-        if self.options.text:
-            column = named_column(table, "--text", self.options.text)
-        else:
-            column = find_text(table, None, self.fitted_column)
-        self.tell(table.describe(text=column))
+    def _table_texts(self, table: Table) -> Iterator[str]:
+        columns = find_texts(table, self.options.texts, fitted=self._fitted)
+        self.tell(table.describe(text=columns))
         tally = Tally(table.grid.unit)
-        texts = TextColumn(table, column, tally)
+        texts = TextColumns(table, columns, tally)
+        is_records = table.grid.names is not None
         # With one column, an empty row cannot be told from an empty text.
-        one_column = len(table.names) == 1
+        one_column = len(table.names) == 1 and not is_records
         if one_column and not table.names[0] and self.options.header is None:
-            self.tell("the first row counts as text; if it is a column name, give --header 1")
+            self.tell(table.header_advice())
         gap_start = gap = 0
         for row in table.rows():
-            if row.is_empty and not (one_column and row.cells == [""]):
+            if row.is_empty and not (row.cells if is_records else one_column and row.cells == [""]):
                 gap_start, gap = gap_start if gap else row.line, gap + 1
                 continue
             for _ in range(gap):
                 if self.keep_empty or one_column:
                     yield ""
                 else:
-                    tally.add("with nothing in any column, skipped; see --keep-empty", gap_start)
+                    tally.add(_SKIPPED, gap_start)
             gap = 0
             yield texts.take(row)
         for note in tally.notes():
             self.tell(note)
 
-    def _arriving_lines(self, stream: io.BufferedReader) -> Iterator[list[str]]:
-        encoding = check_known(self.options.encoding or "utf-8")
-        self.tell(f"{STANDARD_INPUT}: one text a line, {encoding}")
-        characters = codecs.getincrementaldecoder(encoding)(error_handler(encoding))
-        decoder = io.IncrementalNewlineDecoder(characters, translate=True)
-        done, rest, block = 0, "", b"start"
-        while block:
-            block = stream.read1(_BATCH_CHARACTERS)
-            try:
-                *lines, rest = (rest + decoder.decode(block, final=not block)).split("\n")
-            except UnicodeError as error:
-                before = getattr(error, "object", b"")[: getattr(error, "start", 0)]
-                line = done + before.count(b"\n") + 1
-                raise InputError(
-                    f"{STANDARD_INPUT}, line {line}: not valid {encoding}; give its --encoding"
-                ) from error
-            done += len(lines)
-            limits.check_length(f"{STANDARD_INPUT}, line {done + 1}", len(rest))
-            yield from _batches(line.removeprefix("\ufeff") for line in lines)
-        if rest := rest.removeprefix("\ufeff"):
-            yield [rest]
+    def _answerable(self, pipe: Arriving) -> Iterator[list[str]] | None:
+        """Decide by the first line or, if that might start a table, by the first few."""
+        top = pipe.top(1)
+        first = top[0] if top else ""
+        is_foreign = not self.options.encoding and ("\0" in first or "\ufffd" in first)
+        if is_foreign or pipe.head.startswith((GZIP, *NOT_TEXT)):
+            return None
+        is_json = self.options.format == "jsonl" or (not self.options.format and "{" in first[:20])
+        if is_json and (record := line_record(first, self._known)) is not None:
+            keys = self._text_keys(record)
+            return self._arriving_records(pipe, keys) if keys else None
+        is_told = self.options.format or self.options.describes_table
+        if not is_told and may_start_table(first, self._known, self._fitted):
+            top = pipe.top(TOP_LINES)
+        return self._arriving_lines(pipe) if self._holds_lines(top) else None
+
+    def _text_keys(self, record: dict[str, str]) -> list[str]:
+        """The text's keys, if the first record leaves no doubt about them."""
+        names = list(record)
+        grid = Grid(STANDARD_INPUT, "", lambda: iter(()), names)
+        table = Table(grid, names, None, 0, [Row(1, list(record.values()))])
+        try:
+            keys = [names[at] for at in find_texts(table, self.options.texts, None, self._fitted)]
+        except InputError:
+            return []
+        others = [value for key, value in record.items() if key not in keys]
+        is_asked = self.options.text or fold(keys[0]) in map(fold, self._fitted)
+        return keys if is_asked or is_text_name(keys[0]) or all(map(is_number, others)) else []
+
+    def _arriving_records(self, pipe: Arriving, keys: list[str]) -> Iterator[list[str]]:
+        named = " + ".join(map(repr, keys))
+        self.tell(f"{STANDARD_INPUT}: JSON Lines, {pipe.encoding}; text: {named}")
+        tally, number = Tally(), 0
+        for lines in pipe.lines():
+            texts = []
+            for line in lines:
+                number += 1
+                record = line_fields(f"{STANDARD_INPUT}, line {number}", line)
+                if record is None and not self.keep_empty:
+                    tally.add(_SKIPPED, number)
+                else:
+                    texts.append(joined([_value(record or {}, key) for key in keys]))
+            yield from _batches(texts)
+        for note in tally.notes():
+            self.tell(note)
+
+    def _arriving_lines(self, pipe: Arriving) -> Iterator[list[str]]:
+        self.tell(f"{STANDARD_INPUT}: one text a line, {pipe.encoding}")
+        number = 0
+        for lines in pipe.lines():
+            for at, line in enumerate(lines[: max(0, 2 * TOP_LINES - number)], number + 1):
+                if not self.options.format and is_plain_header(line, self._known):
+                    raise InputError(
+                        f"{STANDARD_INPUT}, line {at}: a header, below lines that were taken for "
+                        "texts; give --format table or --format lines"
+                    )
+            number += len(lines)
+            yield from _batches(lines)
 
 
-def _starts_table(lines: list[str], text_column: str) -> bool:
-    """Whether a line near the top names a text column, or all lines have the same tabs."""
-    if lines and fold(lines[0]).strip('"') in ("text", fold(text_column)):
-        return True
-    for line, below in pairwise(lines):
-        for separator in "\t,;|":
-            cells = [cell.strip(' "') for cell in line.split(separator, limits.COLUMNS)]
-            is_row = 1 < len(cells) <= below.count(separator) + 1 or f'{separator}"' in below
-            names = {fold(cell) for cell in cells if len(cell.split()) <= 3}
-            if is_row and len(names) > len(cells) / 2 and names & {fold(text_column), *TEXT_NAMES}:
-                return True
-    tabs = {line.strip().count("\t") for line in lines}
-    return len(lines) > 1 and len(tabs) == 1 and 0 not in tabs
+def _value(record: dict[str, str], key: str) -> str:
+    if key in record:
+        return record[key]
+    return next((value for name, value in record.items() if fold(name) == fold(key)), "")
 
 
 def _batches(texts: Iterable[str]) -> Iterator[list[str]]:

@@ -16,7 +16,7 @@ from termwise.datasets.user_files.source import Source
 
 _LAST_ROW = 2**20
 _ROWS_OF_NOTES = 10
-_ESCAPED_CONTROL = re.compile(r"_x00[01][0-9A-F]_")
+_MERGED = re.compile(rb"""<(?:\w+:)?mergeCell\s+ref=["']([A-Z]+)(\d+):[A-Z]+(\d+)["']""")
 
 
 def workbook_grid(source: Source, sheet_name: str | None) -> Grid:
@@ -33,7 +33,13 @@ def workbook_grid(source: Source, sheet_name: str | None) -> Grid:
         book = openpyxl.load_workbook(source.file, read_only=True, data_only=True)
     sheet = _choose_sheet(source.name, book.worksheets, sheet_name)
     description = f"xlsx, sheet {sheet.title!r} of {len(book.worksheets)}"
-    return Grid(source.name, description, lambda: _rows(source.name, sheet), unit="row")
+    with _damage_as_input_error(source.name):
+        merged = _merged_down(sheet)
+
+    def rows() -> Iterator[Row]:
+        return _unmerged(_rows(source.name, sheet), merged)
+
+    return Grid(source.name, description, rows, unit="row")
 
 
 @contextmanager
@@ -50,7 +56,7 @@ def _damage_as_input_error(name: str) -> Iterator[None]:
 
 def _choose_sheet(name: str, sheets: list[Any], wanted: str | None) -> Any:
     if wanted is not None:
-        for sheet in sheets:
+        for sheet in sorted(sheets, key=lambda sheet: sheet.title != wanted):
             if fold(sheet.title) == fold(wanted):
                 return sheet
         raise InputError(f"{name}: {unknown_choice('sheet', wanted, (s.title for s in sheets))}")
@@ -80,6 +86,35 @@ def _rows(name: str, sheet: Any) -> Iterator[Row]:
             yield Row(number, texts)
 
 
+def _merged_down(sheet: Any) -> dict[int, dict[int, int]]:
+    """The last row of each merged range, by its first row and column."""
+    from openpyxl.utils import column_index_from_string
+
+    merged: dict[int, dict[int, int]] = {}
+    # openpyxl lists the ranges only if it holds the whole sheet in memory.
+    with sheet._get_source() as xml:
+        block = b""
+        while more := xml.read(2**20):
+            block = block[-100:] + more
+            for letters, first, last in _MERGED.findall(block):
+                column = column_index_from_string(letters.decode()) - 1
+                merged.setdefault(int(first), {})[column] = int(last)
+    return merged
+
+
+def _unmerged(rows: Iterator[Row], merged: dict[int, dict[int, int]]) -> Iterator[Row]:
+    """A merged cell counts in each of its rows that holds anything else."""
+    shown: dict[int, tuple[int, str]] = {}
+    for row in rows:
+        shown = {column: cell for column, cell in shown.items() if cell[0] >= row.line}
+        if shown and not row.is_empty:
+            row.cells.extend([""] * (max(shown) + 1 - len(row.cells)))
+            for column, (_, text) in shown.items():
+                row.cells[column] = text
+        shown |= {at: (last, row.cell(at)) for at, last in merged.get(row.line, {}).items()}
+        yield row
+
+
 def _as_text(cell: Any) -> str:
     value = cell.value
     if value is None or cell.data_type == "e":
@@ -89,6 +124,11 @@ def _as_text(cell: Any) -> str:
     if isinstance(value, int | float) and value % 1 == 0:
         padding = cell.number_format
         return str(int(value)).zfill(len(padding) if set(padding) == {"0"} else 0)
-    if isinstance(value, str):
-        return _ESCAPED_CONTROL.sub(lambda match: chr(int(match[0][2:6], 16)), value)
-    return str(value).removesuffix(" 00:00:00")
+    if not isinstance(value, str):
+        return str(value).removesuffix(" 00:00:00")
+    if "_x" in value:
+        from openpyxl.utils.escape import unescape
+
+        # An emoji is escaped as its two halves.
+        return unescape(value).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return value

@@ -1,0 +1,95 @@
+"""Tell a text on each line from a table, where the file's name does not."""
+
+import re
+from collections.abc import Collection
+
+from termwise.core.errors import InputError
+from termwise.datasets.user_files import limits
+from termwise.datasets.user_files.column_names import fold, is_bookkeeping
+from termwise.datasets.user_files.grid import Grid, Row, is_number
+from termwise.datasets.user_files.json_files import starts_json
+from termwise.datasets.user_files.labelled_lines import is_fasttext
+
+TOP_LINES = 5
+_TITLE_LINES = 30
+_SEPARATORS = "\t,;|"
+
+
+def starts_table(lines: list[str], known: Collection[str], fitted: Collection[str]) -> bool:
+    """`lines` are the first ones that are not blank, and `fitted` the model's text columns."""
+    first = lines[0].strip().strip('"') if lines else ""
+    if fold(first) in ("text", *map(fold, fitted)) or (" " not in first and is_bookkeeping(first)):
+        return True
+    if starts_json("\n".join(lines)) or is_fasttext(first):
+        return True
+    tabs = {line.strip().count("\t") for line in lines}
+    if len(lines) > 1 and len(tabs) == 1 and 0 not in tabs:
+        return True
+    return any(
+        _heads(line, lines[at + 1 :], separator, known)
+        for at, line in enumerate(lines)
+        for separator in _SEPARATORS
+    )
+
+
+def may_start_table(line: str, known: Collection[str], fitted: Collection[str]) -> bool:
+    """Does it take more than this first line to tell?"""
+    is_open = line.strip() in ("[", "{", "[{", "[[") or "\t" in line.strip()
+    named = any(_known_cells(line, separator, known) for separator in _SEPARATORS)
+    return is_open or named or starts_table([line], known, fitted)
+
+
+def is_plain_header(line: str, known: Collection[str]) -> bool:
+    """Can this be nothing but a header, whatever follows?"""
+    return any(_heads(line, [], separator, known) for separator in _SEPARATORS)
+
+
+def refuse_cut_prose(grid: Grid, sample: list[Row], known: Collection[str]) -> None:
+    """Sentences that each hold a comma look like two columns, of which one would be lost."""
+    if not (separator := grid.separator):
+        return
+    lines = [separator.join(row.cells) for row in sample]
+    is_named = any(_known_cells(line, separator, known) > 1 for line in lines[:_TITLE_LINES])
+    is_quoted = any(separator in cell for row in sample for cell in row.cells)
+    is_tight = len(sample[0].cells) > 1 and f"{separator} " not in lines[0]
+    if not (is_named or is_quoted or is_tight) and _is_prose(lines, separator):
+        raise InputError(
+            f"{grid.name}: cannot tell whether {separator!r} parts columns or belongs to the "
+            "texts; give --format table or --format lines"
+        )
+
+
+def _is_prose(lines: list[str], separator: str) -> bool:
+    """A space follows each comma, and no field is quoted or a number."""
+    if separator not in ",;" or not any(separator in line for line in lines):
+        return False
+    tight = re.compile(rf"(?<!\d){separator}\S|{separator}[^\s\d]")  # but not as in 1,000
+    is_spaced = sum(bool(tight.search(line)) for line in lines) <= len(lines) / 2
+    return is_spaced and not _has_fields(lines, separator)
+
+
+def _has_fields(lines: list[str], separator: str) -> bool:
+    rows = [line.split(separator, limits.COLUMNS) for line in lines]
+    quoted = re.compile(rf'\d{separator} ?"|"{separator} ?["\d]')
+    numbers = (all(map(is_number, column)) for column in zip(*rows, strict=False))
+    return any(map(quoted.search, lines)) or (min(map(len, rows)) > 1 and any(numbers))
+
+
+def _known_cells(line: str, separator: str, known: Collection[str]) -> int:
+    """How many usual names the line holds, if it consists mostly of short cells."""
+    cells = [cell.strip(" \"'\r\n") for cell in line.split(separator, limits.COLUMNS)]
+    names = {fold(cell) for cell in cells if len(cell.split()) <= 3}
+    is_row = len(cells) > 1 and len(names) > len(cells) / 2
+    return sum(name in known for name in names) if is_row else 0
+
+
+def _heads(line: str, below: list[str], separator: str, known: Collection[str]) -> bool:
+    if not (names := _known_cells(line, separator, known)):
+        return False
+    is_spaced = separator in ",;" and f"{separator} " in line
+    if not below:
+        return names > 1 and not is_spaced
+    is_row = line.count(separator) <= below[0].count(separator) or '"' in below[0]
+    # One usual name is also how "Question, please" starts.
+    is_sure = _has_fields(below, separator) if is_spaced else not _is_prose(below, separator)
+    return is_row and (names > 1 or is_sure)

@@ -1,0 +1,76 @@
+"""Records with named fields as a grid. Nested keys become columns such as `user.name`."""
+
+import json
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from termwise.datasets.user_files import limits
+from termwise.datasets.user_files.column_names import fold
+from termwise.datasets.user_files.exports import with_label
+from termwise.datasets.user_files.grid import Grid, Row
+
+Fields = dict[str, str]
+# Each record with its place. None stands for an empty line.
+Records = Iterator[tuple[int, Fields | None]]
+
+# Numbers keep their spelling, and NaN is how Python writes a missing value.
+DECODER = json.JSONDecoder(
+    parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False
+)
+
+
+def records_grid(name: str, description: str, records: Callable[[], Records], unit: str) -> Grid:
+    names: list[str] = []
+    by_folded: dict[str, int] = {}
+    column_of: dict[str, int] = {}
+    for place, record in records():
+        if not record:
+            continue
+        for key in [key for key in record if key not in column_of]:
+            column = by_folded.setdefault(fold(key), len(names))
+            # Keys that differ in case are one column, unless a record has both.
+            if column == len(names) or names[column] in record:
+                column = len(names)
+                names.append(key)
+            column_of[key] = column
+        limits.check_columns(f"{name}, {unit} {place}", len(names))
+        limits.check_length(f"{name}, {unit} {place}", max(map(len, record.values())))
+
+    def rows() -> Iterator[Row]:
+        for place, record in records():
+            cells = [] if record is None else [""] * len(names)
+            for key, value in (record or {}).items():
+                cells[column_of[key]] = value
+            yield Row(place, cells)
+
+    return Grid(name, description, rows, names, unit=unit)
+
+
+def fields_of(record: Any) -> Fields:
+    """Raises ValueError for a value that is no record."""
+    if isinstance(record, str):
+        record = {"text": record}
+    elif isinstance(record, list):
+        # spaCy's examples pair a text with its annotations.
+        is_pair = len(record) == 2 and isinstance(record[1], dict)
+        numbered = {str(number): value for number, value in enumerate(record, 1)}
+        record = {"text": record[0], **record[1]} if is_pair else numbered
+    if not isinstance(record, dict):
+        raise ValueError("not an object")
+    return dict(_flattened(with_label(record)))
+
+
+def _flattened(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+    for key, value in record.items():
+        if isinstance(value, dict):
+            yield from _flattened(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, _as_text(value)
+
+
+def _as_text(value: Any) -> str:
+    if isinstance(value, list):
+        return ", ".join(map(_as_text, value))
+    if isinstance(value, str):
+        return value
+    return "" if value is None else json.dumps(value, ensure_ascii=False)
