@@ -14,8 +14,8 @@ LONG = "the parcel came two days late and the lid of the box was badly cracked"
         ("Good phone!", "good  phone"),
         ("nice http://a.org/1", "nice https://b.org/2"),
         ("RT @ann: write to a@b.org", "@bob write to c@d.org"),
-        ("Ticket 7: printer jams", "ticket #81 printer jams", "[TKT-1234] printer jams"),
-        ("login fails 2024-01-05 12:30", "login fails INC0012345", "login fails a7f3k9"),
+        ("Ticket 7: printer jams", "ticket #81 printer jams"),
+        ("login fails 2024-01-05 12:30", "login fails INC0012345", "[AB-123] login fails a7f3k9"),
         (LONG, LONG.replace("two", "three"), LONG.replace("badly ", ""), f"well {LONG} again"),
     ],
 )

@@ -15,15 +15,15 @@ from termwise.text.words import words
 _NO_WORDS = frozenset({*STAND_INS, "!", "?", "rt", "fwd"})
 _DIGIT = re.compile("[0-9]")
 _SERIAL = re.compile(
-    # A number that is announced as one, a date, a time, a phone number,
-    r"(?:#|\b(?:ticket|order|case|issue|invoice|ref|id|nr|number)\b[\s.:#-]{0,3})\d+\b"
-    r"|\b[a-z]{2,}-\d{3,}\b|\b\d+(?:[-/.]\d+){2,5}\b|\b\d\d?(?::\d\d){1,2}\b"
+    # A number after #, one such as TKT-123, a date, a phone number, a time,
+    r"#\d+\b|\b[a-z]{2,}-\d{3,}\b|\b\d+(?:[-/.]\d+){2,5}\b|\b\d\d?(?::\d\d){1,2}\b"
     # four digits in a row, or a code in which letters and digits take turns.
     r"|\b(?=\w*\d{4}|(?:[a-z]*\d+[a-z]+){2})\w+",
     re.ASCII,
 )
+_BEFORE_SERIAL = frozenset({"ticket", "order", "case", "issue", "invoice", "ref", "id", "number"})
 # From these lengths on, copies may differ in one word, and in two.
-_LENGTHS = (8, 12)
+_LENGTHS = (10, 12)
 # A changed word changes two pairs of neighbours, so copies share one of their five rarest pairs.
 _RAREST = 2 * len(_LENGTHS) + 1
 # Each text meets this many of those that share such a pair. Their own links lead to the rest.
@@ -41,7 +41,7 @@ def near_copies(texts: Sequence[str]) -> np.ndarray:
     """
     terms: dict[str, int] = defaultdict(count().__next__)
     wordings: dict[bytes, int] = defaultdict(count().__next__)
-    packed = (np.array([terms[word] for word in _wording(text)], np.int32) for text in texts)
+    packed = (np.fromiter(map(terms.__getitem__, _wording(text)), np.int32) for text in texts)
     wording_of = np.array([wordings[tokens.tobytes()] for tokens in packed], np.intp)
     groups = _groups(list(wordings))[wording_of] if terms else wording_of
     _, first, group_of = np.unique(groups, return_index=True, return_inverse=True)
@@ -50,12 +50,22 @@ def near_copies(texts: Sequence[str]) -> np.ndarray:
 
 def _wording(text: str) -> list[str]:
     plain = folded_text(text)
-    kept = [token for token in words(plain) if token not in _NO_WORDS]
-    if _DIGIT.search(plain):
-        # Beside a single word, as in "error 1045", the number is what the text says.
-        bare = [token for token in words(_SERIAL.sub(" ", plain)) if token not in _NO_WORDS]
-        kept = bare if len(bare) > 1 else kept
-    return kept or words(text)
+    # Beside a single word, as in "error 1045", the number is what the text says.
+    if _DIGIT.search(plain) and len(bare := _words_of(_without_serials(plain))) > 1:
+        return bare
+    return _words_of(plain) or words(text)
+
+
+def _words_of(plain: str) -> list[str]:
+    return [token for token in words(plain) if token not in _NO_WORDS]
+
+
+def _without_serials(plain: str) -> str:
+    parts = plain.split()
+    for at in [at for at, part in enumerate(parts) if not part.isalpha() and _DIGIT.search(part)]:
+        is_announced = at and parts[at - 1].strip("([:.") in _BEFORE_SERIAL
+        parts[at] = "" if is_announced else _SERIAL.sub(" ", parts[at])
+    return " ".join(parts)
 
 
 def _groups(wordings: list[bytes]) -> np.ndarray:

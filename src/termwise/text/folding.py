@@ -16,7 +16,7 @@ URL, EMAIL, USER, NUMBER = STAND_INS = ("_url_", "_email_", "_user_", "_number_"
 
 _TAG = re.compile(
     r"</?(?:a|b|blockquote|body|br|code|div|em|font|h[1-6]|hr|html|i|img|li|ol|p|pre|span|strong"
-    r"|table|tbody|td|th|tr|u|ul)(?:\s[^<>=]*=[^<>]*)?\s*/?>",
+    r"|table|tbody|td|th|tr|u|ul)(?:\s[^<>=]*=[^<>]*|\s*/?)>",
     re.IGNORECASE,
 )
 # The semicolon is required, or "this&nothing" would hold `&not`.
@@ -79,13 +79,17 @@ def folded_text(text: str) -> str:
     """What `folded` splits into words."""
     text = _respelt(text)
     # Each test is many times as fast as the search that it spares.
-    if "/" in text or "www." in text:
-        text = _URL.sub(f" {URL} ", text)
-    if "@" in text:
-        text = _USER.sub(f" {USER} ", _EMAIL.sub(f" {EMAIL} ", text))
+    if "/" in text or "@" in text or "www." in text:
+        parts = text.split(" ")
+        text = " ".join([_address(p) if "/" in p or "@" in p or "www." in p else p for p in parts])
     if b"0000000" in text.encode("ascii", "replace").translate(_HEX_AS_ZERO):
         text = _NUMBER.sub(f" {NUMBER} ", text)
     return text
+
+
+def _address(part: str) -> str:
+    part = _URL.sub(f" {URL} ", part)
+    return _USER.sub(f" {USER} ", _EMAIL.sub(f" {EMAIL} ", part)) if "@" in part else part
 
 
 def _respelt(text: str) -> str:

@@ -146,6 +146,7 @@ STREAMS = {
     "gzip": gzip.compress(LINES.encode()),
     "csv": ("id,review\n" + NUMBERED).encode(),
     "csv, odd name": ("id,remark\n" + NUMBERED).encode(),
+    "csv, excel hint": ("sep=,\nid,review\n" + NUMBERED).encode(),
     "tsv": "".join(f"{number}\t{text}\n" for number, text in enumerate(TEXTS)).encode(),
     "jsonl": JSONL.encode(),
     "json": json.dumps([{"text": text} for text in TEXTS], indent=2).encode(),
@@ -164,7 +165,7 @@ def test_a_stream_reads_alike_however_it_arrives(form, size):
 def test_a_header_below_answered_lines_is_refused(size):
     assert piped("\n".join(COMMAS).encode(), size) == COMMAS
     content = ("New rows\nid,text\n" + NUMBERED).encode()
-    with pytest.raises(InputError, match=r"line 2: a header.*--format table"):
+    with pytest.raises(InputError, match=r"line 2: a table starts.*--format table"):
         piped(content, size)
     assert piped(content, size, format="table") == TEXTS
     assert flat(reader().from_stream(io.BufferedReader(io.BytesIO(content)))) == TEXTS

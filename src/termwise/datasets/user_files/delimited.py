@@ -20,7 +20,7 @@ _NAME_OF = {character: name for name, character in _SEPARATORS.items()}
 _ALIASES = {**_SEPARATORS, "\\t": "\t", "space": " "}
 # A Unicode noncharacter, which no text holds.
 _NO_SEPARATOR = "\uffff"
-_EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\r?\n?', re.IGNORECASE)
+EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\r?\n?', re.IGNORECASE)
 _QUOTING: dict[str, dict[str, Any]] = {
     "double": {},
     "single": {"quotechar": "'"},
@@ -53,7 +53,7 @@ def delimited_grid(
     source: Source, encoding: str, options: ReadOptions, known: Collection[str]
 ) -> Grid:
     sample = source.first_lines(encoding)
-    hint = _EXCEL_HINT.fullmatch(sample[0]) if sample else None
+    hint = EXCEL_HINT.fullmatch(sample[0]) if sample else None
     if given := options.separator or (hint and hint[1]):
         separator = given_separator(given)
     else:
@@ -68,7 +68,7 @@ def delimited_grid(
     def rows(dialect: _Dialect) -> Iterator[Row]:
         return islice(_rows(source, encoding, dialect), 1 if hint else 0, None)
 
-    if not options.quotes:
+    if not options.quotes and "quotechar" not in _QUOTING[dialect.quotes]:
         dialect = _find_quotes(source.name, dialect, rows)
     if separator == _NO_SEPARATOR:
         return Grid(source.name, f"one column, {encoding}", lambda: rows(dialect))
@@ -216,7 +216,11 @@ def _find_quotes(
         if _is_unquoted(rows(bare)):
             return bare
         raise error from None
-    if spanning and dialect.separator != _NO_SEPARATOR and _is_unquoted(rows(bare)):
+    if not spanning or dialect.separator == _NO_SEPARATOR:
+        return dialect
+    # A line break may be escaped instead of quoted.
+    is_opened = any(row.line == spanning and '"' in "".join(row.cells) for row in rows(bare))
+    if is_opened and _is_unquoted(rows(bare)):
         raise InputError(
             f"{name}, line {spanning}: a quote opens a field that takes in the next lines, "
             "yet each of those is a whole row. Give --quotes none if quotes are ordinary text "

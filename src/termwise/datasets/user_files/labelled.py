@@ -40,7 +40,8 @@ def read_labelled(path: PathLike, options: ReadOptions, *, learning: bool = True
     data.documents.labels = [trimmed[label] for label in data.documents.labels]
     sizes = Counter(data.documents.labels)
     if learning or not sizes:
-        _check_classes(data, sizes, "" if Path(path).is_dir() else " Is another --label meant?")
+        flags = "--label" if sizes else "--text or --label"
+        _check_classes(data, sizes, "" if Path(path).is_dir() else f" Is another {flags} meant?")
     data.notes += _label_notes(spellings, sizes)
     if learning:
         data.notes += _rare_notes(sizes)

@@ -6,12 +6,14 @@ from collections.abc import Collection
 from termwise.core.errors import InputError
 from termwise.datasets.user_files import limits
 from termwise.datasets.user_files.column_names import fold, is_bookkeeping
+from termwise.datasets.user_files.delimited import EXCEL_HINT
 from termwise.datasets.user_files.grid import Grid, Row, is_number
 from termwise.datasets.user_files.json_files import starts_json
 from termwise.datasets.user_files.labelled_lines import is_fasttext
 
 TOP_LINES = 5
 _TITLE_LINES = 30
+_JSON_OPENINGS = ("[", "{", "[{", "[[")
 _SEPARATORS = "\t,;|"
 
 
@@ -20,7 +22,7 @@ def starts_table(lines: list[str], known: Collection[str], fitted: Collection[st
     first = lines[0].strip().strip('"') if lines else ""
     if fold(first) in ("text", *map(fold, fitted)) or (" " not in first and is_bookkeeping(first)):
         return True
-    if starts_json("\n".join(lines)) or is_fasttext(first):
+    if starts_json("\n".join(lines)) or is_fasttext(first) or EXCEL_HINT.fullmatch(first):
         return True
     tabs = {line.strip().count("\t") for line in lines}
     if len(lines) > 1 and len(tabs) == 1 and 0 not in tabs:
@@ -34,13 +36,15 @@ def starts_table(lines: list[str], known: Collection[str], fitted: Collection[st
 
 def may_start_table(line: str, known: Collection[str], fitted: Collection[str]) -> bool:
     """Does it take more than this first line to tell?"""
-    is_open = line.strip() in ("[", "{", "[{", "[[") or "\t" in line.strip()
+    is_open = line.strip() in _JSON_OPENINGS or "\t" in line or line.endswith((",,", ";;"))
     named = any(_known_cells(line, separator, known) for separator in _SEPARATORS)
     return is_open or named or starts_table([line], known, fitted)
 
 
-def is_plain_header(line: str, known: Collection[str]) -> bool:
-    """Can this be nothing but a header, whatever follows?"""
+def starts_late_table(number: int, line: str, known: Collection[str]) -> bool:
+    """Is this line plainly a header below a title, or JSON below a comment?"""
+    if number == 2 and (starts_json(line) or line.strip() in _JSON_OPENINGS):
+        return True
     return any(_heads(line, [], separator, known) for separator in _SEPARATORS)
 
 

@@ -18,8 +18,8 @@ from termwise.datasets.user_files.json_files import JSON_SUFFIXES, line_fields, 
 from termwise.datasets.user_files.options import ReadOptions, listed
 from termwise.datasets.user_files.plain_lines import (
     TOP_LINES,
-    is_plain_header,
     may_start_table,
+    starts_late_table,
     starts_table,
 )
 from termwise.datasets.user_files.source import GZIP, NOT_TEXT, Source, open_source
@@ -158,10 +158,10 @@ class TextReader:
         number = 0
         for lines in pipe.lines():
             for at, line in enumerate(lines[: max(0, 2 * TOP_LINES - number)], number + 1):
-                if not self.options.format and is_plain_header(line, self._known):
+                if not self.options.format and starts_late_table(at, line, self._known):
                     raise InputError(
-                        f"{STANDARD_INPUT}, line {at}: a header, below lines that were taken for "
-                        "texts; give --format table or --format lines"
+                        f"{STANDARD_INPUT}, line {at}: a table starts below lines that were taken "
+                        "for texts; remove those, or give --format table or --format lines"
                     )
             number += len(lines)
             yield from _batches(lines)
