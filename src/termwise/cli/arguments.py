@@ -6,13 +6,14 @@ import sys
 from argparse import Namespace
 from dataclasses import fields
 from pathlib import Path
+from typing import Any
 
 from termwise.core.errors import InputError
 from termwise.datasets.user_files.options import ReadOptions
 
 
 def read_options(given: Namespace) -> ReadOptions:
-    stated = {field.name: getattr(given, field.name, None) for field in fields(ReadOptions)}
+    stated: dict[str, Any] = {f.name: getattr(given, f.name, None) for f in fields(ReadOptions)}
     # These flags collect their repeats.
     for name in ("text", "label"):
         if isinstance(stated[name], list) and len(stated[name]) == 1:

@@ -92,7 +92,7 @@ def _unwrapped(value: Any, known: Collection[str], alone: bool) -> list[Any]:
     """The records in a value: a list, an object around one, or a table as pandas writes it."""
     if isinstance(value, list) and (alone or _holds(value, dict)):
         # spaCy 2 groups its texts.
-        nested = (v.get("paragraphs") if isinstance(v, dict) else None for v in value)
+        nested: list[Any] = [isinstance(v, dict) and v.get("paragraphs") for v in value]
         return [
             record
             for outer, inner in zip(value, nested, strict=True)

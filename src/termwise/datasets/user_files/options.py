@@ -23,10 +23,10 @@ class ReadOptions:
 
     @property
     def describes_table(self) -> bool:
-        given = self.text, self.label, self.separator, self.quotes
+        given = self.texts, self.label, self.separator, self.quotes
         return self.format == "table" or any(given) or self.header is not None
 
 
 def listed(columns: str | list[str] | None) -> list[str]:
     several = columns if isinstance(columns, list) else [columns]
-    return [str(column) for column in several if column]
+    return [str(column) for column in several if column not in (None, "")]

@@ -1,5 +1,7 @@
 """A Parquet file, read in batches."""
 
+from typing import Any
+
 from termwise.core.errors import InputError
 from termwise.datasets.user_files import limits
 from termwise.datasets.user_files.grid import Grid
@@ -8,7 +10,11 @@ from termwise.datasets.user_files.source import Source
 
 _BATCH_ROWS = 1000
 # It needs no extension that would have to be fetched, and no file of its own.
-_SETTINGS = {"threads": 1, "autoinstall_known_extensions": False, "temp_directory": ""}
+_SETTINGS: dict[str, Any] = {
+    "threads": 1,
+    "autoinstall_known_extensions": False,
+    "temp_directory": "",
+}
 
 
 def parquet_grid(source: Source) -> Grid:

@@ -133,7 +133,7 @@ class TextReader:
         except InputError:
             return []
         others = [value for key, value in record.items() if key not in keys]
-        is_asked = self.options.text or fold(keys[0]) in map(fold, self._fitted)
+        is_asked = self.options.texts or fold(keys[0]) in map(fold, self._fitted)
         return keys if is_asked or is_text_name(keys[0]) or all(map(is_number, others)) else []
 
     def _arriving_records(self, pipe: Arriving, keys: list[str]) -> Iterator[list[str]]:
