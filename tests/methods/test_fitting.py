@@ -5,12 +5,14 @@ from sklearn.metrics import f1_score
 
 from termwise.algorithms.logistic import fit_logistic
 from termwise.core.errors import InputError
+from termwise.datasets.splits import make_splits
 from termwise.methods import fitting, holdout
 from termwise.methods.holdout import at_most, hold_out, scores
 from termwise.methods.registry import resolve
 from termwise.models import text_model
 from termwise.models.file import load_model, save_model
-from termwise.text.corpus import Texts
+from termwise.text.copies import with_groups
+from termwise.text.corpus import Texts, tokenize
 from termwise.text.documents import Documents
 
 METHODS = ("wordsum", "bow", "lsa", "elsa", "scm", "wmd", "nbsvm", "tfidf_svm", "bm25")
@@ -89,6 +91,31 @@ def test_the_test_rows_choose_nothing(method):
     after = fit_model(data, method).info
     assert after.get("validation") == before.get("validation")
     assert after["test"]["model"]["accuracy"] == 0
+
+
+def test_near_copies_stay_on_one_side_of_every_split():
+    noise = documents(100, 2, signal=0)
+    texts = [
+        f"{text} http://t.co/{row}x{n}" for row, text in enumerate(noise.texts) for n in range(4)
+    ]
+    data = labelled(texts, np.repeat(noise.labels, 4).tolist())
+    info = fit_model(data).info
+    assert info["copies"] == 300 and info["test"]["model"]["accuracy"] < 0.8
+    corpus = with_groups(tokenize(data, str.split))
+    for kind in ("stratified", "folds", "paper"):
+        settings = {"task": "t", "positive": None, "seeds": [0, 1], "deduplicate": False}
+        for split in make_splits(corpus, settings | {"kind": kind, "draw": None}).by_seed.values():
+            assert sum(map(len, split.values())) == 400
+            assert sum(len(set(rows // 4)) for rows in split.values()) == 100
+
+
+def test_new_models_fold_spellings_and_so_do_their_vectors(tmp_path):
+    (tmp_path / "v.txt").write_text("Süß 1 0\nsauer 0 1\nLecker 1 0.1\n", encoding="utf-8")
+    data = labelled(["süß", "sauer didn't"], ["good", "bad"])
+    model = fit_model(data, vectors=tmp_path / "v.txt")
+    assert model.predict(["SÜSS", "didn&#39;t", "lecker"]).tolist() == ["good", "bad", "good"]
+    assert model.explain(["didn&#39;t"]) == [["didn't"]]
+    assert fit_model(data, "wmd", vectors=tmp_path / "v.txt").explain(["SÜSS"]) == [["süss"]]
 
 
 def test_a_text_under_two_labels_is_not_tested_against_its_twin():

@@ -32,6 +32,8 @@ def run(folder, *arguments):
 
 def write_sample(trec, folder):
     sample = trec.subset(np.flatnonzero(np.isin(trec.labels, [3, 4, 5]))[:450])
+    # The release let copies fall on both sides of a split.
+    sample = sample.subset(np.unique(sample.originals()))
     rows = zip(map(" ".join, sample), (trec.classes[n] for n in sample.labels), strict=True)
     with (folder / "sample.csv").open("w", newline="", encoding="utf-8") as file:
         csv.writer(file).writerows([("text", "label"), *rows])

@@ -47,7 +47,8 @@ def _summary(model: TextModel, metric: str) -> Iterator[str]:
     info = model.info
     yield f"{info['rows']:,} rows in {len(model.classes_)} classes"
     if info["copies"]:
-        yield f"{counted(info['copies'], 'repeated row')} left out of choosing and testing"
+        repeated = counted(info["copies"], "repeated row")
+        yield f"{repeated}, near-copies included, left out of choosing and testing"
     if info["conflicts"]:
         yield f"{counted(info['conflicts'], 'text')} with more than one label"
     if "vector_coverage" in info:

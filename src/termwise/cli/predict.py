@@ -61,7 +61,7 @@ def _output(out: str | None, inputs: tuple[str | int, ...]) -> AbstractContextMa
     if target.is_fifo() or target.is_char_device():
         return target.open("wb")
     check_output(out, *inputs)
-    return atomic_write(target.resolve())
+    return atomic_write(target)
 
 
 def _note(line: str) -> None:

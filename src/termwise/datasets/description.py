@@ -25,4 +25,6 @@ def describe(corpus: Corpus, splits: Splits) -> dict[str, float]:
         **{f"{part}_size": np.mean([len(split[part]) for split in all_splits]) for part in PARTS},
         "test_share_also_in_train": np.mean(repeated),
     }
+    if corpus.groups is not None:
+        statistics["copies"] = len(corpus) - len(np.unique(originals))
     return {name: float(value) for name, value in statistics.items()}

@@ -32,7 +32,11 @@ def make_splits(corpus: Corpus, settings: Mapping[str, Any]) -> Splits:
     classes, labels = corpus.classes, corpus.labels
     if positive := settings["positive"]:
         classes, labels = ["rest", positive], (labels == classes.index(positive)).astype(np.int32)
-    rows = np.unique(corpus.originals()) if settings["deduplicate"] else np.arange(len(corpus))
+    # A group's first row is drawn, and the others follow it. A given test set stays as it is.
+    is_grouped = settings["deduplicate"] or corpus.groups is not None
+    keys = corpus.originals() if is_grouped else np.arange(len(corpus))
+    keys = keys if settings["deduplicate"] else 2 * keys + corpus.is_test
+    rows = np.sort(np.unique(keys, return_index=True)[1])
     seeds = settings["seeds"]
     if settings["kind"] == "folds":
         drawn = folds(labels[rows], corpus.is_test[rows], len(seeds), seeds[0])
@@ -47,6 +51,10 @@ def make_splits(corpus: Corpus, settings: Mapping[str, Any]) -> Splits:
     by_seed = {}
     for seed, split in zip(seeds, drawn, strict=False):
         by_seed[seed] = {part: rows[split[part]] for part in PARTS}
+        if is_grouped and not settings["deduplicate"]:
+            by_seed[seed] = {
+                p: np.flatnonzero(np.isin(keys, keys[r])) for p, r in by_seed[seed].items()
+            }
         _check(by_seed[seed], labels, settings["task"])
     return Splits(classes, labels, by_seed)
 
@@ -123,7 +131,9 @@ def _check(split: Split, labels: np.ndarray, task: str) -> None:
     if len(np.unique(labels[split["train"]])) < 2:
         raise InputError(f"{task}: the training part has one class; a classifier needs two")
     if not (len(split["valid"]) and len(split["test"])):
-        raise InputError(f"{task}: too few documents per class to hold any out; it takes three")
+        raise InputError(
+            f"{task}: too few different documents per class to hold any out; it takes three"
+        )
 
 
 def save_splits(path: PathLike, splits: Splits) -> None:

@@ -41,9 +41,9 @@ class OnFeatures(Method):
         features = standardized(self.features(train, context), train)
 
         def fit(setting: Setting) -> Margins:
-            model = LogisticRegression(C=setting["C"], max_iter=500).fit(
-                features(train), train.labels
-            )
+            # A weight of C on every text is the penalty 1 / C, whose name varies with the version.
+            weights = np.full(len(train), float(setting["C"]))
+            model = LogisticRegression(max_iter=500).fit(features(train), train.labels, weights)
             return Margins(lambda texts: features(texts) @ model.coef_.T + model.intercept_)
 
         return fit

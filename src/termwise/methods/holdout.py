@@ -9,6 +9,7 @@ import numpy as np
 from termwise.core.errors import InputError
 from termwise.datasets.splits import Split, stratified_split
 from termwise.statistics.metrics import metrics
+from termwise.text.copies import with_groups
 from termwise.text.corpus import Corpus, tokenize
 from termwise.text.documents import Documents
 from termwise.text.tokenizers import NEWEST, TOKENIZERS
@@ -54,13 +55,14 @@ def read_rows(texts: Sequence[str], labels: Sequence[str], seed: int) -> Rows:
     )
     if not corpus.terms:
         raise InputError("no text holds a word. Is another --text column meant?")
+    corpus = with_groups(corpus)
     originals = corpus.originals()
     split = hold_out(distinct_rows(corpus.labels, originals), corpus.labels, originals, seed)
     return Rows(corpus, originals, split, seed)
 
 
 def distinct_rows(labels: np.ndarray, originals: np.ndarray) -> np.ndarray:
-    """The first of each set of rows with the same words and label: a copy is no test."""
+    """The first of each set of rows of one group and label: a copy is no test."""
     keys = originals * (int(labels.max()) + 1) + labels
     return np.sort(np.unique(keys, return_index=True)[1])
 

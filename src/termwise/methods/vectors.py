@@ -8,26 +8,44 @@ from termwise.algorithms.embeddings.loading import read_embedding
 from termwise.algorithms.embeddings.store import Embedding
 from termwise.core.errors import InputError
 from termwise.methods.contract import Method
-from termwise.text.tokenizers import NEWEST, TOKENIZERS
+from termwise.text.folding import folded_word
+
+# For a method that can use words outside its training texts. Files list the common ones first.
+_MOST_UNSEEN_WORDS = 200_000
 
 
 def vectors_for(method: Method, source: Any, terms: Sequence[str]) -> Embedding | None:
-    """From a path, gensim's `KeyedVectors` or an `Embedding`: the words that a text can hold."""
+    """From a path, gensim's `KeyedVectors` or an `Embedding`, by the tokenizer's spellings."""
     if source is None:
         return None
-    is_path = isinstance(source, str | PathLike)
-    if is_path:
-        embedding = read_embedding(source, only=None if method.needs.unseen_words else terms)
+    own, room = set(terms), _MOST_UNSEEN_WORDS * method.needs.unseen_words
+    if is_path := isinstance(source, str | PathLike):
+        embedding = read_embedding(source, only=None if room else _Spellings(own))
     elif hasattr(source, "index_to_key"):
         embedding = Embedding(list(source.index_to_key), source.vectors.astype("float32"))
     elif isinstance(source, Embedding):
         embedding = source
     else:
         raise InputError(f"vectors must be a path or gensim's KeyedVectors, not {type(source)}")
-    own, tokenize = set(terms), TOKENIZERS[NEWEST]
-    if own.isdisjoint(embedding.words):
-        name = source if is_path else "vectors"
-        raise InputError(f"{name}: has a vector for none of the (lower-cased) words")
-    if method.needs.unseen_words:
-        own.update(word for word in embedding.words if word in own or word in tokenize(word))
-    return embedding.restricted_to(own)
+    row_of: dict[str, int] = {}
+    for row, word in enumerate(embedding.words):
+        if (token := _token(word)) in row_of:
+            # Of several spellings, the token's own wins, and else the first.
+            row_of[token] = row if word == token else row_of[token]
+        elif token in own or (token and room):
+            row_of[token], room = row, room - (token not in own)
+    if own.isdisjoint(row_of):
+        raise InputError(f"{source if is_path else 'vectors'}: has a vector for none of the words")
+    return Embedding(list(row_of), embedding.vectors[list(row_of.values())], embedding.bits)
+
+
+def _token(word: str) -> str:
+    return word.lower() if word.isascii() and word.isalnum() else folded_word(word) or ""
+
+
+class _Spellings:
+    def __init__(self, tokens: set[str]) -> None:
+        self._tokens = tokens
+
+    def __contains__(self, word: Any) -> bool:
+        return _token(word) in self._tokens

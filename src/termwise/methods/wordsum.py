@@ -2,15 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import islice
 from typing import Any
 
 from termwise.methods.contract import Context, Fit, Info, Method, Needs, Setting
 from termwise.models.wordsum import WordsumScorer
 from termwise.text.corpus import Corpus
-
-# Words that only the vectors know get a weight too. Files list the common ones first.
-_MOST_VECTOR_WORDS = 200_000
 
 
 class Wordsum(Method):
@@ -25,9 +21,10 @@ class Wordsum(Method):
 
         vectors = None
         if self.needs.vectors != "none" and context.vectors:
+            # Words that only the vectors know get a weight too.
             own = set(train.terms)
             others = (word for word in context.vectors.words if word not in own)
-            train = replace(train, terms=[*train.terms, *islice(others, _MOST_VECTOR_WORDS)])
+            train = replace(train, terms=[*train.terms, *others])
             vectors = context.vectors.aligned(train.terms)
 
         def fit(setting: Setting) -> WordsumScorer:

@@ -35,7 +35,10 @@ class DocumentIndex:
         allowed = {COSINE: S is None or vectors is None, SUM: True, WMD: vectors is not None}
         if not allowed[measure] or len(bag.columns.pairs):
             raise ValueError(f"the arrays do not fit the measure {measure}")
-        return cls(bag, content.matrix("train", size, terms), measure, S, vectors)
+        documents = content.matrix("train", size, terms)
+        if measure == WMD and min(documents.data.min(initial=0), bag.weighting.weights.min()) < 0:
+            raise ValueError("WMD takes no negative weights")
+        return cls(bag, documents, measure, S, vectors)
 
     def stored(self) -> Stored:
         header, arrays = self.bag.stored()

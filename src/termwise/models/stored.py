@@ -10,7 +10,7 @@ from termwise.core.checks import checked_csr
 from termwise.text.columns import NO_PAIRS, pair_keys
 
 # No fit comes near it, and products of two such numbers stay far inside float32.
-_LARGEST = 1e12
+_LARGEST = 1e9
 _CSR_PARTS = ("data", "indices", "indptr")
 
 

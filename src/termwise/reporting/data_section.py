@@ -26,7 +26,13 @@ def data_section() -> Section:
 def warnings_of(summary: Summary) -> list[str]:
     """What a reader must know before trusting a number."""
     warnings = [f"{name} is a stand-in: {how}." for name, how in summary.stand_ins().items()]
-    shares = _statistics(summary).set_index("task")["test_share_also_in_train"]
+    by_task = _statistics(summary).set_index("task")
+    shares = by_task["test_share_also_in_train"]
+    for task, count in by_task.get("copies", pd.Series()).dropna().items():
+        warnings.append(
+            f"{count:,.0f} texts of {task} are copies or near-copies of others. "
+            "Random splits keep each such group on one side."
+        )
     if repeated := [
         f"{task} {share:.0%}" for task, share in shares.items() if share >= _WORTH_A_WARNING
     ]:

@@ -3,12 +3,14 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import count
 
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
+from termwise.text.corpus import Corpus
 from termwise.text.folding import STAND_INS, folded_text
 from termwise.text.words import words
 
@@ -118,3 +120,9 @@ def _unshared(counts: sparse.csr_array, met: np.ndarray) -> np.ndarray:
     """How many items the one or the other of two wordings has to itself, whichever is more."""
     difference = counts[met[0]] - counts[met[1]]
     return (abs(difference).sum(axis=1) + abs(difference.sum(axis=1))) // 2
+
+
+def with_groups(corpus: Corpus) -> Corpus:
+    """With the groups of copies among its raw texts, if there are any."""
+    groups = near_copies(corpus.raw)
+    return replace(corpus, groups=groups) if len(np.unique(groups)) < len(groups) else corpus

@@ -77,10 +77,21 @@ class Corpus(Texts):
     classes: list[str]
     labels: np.ndarray
     is_test: np.ndarray
+    # For users' data: equal for texts that are nearly the same, which no split may part.
+    groups: np.ndarray | None = field(default=None, kw_only=True)
+
+    def originals(self) -> np.ndarray:
+        """For each text, the index of the first one of its group, or else with the same tokens."""
+        if self.groups is None:
+            return super().originals()
+        _, first, group_of = np.unique(self.groups, return_index=True, return_inverse=True)
+        return first[group_of]
 
     def subset(self, rows: np.ndarray) -> Self:
         """These texts alone, with the same `terms` and `classes`."""
-        return replace(super().subset(rows), labels=self.labels[rows], is_test=self.is_test[rows])
+        groups = None if self.groups is None else self.groups[rows]
+        own = {"labels": self.labels[rows], "is_test": self.is_test[rows], "groups": groups}
+        return replace(super().subset(rows), **own)
 
     def unlabelled(self) -> Texts:
         """The texts, as a model is shown them."""
@@ -116,7 +127,8 @@ def save_corpus(path: PathLike, raw_path: PathLike, corpus: Corpus) -> None:
     """The raw texts lie apart, as most jobs need only the tokens. Unlabelled ones are not kept."""
     header = {"terms": corpus.terms, "classes": corpus.classes}
     arrays = {name: getattr(corpus, name) for name in ("tokens", "offsets", "labels", "is_test")}
-    save_arrays(path, *_FORMAT, header, arrays)
+    groups = {} if corpus.groups is None else {"groups": corpus.groups}
+    save_arrays(path, *_FORMAT, header, arrays | groups)
     save_arrays(raw_path, *_RAW_FORMAT, {"raw": corpus.raw if any(corpus.classes) else []}, {})
 
 

@@ -40,7 +40,7 @@ def words_by_key(words: Iterable[str]) -> dict[int, str]:
 
 
 def _murmur_hash_64a(encoded: np.ndarray) -> np.ndarray:
-    """Hash each row of a byte array."""
+    """Hash each row of a byte array. spaCy's `murmurhash` offers this variant to Cython only."""
     count, length = encoded.shape
     blocks = np.pad(encoded, ((0, 0), (0, -length % 8))).view("<u8").T
     state = _SEED ^ (np.full(count, length, np.uint64) * _MULTIPLIER)

@@ -30,4 +30,4 @@ TOKENIZERS: dict[str, Callable[[str], list[str]]] = {
     "folded": folded,
 }
 # What new models use.
-NEWEST = "words"
+NEWEST = "folded"

@@ -1,7 +1,7 @@
 """Read word vectors from any supported file or folder, recognized by content."""
 
 import gzip
-from collections.abc import Collection
+from collections.abc import Container
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -28,9 +28,9 @@ def load_vectors(path: PathLike) -> "KeyedVectors":
     return read_embedding(path).to_keyed_vectors()
 
 
-def read_embedding(path: PathLike, *, only: Collection[str] | None = None) -> Embedding:
+def read_embedding(path: PathLike, *, only: Container[str] | None = None) -> Embedding:
     """Read what `load_vectors` reads. Words outside `only` are dropped, which saves memory."""
-    wanted = None if only is None else set(only)
+    wanted = set(only) if isinstance(only, list) else only
     with reading(path, "word vector"):
         if Path(path).is_dir():
             return read_spacy_folder(Path(path), wanted)

@@ -1,8 +1,7 @@
 """Read the static vectors of a spaCy model folder without importing spaCy."""
 
 import json
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Container
 from pathlib import Path
 from typing import Any
 
@@ -12,32 +11,12 @@ import numpy as np
 from termwise.algorithms.embeddings.store import Embedding, require_finite
 from termwise.core.errors import InputError
 from termwise.core.files import reading
+from termwise.text.spacy_strings import SYMBOL_OF_KEY, words_by_key
 
-# spaCy keys a string by its hash, unless it names one of its built-in symbols. Those have small
-# fixed keys, are missing from strings.json, and include ordinary words such as "number".
-_SYMBOL_RUNS = {
-    64: """ID ORTH LOWER NORM SHAPE PREFIX SUFFIX LENGTH CLUSTER LEMMA POS TAG DEP ENT_IOB ENT_TYPE
-        HEAD SENT_START SPACY PROB LANG ADJ ADP ADV AUX CONJ CCONJ DET INTJ NOUN NUM PART PRON
-        PROPN PUNCT SCONJ SYM VERB X EOL SPACE""",
-    380: """PERSON NORP FACILITY ORG GPE LOC PRODUCT EVENT WORK_OF_ART LANGUAGE LAW DATE TIME
-        PERCENT MONEY QUANTITY ORDINAL CARDINAL acomp advcl advmod agent amod appos attr aux
-        auxpass cc ccomp complm conj cop csubj csubjpass dep det dobj expl hmod hyph infmod intj
-        iobj mark meta neg nmod nn npadvmod nsubj nsubjpass num number oprd obj obl parataxis
-        partmod pcomp pobj poss possessive preconj prep prt punct quantmod relcl rcmod root xcomp
-        acl ENT_KB_ID MORPH ENT_ID IDX _""",
-}
-_SYMBOL_OF_KEY = {
-    key: symbol
-    for first, run in _SYMBOL_RUNS.items()
-    for key, symbol in enumerate(run.split(), first)
-}
-_MULTIPLIER = np.uint64(0xC6A4A7935BD1E995)
-_SHIFT = np.uint64(47)
-_SEED = np.uint64(1)
 _KIND = "spaCy vocabulary"
 
 
-def read_spacy_folder(folder: Path, wanted: set[str] | None) -> Embedding:
+def read_spacy_folder(folder: Path, wanted: Container[str] | None) -> Embedding:
     """Words come in the order of their rows. Words that share a row each get a copy of it."""
     vocab = _find_vocab(folder)
     _require_word_table(vocab)
@@ -50,8 +29,8 @@ def read_spacy_folder(folder: Path, wanted: set[str] | None) -> Embedding:
     row_of_key = _read_rows(vocab / "key2row", len(table))
     with reading(vocab / "strings.json", _KIND):
         strings = json.loads((vocab / "strings.json").read_bytes())
-        word_of_key = _words_by_key(s for s in strings if wanted is None or s in wanted)
-    word_of_key |= {k: s for k, s in _SYMBOL_OF_KEY.items() if wanted is None or s in wanted}
+        word_of_key = words_by_key(s for s in strings if wanted is None or s in wanted)
+    word_of_key |= {k: s for k, s in SYMBOL_OF_KEY.items() if wanted is None or s in wanted}
     keys = sorted((key for key in row_of_key if key in word_of_key), key=row_of_key.__getitem__)
     if wanted is None and not keys:
         raise InputError(f"{vocab}: no string of strings.json has a row in key2row")
@@ -92,28 +71,3 @@ def _read_rows(path: Path, rows: int) -> dict[int, int]:
         if type(row) is not int or not 0 <= row < rows:
             raise InputError(f"{path}: key {key} names row {row}, but there are {rows} vectors")
     return row_of_key
-
-
-def _words_by_key(words: Iterable[str]) -> dict[int, str]:
-    by_length = defaultdict(list)
-    for word in words:
-        by_length[len(str.encode(word))].append(word)
-    word_of_key: dict[int, str] = {}
-    for length, group in by_length.items():
-        encoded = np.frombuffer("".join(group).encode(), np.uint8).reshape(len(group), length)
-        word_of_key.update(zip(_murmur_hash_64a(encoded).tolist(), group, strict=True))
-    return word_of_key
-
-
-def _murmur_hash_64a(encoded: np.ndarray) -> np.ndarray:
-    """Hash each row of a byte array. spaCy's `murmurhash` offers this variant to Cython only."""
-    count, length = encoded.shape
-    blocks = np.pad(encoded, ((0, 0), (0, -length % 8))).view("<u8").T
-    state = _SEED ^ (np.full(count, length, np.uint64) * _MULTIPLIER)
-    for block in blocks[: length // 8]:
-        mixed = block * _MULTIPLIER
-        state = (state ^ ((mixed ^ (mixed >> _SHIFT)) * _MULTIPLIER)) * _MULTIPLIER
-    if length % 8:
-        state = (state ^ blocks[-1]) * _MULTIPLIER
-    state = (state ^ (state >> _SHIFT)) * _MULTIPLIER
-    return state ^ (state >> _SHIFT)

@@ -1,6 +1,6 @@
 """Word vectors in memory and in termwise's own file format, without gensim."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -38,9 +38,9 @@ class Embedding:
         if self.bits not in (1, 32):
             raise ValueError(f"bits must be 1 or 32, not {self.bits!r}")
 
-    def restricted_to(self, words: Collection[str]) -> "Embedding":
+    def restricted_to(self, words: Container[str]) -> "Embedding":
         """Drop all other words, keeping the order."""
-        wanted = set(words)
+        wanted = set(words) if isinstance(words, list) else words
         rows = [row for row, word in enumerate(self.words) if word in wanted]
         counts = None if self.counts is None else self.counts[rows]
         return Embedding([self.words[row] for row in rows], self.vectors[rows], self.bits, counts)

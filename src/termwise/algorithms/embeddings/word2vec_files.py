@@ -5,7 +5,7 @@ import io
 import re
 import warnings
 import zlib
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from gzip import BadGzipFile
 from statistics import mode
 
@@ -37,7 +37,9 @@ _OTHER_FORMATS = {
 Record = tuple[str, bytes, np.ndarray]
 
 
-def read_vector_stream(name: str, file: io.BufferedIOBase, wanted: set[str] | None) -> Embedding:
+def read_vector_stream(
+    name: str, file: io.BufferedIOBase, wanted: Container[str] | None
+) -> Embedding:
     """Read the vectors of the `wanted` words (of all, if None), checking every record."""
     announced, dimensions, records = _open_records(name, file)
     words: dict[str, None] = {}

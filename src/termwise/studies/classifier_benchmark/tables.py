@@ -118,10 +118,11 @@ def _differences(
             if not shared:
                 continue
             gap = standings.gap(method, other, shared).estimate()
-            gap = gap if gap.low < gap.high else Estimate(gap.value, np.nan, np.nan)
             names = {"method": method, "minus": other, "task": name, "over": " ".join(shared)}
             records.append(names | vars(gap))
             if tasks in groups:
+                # Methods that never differ show no spread, which is not certainty.
+                gap = gap if gap.low < gap.high else Estimate(gap.value, np.nan, np.nan)
                 row[name] = gap.text() + (f" ({', '.join(shared)})" if shared != tasks else "")
             elif by_task and name in groups[0]:
                 row[name] = _number(gap.value, "+")
