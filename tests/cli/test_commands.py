@@ -144,7 +144,7 @@ def test_a_closed_pipe_is_quiet():
         (
             "predict model.zip notes.csv",
             "kitchen,",
-            {"sklearn", "pandas", "numba", "gensim", "duckdb"},
+            {"sklearn", "pandas", "numba", "gensim", "duckdb", "scipy", "tqdm"},
         ),
     ],
 )

@@ -13,9 +13,9 @@ def run(wrong):
 
 
 def test_repeated_splits_get_the_corrected_interval():
-    runs = [run(np.arange(100) < errors) for errors in (12, 30, 21)]
+    runs = [run(np.arange(100) < errors) for errors in (24, 36, 30)]
     assert astuple(error_of(runs)) == pytest.approx(
-        astuple(sample_mean([12, 30, 21], 0.25).estimate())
+        astuple(sample_mean([24, 36, 30], 0.25).estimate())
     )
 
 

@@ -96,7 +96,7 @@ def test_tables_keep_the_groups_apart_and_name_a_partial_mean(summary_of):
         ["80.0", "90.0", "85.0", "70.0"],
         ["79.0", "", "", ""],
     ]
-    assert tables.against_peers(summary).cells["held-out mean"][0].endswith("+1.00] (MPQA)")
+    assert tables.against_peers(summary).cells["held-out mean"][0] == "+1.00 [+0.80, +1.20] (MPQA)"
     assert "fastText is optional, and this run left it out." in warnings_of(summary)
     assert costs.seconds(summary).cells["MPQA"][0] == "4 (1)"
     assert costs.prediction_speed(summary).cells["MPQA"][0] == "2,000"

@@ -1,5 +1,6 @@
 """The entry point. A command's module is imported only when it runs, so help answers at once."""
 
+import gc
 import io
 import os
 import sys
@@ -7,6 +8,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
+from types import ModuleType
 
 from termwise.cli.parser import parse
 from termwise.cli.terminal import printable, tell
@@ -24,7 +26,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         given = parse(sys.argv[1:] if arguments is None else arguments)
         with _showing_notices():
-            status = import_module(f"termwise.cli.{given.command}").execute(given)
+            status = _command(given.command).execute(given)
         sys.stdout.flush()
         return status
     except InputError as error:
@@ -43,6 +45,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
         tell(f"termwise: error: {error.filename or 'input or output'}: {error.strerror or error}")
         _drop_pending_output()
         return BAD_INPUT
+
+
+def _command(name: str) -> ModuleType:
+    """Imports make no garbage, so the collector is spared them, now and on exit."""
+    gc.disable()
+    try:
+        return import_module(f"termwise.cli.{name}")
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 @contextmanager

@@ -10,10 +10,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import IO, cast
 
-from tqdm import tqdm
-
 from termwise.cli.arguments import check_output, check_standard_output, read_options
-from termwise.cli.terminal import printable, tell
+from termwise.cli.terminal import counting, tell
 from termwise.core.errors import InputError
 from termwise.core.files import atomic_write
 from termwise.core.spreadsheet import guard
@@ -36,7 +34,7 @@ def execute(given: Namespace) -> int:
         tell("type one text a line, and end with Ctrl-D")
         if not (options.format or options.describes_table):
             options = replace(options, format="lines")
-    reader = TextReader(options, _note, model.info.get("text_column"), given.keep_empty)
+    reader = TextReader(options, tell, model.info.get("text_column"), given.keep_empty)
     files = None
     if given.data == "-":
         if sys.stdin is None:
@@ -64,10 +62,6 @@ def _output(out: str | None, inputs: tuple[str | int, ...]) -> AbstractContextMa
     return atomic_write(target)
 
 
-def _note(line: str) -> None:
-    tqdm.write(printable(line), file=sys.stderr)
-
-
 def _write(
     out: IO[bytes],
     model: TextModel,
@@ -78,19 +72,17 @@ def _write(
     # The header waits for the first batch, so that a refused file gives no output at all.
     rows = [["prediction", "probability", *["words"] * explain, *["file"] * bool(files)]]
     unknown = 0
-    with tqdm(unit=" rows", delay=1, leave=False, disable=out.isatty() or None) as bar:
-        for texts in batches:
-            decisions = model._decide(texts, explain)
-            columns = [decisions.labels, [f"{p:.4f}" for p in decisions.probabilities]]
-            if explain:
-                strongest = (strongest_words(own, _WORDS_PER_ROW) for own in decisions.words)
-                columns.append([" ".join(words) for words in strongest])
-            if files:
-                columns.append([next(files) for _ in texts])
-            rows += ([guard(cell) for cell in cells] for cells in zip(*columns, strict=True))
-            _flush(out, rows)
-            unknown += decisions.unknown
-            bar.update(len(texts))
+    for texts in batches if out.isatty() else counting(batches):
+        decisions = model._decide(texts, explain)
+        columns = [decisions.labels, [f"{p:.4f}" for p in decisions.probabilities]]
+        if explain:
+            strongest = (strongest_words(own, _WORDS_PER_ROW) for own in decisions.words)
+            columns.append([" ".join(words) for words in strongest])
+        if files:
+            columns.append([next(files) for _ in texts])
+        rows += ([guard(cell) for cell in cells] for cells in zip(*columns, strict=True))
+        _flush(out, rows)
+        unknown += decisions.unknown
     _flush(out, rows)
     if unknown:
         tell(f"{counted(unknown, 'row')} without any known word, given the model's default label")

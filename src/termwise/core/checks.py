@@ -1,12 +1,14 @@
 """Checks on arguments that several methods share."""
 
+from __future__ import annotations
+
 from numbers import Integral
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
 from termwise.core.errors import InputError
+from termwise.core.lazy import sparse
 
 
 def check_count(name: str, value: Any, least: int) -> None:

@@ -1,9 +1,7 @@
 """From texts to their weighted bags of words."""
 
 from dataclasses import dataclass
-from typing import Self
-
-from scipy import sparse
+from typing import Any, Self
 
 from termwise.algorithms.weighting.schemes import SCHEMES, Weighting
 from termwise.core.errors import InputError
@@ -21,8 +19,9 @@ class Bag:
     columns: Columns
     weighting: Weighting
 
-    def weigh(self, texts: Texts) -> sparse.csr_array:
-        return self.weighting.weigh(self.columns.counts(texts))
+    def weigh(self, texts: Texts) -> Any:
+        """As `gather` gives it."""
+        return self.weighting.weigh(self.columns.gathered(texts))
 
     def stored(self) -> Stored:
         settings = {name: getattr(self.weighting, name) for name in _SETTINGS}

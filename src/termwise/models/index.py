@@ -1,11 +1,13 @@
 """Weighted documents, and the measure by which queries search them."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy import sparse
 
+from termwise.core.lazy import sparse
 from termwise.models.bag import Bag
 from termwise.models.scorer import Stored
 from termwise.models.stored import Content, matrix_arrays

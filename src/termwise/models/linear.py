@@ -1,13 +1,15 @@
 """One weight per class for each column of a bag of words: BOW, LSA, eLSA and the SVMs."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy import sparse
 
 from termwise.algorithms.wordsum.table import per_class
+from termwise.core.lazy import sparse
 from termwise.models.bag import Bag
 from termwise.models.scorer import Scored, Scorer, Stored, leads, softmax
 from termwise.models.stored import Content
@@ -60,7 +62,7 @@ class LinearScorer(Scorer):
     def strengths(self, train: Corpus) -> Iterator[np.ndarray]:
         """The words that favour a class most; among equals, those that it uses more."""
         words = len(self.terms)
-        X, mean = self.bag.weigh(train), self.coef[:words].mean(axis=1)
+        X, mean = self.bag.weigh(train).tocsr(), self.coef[:words].mean(axis=1)
         for label in range(len(train.classes)):
             used = abs(X[train.labels == label]).sum(axis=0)[:words]
             yield (self.coef[:words, label] - mean) * np.sqrt(used)

@@ -81,7 +81,7 @@ class NeighborsScorer(Scorer, Vote):
 
     def strengths(self, train: Corpus) -> Iterator[np.ndarray]:
         """A word's mean weight inside the class, less that outside."""
-        X = self.index.bag.weigh(train)
+        X = self.index.bag.weigh(train).tocsr()
         total = X.sum(axis=0)
         for label in range(self.classes):
             inside = train.labels == label

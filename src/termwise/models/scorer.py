@@ -1,13 +1,15 @@
 """A model that explains itself word by word, and that a model file can hold."""
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
-from scipy import sparse
 
+from termwise.core.lazy import sparse
 from termwise.text.corpus import Corpus, Texts
 
 # Its entries of a model file's header, and its arrays.

@@ -1,12 +1,14 @@
 """A model file's content, checked as it is taken out. A fault is a ValueError that names it."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
 from termwise.core.checks import checked_csr
+from termwise.core.lazy import sparse
 from termwise.text.columns import NO_PAIRS, pair_keys
 
 # No fit comes near it, and products of two such numbers stay far inside float32.

@@ -1,12 +1,15 @@
 """Words, and pairs of neighbouring words, as the columns of a matrix."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from itertools import repeat
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
+from termwise.core.lazy import sparse
+from termwise.core.sparse_rows import gather, row_of_entries
 from termwise.text.corpus import Texts
 
 NO_PAIRS = np.empty((0, 2), np.int32)
@@ -22,10 +25,10 @@ class Columns:
         self._keys = np.append(pair_keys(*pairs.T), np.iinfo(np.int64).max)
 
     @classmethod
-    def of(cls, texts: Texts, pairs: bool = False) -> "Columns":
+    def of(cls, texts: Texts, pairs: bool = False) -> Columns:
         """Those that occur in the texts."""
         present = np.unique(texts.tokens)
-        found = np.searchsorted(present, count_with_pairs(texts)[0]) if pairs else NO_PAIRS
+        found = np.searchsorted(present, _occurrences(texts)[0]) if pairs else NO_PAIRS
         return cls([texts.terms[term] for term in present.tolist()], found.astype(np.int32))
 
     def __len__(self) -> int:
@@ -40,30 +43,38 @@ class Columns:
 
     def counts(self, texts: Texts) -> sparse.csr_array:
         """Texts × these columns. Other words are dropped."""
-        pairs, counts = count_with_pairs(texts) if len(self.pairs) else (NO_PAIRS, texts.counts())
-        columns = self.find(texts.terms, pairs).astype(np.int32)[counts.indices]
+        return self.gathered(texts).tocsr()
+
+    def gathered(self, texts: Texts) -> Any:
+        """The same, as `gather` gives it."""
+        pairs, rows, own = _occurrences(texts, with_pairs=len(self.pairs) > 0)
+        columns = self.find(texts.terms, pairs).astype(np.int32)[own]
         known = columns >= 0
-        ends = np.append(0, np.cumsum(known))[counts.indptr].astype(counts.indptr.dtype)
-        counts = sparse.csr_array(
-            (counts.data[known], columns[known], ends), (len(texts), len(self))
-        )
-        counts.sort_indices()
-        return counts
+        ones = np.ones(known.sum(), np.float32)
+        return gather(ones, rows[known], columns[known], (len(texts), len(self)))
 
 
-def count_with_pairs(texts: Texts) -> tuple[np.ndarray, sparse.csr_array]:
-    """The pairs that occur, and the counts of texts × (terms, then those pairs)."""
-    tokens, words = texts.tokens, len(texts.terms)
+def _occurrences(texts: Texts, with_pairs: bool = True) -> tuple[np.ndarray, ...]:
+    """The pairs that occur; and the text and column of each word, then of each pair."""
+    tokens = texts.tokens
     text_of = np.repeat(np.arange(len(texts), dtype=np.int32), np.diff(texts.offsets))
+    if not with_pairs:
+        return NO_PAIRS, text_of, tokens
     inside = text_of[:-1] == text_of[1:]
-    keys, pair_of = np.unique(
-        pair_keys(tokens[:-1][inside], tokens[1:][inside]), return_inverse=True
+    keys = pair_keys(tokens[:-1][inside], tokens[1:][inside])
+    keys, pair_of = np.unique(keys, return_inverse=True)
+    return (
+        np.column_stack([keys >> 32, keys & 0xFFFFFFFF]).astype(np.int32),
+        np.concatenate([text_of, text_of[1:][inside]]),
+        np.concatenate([tokens, len(texts.terms) + pair_of], dtype=np.int32),
     )
-    rows = np.concatenate([text_of, text_of[1:][inside]])
-    columns = np.concatenate([tokens, words + pair_of], dtype=np.int32)
-    shape = len(texts), words + len(keys)
-    counts = sparse.csr_array((np.ones(len(rows), np.float32), (rows, columns)), shape)
-    return np.column_stack([keys >> 32, keys & 0xFFFFFFFF]).astype(np.int32), counts
+
+
+def count_with_pairs(texts: Texts) -> tuple[np.ndarray, Any]:
+    """The pairs that occur, and the counts of texts × (terms, then those pairs)."""
+    pairs, rows, columns = _occurrences(texts)
+    shape = len(texts), len(texts.terms) + len(pairs)
+    return pairs, gather(np.ones(len(rows), np.float32), rows, columns, shape)
 
 
 def pair_keys(first: np.ndarray, second: np.ndarray) -> np.ndarray:
@@ -71,14 +82,13 @@ def pair_keys(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     return first.astype(np.int64) << 32 | second
 
 
-def by_word(X: sparse.csr_array, values: np.ndarray, pairs: np.ndarray) -> sparse.csr_array:
+def by_word(X: Any, values: np.ndarray, pairs: np.ndarray) -> Any:
     """Texts × words, from `values` for X's entries. A pair's goes in halves to its two words."""
-    words = X.shape[1] - len(pairs)
+    words, rows = X.shape[1] - len(pairs), row_of_entries(X)
     is_pair = X.indices >= words
-    rows = np.repeat(np.arange(X.shape[0]), np.diff(X.indptr))
-    places: Any = (
+    return gather(
+        np.append(values[~is_pair], values[is_pair].repeat(2) / 2).astype(np.float64),
         np.append(rows[~is_pair], rows[is_pair].repeat(2)),
         np.append(X.indices[~is_pair], pairs[X.indices[is_pair] - words]),
+        (X.shape[0], words),
     )
-    shares = np.append(values[~is_pair], values[is_pair].repeat(2) / 2).astype(np.float64)
-    return sparse.csr_array((shares, places), (X.shape[0], words))

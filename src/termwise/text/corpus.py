@@ -1,14 +1,16 @@
 """Tokenized texts, with or without labels."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, pairwise
 from typing import Self
 
 import numpy as np
-from scipy import sparse
 
 from termwise.core.files import PathLike, load_arrays, save_arrays
+from termwise.core.lazy import sparse
 from termwise.text.documents import Documents
 
 _FORMAT = ("corpus", 1)
@@ -29,7 +31,7 @@ class Texts:
     raw: Sequence[str] = field(default=(), kw_only=True)
 
     @staticmethod
-    def of(words: Sequence[list[str]], raw: Sequence[str] = ()) -> "Texts":
+    def of(words: Sequence[list[str]], raw: Sequence[str] = ()) -> Texts:
         """From each text's list of words."""
         running = list(chain.from_iterable(words))
         index_of = {word: index for index, word in enumerate(dict.fromkeys(running))}

@@ -8,8 +8,7 @@ import re
 import unicodedata
 from html.entities import html5
 
-import regex
-
+from termwise.core.lazy import unicode_pattern
 from termwise.text.words import INVISIBLE, words
 
 URL, EMAIL, USER, NUMBER = STAND_INS = ("_url_", "_email_", "_user_", "_number_")
@@ -37,17 +36,16 @@ _HEX_AS_ZERO = bytes.maketrans(b"123456789abcdef", b"0" * 15)
 
 # Before NFKC, which would turn the last two into letters and the acute accent into a space.
 _SIGNS = re.compile("([\u2018\u2019\u02bc\u00b4\u2032\u05f3\x92])|[\u2122\u2120]")
-_OPTIONAL = regex.compile(
+_OPTIONAL = unicode_pattern(
     # Vowel and chant marks of the Arabic, Hebrew and Syriac scripts, and the stretching stroke.
     r"[[\u0591-\u05c7\u0610-\u061a\u064b-\u0652\u0670\u06d6-\u06ed\u0730-\u074a]&&\p{Mn}]|\u0640"
     # Lines under, over, through and around letters.
     r"|[\u0305\u0332-\u0338\u033f\p{Me}]"
     # Stress marks. Letters of their own, such as the Macedonian gje, are composed by now.
     r"|(?<=\p{Cyrillic})[\u0300\u0301]",
-    regex.V1,
 )
-_GREEK = regex.compile(r"\p{Greek}[\p{Greek}\p{M}]*")
-_MARK = regex.compile(r"\p{M}")
+_GREEK = unicode_pattern(r"\p{Greek}[\p{Greek}\p{M}]*")
+_MARK = unicode_pattern(r"\p{M}")
 _SAME_LETTER = {
     "\u0153": "oe",
     "\u0451": "\u0435",  # Russian is mostly written without the dots
@@ -121,7 +119,7 @@ def _with_dotless_i(match: re.Match[str]) -> str:
     return word.replace("I", "\u0131") if is_turkish else word
 
 
-def _plain_greek(match: regex.Match[str]) -> str:
+def _plain_greek(match: re.Match[str]) -> str:
     """Greek capitals are written without accents, so no word can keep them."""
     word = _MARK.sub("", unicodedata.normalize("NFD", match[0]))
     return word[:-1] + "\u03c2" if len(word) > 1 and word[-1] == "\u03c3" else word

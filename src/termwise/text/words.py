@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-import regex
+from termwise.core.lazy import unicode_pattern
 
 _ASCII_TOKEN = re.compile(r"\w+(?:'\w+)*|[!?$]", re.ASCII)
 
@@ -13,10 +13,10 @@ _UNSPACED = (
 _START = rf"[[\p{{L}}\p{{N}}_]--{_UNSPACED}]"
 _WORD = rf"{_START}[{_START}\p{{M}}]*"
 _SYMBOL = r"[!?\p{Sc}\p{So}]"
-_TOKEN = regex.compile(rf"({_WORD}(?:'{_WORD})*|{_SYMBOL})|((?:{_UNSPACED}\p{{M}}*)+)", regex.V1)
-_CHARACTER = regex.compile(r"\P{M}\p{M}*")
+_TOKEN = unicode_pattern(rf"({_WORD}(?:'{_WORD})*|{_SYMBOL})|((?:{_UNSPACED}\p{{M}}*)+)")
+_CHARACTER = unicode_pattern(r"\P{M}\p{M}*")
 # Soft hyphens, joiners, direction marks and the like. The zero-width space does part words.
-INVISIBLE = regex.compile(r"[\p{Default_Ignorable_Code_Point}--\u200b]", regex.V1)
+INVISIBLE = unicode_pattern(r"[\p{Default_Ignorable_Code_Point}--\u200b]")
 _APOSTROPHE = re.compile("[\u2019\u02bc\u00b4]")
 
 

@@ -1,12 +1,13 @@
 """Turn term counts into weights: a function of the count, times a weight per term."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
 from termwise.algorithms.weighting.term_weights import (
     inverse_document_frequency,
@@ -14,11 +15,13 @@ from termwise.algorithms.weighting.term_weights import (
 )
 from termwise.core.checks import checked_csr, first_bad_entry
 from termwise.core.errors import InputError, unknown_choice
+from termwise.core.lazy import sparse
+from termwise.core.sparse_rows import FewRows, row_of_entries
 from termwise.core.user_code import is_address, load_object
 
 _BM25_SLOPE = 0.75
 # From the counts, the lengths of their documents, and the fitted weighting.
-_COUNTS: dict[str, Callable[[np.ndarray, np.ndarray, "Weighting"], np.ndarray]] = {
+_COUNTS: dict[str, Callable[[np.ndarray, np.ndarray, Weighting], np.ndarray]] = {
     "binary": lambda tf, lengths, w: np.ones_like(tf),
     "raw": lambda tf, lengths, w: tf,
     "relative": lambda tf, lengths, w: tf / lengths,
@@ -108,13 +111,14 @@ class Weighting:
 
     def weigh(self, counts: Any) -> sparse.csr_array:
         """Weight a documents x terms matrix of counts. Empty documents stay empty."""
-        matrix = _as_counts(counts, self.scheme)
+        is_own = isinstance(counts, FewRows)
+        matrix = counts.astype(np.float64) if is_own else _as_counts(counts, self.scheme)
         if matrix.shape[1] != len(self.weights):
             raise InputError(
                 f"the counts have {matrix.shape[1]} terms, "
                 f"but the weighting was fitted on {len(self.weights)}"
             )
-        rows = np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
+        rows = row_of_entries(matrix)
         lengths = (matrix @ np.ones(matrix.shape[1]))[rows]
         count = _COUNTS[scheme_of(self.scheme).count]
         values = count(matrix.data, lengths, self) * self.weights[matrix.indices]

@@ -1,7 +1,10 @@
 """One weight per term, from document frequencies and, for supervised schemes, labels."""
 
+from __future__ import annotations
+
 import numpy as np
-from scipy import sparse
+
+from termwise.core.lazy import sparse
 
 
 def inverse_document_frequency(

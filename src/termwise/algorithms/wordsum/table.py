@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy import sparse
 
-from termwise.algorithms.wordsum.features import Features, piece_counts
+from termwise.algorithms.wordsum.features import Features, piece_columns
+from termwise.core.sparse_rows import gather
 from termwise.text.columns import Columns
 
 
@@ -45,10 +45,13 @@ class WeightTable:
         return features.matrix @ found + self.intercept
 
     def _from_pieces(self, words: Sequence[str]) -> np.ndarray:
-        counts = piece_counts(words, self._piece_of.get, len(self.pieces))
-        used = self.weights[len(self.words) + len(self.pairs) + counts.indices]
-        entries = counts.data, np.arange(counts.nnz), counts.indptr
-        return sparse.csr_array(entries, shape=(len(words), counts.nnz)) @ used.astype(np.float32)
+        found, ends = piece_columns(words, self._piece_of.get)
+        used = self.weights[len(self.words) + len(self.pairs) + found].astype(np.float32)
+        rows, ones = (
+            np.repeat(np.arange(len(words)), np.diff(ends)),
+            np.ones(len(found), np.float32),
+        )
+        return gather(ones, rows, np.arange(len(found)), (len(words), len(found))) @ used
 
 
 def per_class(outputs: np.ndarray) -> np.ndarray:

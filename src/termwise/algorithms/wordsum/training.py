@@ -8,7 +8,7 @@ from itertools import count
 import numpy as np
 from scipy import sparse
 
-from termwise.algorithms.wordsum.features import find_features, piece_counts
+from termwise.algorithms.wordsum.features import find_features, piece_columns
 from termwise.algorithms.wordsum.mixing import held_out_folds, learn_mix
 from termwise.algorithms.wordsum.table import WeightTable, per_class
 from termwise.algorithms.wordsum.views import (
@@ -54,13 +54,17 @@ class Trained:
 def make_design(corpus: Corpus, most_pairs: int = MOST_FEATURES) -> Design:
     """Every class must occur. A term that no text holds gets its pieces' and vector's weight."""
     features = find_features(corpus)
+    matrix = features.matrix.tocsr()
     words = len(corpus.terms)
-    frequency = document_frequency(features.matrix)
+    frequency = document_frequency(matrix)
     pairs = _most_frequent(frequency[words:], most_pairs)
-    X = features.matrix[:, np.append(np.arange(words), words + pairs)]
+    X = matrix[:, np.append(np.arange(words), words + pairs)]
 
     column_of: dict[str, int] = defaultdict(count().__next__)
-    basis = piece_counts(corpus.terms, column_of.__getitem__)
+    found, ends = piece_columns(corpus.terms, column_of.__getitem__)
+    basis = sparse.csr_array(
+        (np.ones(len(found), np.float32), found, ends), (words, len(column_of))
+    )
     kept, pieces = _most_frequent(basis.T @ frequency[:words], MOST_FEATURES), list(column_of)
     return Design(corpus, X, features.pairs[pairs], [pieces[at] for at in kept], basis[:, kept])
 

@@ -10,7 +10,6 @@ from pathlib import Path
 from termwise.core.errors import InputError
 from termwise.datasets.user_files.arriving import STANDARD_INPUT, Arriving
 from termwise.datasets.user_files.column_names import fold, is_text_name, known_names
-from termwise.datasets.user_files.columns import find_texts
 from termwise.datasets.user_files.encoding import find_encoding
 from termwise.datasets.user_files.folders import Folder
 from termwise.datasets.user_files.grid import Grid, Row, is_filled, is_number
@@ -23,7 +22,6 @@ from termwise.datasets.user_files.plain_lines import (
     starts_table,
 )
 from termwise.datasets.user_files.source import GZIP, NOT_TEXT, Source, open_source
-from termwise.datasets.user_files.table import Table, TextColumns, joined, open_table
 from termwise.datasets.user_files.tally import Tally
 
 Batches = Generator[list[str], None, None]
@@ -80,9 +78,14 @@ class TextReader:
             if self._holds_lines(top):
                 self.tell(f"{source.name}: one text a line, {encoding}")
                 return (line.rstrip("\r\n") for line in source.lines(encoding))
-        return self._table_texts(open_table(source, self.options, self._fitted))
+        return self._table_texts(source)
 
-    def _table_texts(self, table: Table) -> Iterator[str]:
+    def _table_texts(self, source: Source) -> Iterator[str]:
+        # Imported here and below, so that a line of plain text does not wait for them.
+        from termwise.datasets.user_files.columns import find_texts
+        from termwise.datasets.user_files.table import TextColumns, open_table
+
+        table = open_table(source, self.options, self._fitted)
         columns = find_texts(table, self.options.texts, fitted=self._fitted)
         self.tell(table.describe(text=columns))
         tally = Tally(table.grid.unit)
@@ -125,6 +128,9 @@ class TextReader:
 
     def _text_keys(self, record: dict[str, str]) -> list[str]:
         """The text's keys, if the first record leaves no doubt about them."""
+        from termwise.datasets.user_files.columns import find_texts
+        from termwise.datasets.user_files.table import Table
+
         names = list(record)
         grid = Grid(STANDARD_INPUT, "", lambda: iter(()), names)
         table = Table(grid, names, None, 0, [Row(1, list(record.values()))])
@@ -137,6 +143,8 @@ class TextReader:
         return keys if is_asked or is_text_name(keys[0]) or all(map(is_number, others)) else []
 
     def _arriving_records(self, pipe: Arriving, keys: list[str]) -> Iterator[list[str]]:
+        from termwise.datasets.user_files.table import joined
+
         named = " + ".join(map(repr, keys))
         self.tell(f"{STANDARD_INPUT}: JSON Lines, {pipe.encoding}; text: {named}")
         tally, number = Tally(), 0
