@@ -38,6 +38,7 @@ NAMES = (
     "wordsum",
     "newsgroups",
     "scaling",
+    "startup",
 )
 
 _HERE = Path(__file__).resolve().parent
