@@ -70,7 +70,7 @@ def test_bow_is_logistic_regression_on_all_rows():
         model._scorer.bag.weigh(Texts.of([text.split() for text in data.texts])),
         model.info["settings"],
     )
-    coef, intercept = fit_logistic(X, np.arange(90) % 2, settings["C"])
+    coef, intercept = fit_logistic(X.tocsr(), np.arange(90) % 2, settings["C"])
     odds = np.diff(np.log(model.predict_proba(data.texts))).ravel()
     np.testing.assert_allclose(odds / settings["scale"], X @ coef[:, 0] + intercept, rtol=0.02)
 

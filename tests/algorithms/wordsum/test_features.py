@@ -17,7 +17,7 @@ def test_features_are_unit_rows_of_log_counts():
     oracle = TfidfVectorizer(ngram_range=(1, 2), use_idf=False, sublinear_tf=True).fit(texts)
     assert sorted(names) == sorted(oracle.vocabulary_)
     expected = oracle.transform(texts)[:, [oracle.vocabulary_[name] for name in names]]
-    np.testing.assert_allclose(features.matrix.toarray(), expected.toarray(), atol=1e-6)
+    np.testing.assert_allclose(features.matrix.tocsr().toarray(), expected.toarray(), atol=1e-6)
 
 
 def test_pieces():

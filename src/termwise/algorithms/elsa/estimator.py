@@ -114,6 +114,7 @@ class ELSAClassifier(ClassifierMixin, BaseEstimator):
         return margins[:, 0] if margins.shape[1] == 1 else margins
 
     def predict(self, X: Any) -> np.ndarray:
+        """One label for each row of the counts X."""
         indices = predict_classes(self._margins(X))
         return self.classes_[indices]
 
