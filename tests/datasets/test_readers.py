@@ -99,8 +99,9 @@ def test_tokenizers():
 
 def test_a_corpus_numbers_terms_as_the_paper_does_and_survives_saving(tmp_path):
     documents = Documents(["b a b", "", "d c a"], ["y", "x", "y"], [False, False, True])
-    save_corpus(tmp_path / "c.npz", tokenize(documents, str.split))
-    corpus = load_corpus(tmp_path / "c.npz")
+    save_corpus(tmp_path / "c.npz", tmp_path / "raw.npz", tokenize(documents, str.split))
+    corpus = load_corpus(tmp_path / "c.npz", tmp_path / "raw.npz")
+    assert corpus.raw == documents.texts
     assert corpus.terms == ["a", "b", "c", "d"]
     assert corpus.counts().toarray().tolist() == [[1, 2, 0, 0], [0, 0, 0, 0], [1, 0, 1, 1]]
     assert list(corpus) == [text.split() for text in documents.texts]

@@ -23,8 +23,9 @@ _NOTE = (
     "Percent, with 95% intervals that allow for the test part's size and the overlap of the "
     "splits. Validation {metric} chose each method's settings, and the leader: the method to "
     "whose test {metric} the others are compared, on the same texts. Those intervals hold jointly; "
-    "where one spans 0 or is missing, the data do not tell the two apart. Macro F1 counts every "
-    "class alike. Seconds are CPU time for {timed}. On large data, WMD is scored on a sample of "
+    "where one spans 0 or is missing, the data do not tell the two apart. The order flatters "
+    "methods with many settings; the test scores do not. Macro F1 counts every class alike. "
+    "Seconds are CPU time for {timed}. On large data, WMD is scored on a sample of "
     "the test part."
 )
 _TIMED = {

@@ -12,7 +12,7 @@ import pytest
 
 from termwise.core.errors import InputError
 from termwise.datasets.user_files import limits
-from termwise.datasets.user_files.dataset import read_own_corpus
+from termwise.datasets.user_files.dataset import read_dataset, read_own_corpus
 from termwise.datasets.user_files.labelled import read_labelled
 from termwise.datasets.user_files.options import ReadOptions
 
@@ -291,9 +291,25 @@ def test_a_folder_per_class(tmp_path):
 def test_a_study_reads_the_users_table(tmp_path):
     (tmp_path / "own.csv").write_text(table(TWO_LABELS, ("text", "one", "two")), encoding="utf-8")
     entry = {"reader": "table", "tokenizer": "words", "options": {"label": "two"}}
-    corpus = read_own_corpus(entry, tmp_path / "own.csv")
+    corpus = read_own_corpus(entry, [tmp_path / "own.csv"])
     assert (corpus.classes, corpus.labels.tolist()) == (["x", "y"], [0, 0, 0, 1, 1, 1])
     assert list(corpus)[3:5] == [["null"], ["007"]]
+
+
+def test_a_test_file_is_read_by_the_columns_that_were_learned_from(tmp_path):
+    train, test = tmp_path / "train.csv", tmp_path / "test.csv"
+    train.write_text("body,queue\n" + "a fine day,x\na poor day,y\n" * 3)
+    test.write_text("label,queue,text,body\n1,x,other words,some day\n2,z,more words,any day\n")
+    data = read_dataset([train, test], ReadOptions())
+    assert (data.documents.texts[6:], data.documents.labels[6:]) == (
+        ["some day", "any day"],
+        [*"xz"],
+    )
+    assert data.documents.is_test == [False] * 6 + [True] * 2
+    assert "no training row has the label 'z'" in data.notes[-1]
+    test.write_text("text,label\nsome day,0\nany day,1\n")
+    with pytest.raises(InputError, match="none of its labels"):
+        read_dataset([train, test], ReadOptions())
 
 
 def test_real_messy_files(mirror):

@@ -1,6 +1,7 @@
 """A user's file as a study's dataset."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from termwise.core.errors import InputError
 from termwise.core.files import PathLike
@@ -16,7 +17,12 @@ def read_dataset(paths: Sequence[PathLike], options: ReadOptions) -> Labelled:
     """The rows of the first file, then those of any test file, marked as such."""
     data = read_labelled(paths[0], options)
     for path in paths[1:]:
-        test = read_labelled(path, options, learning=False)
+        # The columns that were learned from come first, if the test file names them too.
+        alike = replace(options, text=data.text_column, label=data.label_column)
+        try:
+            test = read_labelled(path, alike if data.label_column else options, learning=False)
+        except InputError:
+            test = read_labelled(path, options, learning=False)
         own, other = data.documents, test.documents
         data.notes += [test.description, *test.notes]
         unseen = sorted(set(other.labels) - set(own.labels))
