@@ -64,6 +64,7 @@ def test_validation_picks_the_settings_and_the_leader():
     summary.config = {"linear": [{"name": "lin"}], "knn": [{"name": "knn"}]}
     summary.metric = "accuracy"
     summary._tables = {
+        "skipped": pd.DataFrame(),
         "datasets": pd.DataFrame([{"task": "t", "kind": "stratified", "test_size": 10**6}]),
         "scores": pd.DataFrame(scores),
         "fits": pd.DataFrame([{**keys, "experiment": "lin", "seconds": 2}]),

@@ -7,6 +7,7 @@ from termwise.core.errors import InputError
 from termwise.experiments.frames import read_frame, write_frame
 from termwise.experiments.results import Results
 from termwise.experiments.slices import SCORE_COLUMNS, find_slices, merge_slices, write_slice
+from termwise.reporting.data_section import left_out
 from termwise.reporting.summary import NoResults, Summary
 
 
@@ -64,3 +65,17 @@ def test_words_stay_text(tmp_path, words):
     write_frame(tmp_path / "words.csv", pd.DataFrame({"word": words, "weight": -1.5}))
     assert list(read_frame(tmp_path / "words.csv")["word"]) == words
     assert "\n=" not in (tmp_path / "words.csv").read_text()
+
+
+def test_a_method_that_skipped_a_split_has_no_mean_and_the_report_says_why(tmp_path):
+    results = Results()
+    for method in ("picky", "other"):
+        results.add("scores", method=method, seed=0, split="test", metric="accuracy", value=0.9)
+    results.add("skipped", method="picky", seed=1, reason="too hard")
+    results.save(tmp_path / "job.json.gz")
+    files = [(str(tmp_path / "job.json.gz"), {"task": "CR", "experiment": "main"})]
+    write_slice(tmp_path / "CR", files, {"config": {}, "data": {}})
+    merge_slices([tmp_path / "CR"], tmp_path / "study")
+    summary = Summary(tmp_path / "study")
+    assert summary.scores()["value"].isna().tolist() == [True, False]
+    assert left_out(summary) == ["picky skipped CR (seeds 1): too hard"]

@@ -11,6 +11,7 @@ from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
+from sklearn.svm import LinearSVC
 
 import termwise
 from termwise import TextClassifier
@@ -71,6 +72,24 @@ def test_an_estimator_of_raw_text_is_tuned_but_not_saved(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+def test_an_estimator_keeps_its_grid_when_cloned_and_sees_the_labels_as_given():
+    own = make_pipeline(CountVectorizer(), LinearSVC(class_weight={0: 1, 1: 2}))
+    own.grid, y = {"linearsvc__C": [1e-6, 10]}, pd.Series(LABELS == "travel", dtype="Int64")
+    fitted = clone(TextClassifier(own)).fit(TEXTS, y)
+    assert set(fitted.info_["settings"]) == {"linearsvc__C"}
+    assert fitted.predict(TEXTS).dtype.kind == "i"
+    setting = {"countvectorizer__binary": True}
+    assert (
+        TextClassifier(own, setting=setting).fit(TEXTS, y).info_["settings"].items()
+        > setting.items()
+    )
+
+
+def test_a_numpy_setting_is_saved(tmp_path):
+    TextClassifier("identity", setting={"k": np.int64(3)}).fit(TEXTS, LABELS).save(tmp_path / "m")
+    assert termwise.load_model(tmp_path / "m").info["settings"] == {"k": 3}
+
+
 @pytest.mark.parametrize(
     ("options", "texts", "y", "message"),
     [
@@ -80,7 +99,7 @@ def test_an_estimator_of_raw_text_is_tuned_but_not_saved(tmp_path):
         ({"metric": "f1"}, TEXTS, LABELS, "macro_f1"),
         ({}, TEXTS[1:], LABELS, "29 texts, but 30 labels"),
         ({}, ["a", None], [0, 1], "text 1 is None"),
-        ({}, ["a", "b"], ["x", None], "none missing|Unknown label type"),
+        ({}, ["a", "b"], ["x", None], "label 1 is missing"),
         ({}, ["a", "b"], [1, 1], "two classes"),
         ({}, "ab", [0, 1], "list of texts"),
     ],

@@ -118,6 +118,7 @@ def test_a_fault_in_the_users_file_is_named(code, address, message):
         ("a/own.py:x", "import helper"),
         ("b.own:x", "from . import helper"),
         ("c.own:x", "import c.helper"),
+        ("d.own:x", "import beside"),
     ],
 )
 def test_a_module_that_the_users_method_imports_counts_as_its_code(address, line, tmp_path):
@@ -125,7 +126,8 @@ def test_a_module_that_the_users_method_imports_counts_as_its_code(address, line
     package.mkdir()
     for name in ("own.py", "helper.py", "unrelated.py"):
         (package / name).write_text(f"{line}\nx = 1")
-    for changed in ("unrelated.py", "helper.py", "own.py"):
+    (tmp_path / "beside.py").touch()
+    for changed in ("unrelated.py", "../beside.py" if "beside" in line else "helper.py", "own.py"):
         code_hash._hash.cache_clear()
         hashes.append(code_hash.code_hash("contest", {"method": address}))
         (package / changed).write_text("x = 2")

@@ -27,9 +27,10 @@ def _hash(script: str, addresses: tuple[str, ...], folder: str) -> str:
     for address in addresses:
         source, path = address.rpartition(":")[0], source_file(address, folder)
         depth = source.count(".") + (path.name == "__init__.py")
-        # A file may import those beside it, and a module the rest of its package.
-        root, top = (path.parent, "") if source.endswith(".py") else (path.parents[depth], source)
-        files |= modules_used(path, root, top.partition(".")[0])
+        root = path.parent if source.endswith(".py") else path.parents[depth]
+        # It may import what lies beside it, but other installed packages are not its code.
+        is_installed = root.name in ("site-packages", "dist-packages")
+        files |= modules_used(path, root, source.partition(".")[0] if is_installed else "")
     contents = sorted(hashlib.sha256(file.read_bytes()).digest() for file in files)
     return hashlib.sha256(b"".join(contents)).hexdigest()[:12]
 

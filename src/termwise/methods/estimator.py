@@ -1,6 +1,6 @@
 """A scikit-learn estimator of raw text as a method."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any
@@ -44,6 +44,8 @@ class Fitted:
 class Estimator(Method):
     """Its `grid` attribute, if it has one, is what `GridSearchCV` takes as `param_grid`."""
 
+    label_of: Mapping[str, Any] = {}  # the labels in their own type, where they have another
+
     def __init__(self, estimator: Any, name: str) -> None:
         from sklearn.base import clone
         from sklearn.model_selection import ParameterGrid
@@ -59,7 +61,8 @@ class Estimator(Method):
     def prepare(self, train: Corpus, context: Context) -> Fit:
         from sklearn.base import clone
 
-        labels = np.array(train.classes, object)[train.labels]
+        classes = [self.label_of.get(name, name) for name in train.classes]
+        labels = np.array(classes)[train.labels]
 
         def fit(setting: Setting) -> Fitted:
             estimator = clone(clone(self.estimator).set_params(**setting))
@@ -70,6 +73,6 @@ class Estimator(Method):
                 if name.rpartition("__")[2] == "random_state" and value is None
             }
             estimator.set_params(**unseeded).fit(list(train.raw), labels)
-            return Fitted(estimator, attrgetter("raw"), train.classes)
+            return Fitted(estimator, attrgetter("raw"), classes)
 
         return fit

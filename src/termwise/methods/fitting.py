@@ -88,7 +88,8 @@ def fit_model(
 
 
 def _noted(trial: Trial) -> dict[str, Any]:
-    return {**trial.setting, **({"scale": trial.scale} if trial.scale else {})}
+    plain = {k: v.item() if isinstance(v, np.generic) else v for k, v in trial.setting.items()}
+    return {**plain, **({"scale": trial.scale} if trial.scale else {})}
 
 
 def _coverage(vectors: Embedding, corpus: Corpus) -> float:

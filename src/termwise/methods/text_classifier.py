@@ -4,6 +4,7 @@ from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import check_random_state
 from sklearn.utils.multiclass import check_classification_targets
@@ -12,6 +13,7 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d
 from termwise.core.checks import check_count
 from termwise.core.errors import InputError, unknown_choice
 from termwise.core.files import PathLike
+from termwise.methods.estimator import Estimator
 from termwise.methods.fitting import fit_model
 from termwise.methods.loading import as_method
 from termwise.methods.registry import resolve
@@ -64,8 +66,9 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         check_count("threads", self.threads, 1)
         if self.metric not in CHOOSING_METRICS:
             raise InputError(unknown_choice("metric", self.metric, CHOOSING_METRICS))
-        texts, y = _listed(texts), column_or_1d(y, warn=True)
-        if len(texts) != len(y):
+        # scikit-learn would turn pandas's nullable integers and booleans into floats.
+        texts, y = _listed(texts), column_or_1d(np.asarray(y), warn=True)
+        if len(texts) != len(y) or not texts:
             raise InputError(f"there are {len(texts)} texts, but {len(y)} labels")
         classes, labels = _classes_of(y)
         is_name = isinstance(self.method, str)
@@ -73,14 +76,17 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         method = resolve(name) if is_name else as_method(self.method, name)
         if self.setting is not None:
             usual = method.default or method.grid[0]
-            for key in self.setting.keys() - usual.keys():
-                raise InputError(f"{name}: {unknown_choice('setting', key, usual or ['none'])}")
+            known = method.estimator.get_params() if isinstance(method, Estimator) else usual
+            for key in self.setting.keys() - known.keys():
+                raise InputError(f"{name}: {unknown_choice('setting', key, known or ['none'])}")
             method = method.but(grid=[{**usual, **self.setting}], default=None)
         seed = self.random_state or 0
         seed = seed if isinstance(seed, Integral) else check_random_state(seed).randint(2**31 - 1)
         check_count("random_state", seed, 0)
         # A model file holds its labels as text, sorted as text.
         names = [str(label) for label in classes.tolist()]
+        if isinstance(method, Estimator):
+            method = method.but(label_of=dict(zip(names, classes.tolist(), strict=True)))
         options = {key: getattr(self, key) for key in ("vectors", "threads", "metric", "test")}
         labelled = texts, [names[label] for label in labels]
         self.model_ = fit_model(*labelled, method, name, seed=int(seed), **options)
@@ -112,6 +118,13 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         check_is_fitted(self)
         save_model(path, self.model_)
 
+    def __sklearn_clone__(self) -> Self:
+        """`clone` would drop the `grid` of an estimator that is the method."""
+        twin = super().__sklearn_clone__()
+        if not isinstance(self.method, type) and hasattr(self.method, "grid"):
+            twin.method.grid = self.method.grid
+        return twin
+
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.string, tags.input_tags.two_d_array = True, False
@@ -125,11 +138,14 @@ def _listed(texts: Any) -> list[str]:
 
 
 def _classes_of(y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    if (missing := np.flatnonzero(pd.isna(y))).size:
+        raise InputError(f"label {missing[0]} is missing")
     try:
+        y = np.array(y.tolist()) if y.dtype == object and not isinstance(y[0], str) else y
         check_classification_targets(y)
         classes, labels = np.unique(y, return_inverse=True)
     except TypeError as error:
-        raise InputError(f"the labels must be of one type, with none missing: {error}") from error
+        raise InputError(f"the labels must be of one type: {error}") from error
     if len(classes) < 2:
         raise InputError(f"a classifier needs two classes, but y has {len(classes)}")
     return classes, labels

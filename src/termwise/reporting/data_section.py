@@ -42,16 +42,19 @@ def warnings_of(summary: Summary) -> list[str]:
         )
     if count := len(_failures(summary)):
         warnings.append(f"{count} fits failed. The table of failed fits lists them.")
-    return warnings + _left_out(summary)
+    return warnings + left_out(summary)
 
 
-def _left_out(summary: Summary) -> list[str]:
+def left_out(summary: Summary) -> list[str]:
     ran, skipped = set(), []
     with suppress(NoResults):
         ran = set(summary.rows("scores")["method"])
     with suppress(NoResults):
-        rows = summary.rows("skipped").drop_duplicates(["method", "task", "reason"])
-        skipped = [f"{r.method} skipped {r.task}: {r.reason}" for r in rows.itertuples()]
+        seeds = summary.rows("skipped").groupby(["method", "task", "reason"])["seed"].unique()
+        skipped = [
+            f"{method} skipped {task} (seeds {', '.join(map(str, own))}): {reason}"
+            for (method, task, reason), own in seeds.items()
+        ]
     optional = (e["methods"] for e in summary.config.get("contest", []) if e["optional"])
     absent = dict.fromkeys(name for names in optional for name in names if name not in ran)
     return skipped + [f"{label(name)} is optional, and this run left it out." for name in absent]

@@ -9,6 +9,7 @@ import pandas as pd
 from termwise.core.files import atomic_write, write_text
 from termwise.experiments.frames import write_frame
 from termwise.reporting.claims import judge
+from termwise.reporting.data_section import left_out
 from termwise.reporting.section import Plot, Section, Table
 from termwise.reporting.style import new_figure, plot_style
 from termwise.reporting.summary import NoResults, Summary
@@ -55,7 +56,7 @@ def write_tables(summary: Summary, sections: Sequence[Section]) -> None:
             write_text(folder / f"{name}.tex", as_latex(table))
             if name == section.headline:
                 headlines.append(as_text(table))
-    write_text(summary.folder / "headline.txt", "\n".join(headlines))
+    write_text(summary.folder / "headline.txt", "\n".join([*headlines, *left_out(summary)]))
 
 
 def write_figures(summary: Summary, sections: Sequence[Section]) -> None:

@@ -1,6 +1,7 @@
 """A study's summary files: all that tables, figures and claims may read."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -39,7 +40,14 @@ class Summary:
         if has_contest and "experiment" not in where:
             others = [*self.config["linear"], *self.config["knn"]]
             where["experiment"] = [experiment["name"] for experiment in others]
-        return self.rows("scores", **{"split": "test", "metric": "accuracy", **where})
+        scores = self.rows("scores", **{"split": "test", "metric": "accuracy", **where})
+        with suppress(NoResults):
+            # A mean over the splits that a method chose to run would flatter it.
+            keys = ["experiment", "task", "method"]
+            skipped = pd.MultiIndex.from_frame(self.rows("skipped")[keys])
+            is_partial = pd.MultiIndex.from_frame(scores[keys]).isin(skipped)
+            scores = scores.assign(value=scores["value"].mask(is_partial))
+        return scores
 
     def require_all_tasks(self) -> None:
         """For a mean over tasks, which some slices alone would misstate."""

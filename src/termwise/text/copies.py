@@ -14,7 +14,7 @@ from termwise.text.corpus import Corpus
 from termwise.text.folding import STAND_INS, folded_text
 from termwise.text.words import words
 
-_NO_WORDS = frozenset({*STAND_INS, "!", "?", "rt", "fwd"})
+_NO_WORDS = frozenset({*STAND_INS, "!", "?", "rt", "fwd", "via", "cc"})
 _DIGIT = re.compile("[0-9]")
 _SERIAL = re.compile(
     # A number after #, one such as TKT-123, a date, a phone number, a time,

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+import warnings
 from collections.abc import Iterator
 from typing import IO
 
@@ -11,6 +12,8 @@ _BLOCK = 2**20
 _SAMPLE = 2**16
 # Short Western texts exceed the library's 0.2. Other scripts, read as Western, exceed 0.7.
 _MOST_MESS = 0.35
+# Western text looks no better than this in the Cyrillic or Greek code page.
+_MARGIN = 0.1
 # Mac and Central European letters that Windows-1252 would show as signs or capitals in a word.
 _NOT_WESTERN = re.compile(rb"[a-z][\x81\x87-\x8a\x8d-\x90\x9f\xb1\xb3\xb6\xb9\xbf\xd5][a-z]")
 # Windows reads the five bytes that its code page leaves undefined as control characters.
@@ -65,7 +68,8 @@ def _detected(file: IO[bytes]) -> str | None:
     if sample[:2] in (b"\xff\xfe", b"\xfe\xff") or sample.rstrip(b"\0").count(0) > len(sample) / 40:
         while len(sample) > _SAMPLE / 2 and re.search(rb"[\xd8-\xdb]", sample[-2:]):
             sample = sample[:-4]  # not to end inside a pair of surrogates
-        return _best(sample, ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"])
+        found = _mess(sample, ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"])
+        return next((name.replace("_", "-") for name in found), None)
     sample, valid, invalid = b"", 0, 0
     for block in (block for block in _blocks(file) if not block.isascii()):
         text = block.decode(errors="ignore")
@@ -77,13 +81,24 @@ def _detected(file: IO[bytes]) -> str | None:
         return "utf-8"
     if len(_NOT_WESTERN.findall(sample)) > len(re.findall(rb"[\x80-\xff]", sample)) / 20:
         return None
-    return _best(sample.translate(None, _UNDEFINED), ["cp1252"]) and "windows-1252"
+    mess = _mess(sample.translate(None, _UNDEFINED), ["cp1252", "cp1251", "cp1253"])
+    if mess.get("cp1252", 1) > min(mess.values(), default=0) + _MARGIN:
+        return None
+    # No statistic tells Czech or Hungarian from Western text, but its reader sees it at once.
+    word = max(
+        re.findall(rb"\b[a-z]{2,20}[\xc0-\xff][a-z\xc0-\xff]{,20}", sample[:2000]) or [b""], key=len
+    )
+    if word:
+        advice = "if that is misspelt, give the --encoding, such as cp1250"
+        warnings.warn(f"read {word.decode('cp1252')!r} as Windows-1252; {advice}", stacklevel=1)
+    return "windows-1252"
 
 
-def _best(sample: bytes, encodings: list[str]) -> str | None:
+def _mess(sample: bytes, encodings: list[str]) -> dict[str, float]:
+    """How odd the sample looks in each encoding that can read it, the likeliest first."""
     from charset_normalizer import from_bytes  # UTF-8 files do without its import time
 
-    best = from_bytes(
+    found = from_bytes(
         sample, cp_isolation=encodings, threshold=_MOST_MESS, preemptive_behaviour=False
-    ).best()
-    return best.encoding.replace("_", "-") if best else None
+    )
+    return {name: match.chaos for match in found for name in match.could_be_from_charset}

@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from termwise.core.errors import InputError
 from termwise.datasets.user_files import limits
-from termwise.datasets.user_files.column_names import fold, is_bookkeeping
+from termwise.datasets.user_files.column_names import fold, is_bookkeeping, is_text_name
 from termwise.datasets.user_files.delimited import EXCEL_HINT
 from termwise.datasets.user_files.grid import Grid, Row, is_number
 from termwise.datasets.user_files.json_files import starts_json
@@ -96,4 +96,6 @@ def _heads(line: str, below: list[str], separator: str, known: Collection[str]) 
     is_row = line.count(separator) <= below[0].count(separator) or '"' in below[0]
     # One usual name is also how "Question, please" starts.
     is_sure = _has_fields(below, separator) if is_spaced else not _is_prose(below, separator)
-    return is_row and (names > 1 or is_sure)
+    # "Message, text" over sentences names the text twice, so it is one of them.
+    is_mixed = names > 1 and not (is_spaced and all(map(is_text_name, line.split(separator))))
+    return is_row and (is_mixed or is_sure)
