@@ -9,7 +9,7 @@ from termwise.algorithms.elsa.cold import ColdSolver
 class RandomizedSolver(ColdSolver):
     """The thesis's solver with scikit-learn's SVD, at its defaults, in place of gensim's."""
 
-    def decompose(self, weights: np.ndarray) -> None:
+    def decompose(self, weights: np.ndarray, *, tracking: bool = False) -> None:
         Z = self._M.copy()
         Z.data *= weights[Z.indices]
         seed = int(self._rng.integers(2**31))

@@ -9,6 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from termwise.algorithms.elsa.checks import NotConverged, check_penalty
+from termwise.core.checks import checked_csr
 from termwise.core.errors import InputError
 
 _MAX_NEWTON_STEPS = 200
@@ -34,20 +35,22 @@ def sigmoid(margins: np.ndarray) -> np.ndarray:
 
 def fit_logistic(X: Any, y: np.ndarray, C: float = 1.0) -> tuple[np.ndarray, np.ndarray]:
     """Fit a sparse or dense X to class indices: the margins are `X @ coef + intercept`."""
+    return fit_targets(X, class_targets(y, int(np.max(y)) + 1), C)
+
+
+def fit_targets(X: Any, targets: np.ndarray, C: float) -> tuple[np.ndarray, np.ndarray]:
+    """`fit_logistic` for `class_targets`."""
     check_penalty(C)
     if sparse.issparse(X):
-        X = sparse.csr_matrix(X, dtype=np.float64)
-        squared_norms = np.asarray(X.multiply(X).sum(axis=0)).ravel()
+        X = checked_csr("X", X).astype(np.float64, copy=False)
+        squared_norms = X.multiply(X).sum(axis=0)
     else:
         X = np.asarray(X, dtype=np.float64)
         squared_norms = np.einsum("ij,ij->j", X, X)
     if not np.isfinite(squared_norms).all():
         raise InputError("the features hold a value that is infinite, NaN or too large to square")
     solutions = np.column_stack(
-        [
-            minimize_log_loss(X, target, C, squared_norms, tolerance=1e-11)
-            for target in class_targets(y, int(np.max(y)) + 1).T
-        ]
+        [minimize_log_loss(X, target, C, squared_norms, tolerance=1e-11) for target in targets.T]
     )
     return solutions[:-1], solutions[-1]
 
@@ -60,13 +63,16 @@ def minimize_log_loss(
     *,
     tolerance: float,
     start: np.ndarray | None = None,
+    inverse: np.ndarray | None = None,
 ) -> np.ndarray:
     """The coefficients of one output, followed by its intercept.
 
     X only needs `X @ v` and `X.T @ v`; the `squared_norms` of its columns precondition the steps.
     It stops once the estimated distance to the minimum is `tolerance` times the objective.
+    `inverse` preconditions them further. It guesses the inverse Hessian, with rows and columns
+    scaled so that this would be the identity if all documents had the same curvature.
     """
-    problem = _Problem(X, target, C)
+    problem = _Problem(X, target, C, inverse)
     squared_norms = np.append(squared_norms, len(target))
     theta, margins = np.zeros(len(squared_norms)), np.zeros(len(target))
     value = C * len(target) * np.log(2)
@@ -80,7 +86,7 @@ def minimize_log_loss(
         gradient = theta + problem.pull_back(C * (p - target))
         curvature = C * p * (1 - p)
         diagonal = 1 + curvature.mean() * squared_norms
-        if gradient @ (gradient / diagonal) <= tolerance * value:
+        if gradient @ problem.precondition(gradient, diagonal) <= tolerance * value:
             return theta
         step, margin_step = problem.newton_step(gradient, curvature, diagonal)
         for length in 0.5 ** np.arange(40):
@@ -97,10 +103,16 @@ def minimize_log_loss(
 class _Problem:
     """The objective and its derivatives, with the intercept as a last column of ones."""
 
-    def __init__(self, X: Any, target: np.ndarray, C: float) -> None:
+    def __init__(self, X: Any, target: np.ndarray, C: float, inverse: np.ndarray | None) -> None:
         self.X, self.transposed = X, X.T
         self.wrong_side = 1 - 2 * target
-        self.C = C
+        self.C, self.inverse = C, inverse
+
+    def precondition(self, residual: np.ndarray, diagonal: np.ndarray) -> np.ndarray:
+        if self.inverse is None:
+            return residual / diagonal
+        roots = np.sqrt(diagonal)
+        return self.inverse @ (residual / roots).astype(np.float32) / roots
 
     def margins(self, theta: np.ndarray) -> np.ndarray:
         return self.X @ theta[:-1] + theta[-1]
@@ -118,7 +130,7 @@ class _Problem:
         """An inexact step by conjugate gradients, and what it adds to the margins."""
         step, margin_step = np.zeros_like(gradient), np.zeros_like(curvature)
         residual = -gradient
-        direction = residual / diagonal
+        direction = self.precondition(residual, diagonal)
         size = residual @ direction
         goal = _CG_REDUCTION**2 * size
         for _ in range(_MAX_CG_STEPS):
@@ -128,7 +140,7 @@ class _Problem:
             step += length * direction
             margin_step += length * along
             residual -= length * product
-            scaled = residual / diagonal
+            scaled = self.precondition(residual, diagonal)
             previous, size = size, residual @ scaled
             if size <= goal:
                 break

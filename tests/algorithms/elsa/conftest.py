@@ -15,6 +15,6 @@ def corpus():
         counts = rng.poisson(rates[y]).astype(float)
         counts[10:30] = counts[30:35].repeat(4, axis=0)
         counts[:2] = 0
-        return sparse.csr_matrix(counts), y
+        return sparse.csr_array(counts), y
 
     return make

@@ -99,7 +99,7 @@ def test_a_grid_of_c_on_one_svd(corpus):
 
 
 def test_an_empty_matrix_predicts_the_majority():
-    learner = Learner(sparse.csr_matrix((4, 3)), [1, 1, 1, 0])
+    learner = Learner(sparse.csr_array((4, 3)), [1, 1, 1, 0])
     learner.step(0.1)
     assert len(learner.singular_values) == 0
     assert not learner.coef.any()

@@ -19,7 +19,7 @@ def top(matrix, k):
 def test_adding_rows_equals_a_dense_svd(rank):
     rng = np.random.default_rng(0)
     old, new = rng.random((4, 20)), rng.poisson(0.4, (3, 20)).astype(float)
-    U, values = add_rows(*top(old, 4), sparse.csr_matrix(new), rank)
+    U, values = add_rows(*top(old, 4), sparse.csr_array(new), rank)
     expected_U, expected_values = top(np.vstack([old, new]), rank)
     assert_allclose(values, expected_values)
     assert_allclose(U @ U.T, expected_U @ expected_U.T, atol=1e-10)

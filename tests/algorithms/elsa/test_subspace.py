@@ -57,7 +57,7 @@ def test_scales_beyond_float32(corpus, scale):
 
 def test_rank_can_fall_and_return():
     rng = np.random.default_rng(0)
-    M = sparse.csr_matrix(np.tile(rng.poisson(1, (60, 7)), 5), dtype=float)
+    M = sparse.csr_array(np.tile(rng.poisson(1, (60, 7)), 5), dtype=float)
     svd = TrackedSVD(M, 20, rng)
     for weights, rank in [(np.ones(35), 7), (1.0 * (np.arange(35) < 3), 3), (np.ones(35), 7)]:
         svd.update(weights)

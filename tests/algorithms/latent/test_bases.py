@@ -44,6 +44,6 @@ def test_supervised_lsi_stays_close_when_classes_are_cut(topics):
 
 
 def test_supervised_lsi_stops_at_the_rank_and_passes_over_an_empty_class():
-    M = sparse.csr_matrix([[1.0, 0, 0], [2, 0, 0], [0, 1, 1], [0, 0, 0]])
+    M = sparse.csr_array([[1.0, 0, 0], [2, 0, 0], [0, 1, 1], [0, 0, 0]])
     basis = supervised_basis(M, np.array([0, 0, 1, 2]), 10, 0)
     np.testing.assert_allclose(basis**2, [[1, 0], [0, 0.5], [0, 0.5]], atol=1e-6)

@@ -33,7 +33,7 @@ def test_the_gradient_matches_finite_differences_of_the_whole_fit(shape, n_class
 
     expected = [(error(weights + h) - error(weights - h)) / 2e-5 for h in 1e-5 * np.eye(shape[1])]
     features, p = dense_fit(M, weights, targets, 4, 3.0)
-    gradient = exact_gradient(sparse.csr_matrix(M), weights, features, p, targets, 3.0, 0, 1e-10)
+    gradient = exact_gradient(sparse.csr_array(M), weights, features, p, targets, 3.0, 0, 1e-10)
     np.testing.assert_allclose(gradient, expected, rtol=1e-4, atol=1e-6)
 
 
@@ -68,6 +68,6 @@ def test_an_unsolved_system_is_an_error():
 
 def test_the_operator_is_symmetric_even_for_inexact_singular_vectors():
     rng = np.random.default_rng(0)
-    M, left = sparse.csr_matrix(rng.random((9, 7))), np.linalg.qr(rng.random((9, 3)))[0]
+    M, left = sparse.csr_array(rng.random((9, 7))), np.linalg.qr(rng.random((9, 3)))[0]
     operator = _discarded_gram(M, rng.random(7), left)(np.eye(9))
     np.testing.assert_allclose(operator, operator.T, atol=1e-12)

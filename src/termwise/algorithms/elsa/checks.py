@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from termwise.core.checks import checked_csr
 from termwise.core.errors import InputError
 
-# Past this, products with a weighted entry overflow float32 (ours) or stall liblinear.
+# Past this, products with a weighted entry overflow float32.
 _LARGEST_ENTRY = 1e15
 
 
@@ -37,8 +38,8 @@ def check_penalty(C: float) -> None:
         raise InputError(f"C must be positive and finite, not {C!r}")
 
 
-def as_matrix(M: Any) -> sparse.csr_matrix:
-    matrix = sparse.csr_matrix(M, dtype=np.float64, copy=True)
+def as_matrix(name: str, M: Any) -> sparse.csr_array:
+    matrix = checked_csr(name, M).astype(np.float64)
     matrix.sum_duplicates()
     matrix.eliminate_zeros()
     if not matrix.shape[1]:

@@ -1,28 +1,29 @@
-"""The thesis's solver, kept as an oracle and a peer: gensim's SVD and liblinear, from scratch."""
+"""The thesis's solver, kept as an oracle and a peer: gensim's SVD and a fit from scratch."""
 
 import numpy as np
 from gensim.models.lsimodel import Projection
 from scipy import sparse
-from sklearn.linear_model import LogisticRegression
+
+from termwise.algorithms.logistic import fit_targets
 
 
 class ColdSolver:
     """The first `len(targets)` rows of M are labelled; any others only shape the SVD."""
 
     def __init__(
-        self, M: sparse.csr_matrix, targets: np.ndarray, n_components: int, seed: int
+        self, M: sparse.csr_array, targets: np.ndarray, n_components: int, seed: int
     ) -> None:
         self._M, self._targets, self._n_components = M, targets, n_components
         self._rng = np.random.default_rng(seed)
 
-    def decompose(self, weights: np.ndarray) -> None:
+    def decompose(self, weights: np.ndarray, *, tracking: bool = False) -> None:
         Z = self._M.copy()
         Z.data *= weights[Z.indices]
         # This is all that LsiModel does with a sparse matrix, except that it drops the seed.
         projection = Projection(
             Z.shape[1],
             self._n_components,
-            Z.T,
+            sparse.csc_matrix(Z.T),  # gensim multiplies matrices with `*`
             extra_dims=200,
             power_iters=3,
             random_seed=int(self._rng.integers(1, 2**31)),
@@ -33,12 +34,8 @@ class ColdSolver:
     def classify(self, C: float, scale: float) -> tuple[np.ndarray, np.ndarray]:
         """U theta and the intercepts of a classifier on `scale` times the features."""
         X = self._features if scale == 1 else scale * self._features
-        models = [
-            LogisticRegression(C=C, solver="liblinear", random_state=0).fit(X, target)
-            for target in self._targets.T
-        ]
-        theta = np.column_stack([model.coef_[0] for model in models])
-        return self._right_vectors @ theta, np.array([model.intercept_[0] for model in models])
+        theta, intercept = fit_targets(X, self._targets, C)
+        return self._right_vectors @ theta, intercept
 
     def right_vectors(self) -> np.ndarray:
         return self._right_vectors

@@ -47,12 +47,12 @@ class Learner:
     ) -> None:
         check_count("n_components", n_components, 1)
         solver_class = _solver_class(solver)
-        self.M = as_matrix(M)
+        self.M = as_matrix("M", M)
         self.targets = _as_targets(y, self.M.shape[0])
         self.n_components, self._shared_scale = n_components, shared_scale
         rows = self.M
         if unlabelled is not None:
-            extra = as_matrix(unlabelled)
+            extra = as_matrix("unlabelled", unlabelled)
             if extra.shape[1] != rows.shape[1]:
                 raise InputError(f"unlabelled has {extra.shape[1]} terms, M has {rows.shape[1]}")
             rows = sparse.vstack([rows, extra], format="csr")
@@ -98,7 +98,7 @@ class Learner:
             self.word_weights = weights
         if not self._shared_scale:
             with timed(self.seconds, "svd"):
-                self._solver.decompose(weights)
+                self._solver.decompose(weights, tracking=True)
         self.refit_classifier(self.C)
 
     def refit_classifier(self, C: float) -> None:
@@ -123,7 +123,7 @@ class Learner:
 
 
 def weight_gradient(
-    M: sparse.csr_matrix,
+    M: sparse.csr_array,
     targets: np.ndarray,
     weights: np.ndarray,
     direction: np.ndarray,
@@ -146,7 +146,7 @@ def _solver_class(name: str) -> Any:
         raise InputError(unknown_choice("solver", name, SOLVERS))
     if name == "warm":
         return WarmSolver
-    from termwise.algorithms.elsa.cold import ColdSolver  # brings in gensim and scikit-learn
+    from termwise.algorithms.elsa.cold import ColdSolver  # brings in gensim
 
     return ColdSolver
 

@@ -4,8 +4,8 @@ import numpy as np
 from scipy import sparse
 
 from termwise.algorithms.elsa.checks import Diverged, check_rate, check_weights
+from termwise.algorithms.elsa.eigen import significant_eigenpairs
 from termwise.algorithms.elsa.learner import Learner, timed, weight_gradient
-from termwise.algorithms.elsa.subspace import significant_eigenpairs
 from termwise.algorithms.logistic import sigmoid
 from termwise.core.checks import check_count
 from termwise.core.errors import InputError
@@ -101,7 +101,7 @@ class StochasticLearner:
 
 
 def add_rows(
-    right_vectors: np.ndarray, singular_values: np.ndarray, rows: sparse.csr_matrix, rank: int
+    right_vectors: np.ndarray, singular_values: np.ndarray, rows: sparse.csr_array, rank: int
 ) -> tuple[np.ndarray, np.ndarray]:
     """Brand's update: the top right singular vectors and values once `rows` are appended.
 

@@ -8,7 +8,8 @@ vectors. Then Z U = P W holds the features and, with unit columns, is the next G
 import numpy as np
 from scipy import sparse
 
-from termwise.algorithms.elsa.gram import DocumentGram, aligned_empty
+from termwise.algorithms.elsa.eigen import orthonormalize, significant_eigenpairs
+from termwise.algorithms.elsa.gram import DocumentGram
 
 # Iterate until the mean squared sine by which the vectors leave the block is below this.
 # It leaves about the error of the thesis's randomized SVD at 200 components. With fewer, that SVD
@@ -18,25 +19,24 @@ _LEAST_TOLERANCE = 1e-5
 # A direction that the first block lacks takes a few iterations to show up as drift.
 _MIN_FIRST_ITERATIONS = 4
 _MAX_ITERATIONS = 30
-# An eigenvalue below this share of the largest is rounding error in a float64 Gram matrix.
-_RANK_CUTOFF = 1e-13
-# Cancellation may magnify float32's rounding error by this much before float64 takes over.
-_MAX_CANCELLATION = 1e4
+# Columns in a band, and how many times the tolerance may be left between bands.
+_BAND, _COUPLING_SLACK = 128, 2
 
 
 class TrackedSVD:
     """The top `n_components` singular triplets, or fewer if the matrix has lower rank."""
 
-    def __init__(self, M: sparse.csr_matrix, n_components: int, rng: np.random.Generator) -> None:
+    def __init__(self, M: sparse.csr_array, n_components: int, rng: np.random.Generator) -> None:
         self._M, self._transposed = M, M.T
         self._gram = DocumentGram(M)
         self._rng = rng
         self._n_components = n_components
         self._width = min(_round_up(1.05 * n_components + 8), *M.shape)
-        self._tolerance = _TOLERANCE * min(n_components / 200, 1) ** 2
+        self.tolerance = _TOLERANCE * min(n_components / 200, 1) ** 2
         self._weights = np.ones(M.shape[1])
         self.singular_values = np.empty(0)
         self._block = np.empty((M.shape[0], 0), np.float32)
+        self._shift = 0
 
     @property
     def left_vectors(self) -> np.ndarray:
@@ -58,21 +58,29 @@ class TrackedSVD:
         mixed = (self._mixing @ theta).astype(self._source.dtype)
         return self._weights[:, None] * (self._transposed @ (self._source @ mixed))
 
-    def update(self, weights: np.ndarray) -> None:
+    def update(self, weights: np.ndarray, *, in_bands: bool = False) -> list[np.ndarray]:
+        """Returns each iteration's old x new rotation: roughly, what it did to `left_vectors`.
+
+        `in_bands` is quicker after a small step. It finds as good a subspace, but vectors in
+        different bands may be a few percent from singular, from orthogonal in U, and from sorted.
+        """
         self._weights = weights
-        width, tolerance, least = self._width, self._tolerance, 1
+        width, tolerance, least = self._width, self.tolerance, 1
         if not self._block.size:
             # Far from the answer, a wider block gains more per iteration than it costs.
             width = min(_round_up(1.5 * self._n_components + 8), *self._M.shape)
-            tolerance, least = tolerance / 10, _MIN_FIRST_ITERATIONS
+            tolerance, least, in_bands = tolerance / 10, _MIN_FIRST_ITERATIONS, False
             self._block = self._first_block(width)
+        rotations = []
         for done in range(1, _MAX_ITERATIONS + 1):
-            drift = self._iterate_fast() if self._block.shape[1] >= self._width > 0 else None
-            if drift is None:
-                drift = self._iterate_safely(width)
+            old, is_full = len(self.singular_values), self._block.shape[1] >= self._width > 0
+            found = self._iterate_fast(in_bands and done == 1) if is_full else None
+            drift, rotation = found or self._iterate_safely(width)
+            rotations.append(rotation[:old, : self._n_components])
             if drift <= max(tolerance, _LEAST_TOLERANCE) and done >= least:
                 break
         self._block = np.ascontiguousarray(self._block[:, : self._width])
+        return rotations
 
     def _first_block(self, width: int) -> np.ndarray:
         """The heaviest columns of Z, with all the others mixed in faintly, made orthonormal."""
@@ -81,39 +89,43 @@ class TrackedSVD:
         order, places = np.argsort(-energy, kind="stable"), np.arange(n_terms)
         shares = np.where(places < width, 1, 0.1 * self._rng.standard_normal(n_terms))
         entries = shares * self._weights[order], (order, places % max(width, 1))
-        columns = self._M @ sparse.csr_matrix(entries, shape=(n_terms, max(width, 1)))
+        columns = self._M @ sparse.csr_array(entries, shape=(n_terms, max(width, 1)))
         values, vectors = significant_eigenpairs((columns.T @ columns).toarray())
         return (columns @ (vectors / np.sqrt(values))).astype(np.float32)
 
-    def _iterate_fast(self) -> float | None:
-        """One float32 iteration. Returns the drift, or None if float32 is not precise enough.
+    def _iterate_fast(self, in_bands: bool) -> tuple[float, np.ndarray] | None:
+        """One float32 iteration. Returns the drift and rotation, or None if float32 falls short.
 
         As G is orthonormal, P'P is (Z Z')^2 within the block, so one Gram matrix gives both the
         rotation and the next block's scaling. U is then orthonormal to within the drift.
         """
-        block = self._block
+        block, k = self._block, self._n_components
         with np.errstate(all="ignore"):
             product = self._gram.multiply(self._weights, block)
             small = (product.T @ product).astype(np.float64)
         if not np.isfinite(small).all():
             return None
-        values, vectors = _graded_eigenpairs(small)
-        if values[-1] <= max(1e-18 * values[0], 1e-30):
-            return None
-        shares = vectors**2
-        if (small.diagonal() @ shares > _MAX_CANCELLATION * values).any():
+        turn = orthonormalize(small, self._next_edges() if in_bands else [])
+        if in_bands and not (turn and turn.separates(k, _COUPLING_SLACK * self.tolerance)):
+            turn = orthonormalize(small, [])
+        if turn is None:
             return None
 
-        k = self._n_components
-        self.singular_values = values[:k] ** 0.25
-        self._source, self._mixing = block, vectors[:, :k] / self.singular_values
-        self._block = aligned_empty(len(block), len(values), block.dtype)
-        np.matmul(product, (vectors / np.sqrt(values)).astype(np.float32), out=self._block)
+        self.singular_values = turn.values[:k] ** 0.25
+        self._source, self._mixing = block, turn.whitening[:, :k] * self.singular_values
+        self._block = turn.apply(product)
         # G'P falls short of the square root of P'P by the part of P that lies outside the block.
         inside = np.einsum("ij,ij->j", block, product)[:k]
-        return 2 * float(np.mean(1 - inside / (shares[:k] @ np.sqrt(values))))
+        shortfall = 1 - inside / (turn.rotation[:k] ** 2 @ np.sqrt(turn.values))
+        return 2 * float(np.mean(shortfall + turn.coupling[:k])), turn.rotation
 
-    def _iterate_safely(self, width: int) -> float:
+    def _next_edges(self) -> range:
+        """They alternate, so that no two neighbours stay apart. The last band has the spares."""
+        self._shift = _BAND // 2 - self._shift
+        last = len(self.singular_values) - _BAND // 2 - self._shift
+        return range(last, _BAND // 4, -_BAND)[::-1]
+
+    def _iterate_safely(self, width: int) -> tuple[float, np.ndarray]:
         """One float64 Rayleigh-Ritz iteration that drops directions in which Z vanishes."""
         n_documents, present = self._block.shape
         block = self._block.astype(np.float64)
@@ -131,28 +143,10 @@ class TrackedSVD:
         self.singular_values = np.sqrt(values[:k])
         self._source, self._mixing = block, whitening @ vectors[:, :k]
         self._block = left.astype(np.float32)
-        if len(values) < self._width or not len(values):
-            return 0.0  # the block spans all of Z
         overlap = block[:, :present].T @ left[:, :k]
-        return 1 - float(np.mean(np.sum(overlap**2, axis=0)))
-
-
-def significant_eigenpairs(gram: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The eigenvalues that stand clear of rounding error, largest first, and their vectors."""
-    values, vectors = np.linalg.eigh(gram)
-    keep = np.flatnonzero(values > _RANK_CUTOFF * values.max(initial=0))[::-1]
-    return values[keep], vectors[:, keep]
-
-
-def _graded_eigenpairs(gram: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """All eigenpairs, largest first, of a matrix whose rows range from huge to tiny."""
-    values, vectors = np.linalg.eigh(gram)
-    if values[0] < 1e-12 * values[-1]:
-        # The largest value's rounding error has swamped the smallest: solve those on their own.
-        tail = values < 1e-6 * values[-1]
-        values[tail], rotation = np.linalg.eigh(vectors[:, tail].T @ gram @ vectors[:, tail])
-        vectors[:, tail] = vectors[:, tail] @ rotation
-    return values[::-1], np.ascontiguousarray(vectors[:, ::-1])
+        if len(values) < self._width or not len(values):
+            return 0.0, overlap  # the block spans all of Z
+        return 1 - float(np.mean(np.sum(overlap**2, axis=0))), overlap
 
 
 def _round_up(width: float) -> int:

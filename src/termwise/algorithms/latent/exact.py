@@ -39,7 +39,7 @@ def train_exact(model: ReweightedLSA, C: float, learning_rate: float, epochs: in
 
 
 def exact_gradient(
-    M: sparse.csr_matrix,
+    M: sparse.csr_array,
     weights: np.ndarray,
     features: np.ndarray,
     p: np.ndarray,
@@ -78,7 +78,7 @@ def _adjoint(features: np.ndarray, p: np.ndarray, targets: np.ndarray, C: float)
 
 
 def _discarded_gram(
-    M: sparse.csr_matrix, weights: np.ndarray, left: np.ndarray
+    M: sparse.csr_array, weights: np.ndarray, left: np.ndarray
 ) -> Callable[[np.ndarray], np.ndarray]:
     squares, transposed = weights[:, None] ** 2, M.T
 

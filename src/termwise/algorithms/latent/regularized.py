@@ -14,7 +14,7 @@ PATIENCE = 5
 
 
 def tamed_weights(
-    model: ReweightedLSA, C: float, held_rows: sparse.csr_matrix, held_targets: np.ndarray
+    model: ReweightedLSA, C: float, held_rows: sparse.csr_array, held_targets: np.ndarray
 ) -> np.ndarray:
     """Train in place, and return the w' of the epoch with the least held-out log loss."""
     model.classify(C)

@@ -12,7 +12,7 @@ class ReweightedLSA:
 
     def __init__(
         self,
-        M: sparse.csr_matrix,
+        M: sparse.csr_array,
         y: np.ndarray,
         n_components: int,
         seed: int,
@@ -33,6 +33,6 @@ class ReweightedLSA:
     def coef(self) -> np.ndarray:
         return self.word_weights[:, None] * self.direction
 
-    def log_loss(self, rows: sparse.csr_matrix, targets: np.ndarray) -> float:
+    def log_loss(self, rows: sparse.csr_array, targets: np.ndarray) -> float:
         margins = rows @ self.coef + self.intercept
         return float(np.logaddexp(0, (1 - 2 * targets) * margins).sum())

@@ -12,7 +12,7 @@ _EXHAUSTED = 1e-6
 
 
 def supervised_basis(
-    M: sparse.csr_matrix, y: np.ndarray, n_components: int, seed: int
+    M: sparse.csr_array, y: np.ndarray, n_components: int, seed: int
 ) -> np.ndarray:
     """Terms x components, orthonormal, in the order chosen. Fewer if M has lower rank.
 
@@ -37,7 +37,7 @@ def supervised_basis(
     return basis
 
 
-def _left_vectors(M: sparse.csr_matrix, n_components: int, rng: np.random.Generator) -> np.ndarray:
+def _left_vectors(M: sparse.csr_array, n_components: int, rng: np.random.Generator) -> np.ndarray:
     svd = TrackedSVD(M, n_components, rng)
     svd.update(np.ones(M.shape[1]))
     return svd.left_vectors.astype(np.float64)

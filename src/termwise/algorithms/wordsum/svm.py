@@ -16,7 +16,7 @@ _MAX_PASSES = 100
 
 
 def fit_svm(
-    X: sparse.csr_matrix,
+    X: sparse.csr_array,
     rows: np.ndarray,
     positive: np.ndarray,
     variances: np.ndarray,
