@@ -182,8 +182,9 @@ def describe(data: dict) -> Section:
         dimensions, and the time grows with them."""
     threads = f"""Two threads update without locks, and equal quality is losing at most
         {100 * THREAD_TOLERANCE:g} points. Each has its own half of the centre table. Their gain
-        is held back by reading the text, which is serial, and by the context table, whose rows
-        travel between the two cores' caches."""
+        is held back by reading the text and setting up, which are serial, and by the context
+        table: each thread has half of the centre words, but their windows cover nearly all of the
+        text, so both fetch its rows. A private context table for each thread is no faster."""
     limit = f"""These are the runs with gensim's settings. The counted work is reading
         {1 + NEGATIVE} rows for each kept word and its negatives, and {WINDOW + 1} for its mean
         context. The rate is that of reading an array of both tables' size in order; the kernel

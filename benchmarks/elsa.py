@@ -17,9 +17,10 @@ from termwise.algorithms.logistic import predict_classes
 from termwise.algorithms.weighting.schemes import fit_weighting
 from termwise.datasets.splits import stratified_split
 
-RATE, SAMPLES = 0.1, 3
+RATE, SAMPLES = 0.1, 2
 COLD = "cold gensim solver"
-GOALS = {COLD: 50, "`randomized_svd` every epoch": 20}
+GOALS = {COLD: (100, 75), "`randomized_svd` every epoch": (20, 20)}  # at the smaller and larger k
+DISTANCE_GOAL, THREAD_GOAL = 2, 1.7
 LEAST_ENERGY = 0.995
 ACCURACY_TOLERANCE = 0.015  # what another BLAS may change in one fit: see docs/studies.md
 
@@ -27,8 +28,13 @@ _ITERATION = "termwise.algorithms.elsa.gram:DocumentGram.multiply"
 STAGES = {
     "SVD: sparse products": [_ITERATION],
     "SVD: dense products": ["termwise.algorithms.elsa.subspace:TrackedSVD.update"],
-    "SVD: small eigenproblems": ["numpy.linalg:eigh"],
-    "classifier": ["termwise.algorithms.elsa.warm:WarmSolver.classify"],
+    "SVD: small eigenproblems": [
+        "numpy.linalg:eigh",
+        "termwise.algorithms.elsa.subspace:orthonormalize",
+    ],
+    "classifier": [
+        f"termwise.algorithms.elsa.warm:{name}" for name in ("WarmSolver.classify", "_rotated")
+    ],
 }
 
 
@@ -64,7 +70,7 @@ def peer_epoch(solver: Any, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray
 
 
 def sample_peers(parts: dict, k: int, epochs: int) -> dict:
-    """Repeat our fit, and let each peer solve the middle epoch of each third, on our weights."""
+    """Repeat our fit, and let each peer solve the middle epoch of each half, on our weights."""
     from elsa_peers import SOLVERS
 
     learner = Learner(*parts["train"], n_components=k)
@@ -88,16 +94,12 @@ def sample_peers(parts: dict, k: int, epochs: int) -> dict:
 
 def compare(parts: dict, k: int, most_epochs: int) -> dict:
     run = partial(fit, parts, k=k, epochs=most_epochs)
-    seconds, history = timed(run, repeats=2)
+    seconds, history = timed(run)
     epochs = len(history) - 1
     peers = sample_peers(parts, k, epochs)
-    seconds = min(seconds, timed(run)[0])  # once more, some time later
-    return {
-        "seconds": seconds,
-        "epochs": epochs,
-        "peers": peers,
-        "profile": profile(run, STAGES)[0],
-    }
+    # The profile's timers cost microseconds an epoch, so that run is a second timing.
+    again, (shares, _) = timed(partial(profile, run, STAGES))
+    return {"seconds": min(seconds, again), "epochs": epochs, "peers": peers, "profile": shares}
 
 
 def whole_fits(dataset: Any, seeds: int, every: int, **settings: int) -> dict:
@@ -129,7 +131,7 @@ def anatomy_of(dataset: Any, every: int, k: int, epochs: int) -> dict:
     M = parts["train"][0]
     return examine(run, parts, tenth, repeats=2)[0] | {
         "limit": product_limit(iterations * (3 * M.shape[0] * k**2 + 4 * M.nnz * k)),
-        "peer_peak_mb": peak_of(partial(fit, k=k, epochs=1, solver="gensim"), parts),
+        "peer_peak_mb": peak_of(partial(fit, k=k, epochs=0, solver="gensim"), parts),
     }
 
 
@@ -168,7 +170,7 @@ def _growth(fits: list[dict], cost: Callable[[dict], float]) -> float:
     return large / small
 
 
-def _goal(data: dict, k: int, peer: str) -> Goal:
+def _goal(data: dict, k: int, peer: str, goal: float) -> Goal:
     fits, whole = [fit for fit in data["fits"] if fit["k"] == k], data["whole"]
     least = min(fits, key=lambda fit: _speed_up([fit], peer))
     samples = [fit["peers"][peer] for fit in fits]
@@ -179,10 +181,20 @@ def _goal(data: dict, k: int, peer: str) -> Goal:
         f"eLSA fits at k = {k}, summed (least: {least['dataset']}, "
         f"{times(_speed_up([least], peer))})",
         peer,
-        GOALS[peer],
+        goal,
         _speed_up(fits, peer),
         equal_quality=energy >= LEAST_ENERGY and min(gaps) >= -ACCURACY_TOLERANCE,
     )
+
+
+def _kernel_goals(name: str, kernel: dict) -> list[Goal]:
+    distance = kernel["seconds"] * kernel["limit"]["rate"] / kernel["limit"]["work"]
+    return [
+        Goal(f"eLSA on MR at {name}", "the machine's limit", DISTANCE_GOAL, distance, at_most=True),
+        Goal(
+            f"two threads, eLSA at {name}", "our one thread", THREAD_GOAL, kernel["second_thread"]
+        ),
+    ]
 
 
 def describe(data: dict) -> Section:
@@ -217,10 +229,12 @@ def describe(data: dict) -> Section:
         for name, fit in data["whole"].items()
     ]
     method = f"""A whole fit with tfidf, rate {RATE} and the stop rule. The peers run an SVD and
-        liblinear from scratch each epoch: the thesis's cold solver with gensim's SVD, and the same
-        with scikit-learn's `randomized_svd` at its defaults. Their times are extrapolated: each
-        solves {SAMPLES} evenly spaced epochs of our fit, on our word weights, and the mean is
-        multiplied by our number of SVDs. The goals compare the times summed over the datasets."""
+        the classifier from scratch each epoch: the thesis's cold solver with gensim's SVD, and the
+        same with scikit-learn's `randomized_svd` at its defaults. Both fit liblinear's objective
+        with our Newton solver, which is several times faster than liblinear. Their times are
+        extrapolated: each solves {SAMPLES} evenly spaced epochs of our fit, on our word weights, and
+        the mean is multiplied by our number of SVDs. The goals compare the times summed
+        over the datasets."""
     equality = f"""All three SVDs are approximate, so they are not expected to give equal scores.
         At the sampled epochs, Energy is the part of the matrix's squared norm that our k directions
         hold, over the peer's, and Accuracy is ours minus the peer's, in points on the test part.
@@ -237,10 +251,19 @@ def describe(data: dict) -> Section:
     cold_growth = _growth(fits, lambda fit: fit["peers"][COLD]["epoch_seconds"])
     cause = f"""From k = {sizes[0]} to {sizes[-1]}, our time per epoch grows {times(our_growth)}
         and the cold solver's {times(cold_growth)}. Every epoch of ours makes its directions
-        orthonormal, by two dense products that grow with k² and a float64 eigenproblem that grows
-        with k³. The latter does not shrink with the dataset, so small datasets gain least. The
-        classifier reads the features twice for each conjugate gradient step."""
+        orthonormal, by two dense products that grow with k² and by float64 eigenproblems. The
+        latter do not shrink with the dataset, so small datasets gain least. The limit counts the
+        first SVD's iterations as k wide, but they are 1.5k wide and solve the whole eigenproblem.
+        The sparse products and the classifier wait on memory, not on arithmetic. A second thread
+        does nothing for the sparse products or the Python between calls, and little for the
+        eigenproblems."""
+    rejected = """Tried and left out: skipping an epoch's dense work while the directions barely
+        turn, which doubles the error of the learned weights against a converged SVD; float32
+        eigenproblems, which leave the directions up to 1% from orthogonal; and threads of our own
+        for the sparse or for all products, which gain no more than BLAS's alone."""
     profiles = profile_table({f"{fit['dataset']}, {fit['k']}": fit["profile"] for fit in fits})
     blocks = [method, equality, table(rows), whole, table(whole_rows), limit]
-    blocks += [kernel_table(data["kernels"]), cause, profiles]
-    return Section("eLSA", blocks, [_goal(data, k, peer) for peer in GOALS for k in sizes])
+    blocks += [kernel_table(data["kernels"]), cause, profiles, rejected]
+    goals = [_goal(data, k, peer, GOALS[peer][i]) for peer in GOALS for i, k in enumerate(sizes)]
+    goals += [goal for named in data["kernels"].items() for goal in _kernel_goals(*named)]
+    return Section("eLSA", blocks, goals)

@@ -4,6 +4,7 @@ import sys
 from functools import cache
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from termwise.core.workflow_files import workflow_root
@@ -44,3 +45,18 @@ def redrawn(tmp_path_factory):
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return folder / "results" / "redrawn"
+
+
+@pytest.fixture(scope="session")
+def logistic_oracle():
+    """Gives the coefficients and intercept that minimize liblinear's objective, by scikit-learn."""
+    from sklearn.linear_model import LogisticRegression
+
+    def fit(X, y, C=1.0):
+        # As a column, the intercept is penalized too; and weighting every row is what C does.
+        X = np.column_stack([X.toarray() if hasattr(X, "toarray") else X, np.ones(len(y))])
+        model = LogisticRegression(fit_intercept=False, solver="newton-cholesky", tol=1e-13)
+        theta = model.fit(X, y, sample_weight=np.full(len(y), float(C))).coef_[0]
+        return theta[:-1], theta[-1]
+
+    return fit

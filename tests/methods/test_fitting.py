@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 from scipy.stats import binomtest
-from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score
 
 from termwise.core.errors import InputError
@@ -55,16 +54,16 @@ def test_too_little_data_to_hold_out_still_gives_a_model(method):
     assert model.predict(["bad", "good"]).tolist() == ["-", "+"]
 
 
-def test_bow_is_logistic_regression_on_all_rows():
+def test_bow_is_logistic_regression_on_all_rows(logistic_oracle):
     data = documents(classes=2)
     model = fit_model(data, "bow")
     X, settings = (
         model._scorer.weighted([text.split() for text in data.texts]),
         model.info["settings"],
     )
-    oracle = LogisticRegression(C=settings["C"], solver="liblinear", tol=1e-8).fit(X, data.labels)
+    coef, intercept = logistic_oracle(X, data.labels, settings["C"])
     odds = np.diff(np.log(model.predict_proba(data.texts))).ravel()
-    np.testing.assert_allclose(odds / settings["scale"], oracle.decision_function(X), rtol=0.02)
+    np.testing.assert_allclose(odds / settings["scale"], X @ coef + intercept, rtol=0.02)
 
 
 def test_copies_do_not_flatter_the_score():

@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy import sparse
+from scipy.special import expit
 from sklearn.decomposition import TruncatedSVD
 from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
-from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import check_estimator
@@ -16,17 +17,35 @@ def test_follows_scikit_learn():
     check_estimator(ELSAClassifier(max_epochs=3), on_skip=None)
 
 
-def test_zero_epochs_is_plain_lsa(corpus):
+def test_zero_epochs_is_plain_lsa(corpus, logistic_oracle):
     X, y = corpus()
     peer = make_pipeline(
         TfidfTransformer(norm=None),
         TruncatedSVD(5, algorithm="arpack", random_state=0),
-        LogisticRegression(solver="liblinear", tol=1e-8),
     )
+    features = peer.fit_transform(X)
+    coef, intercept = logistic_oracle(features, y)
     model = ELSAClassifier(n_components=5, max_epochs=0, random_state=0).fit(X, y)
-    assert_allclose(model.predict_proba(X), peer.fit(X, y).predict_proba(X), atol=0.01)
+    assert_allclose(model.predict_proba(X)[:, 1], expit(features @ coef + intercept), atol=0.01)
     assert model.n_epochs_ == 0
     assert (model.word_weights_ == 1).all()
+
+
+@pytest.mark.parametrize("kind", [sparse.csr_matrix, sparse.csr_array, sparse.csc_array])
+@pytest.mark.parametrize(
+    ("part", "value"), [("indices", 10**9), ("indices", -1), ("indptr", 10**9)]
+)
+def test_a_damaged_matrix_is_refused(corpus, kind, part, value):
+    X, y = corpus()
+    model = ELSAClassifier(n_components=3, max_epochs=1).fit(kind(X), y)
+    damaged = kind(X, copy=True)
+    getattr(damaged, part)[5] = value
+    with pytest.raises(InputError, match="X is a damaged"):
+        model.predict(damaged)
+    with pytest.raises(InputError, match="X is a damaged"):
+        model.fit(damaged, y)
+    with pytest.raises(InputError, match="X_val is a damaged"):
+        model.fit(X, y, X_val=damaged, y_val=y)
 
 
 def test_grid_search_over_text_with_fewer_terms_than_components():

@@ -67,6 +67,16 @@ def test_each_epoch_is_lsa_on_the_reweighted_matrix(corpus, solver, shared_scale
         learner.step(0.1)
 
 
+def test_tracking_shortcuts_leave_the_classifier_near_its_optimum(corpus):
+    M, y = corpus(3, 600, 600)
+    learner = Learner(M, y, n_components=200)
+    for _ in range(11):
+        learner.step(0.02)
+    X = M @ (learner.word_weights[:, None] * np.linalg.qr(learner.right_vectors())[0])
+    coef, intercept = fit_logistic(X, y)
+    assert np.abs(probabilities(learner, M) - expit(X @ coef + intercept)).mean() < 0.002
+
+
 def test_warm_and_cold_solvers_learn_the_same_weights(corpus):
     M, y = corpus()
     warm, cold = (Learner(M, y, n_components=10, solver=name) for name in ("warm", "gensim"))

@@ -3,6 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import sparse
 
+from termwise.algorithms.elsa.eigen import orthonormalize
 from termwise.algorithms.elsa.gram import DocumentGram
 from termwise.algorithms.elsa.subspace import TrackedSVD
 
@@ -18,12 +19,49 @@ def assert_near_exact(svd, M, weights, k, tolerance=0.01):
 
 
 @pytest.mark.parametrize(("dtype", "tolerance"), [(np.float32, 1e-5), (np.float64, 1e-13)])
-def test_gram_product(corpus, dtype, tolerance):
-    M, _ = corpus()
+@pytest.mark.parametrize(("documents", "width"), [(300, 64), (1500, 19), (1500, 64), (1500, 75)])
+def test_gram_product(corpus, dtype, tolerance, documents, width):
+    M, _ = corpus(n_documents=documents, n_terms=2000)
     rng = np.random.default_rng(0)
-    weights, block = rng.normal(size=400), rng.random((300, 19)).astype(dtype)
+    weights, block = rng.normal(size=2000), rng.random((documents, width)).astype(dtype)
     Z = M.toarray() * weights
-    assert_allclose(DocumentGram(M).multiply(weights, block), Z @ Z.T @ block, rtol=tolerance)
+    assert_allclose(DocumentGram(M).multiply(weights, block), Z @ (Z.T @ block), rtol=tolerance)
+
+
+@pytest.mark.parametrize("documents", [300, 1500])
+def test_a_document_apart_does_not_fade_to_subnormal_numbers(corpus, documents):
+    M = sparse.block_diag([corpus(n_documents=documents)[0], sparse.eye_array(1)], format="csr")
+    block = np.full((documents + 1, 32), 1e-40, np.float32)
+    assert DocumentGram(M).multiply(np.ones(401), block)[-1].min() ** 2 > np.finfo(np.float32).tiny
+
+
+@pytest.mark.parametrize("edges", [[], [5], [3, 8]])
+def test_bands_are_orthonormal_and_span_what_qr_does(edges):
+    block = np.random.default_rng(0).normal(size=(50, 12))
+    found, expected = orthonormalize(block.T @ block, edges).apply(block), np.linalg.qr(block)[0]
+    assert_allclose(found.T @ found, np.eye(12), atol=1e-12)
+    for stop in [*edges, 12]:
+        assert np.sum((found[:, :stop].T @ expected[:, :stop]) ** 2) == pytest.approx(stop)
+
+
+@pytest.mark.parametrize("size", [0.01, 1])
+def test_bands_follow_the_exact_subspace(corpus, size):
+    M, _ = corpus(n_documents=600, n_terms=600)
+    rng = np.random.default_rng(0)
+    svd, weights = TrackedSVD(M, 200, rng), np.ones(600)
+    svd.update(weights)
+    for _ in range(4):
+        weights, before = weights + size * rng.normal(size=600), svd.left_vectors
+        rotations = svd.update(weights, in_bands=True)
+    Z, U = M.toarray() * weights, svd.to_words(np.eye(200))
+    assert_allclose(U.T @ U, np.eye(200), atol=0.02)
+    assert_allclose(Z @ U / svd.singular_values, svd.left_vectors, atol=1e-3)
+    best = np.sum(np.linalg.svd(Z, compute_uv=False)[:200] ** 2)
+    assert np.sum((Z @ np.linalg.qr(U)[0]) ** 2) > 0.999 * best
+    if size < 1:
+        (rotation,) = rotations
+        assert not rotation[:64, -64:].any()  # there were bands
+        assert np.sum(before @ rotation * svd.left_vectors) > 0.98 * 200
 
 
 @pytest.mark.parametrize(("size", "steps"), [(0.02, 10), (1, 2)])

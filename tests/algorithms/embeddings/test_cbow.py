@@ -72,6 +72,12 @@ def test_learning_rate_falls_linearly_to_its_floor(monkeypatch):
     np.testing.assert_allclose(rates, expected, rtol=1e-6)
 
 
+def test_narrow_integers_are_taken_at_their_value(sentences):
+    sizes = {"dimensions": 250, "window": 255, "negative": 255, "epochs": 1}
+    narrow = train_cbow(sentences[:20], **{name: np.uint8(n) for name, n in sizes.items()})
+    assert np.array_equal(narrow.vectors, train_cbow(sentences[:20], **sizes).vectors)
+
+
 def test_divergence_is_an_error(sentences):
     with pytest.raises(InputError, match="diverged"):
         train_cbow(sentences, learning_rate=1e6, **SMALL)
@@ -88,6 +94,11 @@ def test_divergence_is_an_error(sentences):
         ([], {}, "corpus's 0 tokens"),
         ([["a", "b"]], {}, "min_count=5"),
         ([], {"bits": 8}, "Valid choices: 1, 32"),
+        (None, {}, "sentences must be lists of words"),
+        ([], {"window": 2**63 - 1}, "window must be at most"),
+        ([], {"negative": 2**40}, "negative must be at most 10,000"),
+        ([], {"dimensions": 2**62}, "dimensions must be at most"),
+        ([], {"learning_rate": 1e300}, "learning_rate must be"),
         ([], {"window": 0}, "window must be"),
         ([], {"dimensions": 2.5}, "dimensions must be"),
         ([], {"seed": -1}, "seed must be"),

@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
-from termwise.algorithms.embeddings.cbow_kernel import LANES, update
+from termwise.algorithms.embeddings.cbow_kernel import update
 from termwise.algorithms.embeddings.cbow_sampling import draw_windows
+from termwise.core.simd import LANES
 
 
 def specified_update(a, b, text, windows, centres, targets, rates, bits):
@@ -13,7 +14,7 @@ def specified_update(a, b, text, windows, centres, targets, rates, bits):
 
     scores = []
     for i, (place, (centre, *negatives)) in enumerate(zip(centres, targets, strict=True)):
-        context = [text[j] for j in range(*windows[place]) if j != place]
+        context = [text[j] for j in range(*windows[i]) if j != place]
         if not context:
             continue
         h = q(a[context]).mean(axis=0)
@@ -38,17 +39,17 @@ def test_update_equals_the_specification(bits, dimensions, spread, stride):
     width = -(-dimensions // LANES) * LANES
     # So few words that draws repeat, hit the centre, and contexts hold a word twice.
     tables = rng.uniform(-spread, spread, (2, 7, width)).astype(np.float32)
-    windows = draw_windows(np.array([0, 1, 3, 20, 21, 30]), 4, rng)
+    windows = draw_windows(np.arange(30), np.array([0, 1, 3, 20, 21, 30]), 4, rng)
     targets = rng.integers(0, 7, (30, 6), dtype=np.int32)
     rates = np.linspace(0.05, 0.01, 30, dtype=np.float32)
     text, centres = targets[:, 0].copy(), np.arange(0, 30, stride)
-    steps = text, windows, centres, targets[centres], rates[centres]
+    steps = text, windows[centres], centres, targets[centres], rates[centres]
     expected = tables[:, :, :dimensions].astype(np.float64)
     scores = specified_update(*expected, *steps, bits)
 
     live = (np.arange(width) < dimensions).astype(np.float32)
-    scratch = np.full(2 * width, np.nan, np.float32)
-    update(*tables.reshape(2, -1), live, scratch, *steps, bits == 1)
+    scratch = *np.full((2, width), np.nan, np.float32), np.empty(30, np.intp)
+    update(*tables.reshape(2, -1), live, *scratch, *steps, bits == 1)
 
     np.testing.assert_allclose(tables[:, :, :dimensions], expected, atol=1e-5)
     if (dimensions, bits, stride) == (37, 32, 1):  # Both ends of the sigmoid are covered.

@@ -15,8 +15,7 @@ def test_keep_probabilities():
 
 
 @pytest.mark.parametrize("block", [7, 1000, 1 << 14])
-def test_sentences_end_at_offsets_and_after_1000_kept_tokens(monkeypatch, block):
-    monkeypatch.setattr(sampling, "_BLOCK_TOKENS", block)
+def test_sentences_end_at_offsets_and_after_1000_kept_tokens(block):
     rng = np.random.default_rng(0)
     offsets = np.cumsum([0, 0, 5, 1, 0, 0, 4000, 14, 1700, 30, 0])
     tokens = rng.integers(0, 3, offsets[-1])
@@ -27,7 +26,7 @@ def test_sentences_end_at_offsets_and_after_1000_kept_tokens(monkeypatch, block)
         expected += [kept[n : n + 1000] for n in range(0, len(kept), 1000)]
 
     found = []
-    for batch in sampling.subsampled_batches(tokens, offsets, np.array([0, 1, 1]), rng):
+    for batch in sampling.subsampled_batches(tokens, offsets, np.array([0, 1, 1]), block, rng):
         assert np.array_equal(batch.words, tokens[batch.positions])
         found += [batch.positions[start:stop].tolist() for start, stop in pairwise(batch.starts)]
     assert found == expected
@@ -36,14 +35,17 @@ def test_sentences_end_at_offsets_and_after_1000_kept_tokens(monkeypatch, block)
 def test_tokens_are_kept_at_their_rate():
     tokens = np.tile([0, 1], 50_000)
     batches = sampling.subsampled_batches(
-        tokens, np.array([0, len(tokens)]), np.array([0.1, 0.7]), np.random.default_rng(0)
+        tokens, np.array([0, len(tokens)]), np.array([0.1, 0.7]), 999, np.random.default_rng(0)
     )
     kept = np.bincount(np.concatenate([batch.words for batch in batches]))
     np.testing.assert_allclose(kept / 50_000, [0.1, 0.7], atol=0.01)
 
 
 def test_windows_have_uniform_radii_and_stay_in_their_sentence():
-    windows = sampling.draw_windows(np.array([0, 1, 3, 30_003]), 3, np.random.default_rng(0))
+    starts, rng = np.array([0, 1, 3, 30_003]), np.random.default_rng(0)
+    some = sampling.draw_windows(np.array([2, 3, 9]), starts, 1, rng)
+    assert some.tolist() == [[1, 3], [3, 5], [8, 11]]
+    windows = sampling.draw_windows(np.arange(30_003), starts, 3, rng)
     assert windows[:3].tolist() == [[0, 1], [1, 3], [1, 3]]
     assert (windows[3, 0], windows[-1, 1]) == (3, 30_003)
     centres = np.arange(10, 29_000)

@@ -3,7 +3,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from sklearn.feature_extraction.text import TfidfTransformer
-from sklearn.linear_model import LogisticRegression
 
 from termwise.algorithms.latent.formula import FROZEN, class_counts
 from termwise.methods.pending import contenders
@@ -35,15 +34,14 @@ def test_it_learns_and_no_fit_affects_the_next(topics, monkeypatch, name, n_clas
 
 
 @pytest.mark.parametrize("name", ["bow", "bow_formula"])
-def test_bag_of_words_matches_scikit_learn(topics, name):
+def test_bag_of_words_matches_scikit_learn(topics, logistic_oracle, name):
     train, test = topics(40), topics(500, seed=1)
     seen = np.unique(train.tokens)
     counts = train.counts()[:, seen]
     tfidf = TfidfTransformer().fit(counts)
     scales = FROZEN.weights(*class_counts(counts, train.labels)) if "formula" in name else 1
-    model = LogisticRegression(C=20, solver="liblinear", tol=1e-8)
-    model.fit(tfidf.transform(counts).toarray() * scales, train.labels)
-    expected = model.predict(tfidf.transform(test.counts()[:, seen]).toarray() * scales)
+    coef, intercept = logistic_oracle(tfidf.transform(counts).toarray() * scales, train.labels, 20)
+    expected = tfidf.transform(test.counts()[:, seen]) @ (scales * coef) + intercept > 0
     predicted = CONTENDERS[name].prepare(Training(train, seed=0))({"C": 20})(test)
     np.testing.assert_array_equal(predicted, expected)
 

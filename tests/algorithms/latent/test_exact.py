@@ -16,8 +16,9 @@ def dense_fit(M, weights, targets, k, C):
     Z = M * weights
     features = Z @ np.linalg.svd(Z, full_matrices=False)[2][:k].T
     X = np.column_stack([features, np.ones(len(M))])
-    model = LogisticRegression(C=C, fit_intercept=False, solver="newton-cholesky", tol=1e-13)
-    return features, np.column_stack([model.fit(X, t).predict_proba(X)[:, 1] for t in targets.T])
+    model = LogisticRegression(fit_intercept=False, solver="newton-cholesky", tol=1e-13)
+    p = [model.fit(X, t, np.full(len(X), C)).predict_proba(X)[:, 1] for t in targets.T]
+    return features, np.column_stack(p)
 
 
 @pytest.mark.parametrize(("shape", "n_classes"), [((30, 12), 2), ((12, 18), 2), ((24, 10), 3)])

@@ -10,13 +10,13 @@ from termwise.algorithms.wordsum.svm import INTERCEPT_VARIANCE, fit_svm
 @pytest.mark.parametrize("index_type", [np.int32, np.int64])
 def test_it_is_liblinear_on_rescaled_columns(C, index_type):
     random = np.random.default_rng(0)
-    X = sparse.random(400, 60, 0.15, "csr", np.float32, random)
+    X = sparse.csr_array(sparse.random(400, 60, 0.15, "csr", np.float32, random))
     y = X @ random.normal(size=60) + random.normal(0, 0.3, 400) > 0.5
     variances, rows = random.uniform(0, 3, 60), random.permutation(400)[:300]
     variances[:3] = 0
     scales = np.sqrt(variances / (X[rows].power(2) @ variances).mean())
     oracle = LinearSVC(C=C, tol=1e-9, intercept_scaling=INTERCEPT_VARIANCE**0.5)
-    oracle.fit(X[rows] @ sparse.diags(scales), y[rows])
+    oracle.fit(X[rows] @ sparse.diags_array(scales), y[rows])
 
     X.indices, X.indptr = X.indices.astype(index_type), X.indptr.astype(index_type)
     weights, intercept = fit_svm(X, rows, y[rows], variances, C, 0, tolerance=1e-5)
@@ -27,7 +27,7 @@ def test_it_is_liblinear_on_rescaled_columns(C, index_type):
 
 
 def test_empty_rows_leave_only_the_intercept():
-    X = sparse.csr_matrix((4, 2), dtype=np.float32)
+    X = sparse.csr_array((4, 2), dtype=np.float32)
     weights, intercept = fit_svm(X, np.arange(4), np.arange(4) > 0, np.ones(2), 1.0, 0)
     assert not weights.any()
     assert intercept > 0

@@ -100,7 +100,7 @@ def test_the_mix_is_logistic_regression_without_negative_weights():
     X = random.normal(size=(20_000, 3))
     y = (X @ [1, 0.2, -1] + random.logistic(size=len(X)) > 0.5).astype(int)
     weights, intercept = learn_mix(np.stack([-X / 2, X / 2], axis=1), y, np.zeros(2))
-    oracle = LogisticRegression(C=1e6).fit(X[:, :2], y)
+    oracle = LogisticRegression().fit(X[:, :2], y)
     np.testing.assert_allclose(weights, [*oracle.coef_[0], 0], atol=0.005)
     assert np.diff(intercept) == pytest.approx(oracle.intercept_, abs=0.005)
 

@@ -16,15 +16,17 @@ from typing import IO, TYPE_CHECKING, Any
 import numpy as np
 
 from termwise.algorithms.embeddings import cbow_sampling as sampling
-from termwise.algorithms.embeddings.cbow_kernel import LANES, update
+from termwise.algorithms.embeddings.cbow_kernel import update
 from termwise.algorithms.embeddings.store import Embedding, quantize
 from termwise.core.errors import InputError, unknown_choice
+from termwise.core.simd import LANES, aligned_empty
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
 
 _RATE_FLOOR = 1e-4
 _BLOCK_TOKENS = 1 << 20
+_MOST = {"dimensions": 100_000, "window": 10**9, "negative": 10_000, "threads": 1024}
 
 
 @dataclass(frozen=True)
@@ -45,12 +47,18 @@ class _Settings:
             value, least = getattr(self, name), 0 if name == "seed" else 1
             if not isinstance(value, Integral) or int(value) < least:
                 raise InputError(f"{name} must be an integer of at least {least}, not {value!r}")
+            if int(value) > _MOST.get(name, np.inf):
+                raise InputError(f"{name} must be at most {_MOST[name]:,}, not {value!r}")
+            # NumPy's narrow integers would overflow in the sizes that the kernel trusts.
+            object.__setattr__(self, name, int(value))
         if self.bits not in (1, 32):
             raise InputError(unknown_choice("number of bits", self.bits, (1, 32)))
         if not (isinstance(self.subsample, Real) and 0 <= self.subsample < 1):
             raise InputError(f"subsample must be at least 0 and below 1, not {self.subsample!r}")
-        if not (isinstance(self.learning_rate, Real) and 0 < self.learning_rate < np.inf):
-            raise InputError(f"learning_rate must be positive, not {self.learning_rate!r}")
+        if not (isinstance(self.learning_rate, Real) and 0 < self.learning_rate < 1e38):
+            raise InputError(
+                f"learning_rate must be positive and below 1e38, not {self.learning_rate!r}"
+            )
 
 
 def train_cbow(
@@ -109,7 +117,7 @@ def train_embedding(
 
     Sentence i is `tokens[offsets[i]:offsets[i + 1]]`. Equally common words keep their order.
     """
-    tokens, offsets = np.asarray(tokens), np.asarray(offsets, dtype=np.int64)
+    tokens, offsets = np.asarray(tokens), np.asarray(offsets, dtype=np.int64).ravel()
     if tokens.ndim != 1 or tokens.dtype.kind not in "iu":
         raise InputError("tokens must be a flat array of integers")
     if tokens.size and not 0 <= tokens.min() <= tokens.max() < len(terms):
@@ -124,6 +132,10 @@ def _spool(sentences: Iterable[Iterable[str]], file: IO[bytes]) -> tuple[np.ndar
     """Write the corpus as int32 ids, and return the sentence offsets and the terms."""
     if isinstance(sentences, str | bytes | os.PathLike):
         raise InputError("sentences must be lists of words, not a path or a text")
+    try:
+        sentences = iter(sentences)
+    except TypeError as error:
+        raise InputError(f"sentences must be lists of words ({error})") from error
     id_of: Mapping[str, int] = defaultdict(count().__next__)
     offsets = array("q", [0])
     for number, sentence in enumerate(sentences):
@@ -153,10 +165,12 @@ def _train(
     model = _Model(counts, settings, rng)
     row_of_term = np.zeros(len(terms), np.int32)
     row_of_term[vocabulary] = model.row_of_word
+    size = sampling.BLOCK_TOKENS if settings.threads == 1 else sampling.SHARED_BLOCK_TOKENS
 
     def steps() -> Iterator[Callable[[], None]]:
         for epoch in range(settings.epochs):
-            for words, starts, positions in sampling.subsampled_batches(tokens, offsets, keep, rng):
+            batches = sampling.subsampled_batches(tokens, offsets, keep, size, rng)
+            for words, starts, positions in batches:
                 progress = (epoch + positions / len(tokens)) / settings.epochs
                 learn = partial(model.learn, row_of_term[words], starts, progress)
                 for noise in model.noise_by_part:
@@ -198,8 +212,8 @@ class _Model:
         ]
         self.width = -(-settings.dimensions // LANES) * LANES
         self.live = (np.arange(self.width) < settings.dimensions).astype(np.float32)
-        self.context = _aligned_floats(len(counts) * self.width)
-        self.centre = _aligned_floats(len(counts) * self.width)
+        self.context = aligned_empty((len(counts) * self.width,), np.float32)
+        self.centre = aligned_empty((len(counts) * self.width,), np.float32)
         for table in (self.context, self.centre):
             rng.random(dtype=np.float32, out=table)
             table -= 0.5
@@ -220,9 +234,10 @@ class _Model:
             self.context,
             self.centre,
             self.live,
-            _aligned_floats(2 * self.width),
+            *aligned_empty((2, self.width), np.float32),
+            np.empty(len(words), np.intp),
             words,
-            sampling.draw_windows(starts, settings.window, rng),
+            sampling.draw_windows(centres, starts, settings.window, rng),
             centres,
             sampling.draw_targets(words[centres], settings.negative, noise, rng),
             rates.astype(np.float32),
@@ -241,12 +256,6 @@ class _Model:
                 f"training diverged at learning_rate={self.settings.learning_rate}; lower it"
             )
         return quantize(summed) if self.settings.bits == 1 else summed
-
-
-def _aligned_floats(size: int) -> np.ndarray:
-    padded = np.empty(size + LANES, np.float32)
-    skipped = -(padded.ctypes.data // padded.itemsize) % LANES
-    return padded[skipped : skipped + size]
 
 
 def _run(steps: Iterator[Callable[[], None]], threads: int) -> None:

@@ -9,7 +9,8 @@ from termwise.core.jit import kernel
 
 LONGEST_SENTENCE = 1000
 
-_BLOCK_TOKENS = 1 << 14
+# Threads take turns at the interpreter between blocks, so they get larger ones.
+BLOCK_TOKENS, SHARED_BLOCK_TOKENS = 1 << 14, 1 << 16
 _NOISE_EXPONENT = 0.75
 # Each part must stay a fair sample of the vocabulary.
 _MOST_PARTS, _LEAST_PART_WORDS = 4, 4096
@@ -31,18 +32,18 @@ def keep_probabilities(counts: np.ndarray, subsample: float) -> np.ndarray:
 
 
 def subsampled_batches(
-    tokens: np.ndarray, offsets: np.ndarray, keep: np.ndarray, rng: np.random.Generator
+    tokens: np.ndarray, offsets: np.ndarray, keep: np.ndarray, size: int, rng: np.random.Generator
 ) -> Iterator[Batch]:
-    """One pass over the corpus, which keeps a token with probability `keep[token]`."""
+    """One pass, `size` tokens at a time, which keeps a token with probability `keep[token]`."""
     unfinished = np.empty(0, np.int64)
-    for start in range(0, len(tokens), _BLOCK_TOKENS):
-        block = tokens[start : start + _BLOCK_TOKENS]
+    for start in range(0, len(tokens), size):
+        block = tokens[start : start + size]
         kept = start + np.flatnonzero(rng.random(len(block)) < keep[block])
         positions = np.concatenate([unfinished, kept])
         if not positions.size:
             continue
         starts = _sentence_starts(positions, offsets)
-        if start + _BLOCK_TOKENS < len(tokens):
+        if start + size < len(tokens):
             # The last sentence may go on in the next block.
             positions, unfinished = np.split(positions, starts[-1:])
         else:
@@ -58,10 +59,11 @@ def _sentence_starts(positions: np.ndarray, offsets: np.ndarray) -> np.ndarray:
     return np.flatnonzero(within % LONGEST_SENTENCE == 0)
 
 
-def draw_windows(starts: np.ndarray, window: int, rng: np.random.Generator) -> np.ndarray:
-    """Each word's first context position and the one after its last, within its sentence."""
-    lengths = np.diff(starts)
-    centres = np.arange(starts[-1])
+def draw_windows(
+    centres: np.ndarray, starts: np.ndarray, window: int, rng: np.random.Generator
+) -> np.ndarray:
+    """Each centre's first context position and the one after its last, within its sentence."""
+    lengths = np.diff(np.searchsorted(centres, starts))
     radii = rng.integers(1, window + 1, len(centres))
     first = np.maximum(centres - radii, np.repeat(starts[:-1], lengths))
     stop = np.minimum(centres + radii + 1, np.repeat(starts[1:], lengths))
@@ -99,29 +101,22 @@ def draw_targets(
     words: np.ndarray, negative: int, noise: np.ndarray, rng: np.random.Generator
 ) -> np.ndarray:
     """One row per word: the word itself, then its negatives."""
-    return _draw_targets(words, negative, noise, np.uint64(rng.bit_generator.random_raw()))
-
-
-@kernel(inline=True)
-def _splitmix64(state: np.uint64) -> np.uint64:
-    bits = (state ^ (state >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return bits ^ (bits >> np.uint64(31))
+    targets = np.empty((len(words), 1 + negative), np.int32)
+    targets[:, 0] = words
+    _draw_negatives(targets, noise, np.uint64(rng.bit_generator.random_raw()))
+    return targets
 
 
 @kernel()
-def _draw_targets(
-    words: np.ndarray, negative: int, noise: np.ndarray, state: np.uint64
-) -> np.ndarray:
-    targets = np.empty((len(words), 1 + negative), np.int32)
+def _draw_negatives(targets: np.ndarray, noise: np.ndarray, state: np.uint64) -> None:
     half = np.uint64(32)
-    for i in range(len(words)):
-        targets[i, 0] = words[i]
-        for k in range(negative):
-            state += np.uint64(0x9E3779B97F4A7C15)
-            bits = _splitmix64(state)
+    for i in range(len(targets)):
+        for k in range(1, targets.shape[1]):
+            state += np.uint64(0x9E3779B97F4A7C15)  # the generator is SplitMix64
+            bits = (state ^ (state >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+            bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+            bits ^= bits >> np.uint64(31)
             slot = ((bits >> half) * np.uint64(len(noise))) >> half
             # An index, since a branch here would be mispredicted half of the time.
             column = np.uint64(1) + np.uint64(np.uint32(bits) >= noise[slot, 0])
-            targets[i, k + 1] = noise[slot, column]
-    return targets
+            targets[i, k] = noise[slot, column]

@@ -33,7 +33,12 @@ def fit_svm(
     starts, ends = (X.indptr[rows + shift].astype(np.uint64) for shift in (0, 1))
     signs = np.where(positive, 1.0, -1.0)
     variances = np.ascontiguousarray(variances, np.float32)
-    return _descend(starts, ends, columns, X.data, signs, variances, C, seed % 2**32, tolerance)
+    # Each NumPy call inside a kernel would be compiled too, so the arrays are made here.
+    weights, order = np.zeros_like(variances), np.arange(len(signs))
+    problem = starts, ends, columns, X.data, signs, variances, float(C), float(tolerance)
+    return weights, _descend(
+        *problem, np.uint64(seed % 2**32), weights, order, *np.zeros((2, len(signs)))
+    )
 
 
 @kernel(reorder=True)
@@ -45,24 +50,26 @@ def _descend(
     signs: np.ndarray,
     variances: np.ndarray,
     C: float,
-    seed: int,
     tolerance: float,
-) -> tuple[np.ndarray, float]:
-    count = len(signs)
-    norms = np.zeros(count)
+    state: np.uint64,
+    weights: np.ndarray,
+    order: np.ndarray,
+    norms: np.ndarray,
+    duals: np.ndarray,
+) -> float:
+    count, total = len(signs), 0.0
     for row in range(count):
         norm = np.float32(0)
         for at in range(starts[row], ends[row]):
             norm += values[at] * values[at] * variances[columns[at]]
         norms[row] = norm
-    scale = count / norms.sum() if norms.sum() > 0 else 0.0
-    slack = 0.5 / C
+    for row in range(count):
+        total += norms[row]
+    scale = count / total if total > 0 else 0.0
+    slack, intercept, active = 0.5 / C, 0.0, count
 
-    weights, intercept = np.zeros(len(variances), np.float32), 0.0
-    duals, order, active = np.zeros(count), np.arange(count), count
-    state = np.uint64(seed)
     for _ in range(_MAX_PASSES):
-        saw_all, worst, place = active == count, 0.0, 0
+        saw_all, is_settled, place = active == count, True, 0
         while place < active:
             # Knuth's generator draws the next row from those that this pass has not seen.
             state = state * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
@@ -80,16 +87,17 @@ def _descend(
                 continue
             place += 1
             curvature = scale * norms[row] + INTERCEPT_VARIANCE + slack
-            change = max(-duals[row], -slope / curvature)
+            change = -slope / curvature
+            change = change if change > -duals[row] else -duals[row]
             if change != 0:
-                worst = max(worst, abs(change) * curvature)
+                is_settled &= abs(change) * curvature < tolerance
                 duals[row] += change
                 intercept += signs[row] * change * INTERCEPT_VARIANCE
                 step = np.float32(signs[row] * change * scale)
                 for at in range(starts[row], ends[row]):
                     weights[columns[at]] += step * values[at] * variances[columns[at]]
-        if worst < tolerance:
+        if is_settled:
             if saw_all:
                 break
             active = count
-    return weights, intercept
+    return intercept
