@@ -232,9 +232,9 @@ def describe(data: dict) -> Section:
         the classifier from scratch each epoch: the thesis's cold solver with gensim's SVD, and the
         same with scikit-learn's `randomized_svd` at its defaults. Both fit liblinear's objective
         with our Newton solver, which is several times faster than liblinear. Their times are
-        extrapolated: each solves {SAMPLES} evenly spaced epochs of our fit, on our word weights, and
-        the mean is multiplied by our number of SVDs. The goals compare the times summed
-        over the datasets."""
+        extrapolated: each solves {SAMPLES} evenly spaced epochs of our fit, on our word weights,
+        and the mean is multiplied by our number of SVDs. The goals compare the times summed over
+        the datasets."""
     equality = f"""All three SVDs are approximate, so they are not expected to give equal scores.
         At the sampled epochs, Energy is the part of the matrix's squared norm that our k directions
         hold, over the peer's, and Accuracy is ours minus the peer's, in points on the test part.

@@ -14,7 +14,8 @@ from termwise.core.errors import InputError
 
 _MAX_NEWTON_STEPS = 200
 _MAX_CG_STEPS = 250
-_CG_REDUCTION = 0.1
+# With a guess at the inverse Hessian the start is near the minimum, and rougher steps do.
+_CG_REDUCTION, _GUIDED_CG_REDUCTION = 0.1, 0.3
 
 
 def class_targets(y: np.ndarray, n_classes: int) -> np.ndarray:
@@ -132,7 +133,7 @@ class _Problem:
         residual = -gradient
         direction = self.precondition(residual, diagonal)
         size = residual @ direction
-        goal = _CG_REDUCTION**2 * size
+        goal = (_CG_REDUCTION if self.inverse is None else _GUIDED_CG_REDUCTION) ** 2 * size
         for _ in range(_MAX_CG_STEPS):
             along = self.margins(direction)
             product = direction + self.pull_back(curvature * along)

@@ -13,6 +13,8 @@ _CLASSIFIER_TOLERANCE = 1e-6
 _TRACKING_SHARE = 0.01
 # Steps for which one Hessian, turned along with the SVD, preconditions the classifier.
 _HESSIAN_LIFE = 8
+# Keeps that Hessian's inverse positive definite in float32.
+_RIDGE = 0.05
 
 
 class WarmSolver:
@@ -92,8 +94,7 @@ class _Features:
         inner = rows.T @ rows * np.outer(self.norms, self.norms)
         hessian = np.block([[inner, edge[:, None]], [edge, curvature.sum()]])
         diagonal = 1 + curvature.mean() * np.append(self.norms**2, len(curvature))
-        # The ridge keeps the inverse positive definite in float32.
-        scaled = hessian / np.sqrt(np.outer(diagonal, diagonal)) + np.diag(1 / diagonal + 0.01)
+        scaled = hessian / np.sqrt(np.outer(diagonal, diagonal)) + np.diag(1 / diagonal + _RIDGE)
         return np.linalg.inv(scaled).astype(np.float32)
 
     @property

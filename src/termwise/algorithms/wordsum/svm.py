@@ -35,10 +35,9 @@ def fit_svm(
     variances = np.ascontiguousarray(variances, np.float32)
     # Each NumPy call inside a kernel would be compiled too, so the arrays are made here.
     weights, order = np.zeros_like(variances), np.arange(len(signs))
+    norms, duals = np.zeros((2, len(signs)))
     problem = starts, ends, columns, X.data, signs, variances, float(C), float(tolerance)
-    return weights, _descend(
-        *problem, np.uint64(seed % 2**32), weights, order, *np.zeros((2, len(signs)))
-    )
+    return weights, _descend(*problem, np.uint64(seed % 2**32), weights, order, norms, duals)
 
 
 @kernel(reorder=True)
