@@ -1,12 +1,14 @@
 #!/usr/bin/env bash
-# Install termwise in a new environment outside the checkout, and run all four commands there.
+# Install termwise in a new environment outside the checkout, and run every command there.
 #   tests/check_wheel.sh       from a wheel of the working tree
 #   tests/check_wheel.sh git   by `pip install git+file://...`, so from the last commit
 set -euo pipefail
 
 checkout=$(cd "$(dirname "$0")/.." && pwd)
-folder=$(mktemp -d)
-trap 'rm -rf "$folder"' EXIT
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+folder="$scratch/My Projects"
+mkdir "$folder"
 cd "$folder"
 unset PYTHONPATH
 
@@ -26,10 +28,12 @@ termwise=$folder/environment/bin/termwise
 cp "$checkout/tests/models/fixtures/notes.csv" .
 
 "$termwise" --version
+"$termwise" methods | grep -c nbsvm
 "$termwise" fit notes.csv --out model.zip
 echo "snow and wind" | "$termwise" predict model.zip --explain | grep '^weather,'
 
-"$termwise" compare notes.csv --out comparison --seeds 1
+cp notes.csv "<b> {it's} \$x;.csv"
+"$termwise" compare "<b> {it's} \$x;.csv" --out comparison --seeds 1
 grep -q "All methods on the same splits" comparison/report.html
 
 cat >study.yaml <<'END'
@@ -40,4 +44,4 @@ END
 "$termwise" run --configfile study.yaml --cores 1 --quiet rules
 test -s results/own/report.html
 
-echo "All four commands work."
+echo "All commands work."

@@ -1,13 +1,17 @@
 """The entry point. A command's module is imported only when it runs, so help answers at once."""
 
+import gc
 import io
 import os
 import sys
-from collections.abc import Sequence
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib import import_module
+from types import ModuleType
 
 from termwise.cli.parser import parse
-from termwise.cli.terminal import tell
+from termwise.cli.terminal import printable, tell
 from termwise.core.errors import InputError
 
 BAD_INPUT = 2
@@ -21,7 +25,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         given = parse(sys.argv[1:] if arguments is None else arguments)
-        status = import_module(f"termwise.cli.{given.command}").execute(given)
+        with _showing_notices():
+            status = _command(given.command).execute(given)
         sys.stdout.flush()
         return status
     except InputError as error:
@@ -40,6 +45,39 @@ def main(arguments: Sequence[str] | None = None) -> int:
         tell(f"termwise: error: {error.filename or 'input or output'}: {error.strerror or error}")
         _drop_pending_output()
         return BAD_INPUT
+
+
+def _command(name: str) -> ModuleType:
+    """Imports make no garbage, so the collector is spared them, now and on exit."""
+    gc.disable()
+    try:
+        return import_module(f"termwise.cli.{name}")
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+@contextmanager
+def _showing_notices() -> Iterator[None]:
+    """Show what the library logs and warns of as plain lines on standard error."""
+    import logging  # --help does not wait for it
+
+    logger, handler = logging.getLogger("termwise"), logging.StreamHandler()
+    handler.setFormatter(logging.Formatter("termwise: %(message)s"))
+    level, format_warning = logger.level, warnings.formatwarning
+    logger.setLevel(logging.INFO)
+    logger.addHandler(handler)
+    warnings.formatwarning = _plain_warning  # type: ignore[assignment]
+    try:
+        yield
+    finally:
+        logger.removeHandler(handler)
+        logger.setLevel(level)
+        warnings.formatwarning = format_warning
+
+
+def _plain_warning(message: Warning | str, *place: object, **more: object) -> str:
+    return printable(f"termwise: warning: {message}\n")
 
 
 def _drop_pending_output() -> None:

@@ -14,6 +14,8 @@ from typing import Any
 
 from termwise.core.errors import InputError
 from termwise.core.files import write_text
+from termwise.core.job_notice import show_first_notice
+from termwise.experiments.fit_store import FitStore
 
 
 def usage_path(output: str) -> Path:
@@ -24,6 +26,7 @@ def usage_path(output: str) -> Path:
 @contextmanager
 def running(job: Any) -> Iterator[Any]:
     """`job` is the object that a script is given: its input, output, params and log."""
+    show_first_notice()
     try:
         with (
             Path(job.log[0]).open("w", encoding="utf-8", buffering=1) as log,
@@ -65,7 +68,7 @@ def _note_usage(job: Any) -> None:
         return
     usage = {
         "rule": job.rule,
-        "cpu_seconds": round(time.process_time(), 2),
+        "cpu_seconds": round(time.process_time() + FitStore.reused_seconds, 2),
         "peak_mb": round(peak_memory_mb()),
         "inputs": [str(path) for path in job.input],
     }

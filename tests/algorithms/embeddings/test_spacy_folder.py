@@ -63,12 +63,19 @@ def test_truncated_files_are_named(vocab, name):
         (np.empty((0, 0), np.float32), "no word vectors"),
         (TABLE[:2], "names row 2"),
         (TABLE * np.nan, "holds NaN"),
+        (TABLE.astype(complex), "not floating-point"),
         (TABLE.astype(object), "damaged"),
     ],
 )
 def test_unfit_tables(vocab, table, message):
     save_table(vocab, table)
     with pytest.raises(InputError, match=message):
+        load_vectors(vocab)
+
+
+def test_a_row_must_be_a_number(vocab):
+    (vocab / "key2row").write_bytes(msgpack.packb({KEYS["coffee"]: True}))
+    with pytest.raises(InputError, match="names row True"):
         load_vectors(vocab)
 
 

@@ -1,8 +1,13 @@
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from termwise.algorithms.wordsum.features import features_of, pieces_of
+from termwise.algorithms.wordsum.features import find_features, pieces_of
 from termwise.algorithms.wordsum.table import WeightTable
+from termwise.text.corpus import Texts
+
+
+def features_of(texts):
+    return find_features(Texts.of(texts))
 
 
 def test_features_are_unit_rows_of_log_counts():
@@ -12,7 +17,7 @@ def test_features_are_unit_rows_of_log_counts():
     oracle = TfidfVectorizer(ngram_range=(1, 2), use_idf=False, sublinear_tf=True).fit(texts)
     assert sorted(names) == sorted(oracle.vocabulary_)
     expected = oracle.transform(texts)[:, [oracle.vocabulary_[name] for name in names]]
-    np.testing.assert_allclose(features.matrix.toarray(), expected.toarray(), atol=1e-6)
+    np.testing.assert_allclose(features.matrix.tocsr().toarray(), expected.toarray(), atol=1e-6)
 
 
 def test_pieces():

@@ -9,11 +9,11 @@ import pytest
 import yaml
 
 from termwise.core.workflow_files import workflow_root
+from termwise.experiments.cells import encode
 from termwise.experiments.config import load_config
-from termwise.experiments.neighbors.cells import encode
-from termwise.experiments.neighbors.parameters import MATRIX_PARAMETERS
 from termwise.experiments.neighbors.word_statistics import ANTONYMS
 from termwise.experiments.results import Results
+from termwise.methods.orthogonalized import MATRIX_PARAMETERS
 from termwise.reporting.summary import NoResults, Summary, select
 from termwise.studies.published import published
 
@@ -32,7 +32,7 @@ WORLD = {
 
 class MadeUpSummary(Summary):
     def __init__(self, config, tables):
-        self.config = config
+        self.config, self.metric = config, "accuracy"
         self.provenance = {"data": {"OHSUMED": {"stand_in": "made up"}}}
         self.frames = {name: pd.DataFrame(rows) for name, rows in tables.items()}
 

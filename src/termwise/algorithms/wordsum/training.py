@@ -8,7 +8,7 @@ from itertools import count
 import numpy as np
 from scipy import sparse
 
-from termwise.algorithms.wordsum.features import find_features, piece_counts
+from termwise.algorithms.wordsum.features import find_features, piece_columns
 from termwise.algorithms.wordsum.mixing import held_out_folds, learn_mix
 from termwise.algorithms.wordsum.table import WeightTable, per_class
 from termwise.algorithms.wordsum.views import (
@@ -35,13 +35,13 @@ class Design:
     """Labelled texts as matrices: texts × (words and pairs), and words × pieces."""
 
     corpus: Corpus
-    X: sparse.csr_matrix
+    X: sparse.csr_array
     pairs: np.ndarray
     pieces: list[str]
-    piece_basis: sparse.csr_matrix
+    piece_basis: sparse.csr_array
 
     @property
-    def words(self) -> sparse.csr_matrix:
+    def words(self) -> sparse.csr_array:
         return self.X[:, : len(self.corpus.terms)]
 
 
@@ -51,23 +51,20 @@ class Trained:
     shares: dict[str, float]  # each view's part in the mix
 
 
-def train_wordsum(
-    corpus: Corpus, vectors: np.ndarray | None = None, *, seed: int = 0, threads: int = 1
-) -> Trained:
-    """Every class must occur. A term that no text holds gets its pieces' and vector's weight."""
-    design = make_design(corpus)
-    return mix_views(design, usual_views(design, vectors), seed, threads)
-
-
 def make_design(corpus: Corpus, most_pairs: int = MOST_FEATURES) -> Design:
-    features = find_features(corpus.terms, corpus.tokens, corpus.offsets)
+    """Every class must occur. A term that no text holds gets its pieces' and vector's weight."""
+    features = find_features(corpus)
+    matrix = features.matrix.tocsr()
     words = len(corpus.terms)
-    frequency = document_frequency(features.matrix)
+    frequency = document_frequency(matrix)
     pairs = _most_frequent(frequency[words:], most_pairs)
-    X = features.matrix[:, np.append(np.arange(words), words + pairs)]
+    X = matrix[:, np.append(np.arange(words), words + pairs)]
 
     column_of: dict[str, int] = defaultdict(count().__next__)
-    basis = piece_counts(corpus.terms, column_of.__getitem__)
+    found, ends = piece_columns(corpus.terms, column_of.__getitem__)
+    basis = sparse.csr_array(
+        (np.ones(len(found), np.float32), found, ends), (words, len(column_of))
+    )
     kept, pieces = _most_frequent(basis.T @ frequency[:words], MOST_FEATURES), list(column_of)
     return Design(corpus, X, features.pairs[pairs], [pieces[at] for at in kept], basis[:, kept])
 

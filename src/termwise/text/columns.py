@@ -1,0 +1,94 @@
+"""Words, and pairs of neighbouring words, as the columns of a matrix."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import repeat
+from typing import Any
+
+import numpy as np
+
+from termwise.core.lazy import sparse
+from termwise.core.sparse_rows import gather, row_of_entries
+from termwise.text.corpus import Texts
+
+NO_PAIRS = np.empty((0, 2), np.int32)
+
+
+class Columns:
+    """A column for each of `terms`, then for each of `pairs`: two term indices, ascending."""
+
+    def __init__(self, terms: Sequence[str], pairs: np.ndarray = NO_PAIRS) -> None:
+        self.terms, self.pairs = terms, pairs
+        self._column_of = {term: column for column, term in enumerate(terms)}
+        # The last key matches no pair, and gives every search a place to end.
+        self._keys = np.append(pair_keys(*pairs.T), np.iinfo(np.int64).max)
+
+    @classmethod
+    def of(cls, texts: Texts, pairs: bool = False) -> Columns:
+        """Those that occur in the texts."""
+        present = np.unique(texts.tokens)
+        found = np.searchsorted(present, _occurrences(texts)[0]) if pairs else NO_PAIRS
+        return cls([texts.terms[term] for term in present.tolist()], found.astype(np.int32))
+
+    def __len__(self) -> int:
+        return len(self.terms) + len(self.pairs)
+
+    def find(self, terms: Sequence[str], pairs: np.ndarray = NO_PAIRS) -> np.ndarray:
+        """The column of each of other `terms`, then of their `pairs`; -1 where there is none."""
+        own = np.fromiter(map(self._column_of.get, terms, repeat(-1)), np.int64, len(terms))
+        keys = pair_keys(*own[pairs.T])
+        places = np.searchsorted(self._keys, keys)
+        return np.append(own, np.where(self._keys[places] == keys, len(self.terms) + places, -1))
+
+    def counts(self, texts: Texts) -> sparse.csr_array:
+        """Texts × these columns. Other words are dropped."""
+        return self.gathered(texts).tocsr()
+
+    def gathered(self, texts: Texts) -> Any:
+        """The same, as `gather` gives it."""
+        pairs, rows, own = _occurrences(texts, with_pairs=len(self.pairs) > 0)
+        columns = self.find(texts.terms, pairs).astype(np.int32)[own]
+        known = columns >= 0
+        ones = np.ones(known.sum(), np.float32)
+        return gather(ones, rows[known], columns[known], (len(texts), len(self)))
+
+
+def _occurrences(texts: Texts, with_pairs: bool = True) -> tuple[np.ndarray, ...]:
+    """The pairs that occur; and the text and column of each word, then of each pair."""
+    tokens = texts.tokens
+    text_of = np.repeat(np.arange(len(texts), dtype=np.int32), np.diff(texts.offsets))
+    if not with_pairs:
+        return NO_PAIRS, text_of, tokens
+    inside = text_of[:-1] == text_of[1:]
+    keys = pair_keys(tokens[:-1][inside], tokens[1:][inside])
+    keys, pair_of = np.unique(keys, return_inverse=True)
+    return (
+        np.column_stack([keys >> 32, keys & 0xFFFFFFFF]).astype(np.int32),
+        np.concatenate([text_of, text_of[1:][inside]]),
+        np.concatenate([tokens, len(texts.terms) + pair_of], dtype=np.int32),
+    )
+
+
+def count_with_pairs(texts: Texts) -> tuple[np.ndarray, Any]:
+    """The pairs that occur, and the counts of texts × (terms, then those pairs)."""
+    pairs, rows, columns = _occurrences(texts)
+    shape = len(texts), len(texts.terms) + len(pairs)
+    return pairs, gather(np.ones(len(rows), np.float32), rows, columns, shape)
+
+
+def pair_keys(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """One number per pair, in the pairs' own order. It is negative if either index is."""
+    return first.astype(np.int64) << 32 | second
+
+
+def by_word(X: Any, values: np.ndarray, pairs: np.ndarray) -> Any:
+    """Texts × words, from `values` for X's entries. A pair's goes in halves to its two words."""
+    words, rows = X.shape[1] - len(pairs), row_of_entries(X)
+    is_pair = X.indices >= words
+    return gather(
+        np.append(values[~is_pair], values[is_pair].repeat(2) / 2).astype(np.float64),
+        np.append(rows[~is_pair], rows[is_pair].repeat(2)),
+        np.append(X.indices[~is_pair], pairs[X.indices[is_pair] - words]),
+        (X.shape[0], words),
+    )
