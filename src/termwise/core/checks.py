@@ -6,7 +6,6 @@ from numbers import Integral
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
 from termwise.core.errors import InputError
 from termwise.core.lazy import sparse
