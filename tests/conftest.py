@@ -49,6 +49,21 @@ def redrawn(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def logistic_oracle():
+    """Gives the coefficients and intercept that minimize liblinear's objective, by scikit-learn."""
+    from sklearn.linear_model import LogisticRegression
+
+    def fit(X, y, C=1.0):
+        # As a column, the intercept is penalized too; and weighting every row is what C does.
+        X = np.column_stack([X.toarray() if hasattr(X, "toarray") else X, np.ones(len(y))])
+        model = LogisticRegression(fit_intercept=False, solver="newton-cholesky", tol=1e-13)
+        theta = model.fit(X, y, sample_weight=np.full(len(y), float(C))).coef_[0]
+        return theta[:-1], theta[-1]
+
+    return fit
+
+
+@pytest.fixture(scope="session")
 def topics():
     """Makes documents of Zipfian filler, plus a few words that mostly belong to their class."""
 
