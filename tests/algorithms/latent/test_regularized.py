@@ -41,7 +41,7 @@ def test_it_returns_to_the_best_epoch(topics):
     model = fitted(data.M, data.labels)
     learned = regularized.regularized_weights(model, 20, data.M, model.targets)
     assert learned.min() > 0
-    cues = (data.terms >= 20) & (data.terms < 40)
+    cues = np.array([20 <= int(term[1:]) < 40 for term in data.bag.columns.terms])
     assert learned[cues].mean() > learned[~cues].mean() + 0.05
 
     # Against flipped labels, every epoch is worse than none.
