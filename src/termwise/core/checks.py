@@ -55,7 +55,7 @@ def real_array(name: str, values: Any) -> np.ndarray:
     """`values` as an array of real numbers; not copied if it already is one."""
     try:
         array = np.asarray(values)
-        array = array.astype(np.float64) if array.dtype == object else array
+        array = array.astype(np.float64) if array.dtype in (object, np.longdouble) else array
     except (ValueError, TypeError, OverflowError) as error:
         raise InputError(f"{name} must be an array of real numbers: {error}") from error
     if array.dtype.kind not in "biuf":

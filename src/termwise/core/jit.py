@@ -85,7 +85,8 @@ def cache_folder(package: Path) -> Path | None:
 
     Numba notices edits only in a kernel's own file, so the name covers its siblings' code too.
     """
-    sources = [path.read_bytes() for path in sorted(package.glob("*.py"))]
+    paths = [*sorted(package.glob("*.py")), Path(__file__).with_name("simd.py")]
+    sources = [path.read_bytes() for path in paths]
     digest = hashlib.sha256(b"".join(s for s in sources if b"@kernel" in s or b"numba" in s))
     processor = _SETTINGS.CPU_NAME or llvm.get_host_cpu_name()
     features = _SETTINGS.CPU_FEATURES

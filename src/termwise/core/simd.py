@@ -1,23 +1,30 @@
-"""Vector registers for numba kernels: `LANES` or `WIDE` numbers handled as one value.
+"""Vector registers and pointers for numba kernels: `LANES` or `WIDE` numbers as one value.
 
 Numba's vectorizer keeps running sums in memory and does badly on short loops, so the kernels say
 what goes into a register. LLVM splits a value into as many registers as the processor needs.
-Offsets count elements of a C-contiguous array, and are not checked.
+Offsets count elements of a C-contiguous array or from a pointer, and are not checked.
 """
 
 import math
 import operator
 from collections.abc import Callable
+from functools import partial
+from itertools import product
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
 from numba import extending, types
-from numba.core.cgutils import get_or_insert_function, voidptr_t
+from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 LANES, WIDE = 16, 32
+TILE_ROWS, PLANES_AT_ONCE = 8, 32
 _CACHE_LINE = 64
+_INT32 = ir.IntType(32)
+_INTEGERS, _SINGLES = ir.VectorType(_INT32, LANES), ir.VectorType(ir.FloatType(), LANES)
+_TUPLE: Any = types.BaseTuple
+_MANTISSA = float(2**23)
 
 # Callers omit the typing context that an intrinsic declares, which a type checker cannot know.
 intrinsic: Callable[..., Any] = extending.intrinsic
@@ -29,6 +36,10 @@ def aligned_empty(shape: tuple[int, ...], dtype: np.typing.DTypeLike) -> np.ndar
     memory = np.empty(size + _CACHE_LINE, np.uint8)
     start = -memory.ctypes.data % _CACHE_LINE
     return memory[start : start + size].view(dtype).reshape(shape)
+
+
+def padded(count: int, multiple: int = LANES) -> int:
+    return -(-count // multiple) * multiple
 
 
 class Lanes(types.Type):
@@ -44,20 +55,71 @@ class _LanesModel(models.PrimitiveModel):
         super().__init__(manager, lanes, ir.VectorType(element, lanes.count))
 
 
+def _emitting(emit: Callable[..., Any]) -> Callable[..., Any]:
+    """Code generation by `emit(builder, *values)`, which needs no context."""
+    return lambda _, builder, __, values: emit(builder, *values)
+
+
 def call(builder: Any, name: str, result: Any, *values: Any, flags: tuple[str, ...] = ()) -> Any:
     """Emit one of LLVM's intrinsics, for the type of the last value."""
     kind = values[-1].type
     is_vector = isinstance(kind, ir.VectorType)
     suffix = f"v{kind.count}{kind.element.intrinsic_name}" if is_vector else kind.intrinsic_name
     signature = ir.FunctionType(result, [value.type for value in values])
-    function = get_or_insert_function(builder.module, signature, f"llvm.{name}.{suffix}")
+    function = cgutils.get_or_insert_function(builder.module, signature, f"llvm.{name}.{suffix}")
     return builder.call(function, values, fastmath=flags)
+
+
+def _pointer_type(kind: Any) -> Any:
+    if isinstance(kind, _TUPLE):
+        members = [_pointer_type(member) for member in kind]
+        return types.BaseTuple.from_types(members, getattr(kind, "instance_class", None))
+    if isinstance(kind, types.Array) and kind.layout != "C":
+        raise TypeError("kernels take only C-contiguous arrays")
+    return types.CPointer(kind.dtype) if isinstance(kind, types.Array) else kind
+
+
+def _pointer(context: Any, builder: Any, kind: Any, value: Any) -> Any:
+    if isinstance(kind, _TUPLE):
+        members = map(
+            partial(_pointer, context, builder), kind, cgutils.unpack_tuple(builder, value)
+        )
+        return context.make_tuple(builder, _pointer_type(kind), list(members))
+    if isinstance(kind, types.Array):
+        return builder.extract_value(
+            value, context.data_model_manager[kind].get_field_position("data")
+        )
+    return value
+
+
+@intrinsic
+def pointers(_: Any, arrays: Any) -> Any:
+    """An array, or a tuple with arrays in it, as pointers to their first elements.
+
+    Indexing a pointer compiles and runs faster, as it knows no shape and no negative index. It does
+    not keep its array alive, so take it only from a kernel's arguments.
+    """
+
+    def build(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        return _pointer(context, builder, arrays, values[0])
+
+    return _pointer_type(arrays)(arrays), build
+
+
+def _at(builder: Any, pointer: Any, offset: Any, kind: Any) -> Any:
+    return builder.bitcast(builder.gep(pointer, [offset]), kind.as_pointer())
 
 
 def address(context: Any, builder: Any, array: Any, values: Any, pointer: Any) -> Any:
     """Emit a `pointer` into an array. `values` start with the array and the offset."""
-    data = context.make_array(array)(context, builder, values[0]).data
-    return builder.bitcast(builder.gep(data, [values[1]]), pointer)
+    start = _pointer(context, builder, array, values[0])
+    return builder.bitcast(builder.gep(start, [values[1]]), pointer)
+
+
+def _spread(builder: Any, number: Any, count: int = LANES) -> Any:
+    blank = ir.VectorType(number.type, count)(None)
+    first = builder.insert_element(blank, number, _INT32(0))
+    return builder.shuffle_vector(first, blank, ir.VectorType(_INT32, count)(None))
 
 
 def _loader(count: int) -> Any:
@@ -66,21 +128,14 @@ def _loader(count: int) -> Any:
             pointer = context.get_value_type(signature.return_type).as_pointer()
             return builder.load(address(context, builder, array, values, pointer), align=1)
 
-        if array.layout == "C":
-            return Lanes(array.dtype, count)(array, types.intp), build
-        return None
+        return Lanes(_pointer_type(array).dtype, count)(array, types.intp), build
 
     return intrinsic(load)
 
 
 def _repeater(count: int) -> Any:
     def repeat(_: Any, number: Any) -> Any:
-        def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-            blank = ir.Constant(context.get_value_type(signature.return_type), None)
-            first = builder.insert_element(blank, values[0], ir.IntType(32)(0))
-            return builder.shuffle_vector(first, blank, ir.VectorType(ir.IntType(32), count)(None))
-
-        return Lanes(number, count)(number), build
+        return Lanes(number, count)(number), _emitting(partial(_spread, count=count))
 
     return intrinsic(repeat)
 
@@ -89,77 +144,239 @@ load, load_wide = _loader(LANES), _loader(WIDE)
 repeat, repeat_wide = _repeater(LANES), _repeater(WIDE)
 
 
+def _converted(context: Any, builder: Any, value: Any, lanes: Lanes, dtype: Any) -> Any:
+    """Lanes to a float type that is no narrower, or floats to integers by truncation."""
+    kind = context.get_value_type(Lanes(dtype, lanes.count))
+    if lanes.dtype == dtype:
+        return value
+    if not isinstance(lanes.dtype, types.Float):
+        return (builder.sitofp if lanes.dtype.signed else builder.uitofp)(value, kind)
+    return (builder.fpext if isinstance(dtype, types.Float) else builder.fptoui)(value, kind)
+
+
+def _converter(dtype: Any) -> Any:
+    def convert(_: Any, lanes: Any) -> Any:
+        def build(context: Any, builder: Any, _: Any, values: Any) -> Any:
+            return _converted(context, builder, values[0], lanes, dtype)
+
+        return Lanes(dtype, lanes.count)(lanes), build
+
+    return intrinsic(convert)
+
+
+singles, doubles = _converter(types.float32), _converter(types.float64)
+
+
 @intrinsic
 def store(_: Any, array: Any, offset: Any, lanes: Any) -> Any:
     def build(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        place = address(context, builder, array, values, values[2].type.as_pointer())
-        builder.store(values[2], place, align=1)
+        value = _converted(context, builder, values[2], lanes, _pointer_type(array).dtype)
+        builder.store(
+            value, address(context, builder, array, values, value.type.as_pointer()), align=1
+        )
 
-    if array.layout == "C" and array.dtype == lanes.dtype:
-        return types.void(array, types.intp, lanes), build
-    return None
+    return types.void(array, types.intp, lanes), build
+
+
+def _prefetch(builder: Any, pointer: Any, offset: Any) -> None:
+    signature = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[_INT32] * 3])
+    function = cgutils.get_or_insert_function(builder.module, signature, "llvm.prefetch.p0")
+    read, level_two, data = map(_INT32, (0, 2, 1))
+    builder.call(function, [_at(builder, pointer, offset, ir.IntType(8)), read, level_two, data])
 
 
 @intrinsic
 def prefetch(_: Any, array: Any, offset: Any) -> Any:
     def build(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        place = address(context, builder, array, values, voidptr_t)
-        read, level_two, data = (ir.IntType(32)(flag) for flag in (0, 2, 1))
-        signature = ir.FunctionType(ir.VoidType(), [voidptr_t, *[read.type] * 3])
-        function = get_or_insert_function(builder.module, signature, "llvm.prefetch.p0")
-        builder.call(function, [place, read, level_two, data])
+        _prefetch(builder, _pointer(context, builder, array, values[0]), values[1])
 
     return types.void(array, types.intp), build
 
 
-def _define_operator(symbol: Any, instruction: str) -> None:
+def _define_operator(symbol: Any, name: str) -> None:
     def result(left: Any, right: Any) -> Any:
-        are_singles = isinstance(left, Lanes) and left == right and left.dtype == types.float32
-        return left if are_singles else None
+        return left if isinstance(left, Lanes) and left == right else None
 
     type_callable(symbol)(lambda _: result)
 
     @lower_builtin(symbol, Lanes, Lanes)
-    def build(_: Any, builder: Any, __: Any, values: Any) -> Any:
-        return getattr(builder, instruction)(*values, flags=["contract"])
+    def build(_: Any, builder: Any, signature: Any, values: Any) -> Any:
+        if isinstance(signature.return_type.dtype, types.Float):
+            return getattr(builder, f"f{name}")(*values, flags=["contract"])
+        return getattr(builder, name)(*values)
 
 
-_define_operator(operator.add, "fadd")
-_define_operator(operator.sub, "fsub")
-_define_operator(operator.mul, "fmul")
+for _name in "add", "sub", "mul", "and_", "xor":
+    _define_operator(getattr(operator, _name), _name)
+
+
+def _on_one(emit: Callable[..., Any], result: Callable[[Any], Any] = lambda same: same) -> Any:
+    return intrinsic(lambda _, value: (result(value)(value), _emitting(emit)))
+
+
+def _chooser(comparison: str) -> Any:
+    """The left value where the comparison holds, so a NaN on the left gives way to the right."""
+
+    def choose(typing: Any, left: Any, right: Any) -> Any:
+        kind = typing.unify_types(left, right)
+        is_float = isinstance(getattr(kind, "dtype", kind), types.Float)
+
+        def emit(builder: Any, *pair: Any) -> Any:
+            compare = builder.fcmp_ordered if is_float else builder.icmp_signed
+            return builder.select(compare(comparison, *pair), *pair)
+
+        return kind(kind, kind), _emitting(emit)
+
+    return intrinsic(choose)
 
 
 @intrinsic
 def multiply_add(_: Any, a: Any, b: Any, c: Any) -> Any:
     """`a * b + c`, on lanes or on single floats, rounded alike in both."""
-
-    def build(_: Any, builder: Any, __: Any, values: Any) -> Any:
-        return call(builder, "fmuladd", values[0].type, *values)
-
-    return a(a, a, a), build
+    return a(a, a, a), _emitting(lambda builder, *abc: call(builder, "fmuladd", abc[0].type, *abc))
 
 
 @intrinsic
 def greater(_: Any, a: Any, b: Any) -> Any:
     """A bit mask of the lanes where `a > b`."""
 
-    def build(_: Any, builder: Any, __: Any, values: Any) -> Any:
-        bits = builder.bitcast(builder.fcmp_ordered(">", *values), ir.IntType(a.count))
-        return builder.zext(bits, ir.IntType(64))
+    def emit(builder: Any, *pair: Any) -> Any:
+        compare = builder.fcmp_ordered if isinstance(a.dtype, types.Float) else builder.icmp_signed
+        return builder.zext(
+            builder.bitcast(compare(">", *pair), ir.IntType(a.count)), cgutils.intp_t
+        )
 
-    return types.int64(a, a), build
+    return types.intp(a, a), _emitting(emit)
+
+
+def _smallest(builder: Any, lanes: Any) -> Any:
+    return call(builder, "vector.reduce.fmin", lanes.type.element, lanes, flags=("nnan", "nsz"))
+
+
+def _total(builder: Any, lanes: Any) -> Any:
+    zero = lanes.type.element(0)
+    if isinstance(zero.type, ir.IntType):
+        return call(builder, "vector.reduce.add", zero.type, lanes)
+    return call(builder, "vector.reduce.fadd", zero.type, zero, lanes, flags=("reassoc", "nsz"))
+
+
+def _linear(builder: Any, lanes: Any, *factor_and_term: float) -> Any:
+    constants = (_SINGLES([number] * LANES) for number in factor_and_term)
+    return call(builder, "fmuladd", _SINGLES, lanes, *constants)
+
+
+def _rough_exp2(builder: Any, lanes: Any) -> Any:
+    bits = builder.fptosi(_linear(builder, lanes, _MANTISSA, 127 * _MANTISSA), _INTEGERS)
+    return builder.bitcast(bits, _SINGLES)
+
+
+def _rough_log2(builder: Any, lanes: Any) -> Any:
+    bits = builder.sitofp(builder.bitcast(lanes, _INTEGERS), _SINGLES)
+    return _linear(builder, bits, 1 / _MANTISSA, -127.0)
+
+
+# On signed numbers too, where `min` and `max` would each be compiled first.
+lower, higher = _chooser("<"), _chooser(">")
+smallest = _on_one(_smallest, lambda lanes: lanes.dtype)
+total = _on_one(_total, lambda lanes: lanes.dtype)
+root = _on_one(lambda builder, value: call(builder, "sqrt", value.type, value))
+count_bits = _on_one(lambda builder, value: call(builder, "ctpop", value.type, value))
+# The position of the lowest set bit of a mask that is not zero.
+lowest_bit = _on_one(lambda builder, mask: builder.cttz(mask, cgutils.true_bit))
+# A float's bits are a piecewise linear logarithm: within 7%, for exponents inside (-127, 128).
+rough_exp2, rough_log2 = _on_one(_rough_exp2), _on_one(_rough_log2)
+
+
+def _shared_bits(builder: Any, *pair: Any) -> Any:
+    return call(builder, "ctpop", _INTEGERS, builder.and_(*pair))
+
+
+def _paired_products(builder: Any, *pair: Any) -> Any:
+    """Spelt so that LLVM finds the instruction that multiplies and adds pairs of int16."""
+    narrow, wide = (ir.VectorType(ir.IntType(bits), 2 * LANES) for bits in (16, 32))
+    products = builder.mul(*(builder.sext(builder.bitcast(side, narrow), wide) for side in pair))
+    places = (_INTEGERS(list(range(first, 2 * LANES, 2))) for first in (0, 1))
+    return builder.add(*(builder.shuffle_vector(products, products, half) for half in places))
+
+
+@intrinsic(prefer_literal=True)
+def tile_products(_: Any, rows: Any, panels: Any, count: Any, length: Any, out: Any) -> Any:
+    """Inner products of `TILE_ROWS` points with `count` times `LANES` others, into `out` by panel.
+
+    `rows` points at length × `TILE_ROWS` numbers, and `panels` at count × length × `LANES`. An
+    int32 is two int16 coordinates, and a uint32 is 32 bits. What follows the rows is prefetched.
+    """
+    multiply = _paired_products if rows.dtype.signed else _shared_bits
+
+    def emit(builder: Any, rows: Any, panels: Any, _: Any, length: Any, out: Any) -> None:
+        index, zero = cgutils.intp_t, _INTEGERS(None)
+        panels, out = (
+            builder.bitcast(pointer, _INTEGERS.as_pointer()) for pointer in (panels, out)
+        )
+        places = list(product(range(TILE_ROWS), range(count.literal_value)))
+        sums = [cgutils.alloca_once_value(builder, zero) for _ in places]
+        with cgutils.for_range(builder, length) as loop:
+            own = builder.gep(rows, [builder.mul(loop.index, index(TILE_ROWS))])
+            _prefetch(builder, own, builder.mul(length, index(TILE_ROWS)))
+            for (row, panel), held in zip(places, sums, strict=True):
+                at = builder.add(loop.index, builder.mul(length, index(panel)))
+                left = _spread(builder, builder.load(builder.gep(own, [index(row)])))
+                products = multiply(builder, left, builder.load(builder.gep(panels, [at]), align=1))
+                builder.store(builder.add(builder.load(held), products), held)
+        for (row, panel), held in zip(places, sums, strict=True):
+            builder.store(builder.load(held), builder.gep(out, [index(panel * TILE_ROWS + row)]), 1)
+
+    return types.void(rows, panels, count, types.intp, out), _emitting(emit)
 
 
 @intrinsic
-def lowest_bit(_: Any, mask: Any) -> Any:
-    """The position of the lowest set bit of a mask that is not zero."""
-
-    def build(_: Any, builder: Any, __: Any, values: Any) -> Any:
-        return builder.cttz(values[0], ir.IntType(1)(1))
-
-    return types.int64(types.int64), build
+def shifted(_: Any, pointer: Any, offset: Any) -> Any:
+    return pointer(pointer, types.intp), _emitting(lambda builder, p, at: builder.gep(p, [at]))
 
 
 @intrinsic
-def count_bits(_: Any, word: Any) -> Any:
-    return word(word), lambda _, builder, __, values: builder.ctpop(values[0])
+def where_positive(_: Any, test: Any, chosen: Any, otherwise: Any) -> Any:
+    def emit(builder: Any, test: Any, *pair: Any) -> Any:
+        return builder.select(builder.fcmp_ordered(">", test, test.type(None)), *pair)
+
+    return chosen(test, chosen, chosen), _emitting(emit)
+
+
+def _full_adder(context: Any, builder: Any, digit: Any, a: Any, b: Any) -> tuple[Any, Any]:
+    """The sum and carry of three bits. AVX-512 needs two instructions, but LLVM finds only four."""
+    if "+avx512f" not in context.codegen().magic_tuple()[2]:
+        odd = builder.xor(a, b)
+        return builder.xor(odd, digit), builder.or_(builder.and_(odd, digit), builder.and_(a, b))
+    signature = ir.FunctionType(_INTEGERS, [*[_INTEGERS] * 3, _INT32])
+    name = "llvm.x86.avx512.pternlog.d.512"
+    by_truth_table = cgutils.get_or_insert_function(builder.module, signature, name)
+    digit = builder.call(by_truth_table, [digit, a, b, _INT32(0x96)])
+    return digit, builder.call(by_truth_table, [a, b, digit, _INT32(0xD4)])
+
+
+@intrinsic
+def add_planes(_: Any, counters: Any, planes: Any, offsets: Any) -> Any:
+    """Count the ones at each bit position of the lanes at `PLANES_AT_ONCE` offsets of `planes`.
+
+    The counts are added to `counters`, five lanes with a binary digit each. Returns the carry.
+    """
+
+    def build(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        counters, planes, offsets = values
+        places = [_at(builder, counters, _INT32(digit * LANES), _INTEGERS) for digit in range(5)]
+        digits, unread = [builder.load(at, align=1) for at in places], iter(range(PLANES_AT_ONCE))
+
+        def carry(digit: int) -> Any:
+            if digit < 0:
+                offset = builder.load(builder.gep(offsets, [_INT32(next(unread))]))
+                return builder.load(_at(builder, planes, offset, _INTEGERS), align=1)
+            a, b = carry(digit - 1), carry(digit - 1)
+            digits[digit], carried = _full_adder(context, builder, digits[digit], a, b)
+            return carried
+
+        last = carry(len(digits) - 1)
+        for digit, at in zip(digits, places, strict=True):
+            builder.store(digit, at, align=1)
+        return last
+
+    return Lanes(planes.dtype)(counters, planes, offsets), build

@@ -62,6 +62,16 @@ def test_any_matrix_will_do():
         assert_best(soft_cosine_neighbors(queries, train, 5, S=form), expected.T, 5)
 
 
+def test_all_pairs_keep_double_precision_at_any_size_and_scale():
+    rng = np.random.default_rng(0)
+    S = rng.uniform(size=(N_TERMS, N_TERMS)) * (rng.uniform(size=(N_TERMS, N_TERMS)) < 0.3)
+    X, Y = documents(0, 40), documents(1, 70)
+    expected = formula(X, Y, S)
+    for rows, columns, scale in (40, 70, 1), (40, 32, 1e100), (1, 1, 1e-100), (0, 5, 1), (5, 0, 1):
+        found = soft_cosine(X[:rows], Y[:columns], S * scale)
+        np.testing.assert_allclose(found, expected[:rows, :columns], rtol=1e-13, strict=True)
+
+
 def test_dense_measure_equals_the_formula(vectors):
     unit = vectors / np.maximum(np.linalg.norm(vectors, axis=1), 1e-30)[:, None]
     queries, train = documents(0, 70), documents(1, 90)
@@ -173,10 +183,10 @@ def test_restriction_equals_indexing(vectors):
     [
         ({"k": 0}, "k must be"),
         ({"threads": 0}, "threads must be"),
-        ({"X_query": np.ones(2)}, "X_query must be a documents × terms"),
+        ({"X_query": np.ones(2)}, "X_query must be a matrix"),
         ({"X_query": np.eye(3)}, "X_query has 3 terms, but X_train has 2"),
         ({"X_train": np.zeros((0, 2))}, "no documents"),
-        ({"X_train": [[0, 1], [np.nan, 0]]}, "X_train: row 1 holds NaN"),
+        ({"X_train": [[0, 1], [np.nan, 0]]}, "X_train, row 1, column 0: .* finite"),
         ({"X_train": [[1e30, 0]], "normalize": False}, "X_train holds"),
         ({"S": np.eye(3)}, "S must be"),
         ({"S": [[1, np.nan], [0, 1]]}, "S holds NaN"),

@@ -30,13 +30,29 @@ def test_finds_the_highest_cosines(n, limit):
 
 
 @pytest.mark.parametrize("order", ["C", "F"])
-@pytest.mark.parametrize("dimensions", [1, 5, 64, 300, 1000])
+@pytest.mark.parametrize("dimensions", [1, 5, 32, 64, 300, 1000])
 def test_one_bit_vectors_are_exact_and_ties_go_to_the_lowest_index(dimensions, order):
     signs = np.random.default_rng(dimensions).choice([-1.0, 1.0], (700, dimensions))
     found = find_term_neighbors(np.asarray(signs / 3, order=order), 25)
     indices, cosines = best_others(signs @ signs.T / dimensions, 25)
     np.testing.assert_array_equal(found.indices, indices)
     np.testing.assert_array_equal(found.cosines, cosines.astype(np.float32))
+
+
+@pytest.mark.parametrize("share", [0.02, 0.98, 1])
+@pytest.mark.parametrize(("n", "limit"), [(2, 1), (512, 600), (1025, 3)])
+def test_one_bit_vectors_of_mostly_one_sign(n, limit, share):
+    signs = np.where(np.random.default_rng(n).random((n, 128)) < share, 1.0, -1.0)
+    found = find_term_neighbors(signs, limit)
+    expected = best_others(signs @ signs.T / 128, min(limit, n - 1))
+    np.testing.assert_equal((found.indices, found.cosines), expected)
+
+
+@pytest.mark.parametrize("rounded", [np.asarray, np.sign, np.rint])
+def test_threads_change_nothing(rounded):
+    vectors = rounded(np.random.default_rng(0).normal(size=(2100, 4)))
+    expected = vars(find_term_neighbors(vectors, 30))
+    np.testing.assert_equal(vars(find_term_neighbors(vectors, 30, threads=3)), expected)
 
 
 def test_float_ties_go_to_the_lowest_index():
@@ -53,8 +69,20 @@ def test_survives_a_round_trip(tmp_path, vectors):
     np.testing.assert_equal(vars(TermNeighbors.load(tmp_path / "n.npz")), vars(found))
 
 
-def test_rejects_lists_that_point_outside_the_words(tmp_path):
-    found = find_term_neighbors(np.eye(3), 2)
-    dataclasses.replace(found, indices=found.indices + 1).save(tmp_path / "n.npz")
+@pytest.mark.parametrize(
+    "damage",
+    [
+        {"indices": np.int32([[1, 3], [0, 2], [0, 1]])},
+        {"indices": np.int32([[1, -1], [0, 2], [0, 1]])},
+        {"indices": np.int32([[1, 1], [0, 2], [0, 1]])},
+        {"indices": np.int32([[1, 0], [0, 2], [0, 1]])},
+        {"indices": np.float32([[1, 2], [0, 2], [0, 1]])},
+        {"cosines": np.full((3, 2), np.nan, np.float32)},
+        {"embedded": np.array([0, 1, 3])},
+        {"n_terms": 3.5},
+    ],
+)
+def test_rejects_lists_that_do_not_fit_the_words(tmp_path, damage):
+    dataclasses.replace(find_term_neighbors(np.eye(3), 2), **damage).save(tmp_path / "n.npz")
     with pytest.raises(InputError, match=r"n\.npz: damaged"):
         TermNeighbors.load(tmp_path / "n.npz")

@@ -1,51 +1,67 @@
 import numpy as np
 import ot
 import pytest
+from scipy.spatial.distance import cdist
 
 from termwise.algorithms.similarity import transport
-from termwise.algorithms.similarity.transport import TOTAL_MASS, transport_cost
+from termwise.algorithms.similarity.transport import TOTAL_MASS, Transport
+from termwise.algorithms.similarity.wmd_costs import RADIUS, WordSpace
 from termwise.core.errors import InputError
+from termwise.core.simd import padded
 
 
-def random_problem(rng, rows, columns, degenerate):
-    if degenerate:
+def random_problem(rng, rows, columns, kind):
+    """The vectors of the rows and then the columns, and the masses of each."""
+    if kind == "degenerate":
         unit = TOTAL_MASS // (rows * columns)
         masses = np.full(rows, unit * columns), np.full(columns, unit * rows)
-        return rng.integers(0, 3, (rows, columns)).astype(float), *masses
+        return rng.integers(0, 3, (rows + columns, 2)).astype(float), *masses
     cuts = (np.sort(rng.integers(1, TOTAL_MASS, size - 1)) for size in (rows, columns))
     masses = (np.diff(cut, prepend=0, append=TOTAL_MASS) for cut in cuts)
-    return rng.random((rows, columns)), *masses
+    # Far from the origin, rough costs hardly tell the arcs apart.
+    return rng.random((rows + columns, 5)) + 500 * (kind == "far"), *masses
 
 
-@pytest.mark.parametrize("degenerate", [False, True])
+def solver(vectors, row_mass, column_mass, band):
+    space, rows = WordSpace(vectors, np.arange(len(vectors))), np.arange(len(row_mass) + 1)
+    width = padded(len(column_mass))
+    columns = np.minimum(len(rows) + np.arange(width), len(vectors))
+    table = np.empty((padded(len(rows)), width), np.uint16)[: len(rows)]
+    space.fill_table(space.on_grid(rows), columns, table)
+    query_mass = np.pad(column_mass, (0, width + 1 - len(column_mass)))
+    column_of = np.full(len(rows), width, np.int32)
+    problem = Transport(space, table, (rows, columns), column_of, query_mass, len(rows), band)
+    terms = rows[1:].astype(np.int32)
+    return lambda hint: space.unit * problem.cost(terms, row_mass, np.float32(hint))
+
+
+@pytest.mark.parametrize("kind", ["random", "degenerate", "far"])
 @pytest.mark.parametrize("shape", [(1, 1), (1, 9), (9, 1), (2, 2), (7, 30), (32, 32), (150, 70)])
-def test_equals_pot_whatever_the_hint(shape, degenerate):
+def test_equals_pot_whatever_the_hint_and_the_band(shape, kind):
     rng = np.random.default_rng(shape)
-    for _ in range(10):
-        costs, supply, demand = random_problem(rng, *shape, degenerate)
-        hints = [size * rng.normal(size=shape[1]) for size in (0, 1, 1e30)]
-        results = {transport_cost(costs.copy(), supply, demand, hint) for hint in hints}
+    for _ in range(5):
+        vectors, supply, demand = random_problem(rng, *shape, kind)
+        hints = [size * rng.normal(size=padded(shape[1])) for size in (0, RADIUS, 1e12)]
+        solvers = [solver(vectors, supply, demand, band) for band in (0, 300)]
+        results = {solve(hint) for solve in solvers for hint in hints}
         assert len(results) == 1
+        costs = cdist(vectors[: shape[0]], vectors[shape[0] :])
         expected = ot.emd2(supply / TOTAL_MASS, demand / TOTAL_MASS, costs)
         assert results.pop() == pytest.approx(expected, abs=1e-11)
 
 
-def test_padding_is_ignored_and_free_transport_costs_nothing():
+def test_free_transport_costs_nothing():
     halves = np.full(2, TOTAL_MASS // 2)
-    costs = np.array([[1, 2, np.nan], [2, 7, 1e300]])
-    assert transport_cost(costs, halves, halves, np.zeros(2)) == 2
-    assert transport_cost(np.zeros((2, 2)), halves, halves, np.zeros(2)) == 0
+    assert solver(np.tile([1.0, 2.0], (4, 1)), halves, halves, 0)(np.zeros(16)) == 0
 
 
 def test_running_out_of_pivots_is_an_error(monkeypatch):
     monkeypatch.setattr(transport, "_PIVOTS_PER_NODE", 0)
-    problem = random_problem(np.random.default_rng(0), 20, 20, degenerate=False)
+    solve = solver(*random_problem(np.random.default_rng(0), 20, 20, "random"), 0)
     with pytest.raises(RuntimeError, match="no optimum"):
-        transport_cost(*problem, np.zeros(20))
+        solve(np.zeros(32))
 
 
 def test_a_problem_too_large_for_the_integers_is_refused():
-    rows = 2**20
-    supply = np.full(rows, TOTAL_MASS // rows)
     with pytest.raises(InputError, match="the limit is"):
-        transport_cost(np.ones((rows, 1)), supply, np.array([TOTAL_MASS]), np.zeros(1))
+        Transport(None, np.empty((1, 16)), None, None, None, 2**20, 0)

@@ -6,6 +6,8 @@ from scipy.spatial.distance import cdist
 
 from termwise import wmd, wmd_neighbors
 from termwise.algorithms.similarity import wmd_search
+from termwise.algorithms.similarity.transport import Transport
+from termwise.algorithms.similarity.wmd_documents import prepare
 from termwise.core.errors import InputError
 
 TERMS = 120
@@ -60,6 +62,7 @@ def test_distances_equal_pyemd(rng, vectors):
     costs = cdist(vectors, vectors)
     expected = [[pyemd.emd(x / x.sum(), y / y.sum(), costs) for y in Y] for x in X]
     np.testing.assert_allclose(wmd(X, Y, vectors), expected, rtol=1e-9, atol=1e-8)
+    np.testing.assert_allclose(wmd(Y, X, vectors).T, expected, rtol=1e-9, atol=1e-8)
 
 
 def test_distances_are_symmetric_and_zero_between_equal_distributions(rng, vectors):
@@ -79,29 +82,30 @@ def test_search_equals_brute_force(rng, vectors, k):
 
 def test_no_bound_exceeds_its_distance(rng, vectors, monkeypatch):
     queries, train = documents(rng, 4), documents(rng, 60)
-    next_candidate, distance = wmd_search.next_candidate, wmd_search.distance
+    next_candidate, solve, compared = wmd_search.next_candidate, Transport.cost, []
+    space, _ = prepare(vectors, queries=queries, train=train)
     bounds = []
 
-    def record(*arguments):
-        member = next_candidate(*arguments)
-        bounds.append(arguments[6][member])
+    def record(problem, progress, *arguments):
+        member = next_candidate(problem, progress, *arguments)
+        bounds.append(progress.bounds[member])
         return member
 
-    def compare(space, *arguments):
-        value = distance(space, *arguments)
-        assert bounds[-1] <= value / space.unit + space.slack
-        return value
+    def compare(*arguments):
+        cost = solve(*arguments)
+        compared.append(bounds[-1] <= cost / space.step + space.slack)
+        return cost
 
     monkeypatch.setattr(wmd_search, "next_candidate", record)
-    monkeypatch.setattr(wmd_search, "distance", compare)
+    monkeypatch.setattr(Transport, "cost", compare)
     wmd_neighbors(queries, train, vectors, len(train))
-    assert len(bounds) > len(queries) * len(train)
+    assert compared == [True] * len(queries) * len(train)
 
 
 @pytest.mark.parametrize("name", ["single", "one bit"])
 def test_search_solves_few_pairs(rng, name, monkeypatch):
-    solve, solved = wmd_search.transport_cost, []
-    monkeypatch.setattr(wmd_search, "transport_cost", lambda *a: solved.append(1) or solve(*a))
+    solve, solved = Transport.cost, []
+    monkeypatch.setattr(Transport, "cost", lambda *a: solved.append(1) or solve(*a))
     counts = rng.poisson(0.3, (1010, TERMS))
     wmd_neighbors(counts[:10], counts[10:], EMBEDDINGS[name](rng), 5)
     assert 10 * 5 <= len(solved) < 10 * 10
@@ -117,9 +121,9 @@ def test_threads_and_blocks_change_nothing(rng, vectors):
     np.testing.assert_array_equal(wmd(queries, train, vectors, threads=3), everything)
 
 
-@pytest.mark.parametrize("cells", [1, 5000])
-def test_search_in_parts_equals_brute_force(rng, cells, monkeypatch):
-    monkeypatch.setattr(wmd_search, "_MAX_CELLS", cells)
+@pytest.mark.parametrize("size", [1, 20_000])
+def test_search_in_parts_equals_brute_force(rng, size, monkeypatch):
+    monkeypatch.setattr(wmd_search, "_MAX_BYTES", size)
     train = np.tile(documents(rng, 30), (2, 1))
     assert_brute_force(documents(rng, 4), train, EMBEDDINGS["missing"](rng), 7, threads=2)
 
@@ -175,15 +179,17 @@ def test_wide_untidy_matrices_are_read_and_left_alone(rng):
         ({"X_query": [[1, 0], [0, -1]]}, "X_query, row 1, column 1: .* not negative"),
         ({"X_train": [[0, 0], [np.nan, 1]]}, "X_train, row 1, column 0: .* finite"),
         ({"X_train": sparse.csr_array([[1, np.inf]])}, "X_train, row 0, column 1"),
-        ({"X_query": [1, 0]}, "X_query must be a documents × terms matrix"),
+        ({"X_query": [1, 0]}, "X_query must be a matrix"),
         ({"X_query": [["a", "b"]]}, "real numbers"),
         ({"X_train": np.eye(3)}, "X_train has 3 columns, but vectors has 2 rows"),
-        ({"vectors": [[1], [np.nan]]}, "vectors, row 1"),
-        ({"vectors": [[-np.inf], [1]]}, "vectors, row 0"),
+        ({"vectors": [[1], [np.nan]]}, "vectors: row 1"),
+        ({"vectors": [[-np.inf], [1]]}, "vectors: row 0"),
         ({"vectors": None}, "terms × dimensions"),
-        ({"k": 0}, "k must be a positive integer"),
-        ({"k": 1.5}, "k must be a positive integer"),
-        ({"threads": 0}, "threads must be a positive integer"),
+        ({"vectors": np.empty((2, 0))}, "no dimensions"),
+        ({"vectors": [[1.7e308], [-1e308]], "k": 2}, "too long"),
+        ({"k": 0}, "k must be a whole number"),
+        ({"k": 1.5}, "k must be a whole number"),
+        ({"threads": 0}, "threads must be a whole number"),
     ],
 )
 def test_bad_input(change, message):

@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import splu
 
+from termwise.core.checks import checked_csr
 from termwise.core.errors import InputError
 
 _ADVICE = "Build it with symmetric=True and dominant=True."
@@ -16,9 +17,9 @@ def permuted_cholesky(S: Any) -> tuple[sparse.csr_array, np.ndarray]:
 
     Those rows are the terms' embeddings: with F = P'L, which is `L[rows]`, F F' = S.
     """
-    if np.ndim(S) != 2 or np.shape(S)[0] != np.shape(S)[1]:
-        raise InputError(f"S must be terms × terms, not {np.shape(S)}")
-    S = sparse.csc_array(S, dtype=np.float64, copy=True)
+    S = checked_csr("S", S).tocsc().astype(np.float64)
+    if S.shape[0] != S.shape[1]:
+        raise InputError(f"S must be terms × terms, not {S.shape}")
     if not np.isfinite(S.data).all():
         raise InputError("S holds NaN or infinity")
     if (S != S.T).nnz:

@@ -1,20 +1,16 @@
-"""Checks and conversions of what the soft cosine functions are given."""
+"""Checks and conversions of what the similarity functions are given."""
 
-from numbers import Integral
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
+from termwise.core.checks import checked_csr, checked_matrix, first_bad_entry, real_array
 from termwise.core.errors import InputError
 
 # Products of three such numbers, and their sums, stay within float32.
 _LARGEST = 1e9
-
-
-def check_count(name: str, value: object, least: int) -> None:
-    if not isinstance(value, Integral) or int(value) < least:
-        raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}")
+_ROWS_AT_ONCE = 256
 
 
 def check_magnitude(name: str, values: np.ndarray) -> None:
@@ -22,16 +18,17 @@ def check_magnitude(name: str, values: np.ndarray) -> None:
         raise InputError(f"{name} holds NaN, infinity or a number beyond ±{_LARGEST:.0e}")
 
 
-def as_documents(name: str, X: Any) -> sparse.csr_array:
+def as_documents(name: str, X: Any, *, signed: bool = True) -> sparse.csr_array:
     """A float64 copy of a documents × terms matrix, without repeated entries or stored zeros."""
-    if np.ndim(X) != 2:
-        raise InputError(f"{name} must be a documents × terms matrix, not of shape {np.shape(X)}")
-    X = sparse.csr_array(X, dtype=np.float64, copy=True)
+    X = checked_csr(name, X)
+    X = sparse.csr_array((X.data, X.indices, X.indptr), X.shape, np.float64, copy=True)
     X.sum_duplicates()
     X.eliminate_zeros()
-    if not (finite := np.isfinite(X.data)).all():
-        row = np.searchsorted(X.indptr, finite.argmin(), side="right") - 1
-        raise InputError(f"{name}: row {row} holds NaN or infinity")
+    if bad := first_bad_entry(X, signed=signed):
+        rule = "finite" if signed else "finite and not negative"
+        raise InputError(
+            f"{name}, row {bad[0]}, column {bad[1]}: weights must be {rule}, but this is {bad[2]}"
+        )
     return X
 
 
@@ -46,23 +43,31 @@ def as_document_pair(**matrices: Any) -> tuple[sparse.csr_array, sparse.csr_arra
 
 def as_term_matrix(S: Any, n_terms: int) -> sparse.csc_array:
     """`S` by columns; not copied if it already is."""
-    if np.shape(S) != (n_terms, n_terms):
-        raise InputError(f"S must be terms × terms, {n_terms} × {n_terms}, not {np.shape(S)}")
-    return sparse.csc_array(S)
+    S = checked_matrix("S", S)
+    if S.shape != (n_terms, n_terms):
+        raise InputError(f"S must be terms × terms, {n_terms} × {n_terms}, not {S.shape}")
+    return S.tocsc()
 
 
 def as_vectors(vectors: Any, n_terms: int | None = None) -> np.ndarray:
-    vectors = np.asarray(vectors)
-    if vectors.ndim != 2 or vectors.dtype.kind not in "fiub":
+    vectors = real_array("vectors", vectors)
+    if vectors.ndim != 2:
         raise InputError(
-            "vectors must be a terms × dimensions array of numbers (see align_vectors), "
-            f"not {vectors.dtype} of shape {vectors.shape}"
+            "vectors must be a terms × dimensions array (see align_vectors), "
+            f"not of shape {vectors.shape}"
         )
     if n_terms is not None and len(vectors) != n_terms:
         raise InputError(f"vectors has {len(vectors)} rows, but there are {n_terms} terms")
-    if not (finite := np.isfinite(vectors).all(axis=1)).all():
-        raise InputError(f"vectors: row {finite.argmin()} holds NaN or infinity")
+    if not np.isfinite(vectors).all():
+        row = np.isfinite(vectors).all(axis=1).argmin()
+        raise InputError(f"vectors: row {row} holds NaN or infinity")
     return vectors
+
+
+def is_one_bit(vectors: np.ndarray) -> bool:
+    """Whether every entry is +c or -c."""
+    parts = (vectors[at : at + _ROWS_AT_ONCE] for at in range(0, len(vectors), _ROWS_AT_ONCE))
+    return all((np.abs(part) == abs(vectors[0, 0])).all() for part in parts)
 
 
 def unit_rows(vectors: np.ndarray) -> np.ndarray:

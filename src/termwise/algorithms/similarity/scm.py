@@ -12,31 +12,28 @@ from termwise.algorithms.similarity.inputs import (
     as_document_pair,
     as_term_matrix,
     as_vectors,
-    check_count,
     unit_rows,
 )
-from termwise.algorithms.similarity.scm_search import SoftCosineSearch, inverse_roots, scale_rows
+from termwise.algorithms.similarity.scm_search import SoftCosineSearch, scale_rows
+from termwise.core.checks import check_count
 from termwise.core.errors import InputError
 from termwise.core.threads import run_each
 
-_ROWS_PER_PRODUCT = 256
-
 
 def soft_cosine(X: Any, Y: Any, S: Any) -> np.ndarray:
-    """All soft cosines, `X S Y'` normalized, as a dense float64 array: for small inputs.
+    """All soft cosines, `X S Y'` normalized, as a dense float64 array.
 
     X and Y are documents × terms and S is terms × terms, sparse or dense. Scores are not clipped.
     A document whose x'Sx is not positive, such as an empty one, scores 0 against every other.
     """
     X, Y = as_document_pair(X=X, Y=Y)
-    S = sparse.csr_array(as_term_matrix(S, X.shape[1]), dtype=np.float64)
+    S = as_term_matrix(S, X.shape[1])
     if not np.isfinite(S.data).all():
         raise InputError("S holds NaN or infinity")
-    X, Y_columns = _normalized(X, S), _normalized(Y, S).T.tocsr()
-    scores = np.empty((X.shape[0], Y.shape[0]))
-    for rows in _stretches(X):
-        scores[rows] = (X[rows] @ S @ Y_columns).toarray()
-    return scores
+    if X.shape[0] == 0:
+        return np.empty((0, Y.shape[0]))
+    terms = DatasetTerms(X, Y, dtype=np.float64, checked=True)
+    return SoftCosineSearch(Y, X, terms=terms, checked=True).all_pairs(S)
 
 
 def soft_cosine_neighbors(
@@ -76,32 +73,23 @@ def soft_cosine_neighbors(
         vectors = as_vectors(vectors, X_train.shape[1])
         X_query, X_train = (_sum_vectors(X, vectors, normalize) for X in (X_query, X_train))
         X_query, X_train = as_document_pair(X_query=X_query, X_train=X_train)
-    terms = DatasetTerms(X_train, X_query)
+    terms = DatasetTerms(X_train, X_query, checked=True)
     preparations = (
-        partial(SoftCosineSearch, X_query, X_train, normalize=normalize, terms=terms),
+        partial(SoftCosineSearch, X_query, X_train, normalize=normalize, terms=terms, checked=True),
         partial(terms.restrict, S),
     )
     search, restricted = run_each(call, preparations, threads)
     return search.neighbors(k, restricted, threads=threads)
 
 
-def _stretches(X: sparse.csr_array) -> list[slice]:
-    starts = range(0, X.shape[0], _ROWS_PER_PRODUCT)
-    return [slice(start, start + _ROWS_PER_PRODUCT) for start in starts]
-
-
-def _normalized(X: sparse.csr_array, S: sparse.csr_array) -> sparse.csr_array:
-    scale_rows(X)
-    norms = np.empty(X.shape[0])
-    for rows in _stretches(X):
-        norms[rows] = (X[rows] @ S).multiply(X[rows]).sum(axis=1)
-    X.data *= np.repeat(inverse_roots(norms), np.diff(X.indptr))
-    return X
-
-
-def _sum_vectors(X: sparse.csr_array, vectors: np.ndarray, rescale: bool) -> np.ndarray:
+def _sum_vectors(X: sparse.csr_array, vectors: np.ndarray, rescale: bool) -> sparse.csr_array:
     """Each document's weighted sum of unit vectors, whose plain cosine is the dense measure."""
     if rescale:
         scale_rows(X)
     used = np.flatnonzero(np.bincount(X.indices, minlength=X.shape[1]))
-    return X[:, used].astype(np.float32) @ unit_rows(vectors[used])
+    sums = X[:, used].astype(np.float32) @ unit_rows(vectors[used])
+    # SciPy would search the array for its entries, which is slow.
+    count, width = sums.shape
+    columns = np.tile(np.arange(width, dtype=np.int32), count)
+    starts = np.arange(count + 1, dtype=sparse.get_index_dtype(maxval=sums.size)) * width
+    return sparse.csr_array((sums.ravel(), columns, starts), shape=sums.shape)

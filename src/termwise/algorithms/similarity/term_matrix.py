@@ -5,14 +5,16 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from termwise.algorithms.similarity.inputs import as_vectors, check_count
 from termwise.algorithms.similarity.term_neighbors import TermNeighbors, find_term_neighbors
+from termwise.core.checks import check_count, real_array
 from termwise.core.errors import InputError, unknown_choice
 from termwise.core.jit import kernel
+from termwise.core.simd import higher, pointers, shifted
+from termwise.core.threads import run_each
 
 OVERFLOW_RULES = ("gensim", "paper")
 
-_ROWS_PER_SORT = 256
+_ROWS_PER_SORT = 1024
 
 
 def similarity_matrix(
@@ -25,6 +27,7 @@ def similarity_matrix(
     dominant: bool = False,
     idf: Any = None,
     overflow: str = "gensim",
+    threads: int = 1,
 ) -> sparse.csc_array:
     """The sparse terms × terms matrix of gensim's `SparseTermSimilarityMatrix`, as float32.
 
@@ -41,17 +44,13 @@ def similarity_matrix(
         Words choose, and are chosen, by descending idf; without it, by index.
     overflow : "gensim" or "paper"
         When an entry would break dominance, try the next one, or leave the column.
+    threads : changes the speed, never the result.
     """
-    vectors = as_vectors(vectors)
     _check_settings(threshold, exponent, overflow)
-    _check_idf(idf, len(vectors))
-    S = MatrixBuilder(find_term_neighbors(vectors, limit), limit, idf).build(
-        threshold=threshold,
-        exponent=exponent,
-        symmetric=symmetric,
-        dominant=dominant,
-        overflow=overflow,
+    builder = MatrixBuilder(
+        find_term_neighbors(vectors, limit, threads=threads), limit, idf, threads
     )
+    S = builder._choose(threshold, exponent, symmetric, dominant, overflow)
     S.sort_indices()
     return S
 
@@ -62,18 +61,21 @@ class MatrixBuilder:
     Vary the exponent innermost: without dominance the last choice of entries is reused.
     """
 
-    def __init__(self, neighbors: TermNeighbors, limit: int, idf: Any = None) -> None:
+    def __init__(
+        self, neighbors: TermNeighbors, limit: int, idf: Any = None, threads: int = 1
+    ) -> None:
         check_count("limit", limit, 0)
         if limit > neighbors.limit:
             raise InputError(f"limit is {limit}, but only {neighbors.limit} neighbours were found")
-        _check_idf(idf, neighbors.n_terms)
         self._neighbors = neighbors
         n, width = neighbors.indices[:, :limit].shape
         # Beyond twice the width no column can fill up or run short of room for its candidates.
         self._limit = min(int(limit), 2 * width)
-        priority = np.zeros(n) if idf is None else np.asarray(idf, float)[neighbors.embedded]
+        priority = (
+            np.zeros(n) if idf is None else _as_idf(idf, neighbors.n_terms)[neighbors.embedded]
+        )
         self._order = np.argsort(-priority, kind="stable")
-        self._candidates = _order_candidates(neighbors, width, self._order)
+        self._candidates = _order_candidates(neighbors, width, self._order, threads)
         self._last_choice: tuple[tuple[float, bool], sparse.csc_array] | None = None
 
     def build(
@@ -88,21 +90,21 @@ class MatrixBuilder:
         """As `similarity_matrix`, but the entries of a column are not sorted."""
         _check_settings(threshold, exponent, overflow)
         if dominant:
-            return self._choose(threshold, exponent, symmetric, True, overflow == "paper")
+            return self._choose(threshold, exponent, symmetric, True, overflow)
         if self._last_choice is None or self._last_choice[0] != (threshold, symmetric):
             self._last_choice = None  # frees the memory first
-            choice = self._choose(threshold, 1.0, symmetric, False, False)
+            choice = self._choose(threshold, 1.0, symmetric, False, overflow)
             self._last_choice = (threshold, symmetric), choice
         cosines = self._last_choice[1]
         data = np.empty_like(cosines.data)
-        _raise_all(cosines.data, float(exponent), data)
+        _raise_all(cosines.data, 0, float(exponent), data)
         # SciPy sorts indices in place, so matrices must not share them.
         return sparse.csc_array(
             (data, cosines.indices.copy(), cosines.indptr.copy()), shape=cosines.shape
         )
 
     def _choose(
-        self, threshold: float, exponent: float, symmetric: bool, dominant: bool, leave: bool
+        self, threshold: float, exponent: float, symmetric: bool, dominant: bool, overflow: str
     ) -> sparse.csc_array:
         n_terms, embedded = self._neighbors.n_terms, self._neighbors.embedded
         n, width = self._candidates[0].shape
@@ -111,15 +113,16 @@ class MatrixBuilder:
         # Each column gets room for all that it may hold; `_pack` closes the gaps in place.
         starts = embedded + np.arange(n) * width + 1
         rows, data = np.empty(size, index_type), np.empty(size, np.float32)
-        used = _fill_columns(
-            self._order,
-            _count_above(self._neighbors.cosines, width, float(threshold)),
+        used, indptr = np.zeros(n, np.int32), np.zeros(n_terms + 1, index_type)
+        flags = bool(symmetric), bool(dominant), bool(dominant and overflow == "paper")
+        _fill_columns(
             self._candidates,
-            (self._limit, float(exponent), bool(symmetric), dominant, leave),
-            (starts, rows, data),
+            (self._limit, float(threshold), float(exponent), *flags),
+            (self._order, starts, used, rows, data),
+            (np.zeros(n, np.float32), np.full(n, -1, np.int32), np.empty(width + 1, np.int32)),
+            np.empty(width, np.float32),
         )
-        indptr = np.zeros(n_terms + 1, index_type)
-        _pack(embedded, used, starts, rows, data, indptr)
+        _pack((embedded, starts, used, rows, data, indptr), n, n_terms)
         end = indptr[-1]
         return sparse.csc_array((data[:end], rows[:end], indptr), shape=(n_terms, n_terms))
 
@@ -138,92 +141,78 @@ def _check_settings(threshold: float, exponent: float, overflow: str) -> None:
         )
 
 
-def _check_idf(idf: Any, n_terms: int) -> None:
-    if idf is None:
-        return
-    if np.shape(idf) != (n_terms,):
-        raise InputError(f"idf must hold one number for each of {n_terms} terms: {np.shape(idf)}")
-    if (missing := np.isnan(np.asarray(idf, float))).any():
+def _as_idf(idf: Any, n_terms: int) -> np.ndarray:
+    idf = real_array("idf", idf).astype(float)
+    if idf.shape != (n_terms,):
+        raise InputError(f"idf must hold one number for each of {n_terms} terms: {idf.shape}")
+    if (missing := np.isnan(idf)).any():
         raise InputError(f"idf: term {missing.argmax()} is NaN")
+    return idf
 
 
 def _order_candidates(
-    neighbors: TermNeighbors, width: int, order: np.ndarray
+    neighbors: TermNeighbors, width: int, order: np.ndarray, threads: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each word's nearest `width`: words, cosines and ranks by cosine.
+    """Each word's nearest `width`: words, ranks by cosine, and flattened cosines.
 
     Both the rows and their entries follow `order`, so the greedy pass reads straight through.
     """
-    n = len(order)
-    rank_bits = width.bit_length()
+    n, rank_bits = len(order), width.bit_length()
     key_type: Any = np.uint32 if n << rank_bits < 2**32 else np.uint64
     turn = (np.argsort(order) << rank_bits).astype(key_type)
     words, cosines = np.empty((n, width), np.uint32), np.empty((n, width), np.float32)
     ranks = np.empty((n, width), np.uint16 if rank_bits <= 16 else np.uint32)
-    for start in range(0, n, _ROWS_PER_SORT):
+
+    def sort(start: int) -> None:
         rows = slice(start, start + _ROWS_PER_SORT)
-        nearest = neighbors.indices[order[rows], :width]
-        keys = turn.take(nearest) | np.arange(width, dtype=key_type)
+        keys = turn.take(neighbors.indices[order[rows], :width])
+        keys |= np.arange(width, dtype=key_type)
         keys.sort()
         ranks[rows] = keys & ((1 << rank_bits) - 1)
-        _take_ranks(nearest, ranks[rows], words[rows])
-        _take_ranks(neighbors.cosines[order[rows], :width], ranks[rows], cosines[rows])
-    return words, cosines, ranks
+        places = ranks[rows] + order[rows, None] * neighbors.indices.shape[1]
+        words[rows], cosines[rows] = neighbors.indices.take(places), neighbors.cosines.take(places)
 
-
-@kernel()
-def _take_ranks(source: np.ndarray, ranks: np.ndarray, out: np.ndarray) -> None:
-    for row in range(len(ranks)):
-        for slot in range(ranks.shape[1]):
-            out[row, slot] = source[row, ranks[row, slot]]
+    run_each(sort, range(0, n, _ROWS_PER_SORT), threads)
+    return words, ranks, cosines.ravel()
 
 
 @kernel()
 def _fill_columns(
-    order: np.ndarray,
-    above: np.ndarray,
-    candidates: tuple[np.ndarray, np.ndarray, np.ndarray],
-    settings: tuple[int, float, bool, bool, bool],
-    columns: tuple[np.ndarray, np.ndarray, np.ndarray],
-) -> np.ndarray:
-    """The greedy pass. Writes word i's entries from `starts[i]` on; returns how many each has.
-
-    Only the nearest `above[i]` candidates of word i pass the threshold.
-    """
-    words, cosines, ranks = candidates
-    limit, exponent, symmetric, dominant, leave_on_overflow = settings
-    starts, rows, data = columns
-    n, width = words.shape
-    used, mass = np.zeros(n, np.int32), np.zeros(n, np.float32)
+    candidates: Any, settings: Any, columns: Any, scratch: Any, powers: np.ndarray
+) -> None:
+    """The greedy pass. Writes word i's entries from `starts[i]` on, and their number to `used`."""
+    words, ranks, cosines = pointers(candidates)
+    limit, threshold, exponent, symmetric, dominant, leave_on_overflow = settings
+    order, starts, used, rows, data = pointers(columns)
     # Word j refuses column i if closed[j] >= i's turn: j is full, or it has chosen i already.
-    closed = np.full(n, -1, np.int32)
-    slots = np.empty(width + 1, np.uint32)
-    values = np.empty(width, np.float32)
+    mass, closed, slots = pointers(scratch)
+    (n, width), values = candidates[0].shape, pointers(powers)
     # Under the paper's rule even a word that would refuse ends the column if it overflows.
     skip_refusals = symmetric and not leave_on_overflow
-    for turn, i in enumerate(order):
-        room = min(limit - used[i], above[i])
+    for turn in range(n):
+        i, first = order[turn], turn * width
+        room = limit - used[i]
         if room == 0:
             continue
         end, own_mass = starts[i] + used[i], mass[i]
         for entry in range(starts[i], end):
-            closed[rows[entry]] = max(closed[rows[entry]], turn)
-        _raise_all(cosines[turn], exponent, values)
+            closed[rows[entry]] = higher(closed[rows[entry]], turn)
+        _raise_all(candidates[2], first, exponent, powers)
 
         # Filtering without branches is faster than mispredicting them.
         count = 0
         for slot in range(width):
-            j, weight = words[turn, slot], abs(values[slot])
-            wanted = ranks[turn, slot] < room
+            j, weight = words[first + slot], abs(values[slot])
+            wanted = (ranks[first + slot] < room) & (cosines[first + slot] > threshold)
             if skip_refusals:
                 wanted &= closed[j] < turn
             if dominant and not leave_on_overflow:
-                wanted &= max(own_mass, mass[j] if symmetric else own_mass) + weight < 1
-            slots[np.uint64(count)] = slot
+                wanted &= higher(own_mass, mass[j] if symmetric else own_mass) + weight < 1
+            slots[count] = slot
             count += wanted
 
         for candidate in range(count):
-            j, value = words[turn, slots[candidate]], values[slots[candidate]]
+            j, value = words[first + slots[candidate]], values[slots[candidate]]
             if dominant:
                 if own_mass + abs(value) >= 1:
                     if leave_on_overflow:
@@ -245,55 +234,34 @@ def _fill_columns(
         used[i], mass[i] = end - starts[i], own_mass
         if symmetric and used[i] == limit:
             closed[i] = n
-    return used
 
 
 @kernel()
-def _count_above(descending: np.ndarray, width: int, threshold: float) -> np.ndarray:
-    """How many of each row's first `width` cosines exceed the threshold."""
-    counts = np.full(len(descending), width, np.int32)
-    for row in range(len(descending) if width else 0):
-        if descending[row, width - 1] <= threshold:
-            count = 0
-            while descending[row, count] > threshold:
-                count += 1
-            counts[row] = count
-    return counts
-
-
-@kernel()
-def _pack(
-    embedded: np.ndarray,
-    used: np.ndarray,
-    starts: np.ndarray,
-    rows: np.ndarray,
-    data: np.ndarray,
-    indptr: np.ndarray,
-) -> None:
+def _pack(arrays: Any, n: int, n_terms: int) -> None:
     """Move the columns together, each after its diagonal entry, and turn words into terms."""
+    embedded, starts, used, rows, data, indptr = pointers(arrays)
     end = word = 0
-    for term in range(len(indptr) - 1):
+    for term in range(n_terms):
         rows[end], data[end] = term, 1
         end += 1
-        if word < len(embedded) and embedded[word] == term:
-            source, target = np.uint64(starts[word]), np.uint64(end)
-            for entry in range(np.uint64(used[word])):
-                rows[target + entry] = embedded[np.uint32(rows[source + entry])]
-                data[target + entry] = data[source + entry]
-            end += used[word]
+        if word < n and embedded[word] == term:
+            for entry in range(starts[word], starts[word] + used[word]):
+                rows[end], data[end] = embedded[rows[entry]], data[entry]
+                end += 1
             word += 1
         indptr[term + 1] = end
 
 
 @kernel()
-def _raise_all(cosines: np.ndarray, exponent: float, out: np.ndarray) -> None:
+def _raise_all(cosines: np.ndarray, first: int, exponent: float, out: np.ndarray) -> None:
     """Computed in float64 and rounded once, as gensim does; the usual exponents avoid `pow`."""
+    bases, powers = shifted(pointers(cosines), first), pointers(out)
     if exponent == 1 or exponent == 2 or exponent == 3 or exponent == 4:
-        for entry in range(len(cosines)):
-            base = np.float64(cosines[entry])
+        for entry in range(len(out)):
+            base = np.float64(bases[entry])
             square = base * base
             rest = square if exponent == 4 else base if exponent == 3 else 1.0
-            out[entry] = base if exponent == 1 else square * rest
+            powers[entry] = base if exponent == 1 else square * rest
     else:
-        for entry in range(len(cosines)):
-            out[entry] = np.float64(cosines[entry]) ** exponent
+        for entry in range(len(out)):
+            powers[entry] = np.float64(bases[entry]) ** exponent

@@ -1,31 +1,41 @@
 """Each word's nearest words by cosine: found once, reused by every matrix of a grid."""
 
-from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass
+from threading import Lock
 from typing import Any
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
-from termwise.algorithms.similarity.inputs import as_vectors, check_count, unit_rows
+from termwise.algorithms.similarity.bit_neighbors import fill_from_bits
+from termwise.algorithms.similarity.inputs import as_vectors, is_one_bit, unit_rows
+from termwise.core.checks import check_count
 from termwise.core.errors import InputError
 from termwise.core.files import PathLike, load_arrays, reading, save_arrays
 from termwise.core.jit import kernel
 from termwise.core.simd import (
+    LANES,
     WIDE,
     aligned_empty,
     count_bits,
     greater,
+    higher,
+    load,
     load_wide,
+    lower,
     lowest_bit,
+    padded,
+    pointers,
+    repeat,
     repeat_wide,
+    shifted,
 )
+from termwise.core.threads import run_each
 
 _KIND, _VERSION = "term neighbours", 1
 _TILE = 512
 _NO_KEY = np.iinfo(np.int64).min
-
-# Writes the cosines of the words from `top` on with those from `left` on into a square tile.
-_TileFiller = Callable[[int, int, np.ndarray], object]
 
 
 @dataclass(frozen=True)
@@ -55,175 +65,136 @@ class TermNeighbors:
         return neighbors
 
     def _is_consistent(self) -> bool:
-        n = len(self.embedded)
+        n, arrays = len(self.embedded), (self.embedded, self.indices, self.cosines)
+        if not (
+            type(self.n_terms) is type(self.limit) is int
+            and [array.dtype for array in arrays] == [np.intp, np.int32, np.float32]
+            and all(array.flags.c_contiguous for array in arrays)
+            and self.embedded.ndim == 1
+            and self.indices.shape == self.cosines.shape == (n, _width(n, self.limit))
+        ):
+            return False
+        # A column has room for each other word only once.
+        words = np.sort(np.column_stack([self.indices, np.arange(n, dtype=np.int32)]))
+        terms = np.hstack([-1, self.embedded, self.n_terms])
         return bool(
-            self.indices.shape == self.cosines.shape == (n, _width(n, self.limit))
-            and (np.diff(self.embedded, prepend=-1, append=self.n_terms) > 0).all()
-            and self.indices.min(initial=0) >= 0
-            and self.indices.max(initial=-1) < n
+            (terms[1:] > terms[:-1]).all()
+            and (words[:, 1:] > words[:, :-1]).all()
+            and ((words[:, 0] >= 0) & (words[:, -1] < n)).all()
+            and np.isfinite(self.cosines).all()
         )
 
 
-def find_term_neighbors(vectors: Any, limit: int) -> TermNeighbors:
+def find_term_neighbors(vectors: Any, limit: int, *, threads: int = 1) -> TermNeighbors:
     """The `limit` nearest words of each word with a nonzero vector. Ties go to the lowest index.
 
     Vectors whose entries are all +c or -c are compared exactly, by counting bits.
     """
-    vectors = as_vectors(vectors)
     check_count("limit", limit, 0)
+    check_count("threads", threads, 1)
+    vectors = as_vectors(vectors)
     embedded = np.flatnonzero(vectors.any(axis=1))
     n, k = len(embedded), _width(len(embedded), limit)
     indices, cosines = np.empty((n, k), np.int32), np.empty((n, k), np.float32)
-    if k:
-        keys = _search(_tile_filler(vectors[embedded]), n, k)
-        for start in range(0, n, _TILE):
-            rows = slice(start, start + _TILE)
-            keys[rows].sort()
-            _decode(keys[rows], indices[rows], cosines[rows])
+    words = np.ascontiguousarray(vectors[embedded] if n < len(vectors) else vectors)
+    if k and is_one_bit(words):
+        fill_from_bits(words > 0, indices, cosines, threads)
+    elif k:
+        with threadpool_limits(1, "blas") if threads > 1 else nullcontext():
+            _fill_from_floats(words, indices, cosines, threads)
     return TermNeighbors(len(vectors), int(limit), embedded, indices, cosines)
 
 
 def _width(n: int, limit: int) -> int:
-    return max(min(limit, n - 1), 0)
+    return max(min(int(limit), n - 1), 0)
 
 
-def _tile_filler(vectors: np.ndarray) -> _TileFiller:
-    padding = -len(vectors) % _TILE
-    if _is_one_bit(vectors):
-        dimensions = vectors.shape[1]
-        packed = np.packbits(vectors > 0, axis=1)
-        words = np.pad(packed, ((0, padding), (0, -packed.shape[1] % 32))).view(np.uint32)
-        panels = words.reshape(-1, _TILE, words.shape[1]).transpose(0, 2, 1).copy()
-        return lambda top, left, tile: _bit_cosines(
-            words[top : top + _TILE], panels[left // _TILE], dimensions, tile
-        )
-    unit = np.pad(unit_rows(vectors), ((0, padding), (0, 0)))
-    # The copy keeps NumPy from rounding diagonal tiles differently, through another BLAS routine.
-    return lambda top, left, tile: np.matmul(
-        unit[top : top + _TILE].copy() if top == left else unit[top : top + _TILE],
-        unit[left : left + _TILE].T,
-        out=tile,
-    )
-
-
-def _is_one_bit(vectors: np.ndarray) -> bool:
-    size = abs(vectors[0, 0])
-    starts = range(0, len(vectors), _TILE)
-    return all((np.abs(vectors[start : start + _TILE]) == size).all() for start in starts)
-
-
-def _search(fill: _TileFiller, n: int, k: int) -> np.ndarray:
-    """For each word, unsorted keys among which are its best `k`."""
-    keys = np.full((n, k + max(k // 2, 128)), _NO_KEY)
-    counts = np.zeros(n, np.int64)
-    bars = np.full(n + -n % _TILE, np.inf, np.float32)
-    bars[:n] = -np.inf
-    tile = aligned_empty((_TILE, _TILE), np.float32)
-    for top in range(0, n, _TILE):
-        for left in range(top, n, _TILE):
-            fill(top, left, tile)
-            _collect(tile, top, left, k, keys, counts, bars)
-    return keys
-
-
-@kernel()
-def _bit_cosines(words: np.ndarray, panel: np.ndarray, dimensions: int, tile: np.ndarray) -> None:
-    differing = np.empty(_TILE, np.uint32)
-    for row in range(_TILE):
-        differing[:] = 0
-        for first in range(0, len(panel), 8):
-            mine, theirs = words[row, first : first + 8], panel[first : first + 8]
-            for column in range(_TILE):
-                total = differing[column]
-                for word in range(8):
-                    total += count_bits(np.uint32(mine[word] ^ theirs[word, column]))
-                differing[column] = total
-        for column in range(_TILE):
-            agreement = np.int32(dimensions - 2 * differing[column])
-            tile[row, column] = np.float32(agreement) / np.float32(dimensions)
-
-
-@kernel()
-def _collect(
-    tile: np.ndarray,
-    top: int,
-    left: int,
-    k: int,
-    keys: np.ndarray,
-    counts: np.ndarray,
-    bars: np.ndarray,
+def _fill_from_floats(
+    vectors: np.ndarray, indices: np.ndarray, cosines: np.ndarray, threads: int
 ) -> None:
-    """Offer each cosine above the diagonal to both of its words, if it clears that word's bar.
+    """Each word collects keys: integers that grow with the cosine and then fall with the index."""
+    n, k = indices.shape
+    unit, tops = np.zeros((padded(n, _TILE), vectors.shape[1]), np.float32), range(0, n, _TILE)
+    keys = np.empty((n, padded(k + max(k // 2, 128))), np.int64)
+    counts, bars = np.zeros(n, np.int64), np.full(len(unit), -np.inf, np.float32)
+    locks = {top: Lock() for top in tops}
 
-    Every word meets the others in ascending order, so a tie with the bar has already lost.
-    """
-    n, capacity = keys.shape
-    for row in range(min(_TILE, n - top)):
-        i = top + row
-        for chunk in range(_TILE // WIDE):
-            first = left + chunk * WIDE
-            wanted = (1 << min(max(n - first, 0), WIDE)) - 1
-            wanted &= -1 << min(max(i + 1 - first, 0), WIDE)
-            cosines = load_wide(tile, row * _TILE + chunk * WIDE)
-            for_row = greater(cosines, repeat_wide(bars[i])) & wanted
-            for_column = greater(cosines, load_wide(bars, first)) & wanted
-            offers = for_row | for_column << WIDE
+    def prepare(top: int) -> None:
+        rows = slice(top, min(top + _TILE, n))
+        unit[rows], keys[rows] = unit_rows(vectors[rows]), _NO_KEY
+
+    def compare(top: int) -> None:
+        # The copy keeps NumPy from rounding diagonal tiles differently, by another BLAS routine.
+        own, tile = unit[top : top + _TILE].copy(), aligned_empty((_TILE, _TILE), np.float32)
+        arrays = tile, tile.view(np.int32), keys, counts, bars, bars.view(np.int32)
+        for left in range(top, n, _TILE):
+            np.matmul(own, unit[left : left + _TILE].T, out=tile)
+            with locks[top], locks[left] if left > top else nullcontext():
+                _collect(arrays, top, left, k, *keys.shape)
+
+    def decode(top: int) -> None:
+        rows = slice(top, top + _TILE)
+        best = np.sort(keys[rows])[:, : -k - 1 : -1]
+        signed = (best >> 32).astype(np.int32)
+        indices[rows], cosines[rows] = ~best, np.copysign(abs(signed).view(np.float32), signed)
+
+    for stage in prepare, compare, decode:
+        run_each(stage, tops, threads)
+
+
+@kernel()
+def _collect(arrays: Any, top: int, left: int, k: int, n: int, capacity: int) -> None:
+    """Offer each cosine above the diagonal to both of its words, if it reaches that word's bar."""
+    tile, tile_bits, keys, counts, bars, bar_bits = pointers(arrays)
+    for i in range(top, lower(top + _TILE, n)):
+        row = (i - top) * _TILE - left
+        for first in range(left, left + _TILE, WIDE):
+            wanted = (1 << lower(higher(n - first, 0), WIDE)) - 1
+            wanted &= -1 << lower(higher(i + 1 - first, 0), WIDE)
+            cosines = load_wide(tile, row + first)
+            offers = ~greater(repeat_wide(bars[i]), cosines) & wanted
+            offers |= (~greater(load_wide(bars, first), cosines) & wanted) << WIDE
             while offers:
                 bit = lowest_bit(offers)
                 offers &= offers - 1
                 j = first + bit % WIDE
                 word, other = (i, j) if bit < WIDE else (j, i)
-                keys[word, counts[word]] = _key(tile[row, j - left], other)
+                own = shifted(keys, word * capacity)
+                own[counts[word]] = _swap_sign_form(tile_bits[row + j]) << 32 | ~other & 0xFFFFFFFF
                 counts[word] += 1
                 if counts[word] == capacity:
-                    counts[word], bars[word] = _thin(keys[word], k)
+                    counts[word], least = _thin(own, capacity, k)
+                    bar_bits[word] = _swap_sign_form(least >> 32)
+
+
+@kernel(inline=True)
+def _swap_sign_form(bits: int) -> int:
+    """Between a float32's bits and an integer that sorts like it. Both zeros give 0."""
+    return -(2**31) - bits if bits < 0 else bits
 
 
 @kernel()
-def _thin(keys: np.ndarray, k: int) -> tuple[int, float]:
-    """Keep little more than the best `k` keys; return their number and a cosine they all reach.
+def _thin(keys: Any, capacity: int, k: int) -> tuple[int, int]:
+    """Keep little more than the best `k` keys; return their number and a key they all reach.
 
     Bisecting on counts vectorizes, where quickselect would mispredict every other branch.
     """
     low = high = keys[0]
-    for slot in range(len(keys)):
-        low, high = min(low, keys[slot]), max(high, keys[slot])
-    kept = len(keys)
-    while kept > k + (len(keys) - k) // 8:
+    for slot in range(capacity):
+        low, high = lower(low, keys[slot]), higher(high, keys[slot])
+    kept = capacity
+    while kept > k + (capacity - k) // 8:
         middle = (low | high) - ((low ^ high) >> 1)  # the mean, rounded up, without overflow
-        count = 0
-        for slot in range(len(keys)):
-            count += keys[slot] >= middle
+        count = capacity
+        for slot in range(0, capacity, LANES):
+            count -= count_bits(greater(repeat(middle), load(keys, slot)))
         if count >= k:
             low, kept = middle, count
         else:
             high = middle - 1
     end = 0
-    for slot in range(len(keys)):
-        key = keys[slot]
+    for slot in range(capacity):
+        key, keys[slot] = keys[slot], _NO_KEY
         keys[end] = key
         end += key >= low
-    keys[end:] = _NO_KEY
-    return end, _cosine(low)
-
-
-@kernel()
-def _decode(sorted_keys: np.ndarray, indices: np.ndarray, cosines: np.ndarray) -> None:
-    for row in range(len(indices)):
-        for rank in range(indices.shape[1]):
-            key = sorted_keys[row, -1 - rank]
-            indices[row, rank] = ~key & 0xFFFFFFFF
-            cosines[row, rank] = _cosine(key)
-
-
-@kernel()
-def _key(cosine: float, index: int) -> int:
-    """An integer that is larger for a higher cosine and, among equal ones, for a lower index."""
-    bits = np.int64(np.float32(cosine + np.float32(0)).view(np.int32))  # adding 0 turns -0 into 0
-    return int(bits ^ (bits >> 31 & 0x7FFFFFFF)) << 32 | ~index & 0xFFFFFFFF
-
-
-@kernel()
-def _cosine(key: int) -> Any:
-    bits = key >> 32
-    return np.int32(bits ^ (bits >> 31 & 0x7FFFFFFF)).view(np.float32)
+    return end, low

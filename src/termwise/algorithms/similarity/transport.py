@@ -1,192 +1,297 @@
 """The transportation problem, solved exactly by a network simplex in integer arithmetic.
 
-Nodes are the columns, then the rows. A basis is a tree in which each node stores the flow on the
-arc to its parent. Integers make the optimum the same number whichever pivots led to it.
+Nodes are the table's columns, then the rows that a document uses. A basis is a tree in which each
+node stores the flow on the arc to its parent. Integers make the optimum the same number whichever
+pivots led to it. The simplex sees only a list of arcs, with exact costs. The list grows until the
+rough costs show that no other arc could lower the total.
 """
 
 import math
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from termwise.algorithms.similarity.wmd_bounds import FAR, least_cost
+from termwise.algorithms.similarity.wmd_costs import BARRED, WordSpace, exact_cost
 from termwise.core.errors import InputError
 from termwise.core.jit import kernel
+from termwise.core.simd import (
+    LANES,
+    greater,
+    higher,
+    load,
+    lower,
+    lowest_bit,
+    padded,
+    pointers,
+    prefetch,
+    repeat,
+    shifted,
+    singles,
+    store,
+)
 
 TOTAL_MASS = 2**40
 _COST_BITS = 40
 _HALF_BITS = _COST_BITS // 2
-_CLOSED = 2**61
+_ALL_LANES = 2**LANES - 1
 _NONE = -1
 _PIVOTS_PER_NODE = 10_000
-_ROWS_PER_PIVOT = 8
+_ARCS_PER_PIVOT = 32
 _MAX_NODES = 2**20  # Keeps flows and potentials within 63 bits.
 
 
-def transport_cost(
-    costs: np.ndarray, row_mass: np.ndarray, column_mass: np.ndarray, hint: np.ndarray
-) -> float:
-    """The least cost of moving `row_mass` to `column_mass`, with `TOTAL_MASS` counting as 1.
+class _Costs(NamedTuple):
+    width: int
+    table: np.ndarray  # listed arcs are barred in it until the optimum is found
+    offset: np.ndarray  # of each row node's costs in the table
+    word: np.ndarray  # of each node
+    points: np.ndarray
+    length: int  # of a point
+    arcs: np.ndarray  # the list: row node, column and exact cost
 
-    Masses are positive int64 with equal sums of at most `TOTAL_MASS`. `costs` is float64 and is
-    overwritten; surplus columns are ignored. `hint` guesses the columns' dual potentials: a good
-    guess saves pivots, and none changes the result.
+
+class Transport:
+    """The least costs of moving one query, the columns of a table of rough costs, to documents.
+
+    `words` names the table's rows and its columns, and `column_of` is as in a `Problem`. Arcs
+    within `band` of a row's cheapest are listed together.
     """
-    nodes = len(row_mass) + len(column_mass)
-    if nodes > _MAX_NODES:
-        raise InputError(f"two documents differ in {nodes} words; the limit is {_MAX_NODES}")
-    pivot_limit = _PIVOTS_PER_NODE * nodes
-    cost = _solve(costs, row_mass, column_mass, hint, pivot_limit)
-    if cost < 0:
-        raise RuntimeError(f"the transport solver found no optimum in {pivot_limit} pivots")
-    return cost
+
+    def __init__(
+        self,
+        space: WordSpace,
+        table: np.ndarray,
+        words: tuple[np.ndarray, np.ndarray],
+        column_of: np.ndarray,
+        query_mass: np.ndarray,
+        longest: int,
+        band: float,
+    ) -> None:
+        width = table.shape[1]
+        nodes = padded(width + longest)
+        if nodes > _MAX_NODES:
+            raise InputError(f"two documents have {nodes} words; the limit is {_MAX_NODES}")
+        offset, word, *tree = np.empty((10, nodes), np.int64)
+        word[:width] = words[1]
+        arcs = np.empty((width * longest, 3), np.int64)
+        points = space.points
+        self._arguments = (
+            _Costs(width, table, offset, word, points, points.shape[1], arcs),
+            (words[0], column_of, query_mass, np.empty((2, nodes), "f4"), np.zeros(nodes, "u2")),
+            tuple(tree),
+            (space.step, space.slack, float(band), _PIVOTS_PER_NODE * nodes),
+        )
+
+    def cost(self, terms: np.ndarray, mass: np.ndarray, hint: np.ndarray) -> float:
+        """In the space's units, with `TOTAL_MASS`, the sum of each side's masses, counting as 1.
+
+        `hint` guesses the columns' dual potentials, in the table's steps and well within `FAR`.
+        A good guess saves pivots, and none changes the result.
+        """
+        cost = _solve(*self._arguments, terms, mass, hint)
+        if cost < 0:
+            raise RuntimeError("the transport solver found no optimum within its limit of pivots")
+        return cost
 
 
 @kernel()
 def _solve(
-    real_costs: np.ndarray,
-    row_mass: np.ndarray,
-    column_mass: np.ndarray,
-    hint: np.ndarray,
-    pivot_limit: int,
+    all_costs: _Costs, query: Any, arrays: Any, settings: Any, terms: Any, masses: Any, guess: Any
 ) -> float:
-    rows, columns = len(row_mass), len(column_mass)
-    nodes = rows + columns
-    costs = real_costs.view(np.int64)
-    largest = 0
-    for row in range(rows):
-        for column in range(columns):
-            largest = max(largest, costs[row, column])  # Floats >= 0 sort like their bits.
-    scale = math.ldexp(1.0, _COST_BITS - math.frexp(np.int64(largest).view(np.float64))[1])
-    for row in range(rows):
-        for column in range(columns):
-            costs[row, column] = np.int64(
-                np.int64(costs[row, column]).view(np.float64) * scale + 0.5
-            )
+    costs, tree, (rows, mass, hint) = pointers((all_costs, arrays, (terms, masses, guess)))
+    width, table, offset, word, points, length, arcs = costs
+    row_words, column_of, query_mass, price, zeros = pointers(query)
+    parent, flow, potential, order, _, size, remaining, _ = tree
+    step, slack, band, pivots = settings
 
+    # Under a metric, some optimal plan leaves shared mass where it is.
+    for i in range(0, width, LANES):
+        store(remaining, i, load(query_mass, i))
+    nodes = width
+    for entry in range(len(terms)):
+        column = column_of[rows[entry]]
+        excess = mass[entry] - query_mass[column]
+        if column < width:
+            remaining[column] = higher(-excess, 0)
+        remaining[nodes], offset[nodes] = excess, rows[entry] * width
+        word[nodes] = row_words[rows[entry]]
+        for i in range(0, length, LANES):
+            prefetch(points, word[nodes] * length + i)
+        nodes += excess > 0
     # With a crumb more in each row, no basic flow is ever zero, so the simplex cannot cycle.
-    crumbs = 2 * rows + 1
-    remaining, potential = np.empty(nodes, np.int64), np.empty(nodes, np.int64)
-    for column in range(columns):
-        remaining[column] = column_mass[column] * crumbs
-        potential[column] = np.int64(max(-(2.0**50), min(2.0**50, hint[column] * scale)))
-    for row in range(rows):
-        remaining[columns + row] = row_mass[row] * crumbs + 1
-    remaining[columns - 1] += rows
+    # The first column takes them all. Prices are potentials in the table's steps.
+    spare, crumbs, members = nodes - width, 2 * (nodes - width) + 1, np.int64(0)
+    for node in range(nodes):
+        price[node], size[node] = -FAR, 1
+        if remaining[node]:
+            members += 1
+            remaining[node] = remaining[node] * crumbs + (spare if node < width else 1)
+            price[node], spare = hint[node] if node < width else -FAR, 0
+    ceiling = _ceiling(costs, nodes, price, step, slack)
+    if ceiling == 0:
+        return 0.0
+    scale = 2.0**_COST_BITS / ceiling
+    steps_per_cost = 1 / (scale * step)
 
-    parent, flow = _greedy_tree(costs, remaining, potential, rows, columns)
-    if not _pivot_to_optimum(costs, parent, flow, potential, rows, columns, pivot_limit):
-        return -1.0
+    _greedy_tree(costs, tree, nodes, members, price, shifted(price, len(query[4])), zeros, scale)
+    # The hint chooses the first arcs, and each optimum's potentials the next.
+    listed, solved = _list_cheap_arcs(costs, members - 1, nodes, price, scale, slack, band), 0
+    while solved < listed:
+        solved, pivots = listed, _pivot_to_optimum(tree, arcs, listed, width, pivots)
+        if pivots <= 0:
+            return -1.0
+        for member in range(members):
+            price[order[member]] = potential[order[member]] * steps_per_cost
+        listed = _list_cheap_arcs(costs, listed, nodes, price, scale, slack, band)
+    for arc in range(0, 3 * listed, 3):  # the next document needs the table whole
+        table[offset[arcs[arc]] + arcs[arc + 1]] = arcs[arc + 2] * steps_per_cost + 0.5
 
     high = low = 0
-    for node in range(nodes):
-        if parent[node] != _NONE:
-            cost = costs[max(node, parent[node]) - columns, min(node, parent[node])]
-            mass = (flow[node] + rows) // crumbs
-            high += mass * (cost >> _HALF_BITS)
-            low += mass * (cost % 2**_HALF_BITS)
-    high, low = high + (low >> _HALF_BITS), low % 2**_HALF_BITS
+    for member in range(1, members):
+        node = order[member]
+        cost = abs(potential[node] - potential[parent[node]])
+        moved = (flow[node] + nodes - width) // crumbs
+        high += moved * (cost >> _HALF_BITS)
+        low += moved * (cost & 2**_HALF_BITS - 1)
+    high, low = high + (low >> _HALF_BITS), low & 2**_HALF_BITS - 1
     return (high * 2.0**_HALF_BITS + low) / TOTAL_MASS / scale
 
 
 @kernel()
-def _least(costs: np.ndarray, row: int, potential: np.ndarray, columns: int) -> int:
-    least = 2 * _CLOSED
-    for column in range(columns):
-        least = min(least, costs[row, column] - potential[column])
-    return least
+def _ceiling(costs: _Costs, nodes: int, price: Any, step: float, slack: float) -> float:
+    """The least power of two above all exact costs, or 0 if they are all 0."""
+    width, table, offset, word, points, length, _ = costs
+    ceiling = 0.0
+    for node in range(width, nodes):
+        for i in range(0, width, LANES):
+            bar = repeat(np.float32(ceiling / step - slack))
+            hits = greater(singles(load(table, offset[node] + i)), bar)
+            hits &= greater(load(price, i), repeat(-FAR))
+            while hits:
+                cost = exact_cost(points, length, word[node], word[i + lowest_bit(hits)])
+                hits &= hits - 1
+                if cost > 0:
+                    ceiling = higher(ceiling, math.ldexp(1.0, math.frexp(cost)[1]))
+    return ceiling
 
 
 @kernel()
-def _cheapest(costs: np.ndarray, row: int, potential: np.ndarray, columns: int) -> tuple[int, int]:
-    """The row's least cost - potential, and its column. Unlike one loop, two vectorize."""
-    least, found = _least(costs, row, potential, columns), 0
-    for column in range(columns):
-        found = max(found, column if costs[row, column] - potential[column] == least else 0)
+def _list_cheap_arcs(
+    costs: _Costs, listed: int, nodes: int, price: Any, scale: float, slack: float, band: float
+) -> int:
+    """List each row's cheapest arcs, if their reduced cost may be negative. Returns the total."""
+    width, table, offset, _, _, _, _ = costs
+    for node in range(width, nodes):
+        row = shifted(table, offset[node])
+        least = least_cost(row, price, width)
+        bar = np.float32(lower(least + band, slack - price[node]))
+        for i in range(0, width if least <= bar else 0, LANES):
+            hits = greater(singles(load(row, i)) - load(price, i), repeat(bar)) ^ _ALL_LANES
+            while hits:
+                column = i + lowest_bit(hits)
+                hits &= hits - 1
+                if row[column] != BARRED:
+                    _list_arc(costs, listed, node, column, scale)
+                    listed += 1
+    return listed
+
+
+@kernel()
+def _list_arc(costs: _Costs, place: int, node: int, column: int, scale: float) -> None:
+    _, table, offset, word, points, length, arcs = costs
+    arcs[3 * place], arcs[3 * place + 1], table[offset[node] + column] = node, column, BARRED
+    arcs[3 * place + 2] = exact_cost(points, length, word[node], word[column]) * scale + 0.5
+
+
+@kernel()
+def _cheapest(row: Any, price: Any, width: int) -> tuple[float, int]:
+    """The row's least cost - price, and its column."""
+    least, found = least_cost(row, price, width), 0
+    for i in range(0, width, LANES):
+        hits = greater(singles(load(row, i)) - load(price, i), repeat(least)) ^ _ALL_LANES
+        found = i + lowest_bit(hits) if hits else found
     return least, found
 
 
 @kernel()
 def _greedy_tree(
-    costs: np.ndarray, remaining: np.ndarray, potential: np.ndarray, rows: int, columns: int
-) -> tuple[np.ndarray, np.ndarray]:
+    costs: _Costs,
+    tree: Any,
+    nodes: int,
+    members: int,
+    hint: Any,
+    price: Any,
+    zeros: Any,
+    scale: float,
+) -> None:
     """A first basis, in which each node hangs from the one that used up its mass.
 
     Rows get their first choice in order of what they would lose without it. After that, the row
     whose next choice is the least worse goes first.
     """
-    parent, flow = np.empty(rows + columns, np.int64), np.empty(rows + columns, np.int64)
-    best, choice = np.empty(rows, np.int64), np.empty(rows, np.int64)
-    urgency, zeros = np.empty(rows, np.int64), np.empty((1, rows), np.int64)
-    for row in range(rows):
-        best[row], column = _cheapest(costs, row, potential, columns)
-        kept, potential[column] = potential[column], -_CLOSED
-        urgency[row] = _least(costs, row, potential, columns) - best[row]
-        choice[row], potential[column], zeros[0, row] = column, kept, 0
-    arcs = 0
-    while arcs < rows + columns - 1:
-        row = _cheapest(zeros, 0, urgency, rows)[1]
-        node, column = columns + row, choice[row]
-        moved = min(remaining[node], remaining[column])
-        if moved > 0:
-            arcs += 1
-            remaining[node] -= moved
-            remaining[column] -= moved
-            if remaining[column] > 0:
-                parent[node], flow[node], urgency[row] = column, moved, -_CLOSED
-                continue
-            parent[column], flow[column], potential[column] = node, moved, -_CLOSED
-            parent[node] = _NONE
-        least, choice[row] = _cheapest(costs, row, potential, columns)
-        urgency[row] = best[row] - least
-    return parent, flow
+    width, table, offset, _, _, _, arcs = costs
+    parent, flow, potential, order, place, size, remaining, choice = tree
+    for i in range(0, nodes, LANES):
+        store(price, i, load(hint, i) if i < width else repeat(-FAR))
+    # A row's price is its urgency, and its potential its least cost.
+    for node in range(width, nodes):
+        least, column = _cheapest(shifted(table, offset[node]), price, width)
+        price[column] = -FAR
+        price[node] = least_cost(shifted(table, offset[node]), price, width) - least
+        choice[node], potential[node], price[column] = column, least, hint[column]
+    listed = top = np.int64(0)
+    while listed < members - 1:
+        node = width + _cheapest(zeros, shifted(price, width), nodes - width)[1]
+        column = choice[node]
+        if remaining[column]:
+            leaf, top = (node, column) if remaining[node] < remaining[column] else (column, node)
+            parent[leaf], flow[leaf], price[leaf] = top, remaining[leaf], -FAR
+            remaining[top], remaining[leaf] = remaining[top] - remaining[leaf], 0
+            # Counted from the parent's place, for now.
+            place[leaf], size[top] = size[top], size[top] + size[leaf]
+            _list_arc(costs, listed, node, column, scale)
+            listed += 1
+        if remaining[node]:
+            least, choice[node] = _cheapest(shifted(table, offset[node]), price, width)
+            price[node] = potential[node] - least
+    order[0], place[top], potential[top], parent[top] = top, 0, 0, _NONE
+    for arc in range(3 * listed - 3, -1, -3):
+        node, column, cost = arcs[arc], arcs[arc + 1], arcs[arc + 2]
+        leaf, top, cost = (node, column, -cost) if parent[node] == column else (column, node, cost)
+        place[leaf], potential[leaf] = place[leaf] + place[top], potential[top] + cost
+        order[place[leaf]] = leaf
 
 
 @kernel()
-def _pivot_to_optimum(
-    costs: np.ndarray,
-    parent: np.ndarray,
-    flow: np.ndarray,
-    potential: np.ndarray,
-    rows: int,
-    columns: int,
-    pivot_limit: int,
-) -> bool:
-    """Improve the tree until no arc has a negative reduced cost. False if the pivots ran out.
+def _pivot_to_optimum(tree: Any, arcs: Any, listed: int, width: int, pivots: int) -> int:
+    """Improve the tree until no listed arc has a negative reduced cost. Returns the pivots left.
 
     An arc's reduced cost is its cost, less its column's potential, plus its row's. `order` lists
     the nodes so that each subtree is a slice, which starts at `place` and has `size` nodes.
     """
-    nodes = rows + columns
-    order, place, size = _preorder(parent)
-    potential[order[0]] = 0
-    for node in order[1:]:
-        above = parent[node]
-        cost = costs[max(node, above) - columns, min(node, above)]
-        potential[node] = potential[above] + (cost if node < columns else -cost)
-    moving = np.empty(nodes, np.uint32)
-
-    row = 0
-    for _ in range(pivot_limit):
-        gain = best_row = scanned = 0
-        while scanned < rows and (gain == 0 or scanned < _ROWS_PER_PIVOT):
-            reduced = _least(costs, row, potential, columns) + potential[columns + row]
-            if reduced < gain:
-                gain, best_row = reduced, row
-            row = row + 1 if row + 1 < rows else 0
-            scanned += 1
+    parent, flow, potential, order, place, size, moving, _ = tree
+    arc = 0
+    while pivots > 0:
+        pivots -= 1
+        gain = best = scanned = 0
+        while scanned < listed and (scanned < _ARCS_PER_PIVOT or gain == 0):
+            arc = (arc if arc else 3 * listed) - 3
+            reduced = arcs[arc + 2] - potential[arcs[arc + 1]] + potential[arcs[arc]]
+            best, gain, scanned = arc if reduced < gain else best, lower(reduced, gain), scanned + 1
         if gain == 0:
-            return True
-        source = columns + best_row
-        target = _cheapest(costs, best_row, potential, columns)[1]
+            break
+        source, target = arcs[best], arcs[best + 1]
 
         # Around the cycle, flow falls above the source's rows and above the target's columns.
         left, right, moved, leaving, on_left = source, target, 2**63 - 1, _NONE, False
         while left != right:
             if size[left] < size[right]:
-                if left >= columns and flow[left] < moved:
+                if left >= width and flow[left] < moved:
                     moved, leaving, on_left = flow[left], left, True
                 left = parent[left]
             else:
-                if right < columns and flow[right] < moved:
+                if right < width and flow[right] < moved:
                     moved, leaving, on_left = flow[right], right, False
                 right = parent[right]
         join = left
@@ -195,12 +300,12 @@ def _pivot_to_optimum(
         count, start = size[leaving], place[leaving]
         node = outer
         while node != join:
-            flow[node] += change if node >= columns else -change
+            flow[node] += change if node >= width else -change
             size[node] += count
             node = parent[node]
         node = parent[leaving]
         while node != join:
-            flow[node] -= change if node >= columns else -change
+            flow[node] -= change if node >= width else -change
             size[node] -= count
             node = parent[node]
 
@@ -210,13 +315,13 @@ def _pivot_to_optimum(
         while above != leaving:
             first, below = place[node], filled
             for position in range(first, hole):
-                moving[np.uint64(filled)] = order[np.uint64(position)]
+                moving[filled] = order[position]
                 filled += 1
             for position in range(hole + below, first + size[node]):
-                moving[np.uint64(filled)] = order[np.uint64(position)]
+                moving[filled] = order[position]
                 filled += 1
             hole, size[node] = first, count - below
-            carried, flow[node] = flow[node] - (change if node >= columns else -change), carried
+            carried, flow[node] = flow[node] - (change if node >= width else -change), carried
             following = parent[node]
             parent[node] = above
             above, node = node, following
@@ -224,47 +329,16 @@ def _pivot_to_optimum(
         anchor = place[outer]
         if anchor < start:
             for position in range(start - 1, anchor, -1):
-                member = order[np.uint64(position)]
-                order[np.uint64(position + count)], place[member] = member, position + count
+                member = order[position]
+                order[position + count], place[member] = member, position + count
             start = anchor + 1
         else:
             for position in range(start, anchor + 1 - count):
-                member = order[np.uint64(position + count)]
-                order[np.uint64(position)], place[member] = member, position
+                member = order[position + count]
+                order[position], place[member] = member, position
             start = anchor + 1 - count
         for offset in range(count):
             member = moving[offset]
-            order[np.uint64(start + offset)], place[member] = member, start + offset
+            order[start + offset], place[member] = member, start + offset
             potential[member] += shift
-    return False
-
-
-@kernel()
-def _preorder(parent: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The nodes in depth-first order, each node's place in it, and the size of its subtree."""
-    nodes = len(parent)
-    size, place = np.empty(nodes, np.int64), np.empty(nodes, np.int64)
-    waiting, upwards = np.empty(nodes, np.int64), np.empty(nodes, np.int64)
-    for node in range(nodes):
-        size[node], waiting[node] = 1, 0
-    for above in parent:
-        if above != _NONE:
-            waiting[above] += 1
-    done = 0
-    for leaf in range(nodes):
-        node = leaf
-        while waiting[node] == 0:
-            upwards[done], waiting[node] = node, _NONE
-            done += 1
-            above = parent[node]
-            if above != _NONE:
-                place[node] = size[above]  # Counted from the parent's place, for now.
-                size[above] += size[node]
-                waiting[above] -= 1
-                node = above
-    order = np.empty(nodes, np.uint32)
-    for index in range(nodes - 1, -1, -1):
-        node = upwards[index]
-        place[node] = 0 if parent[node] == _NONE else place[node] + place[parent[node]]
-        order[place[node]] = node
-    return order, place, size
+    return pivots

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from termwise.algorithms.similarity.inputs import check_count
+from termwise.core.checks import check_count
 
 
 def predict_for_each_k(indices: np.ndarray, labels: Any, ks: Sequence[int]) -> np.ndarray:

@@ -1,13 +1,12 @@
 """The word mover's distance, and exact nearest neighbours under it."""
 
-from numbers import Integral
 from typing import Any
 
 import numpy as np
 
 from termwise.algorithms.similarity.wmd_documents import bag, prepare
-from termwise.algorithms.similarity.wmd_search import Search, distance
-from termwise.core.errors import InputError
+from termwise.algorithms.similarity.wmd_search import Search
+from termwise.core.checks import check_count
 from termwise.core.threads import run_each
 
 
@@ -19,16 +18,19 @@ def wmd(X: Any, Y: Any, vectors: Any, *, threads: int = 1) -> np.ndarray:
     origin. An empty document is as far from another as that one's two most distant words are from
     each other, and infinitely far from another empty one.
     """
-    _check_count("threads", threads)
+    check_count("threads", threads, 1)
     space, (left, right) = prepare(vectors, X=X, Y=Y)
-    others = [bag(right, row) for row in range(right.shape[0])]
-    distances = np.empty((left.shape[0], len(others)))
+    distances = by_query = np.empty((left.shape[0], right.shape[0]))
+    # The distance is symmetric to the last bit, and each query costs a table.
+    if left.shape[0] > right.shape[0]:
+        left, right, by_query = right, left, distances.T
+    search = Search(space, right, right.shape[0])
 
     def fill(row: int) -> None:
-        query = bag(left, row)
-        distances[row] = [distance(space, query, other) for other in others]
+        values, columns = zip(*search.nearest(bag(left, row)), strict=True)
+        by_query[row, columns] = values
 
-    run_each(fill, range(len(distances)), threads)
+    run_each(fill, range(len(by_query)), threads)
     return distances
 
 
@@ -40,10 +42,10 @@ def wmd_neighbors(
     Both arrays have shape (queries, min(k, training documents)). The distances are exactly those
     of `wmd`, though few pairs are solved, and ties go to the lowest index.
     """
-    _check_count("k", k)
-    _check_count("threads", threads)
+    check_count("k", k, 1)
+    check_count("threads", threads, 1)
     space, (queries, train) = prepare(vectors, X_query=X_query, X_train=X_train)
-    shape = queries.shape[0], min(k, train.shape[0])
+    shape = queries.shape[0], min(int(k), train.shape[0])
     distances, indices = np.empty(shape), np.empty(shape, np.int64)
     search = Search(space, train, shape[1])
 
@@ -53,8 +55,3 @@ def wmd_neighbors(
     if distances.size:
         run_each(fill, range(len(distances)), threads)
     return distances, indices
-
-
-def _check_count(name: str, value: Any) -> None:
-    if not isinstance(value, Integral) or isinstance(value, bool) or value < 1:
-        raise InputError(f"{name} must be a positive integer, but is {value!r}")

@@ -6,219 +6,199 @@ bound the distance by their sum, weighted by mass. Any u gives such a pair: v is
 cost - u, and u can then rise to the least of cost - v. So rough arithmetic may choose u freely.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from termwise.algorithms.similarity.wmd_lanes import (
+from termwise.algorithms.similarity.wmd_costs import RADIUS
+from termwise.core.jit import kernel
+from termwise.core.simd import (
+    LANES,
+    WIDE,
+    doubles,
     higher,
+    load,
     lower,
+    pointers,
+    prefetch,
+    repeat,
     rough_exp2,
     rough_log2,
+    shifted,
+    singles,
     smallest,
+    store,
     total,
+    where_positive,
 )
-from termwise.core.jit import kernel
-from termwise.core.simd import LANES, load, prefetch, repeat, store
 
 FAR = np.float32(1e15)
+_PREFETCHED = 256  # costs in a row; the processor sees the rest coming
 _ZERO = np.float32(0)
 _LEAST_EXPONENT = np.float32(-40)
 _LARGEST_STEP = np.float32(20)
+# Potentials stay within this, which limits their rounding errors.
+_REACH = np.float32(4 * RADIUS)
 
 
 class Problem(NamedTuple):
     """One query against many documents. The query's words are padded to whole lanes."""
 
-    table: np.ndarray  # terms x query words: costs, with FAR from a word to itself
+    width: int
+    table: np.ndarray  # terms x query words: rough costs, barred from a word to itself
     query_mass: np.ndarray  # has one more zero at the end, for terms that the query lacks
     column_of: np.ndarray  # each term's place in query_mass
     starts: np.ndarray  # the documents, as a CSR matrix over the table's terms
     terms: np.ndarray
     mass: np.ndarray
-    reach: np.float32  # potentials stay within this, which limits their rounding errors
 
 
-class Scratch(NamedTuple):
-    supply: np.ndarray  # like query_mass
-    demand: np.ndarray  # as long as the longest document
+class Progress(NamedTuple):
+    bounds: np.ndarray
+    rounds: np.ndarray  # how many each document has had
+    potentials: np.ndarray  # documents x query words
+    demand: np.ndarray  # scratch from here on; as long as the longest document
     offsets: np.ndarray  # of the demanders' rows in the table
-    per_word: np.ndarray  # 4 x query words
+    per_word: np.ndarray  # 6 x query words: active, exponents, factors, sums, and supply
     plan: np.ndarray  # longest document x query words
 
 
-@kernel(reorder=True)
-def linear_bounds(problem: Problem, potential: np.ndarray) -> np.ndarray:
-    """Bound all documents with the same u, at one look-up for each of their words."""
-    table, query_mass, column_of, starts, terms, mass, _ = problem
-    count, width = table.shape
-    values = np.empty((count, 3), np.float32)
-    for term in range(count):
-        least = repeat(FAR)
-        for i in range(0, width, LANES):
-            least = lower(load(table, term * width + i) - load(potential, i), least)
-        column = column_of[term]
-        values[term, 0] = min(smallest(least), problem.reach)
-        values[term, 1] = query_mass[column]
-        values[term, 2] = values[term, 0] + potential[min(column, width - 1)]
-    unshared = 0.0
-    for i in range(width):
-        unshared += np.float64(query_mass[i]) * potential[i]
-    bounds = np.empty(len(starts) - 1)
-    for document in range(len(bounds)):
-        bound = unshared
+@kernel()
+def least_cost(costs: Any, potential: Any, width: int) -> float:
+    """The least of cost - potential in a row of the table."""
+    least = repeat(FAR)
+    for i in range(0, width, LANES):
+        least = lower(singles(load(costs, i)) - load(potential, i), least)
+    return smallest(least)
+
+
+@kernel()
+def linear_bounds(problem: Problem, start: np.ndarray, values: np.ndarray, out: np.ndarray) -> None:
+    """Bound all documents with the same u, less the query's part, at one look-up for each word."""
+    width, table, query_mass, column_of, starts, terms, mass = pointers(problem)
+    potential, value, bounds = pointers((start, values, out))
+    for term in range(len(values)):
+        least, column = least_cost(shifted(table, term * width), potential, width), column_of[term]
+        value[3 * term], value[3 * term + 1] = least, query_mass[column]
+        value[3 * term + 2] = least + potential[lower(column, width - 1)]
+    for document in range(len(out)):
+        bound = 0.0
         for entry in range(starts[document], starts[document + 1]):
-            term, own = terms[np.uint64(entry)], mass[np.uint64(entry)]
-            bound += own * values[term, 0] - min(own, values[term, 1]) * values[term, 2]
+            own, at = mass[entry], 3 * terms[entry]
+            bound += own * value[at] - lower(own, value[at + 1]) * value[at + 2]
         bounds[document] = bound
-    return bounds
 
 
 @kernel()
 def next_candidate(
     problem: Problem,
-    scratch: Scratch,
+    progress: Progress,
     schedule: np.ndarray,
     start: np.ndarray,
-    potentials: np.ndarray,
-    rounds: np.ndarray,
-    bounds: np.ndarray,
-    heap: np.ndarray,
+    queue: np.ndarray,
     limit: float,
 ) -> int:
     """Tighten the lowest bound until it has had all rounds, and return its document.
 
-    Returns -1 once every bound exceeds `limit`. `heap` orders the documents by bound, except that
-    its first may have risen. A row of `schedule` is a round's smoothing, steps and over-relaxation.
+    Returns -1 once every bound exceeds `limit`. `queue` is a heap by bound, except that its first
+    may have risen. A row of `schedule` is a round's smoothing, steps and over-relaxation.
     """
+    width, table, query_mass, column_of, starts, terms, mass = pointers(problem)
+    bounds, rounds, potentials, demand, offsets, active, plan = pointers(progress)
+    heap, size, supply = pointers(queue), len(queue), shifted(active, 4 * width)
     while True:
-        document, place = heap[0], 0
-        while 2 * place + 1 < len(heap):
-            child = 2 * place + 1
-            if child + 1 < len(heap):
-                child += bounds[heap[child + 1]] < bounds[heap[child]]
+        document, place, child = heap[0], 0, 1
+        while child < size:
+            child += bounds[heap[lower(child + 1, size - 1)]] < bounds[heap[child]]
             if bounds[heap[child]] >= bounds[document]:
                 break
-            heap[place], place = heap[child], child
+            heap[place], place, child = heap[child], child, 2 * child + 1
         heap[place] = document
 
         document = heap[0]
+        done, potential = rounds[document], shifted(potentials, document * width)
         if bounds[document] > limit or bounds[document] == np.inf:
             return -1
-        done = rounds[document]
         if done == len(schedule):
             return document
-        potential = potentials[document]
-        if done == 0:
-            for i in range(0, len(start), LANES):
-                store(potential, i, load(start, i))
-        bound = tighten(problem, scratch, document, potential, schedule[done])
-        bounds[document] = max(bounds[document], bound)
-        rounds[document] += 1
+        rounds[document] = done + 1
+        before = potential if done else pointers(start)
+        for i in range(0, width, LANES):
+            store(supply, i, load(query_mass, i))
+            store(potential, i, load(before, i))
+        count = np.int64(0)
+        for entry in range(starts[document], starts[document + 1]):
+            column, offset = column_of[terms[entry]], terms[entry] * width
+            excess = mass[entry] - query_mass[column]
+            supply[column], demand[count], offsets[count] = higher(-excess, _ZERO), excess, offset
+            count += excess > 0
+            for i in range(0, lower(width, _PREFETCHED), WIDE):
+                prefetch(table, offset + i)
+        if count:
+            rows = width, table, count, offsets, demand, supply
+            bound = _tighten(rows, potential, active, plan, shifted(pointers(schedule), 3 * done))
+            bounds[document] = higher(bound, bounds[document])
 
 
 @kernel()
-def tighten(
-    problem: Problem, scratch: Scratch, document: int, potential: np.ndarray, setting: np.ndarray
-) -> float:
-    """Improve `potential` for one document by one round of the schedule, and return its bound."""
-    table, query_mass, column_of, starts, terms, mass, reach = problem
-    supply, demand, offsets, per_word, _ = scratch
-    active, raised = per_word[0], per_word[1]
-    width = table.shape[1]
+def _tighten(rows: Any, potential: Any, active: Any, plan: Any, setting: Any) -> float:
+    """Improve `potential` by one round, and return its bound.
+
+    Sinkhorn steps move it towards the optimum of the entropy-smoothed problem.
+    """
+    width, table, count, offsets, demand, supply = rows
+    exponents, factors = shifted(active, width), shifted(active, 2 * width)
+    sums = raised = shifted(active, 3 * width)
+    smoothing, steps, relaxation = setting[0], np.int64(setting[1]), setting[2]
+    # Rows go in pairs. An odd one gets a copy that demands nothing.
+    offsets[count], demand[count] = offsets[count - 1], _ZERO
+    zero, far = repeat(_ZERO), repeat(FAR)
     for i in range(0, width, LANES):
-        store(supply, i, load(query_mass, i))
-    count = 0
-    for entry in range(starts[document], starts[document + 1]):
-        term = terms[np.uint64(entry)]
-        column = column_of[term]
-        excess = mass[np.uint64(entry)] - query_mass[column]
-        supply[column] = max(-excess, _ZERO)
-        demand[np.uint64(count)], offsets[np.uint64(count)] = excess, term * width
-        count += excess > 0
-    suppliers = 0
-    for i in range(width):
-        active[i] = potential[i] if supply[i] > 0 else -FAR
-        suppliers += supply[i] > 0
-    if count == 0 or suppliers == 0:
-        return 0.0
-    for j in range(count):
-        for i in range(0, width, LANES):
-            prefetch(table, offsets[j] + i)
-    if setting[1] > 0:
-        _sinkhorn(table, scratch, count, setting, reach)
-
-    for i in range(0, width, LANES):
-        store(raised, i, repeat(FAR))
-    bound = 0.0
-    for j in range(0, count, 2):
-        partner = min(j + 1, count - 1)
-        first, second = offsets[j], offsets[partner]
-        least, other = repeat(FAR), repeat(FAR)
-        for i in range(0, width, LANES):
-            least = lower(load(table, first + i) - load(active, i), least)
-            other = lower(load(table, second + i) - load(active, i), other)
-        v, w = smallest(least), smallest(other)
-        bound += demand[j] * v + (demand[partner] * w if partner > j else _ZERO)
-        for i in range(0, width, LANES):
-            room = lower(load(table, first + i) - repeat(v), load(table, second + i) - repeat(w))
-            store(raised, i, lower(room, load(raised, i)))
-    return bound + _keep(potential, active if setting[1] > 0 else raised, supply, raised)
-
-
-@kernel(reorder=True)
-def _keep(
-    potential: np.ndarray, better: np.ndarray, supply: np.ndarray, raised: np.ndarray
-) -> float:
-    """Copy the suppliers' better potentials, and return their part of the bound."""
-    bound = 0.0
-    for i in range(len(potential)):
-        potential[i] = better[i] if supply[i] > 0 else potential[i]
-        bound += np.float64(supply[i]) * raised[i]
-    return bound
-
-
-@kernel()
-def _sinkhorn(
-    table: np.ndarray, scratch: Scratch, count: int, setting: np.ndarray, reach: np.float32
-) -> None:
-    """Move the active potentials towards the optimum of the entropy-smoothed problem."""
-    supply, demand, offsets, per_word, plan = scratch
-    active, exponents, factors, sums = per_word[0], per_word[1], per_word[2], per_word[3]
-    width = table.shape[1]
-    smoothing, steps, relaxation = setting[0], int(setting[1]), setting[2]
+        store(active, i, where_positive(load(supply, i), load(potential, i), zero - far))
+        store(exponents, i, zero)
     sharpness = repeat(np.float32(1) / smoothing)
-    for j in range(count):
-        least = repeat(FAR)
+    for j in range(count + count % 2 if steps else 0):
+        costs = shifted(table, offsets[j])
+        v = repeat(least_cost(costs, active, width))
         for i in range(0, width, LANES):
-            least = lower(load(table, offsets[j] + i) - load(active, i), least)
-        v = repeat(smallest(least))
-        for i in range(0, width, LANES):
-            exponent = (v - (load(table, offsets[j] + i) - load(active, i))) * sharpness
+            exponent = (v - (singles(load(costs, i)) - load(active, i))) * sharpness
             store(plan, j * width + i, rough_exp2(higher(exponent, repeat(_LEAST_EXPONENT))))
-    for i in range(0, width, LANES):
-        store(exponents, i, repeat(_ZERO))
     for _ in range(steps):
         for i in range(0, width, LANES):
             store(factors, i, rough_exp2(load(exponents, i)))
-            store(sums, i, repeat(_ZERO))
+            store(sums, i, zero)
         for j in range(0, count, 2):
-            partner = min(j + 1, count - 1)
-            first, second = j * width, partner * width
-            received, other = repeat(_ZERO), repeat(_ZERO)
+            first, second = shifted(plan, j * width), shifted(plan, j * width + width)
+            received = other = zero
             for i in range(0, width, LANES):
-                received = received + load(plan, first + i) * load(factors, i)
-                other = other + load(plan, second + i) * load(factors, i)
-            y = repeat(demand[j] / total(received))
-            z = repeat((demand[partner] if partner > j else _ZERO) / total(other))
+                received = received + load(first, i) * load(factors, i)
+                other = other + load(second, i) * load(factors, i)
+            y, z = repeat(demand[j] / total(received)), repeat(demand[j + 1] / total(other))
             for i in range(0, width, LANES):
-                sent = load(sums, i) + load(plan, first + i) * y + load(plan, second + i) * z
-                store(sums, i, sent)
+                store(sums, i, load(sums, i) + load(first, i) * y + load(second, i) * z)
         for i in range(0, width, LANES):
             shortfall = rough_log2(load(supply, i)) - rough_log2(load(sums, i) * load(factors, i))
             exponent = load(exponents, i) + shortfall * repeat(relaxation)
             exponent = lower(higher(exponent, repeat(-_LARGEST_STEP)), repeat(_LARGEST_STEP))
             store(exponents, i, exponent)
-    for i in range(width):
-        moved = min(max(active[i] + smoothing * exponents[i], -reach), reach)
-        active[i] = moved if supply[i] > 0 else -FAR
+    for i in range(0, width, LANES):
+        moved = load(active, i) + repeat(smoothing) * load(exponents, i)
+        moved = lower(higher(moved, repeat(-_REACH)), repeat(_REACH))
+        store(active, i, where_positive(load(supply, i), moved, zero - far))
+        store(raised, i, far)
+
+    bound = 0.0
+    for j in range(0, count, 2):
+        one, two = shifted(table, offsets[j]), shifted(table, offsets[j + 1])
+        # The cap matters only if rounding left no supplier.
+        v = lower(least_cost(one, active, width), _REACH)
+        w = lower(least_cost(two, active, width), _REACH)
+        bound += demand[j] * v + demand[j + 1] * w
+        for i in range(0, width, LANES):
+            room = lower(singles(load(one, i)) - repeat(v), singles(load(two, i)) - repeat(w))
+            store(raised, i, lower(room, load(raised, i)))
+    better, supplied = active if steps else raised, repeat(0.0)
+    for i in range(0, width, LANES):
+        store(potential, i, where_positive(load(supply, i), load(better, i), load(potential, i)))
+        supplied = supplied + doubles(load(supply, i)) * doubles(load(raised, i))
+    return bound + total(supplied)

@@ -1,154 +1,145 @@
 """Euclidean distances between word vectors: the costs of moving one word to another."""
 
 import math
+from typing import Any
 
 import numpy as np
 
-from termwise.algorithms.similarity.wmd_lanes import add_gap, store_root
+from termwise.algorithms.similarity.inputs import is_one_bit
 from termwise.core.jit import kernel
-from termwise.core.simd import LANES, aligned_empty, load, repeat
+from termwise.core.simd import (
+    LANES,
+    TILE_ROWS,
+    aligned_empty,
+    doubles,
+    higher,
+    load,
+    padded,
+    pointers,
+    prefetch,
+    repeat,
+    root,
+    shifted,
+    singles,
+    store,
+    tile_products,
+    total,
+)
 
 ORIGIN = 0
-_ROWS_AT_ONCE = 1024
-# The longest vector on the integer grid: differences fit 16 bits, and squared distances 31.
-_GRID_RADIUS = 16_000
+# The longest vector, in steps of the integer grid: distances fit 15 bits, and their squares 31.
+RADIUS = 16_000
+# In a table, for a cost that must not be chosen.
+BARRED = 2**16 - 1
+_ROWS_AT_ONCE = 256
+_HALF = np.float32(0.5)
 
-
-def padded(count: int) -> int:
-    return -(-count // LANES) * LANES
+Grid = tuple[np.ndarray, np.ndarray]
 
 
 class WordSpace:
     """The vectors of the words in use. Word `ORIGIN` stands for all words without a vector.
 
-    Word w is row `terms[w - 1]` of `vectors`. Rough costs, which are for bounds, come from integer
-    coordinates and count multiples of `unit`. None exceeds twice the `radius`, and a bound made
-    from them is off by less than `slack`.
+    Word w is row `terms[w - 1]` of `vectors`, and row w of `points` in multiples of `unit`. Rough
+    costs are whole numbers of `step` units. Each is off by less than `slack` steps, and so is a
+    bound made from them.
     """
 
     def __init__(self, vectors: np.ndarray, terms: np.ndarray) -> None:
-        dimensions = vectors.shape[1]
-        parts = np.array_split(terms, len(terms) // _ROWS_AT_ONCE + 1)
-        magnitude = float(abs(vectors[terms[0], 0])) if len(terms) else 1.0
-        self._one_bit = all((np.abs(vectors[part]) == magnitude).all() for part in parts)
+        self._dimensions = dimensions = vectors.shape[1]
+        shape = len(terms) + 1, padded(dimensions)
+        self.points = points = aligned_empty(shape, vectors.dtype)
+        points[ORIGIN], points[:, dimensions:] = 0, 0
+        words = points[1:, :dimensions]
+        for at in range(0, len(terms), _ROWS_AT_ONCE):
+            words[at : at + _ROWS_AT_ONCE] = vectors[terms[at : at + _ROWS_AT_ONCE]]
+        largest = float(max(points.max(), -points.min())) or 1.0
+        self._one_bit = is_one_bit(words)
         if self._one_bit:
-            signs = np.vstack([np.packbits(vectors[part] > 0, axis=1) for part in parts])
-            self._exact = self._rough = _packed(np.pad(signs, ((1, 0), (0, 0))), np.uint32)
-            self.unit = self.exact_unit = 2 * magnitude
-            self.radius, grid_error = math.sqrt(dimensions) / 2, 0.0
+            points /= largest
+            points /= 2
+            self.unit = 2 * largest
         else:
-            self._exact = np.zeros((len(terms) + 1, dimensions), vectors.dtype)
-            np.take(vectors, terms, axis=0, out=self._exact[1:], mode="clip")
             # A power of two scales without rounding, and keeps squares from overflowing.
-            exponent = math.frexp(max(self._exact.max(), -self._exact.min()))[1] - 1
-            np.ldexp(self._exact, -exponent, out=self._exact)
-            step = _longest(self._exact) / _GRID_RADIUS
-            grid, grid_error = _on_grid(self._exact, step)
-            self._rough = _packed(grid, np.int32)
-            self.exact_unit = math.ldexp(1.0, exponent)
-            self.unit = step * self.exact_unit
-            self.radius = _GRID_RADIUS + grid_error
-        # Both words of a pair moved onto the grid, and bounds are computed in single precision.
-        self.slack = 2 * grid_error + self.radius * 2.0**-15
+            exponent = math.frexp(largest)[1] - 1
+            np.ldexp(points, -exponent, out=points)
+            self.unit = math.ldexp(1.0, exponent)
+        self.step = (math.sqrt(np.vecdot(points, points).max()) or 1.0) / RADIUS
+        # Both words move onto the grid, their cost is rounded, and bounds are in single precision.
+        self.slack = 1 + (0 if self._one_bit else math.sqrt(dimensions))
 
-    def fill_table(self, rows: np.ndarray, columns: np.ndarray, table: np.ndarray) -> None:
-        """Write rough costs into the float32 `table`, of `padded(len(columns))` columns."""
-        self._fill(self._rough, rows, columns, table)
+    def on_grid(self, words: np.ndarray, group: int = TILE_ROWS) -> Grid:
+        """The words as (group, coordinate, word in the group), and their squared lengths."""
+        words = np.append(words, [ORIGIN] * (-len(words) % group)).astype(np.intp)
+        length = -(-self._dimensions // (32 if self._one_bit else 2))
+        shape = len(words) // group, length, group
+        groups = aligned_empty(shape, np.uint32 if self._one_bit else np.int32)
+        squares = np.empty(len(words), np.int32)
+        for at in range(0, len(words), _ROWS_AT_ONCE):
+            points = self.points[words[at : at + _ROWS_AT_ONCE]]
+            if self._one_bit:
+                grid = np.pad(
+                    np.packbits(points > 0, axis=1), ((0, 0), (0, points.shape[1] % 32 // 8))
+                )
+                squares[at : at + len(grid)] = np.bitwise_count(grid).sum(axis=1)
+            else:
+                grid = np.rint(points / self.step).astype(np.int16)
+                squares[at : at + len(grid)] = np.einsum("ij,ij->i", grid, grid, dtype=np.int32)
+            packed = grid.view(groups.dtype)[:, :length].reshape(-1, group, length)
+            groups[at // group :][: len(packed)] = packed.transpose(0, 2, 1)
+        return groups, squares
 
-    def exact_costs(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-        """Double-precision multiples of `exact_unit`. Columns past `len(columns)` are padding."""
-        costs = np.empty((len(rows), padded(len(columns))))
-        self._fill(self._exact, rows, columns, costs)
-        return costs
+    def fill_table(self, rows: Grid, columns: np.ndarray, table: np.ndarray) -> None:
+        """Write rough costs into the uint16 `table`. `ORIGIN` is the first of the rows."""
+        stretch = np.float32(1 / self.step if self._one_bit else 1)
+        products = aligned_empty((2, TILE_ROWS, LANES), np.int32)
+        arrays = *rows, *self.on_grid(columns, LANES), table, products
+        _fill_distances(arrays, *table.shape, rows[0].shape[1], stretch)
+        # Signs cannot express the origin.
+        if self._one_bit:
+            table[:, columns == ORIGIN], table[0] = RADIUS, RADIUS * (columns != ORIGIN)
 
     def diameter(self, words: np.ndarray) -> float:
         """The largest distance between two of the words."""
-        parts = np.array_split(words, len(words) // _ROWS_AT_ONCE + 1)
-        costs = (self.exact_costs(part, words)[:, : len(words)] for part in parts)
-        return self.exact_unit * float(max(part.max() for part in costs))
-
-    def _fill(
-        self, points: np.ndarray, rows: np.ndarray, columns: np.ndarray, costs: np.ndarray
-    ) -> None:
-        shape = padded(len(columns)) // LANES, points.shape[1], LANES
-        panels = aligned_empty(shape, np.float64 if points.dtype.kind == "f" else points.dtype)
-        _fill_panels(points, columns, panels)
-        if points.dtype != panels.dtype:
-            points, rows = points[rows].astype(panels.dtype), np.arange(len(rows), dtype=rows.dtype)
-        _fill_distances(points, rows, panels, costs)
-        # Signs cannot express the origin. It comes first among sorted words.
-        if self._one_bit and rows[0] == ORIGIN:
-            costs[0] = self.radius
-        if self._one_bit and columns[0] == ORIGIN:
-            costs[:, 0] = self.radius
-            costs[0, 0] = 0 if rows[0] == ORIGIN else self.radius
-
-
-def _longest(points: np.ndarray) -> float:
-    return math.sqrt(np.einsum("ij,ij->i", points, points).max())
-
-
-def _on_grid(points: np.ndarray, step: float) -> tuple[np.ndarray, float]:
-    """Coordinates as int16 counts of `step`, and the most steps by which that moved a point."""
-    grid, error = np.empty(points.shape, np.int16), 0.0
-    for start in range(0, len(points), _ROWS_AT_ONCE):
-        part = slice(start, start + _ROWS_AT_ONCE)
-        steps = np.divide(points[part], step, dtype=np.float64)
-        grid[part] = np.rint(steps)
-        error = max(error, _longest(steps - grid[part]))
-    return grid, error
-
-
-def _packed(points: np.ndarray, dtype: type) -> np.ndarray:
-    """View narrow coordinates as 32-bit numbers, the last one filled up with zeros."""
-    missing = -points.shape[1] % (4 // points.itemsize)
-    return np.ascontiguousarray(np.pad(points, ((0, 0), (0, missing)))).view(dtype)
+        return self.unit * _diameter(self.points, words)
 
 
 @kernel()
-def _fill_panels(points: np.ndarray, chosen: np.ndarray, panels: np.ndarray) -> None:
-    """Regroup the chosen points as (group of 16, dimension, point in the group)."""
-    for place in range(len(panels) * LANES):
-        point = chosen[min(place, len(chosen) - 1)]
-        for dimension in range(points.shape[1]):
-            panels[place // LANES, dimension, place % LANES] = points[point, dimension]
+def _fill_distances(arrays: Any, height: int, width: int, length: int, stretch: float) -> None:
+    """In integers, |a|² + |b|² - 2ab loses nothing to cancellation. Rows come in whole tiles."""
+    rows, row_squares, panels, column_squares, table, products = pointers(arrays)
+    for top in range(0, height, TILE_ROWS):
+        for left in range(0, width, 2 * LANES):
+            own, others = shifted(rows, top * length), shifted(panels, left * length)
+            if left + LANES < width:
+                tile_products(own, others, 2, length, products)
+            else:
+                tile_products(own, others, 1, length, products)
+            for place in range(TILE_ROWS * (1 + (left + LANES < width))):
+                row, column = top + place % TILE_ROWS, left + place // TILE_ROWS * LANES
+                product = load(products, place * LANES)
+                square = repeat(row_squares[row]) + load(column_squares, column) - product - product
+                cost = root(singles(square)) * repeat(stretch) + repeat(_HALF)
+                store(table, row * width + column, cost)
+                prefetch(table, (row + 2 * TILE_ROWS) * width + column)
 
 
 @kernel()
-def _fill_distances(
-    points: np.ndarray, rows: np.ndarray, panels: np.ndarray, out: np.ndarray
-) -> None:
-    """Distances from `points[rows]` to the points in `panels`, 8 by 16 at a time.
+def exact_cost(points: Any, length: int, word: int, other: int) -> float:
+    """Differences are taken first, so that close vectors keep their distance."""
+    squares = repeat(0.0)
+    for i in range(0, length, LANES):
+        gap = doubles(load(points, word * length + i)) - doubles(load(points, other * length + i))
+        squares = squares + gap * gap
+    return root(total(squares))
 
-    Differences are taken first: a matrix product would lose the distance between close vectors to
-    cancellation, and round differently for each shape of block.
-    """
-    last, width = len(rows) - 1, out.shape[1]
-    dimensions = points.shape[1]
-    for row in range(0, len(rows), 8):
-        r0, r1, r2, r3 = row, min(row + 1, last), min(row + 2, last), min(row + 3, last)
-        r4, r5 = min(row + 4, last), min(row + 5, last)
-        r6, r7 = min(row + 6, last), min(row + 7, last)
-        p0, p1, p2, p3 = points[rows[r0]], points[rows[r1]], points[rows[r2]], points[rows[r3]]
-        p4, p5, p6, p7 = points[rows[r4]], points[rows[r5]], points[rows[r6]], points[rows[r7]]
-        for panel in range(len(panels)):
-            s0 = s1 = s2 = s3 = s4 = s5 = s6 = s7 = repeat(points.dtype.type(0))
-            for d in range(dimensions):
-                others = load(panels, (panel * dimensions + d) * LANES)
-                s0 = add_gap(s0, others, repeat(p0[d]))
-                s1 = add_gap(s1, others, repeat(p1[d]))
-                s2 = add_gap(s2, others, repeat(p2[d]))
-                s3 = add_gap(s3, others, repeat(p3[d]))
-                s4 = add_gap(s4, others, repeat(p4[d]))
-                s5 = add_gap(s5, others, repeat(p5[d]))
-                s6 = add_gap(s6, others, repeat(p6[d]))
-                s7 = add_gap(s7, others, repeat(p7[d]))
-            column = panel * LANES
-            store_root(out, r0 * width + column, s0)
-            store_root(out, r1 * width + column, s1)
-            store_root(out, r2 * width + column, s2)
-            store_root(out, r3 * width + column, s3)
-            store_root(out, r4 * width + column, s4)
-            store_root(out, r5 * width + column, s5)
-            store_root(out, r6 * width + column, s6)
-            store_root(out, r7 * width + column, s7)
+
+@kernel()
+def _diameter(points: np.ndarray, words: np.ndarray) -> float:
+    largest = 0.0
+    for i in range(len(words)):
+        for j in range(i):
+            largest = higher(
+                largest, exact_cost(pointers(points), points.shape[1], words[i], words[j])
+            )
+    return largest
