@@ -7,7 +7,7 @@ from scipy import sparse
 from section import Goal, Section, figure, table, times
 from word_tasks import K, load_task, tenth
 
-from termwise import similarity_matrix, soft_cosine_neighbors
+from termwise import similarity_matrix, soft_cosine, soft_cosine_neighbors
 from termwise.core.simd import WIDE
 
 TOLERANCE = 1e-4
@@ -24,9 +24,12 @@ STAGES = {
         "termwise.algorithms.similarity.scm:SoftCosineSearch",
         "termwise.algorithms.similarity.dataset_terms:DatasetTerms.restrict",
     ],
-    "norms of the training documents": [f"{_SEARCH}SoftCosineSearch._train_scales"],
+    "norms of the training documents": [
+        f"{_SEARCH}quadratic_forms",
+        "termwise.algorithms.similarity.dataset_terms:fold",
+    ],
     "S times the queries": [f"{_SEARCH}_expand"],
-    "inner products and top k": [f"{_SEARCH}_stream"],
+    "inner products and top k": [f"{_SEARCH}_keep_best"],
 }
 
 
@@ -55,7 +58,20 @@ def gensim_search(inputs: tuple, peer: str) -> tuple[float, np.ndarray]:
     return timed(best, repeats=3)
 
 
-def traffic(queries: sparse.csr_matrix, train: sparse.csr_matrix, S: sparse.csc_array) -> int:
+def all_pairs(queries: sparse.csr_array, train: sparse.csr_array, S: sparse.csc_array) -> dict:
+    """`soft_cosine` against `inner_product`, whose result may stay sparse."""
+    from gensim.matutils import Sparse2Corpus
+    from gensim.similarities import SparseTermSimilarityMatrix
+
+    matrix = SparseTermSimilarityMatrix(sparse.csc_matrix(S))
+    bags = [list(Sparse2Corpus(X, documents_columns=False)) for X in (train, queries)]
+    peer_seconds, expected = timed(lambda: matrix.inner_product(*bags, (True, True)), repeats=3)
+    seconds, scores = timed(lambda: soft_cosine(train, queries, S), repeats=6)
+    error = np.abs(scores.clip(-1, 1) - expected.toarray()).max()
+    return {"seconds": seconds, "peer_seconds": peer_seconds, "error": error}
+
+
+def traffic(queries: sparse.csr_array, train: sparse.csr_array, S: sparse.csc_array) -> int:
     """Bytes. An entry of a sparse matrix has 8, and a row of a block's table 4 for each query."""
     blocks = [queries[start : start + WIDE] for start in range(0, queries.shape[0], WIDE)]
     entries_of_S = sum(np.diff(S.indptr)[np.unique(block.indices)].sum() for block in blocks)
@@ -64,7 +80,7 @@ def traffic(queries: sparse.csr_matrix, train: sparse.csr_matrix, S: sparse.csc_
 
 def measure(quick: bool) -> dict:
     task = load_task("REUTERS", stop_words=False, quick=quick)
-    queries, train = (sparse.csr_matrix(X.multiply(task.idf)) for X in (task.queries, task.train))
+    queries, train = (sparse.csr_array(X.multiply(task.idf)) for X in (task.queries, task.train))
     S = similarity_matrix(task.vectors)
     inputs = queries, train, S
     figures, found, again = examine(search, inputs, (queries, tenth(train), S), repeats=30)
@@ -79,6 +95,7 @@ def measure(quick: bool) -> dict:
         "train": train.shape[0],
         "threads_agree": np.array_equal(found, again),
         "peers": peers,
+        "all_pairs": all_pairs(*inputs),
         "peer_peak_mb": min(peer["peak_mb"] for peer in peers.values()),
         "profile": profile(lambda: [search(inputs, 1) for _ in range(10)], STAGES)[0],
         "limit": bandwidth_limit(traffic(*inputs), held=S.shape[0] * 4 * WIDE),
@@ -87,15 +104,23 @@ def measure(quick: bool) -> dict:
 
 def describe(data: dict) -> Section:
     pairs, peers = data["queries"] * data["train"], data["peers"]
+    everything = data["all_pairs"]
+    jobs = [
+        (f"the {K} nearest", name, peer["seconds"], data["seconds"], peer["error"])
+        for name, peer in peers.items()
+    ]
+    figures = (everything[key] for key in ("peer_seconds", "seconds", "error"))
+    jobs.append(("all pairs, ours in float64", PEERS[0], *figures))
     rows = [
         {
+            "Job": job,
             "Peer": f"gensim `{name}`",
-            "Peer's million pairs/s": figure(pairs / peer["seconds"] / 1e6),
-            "Ours": figure(pairs / data["seconds"] / 1e6),
-            "Speed-up": times(peer["seconds"] / data["seconds"]),
-            "Largest difference in a score": f"{peer['error']:.0e}",
+            "Peer's million pairs/s": figure(pairs / theirs / 1e6),
+            "Ours": figure(pairs / ours / 1e6),
+            "Speed-up": times(theirs / ours),
+            "Largest difference in a score": f"{error:.0e}",
         }
-        for name, peer in peers.items()
+        for job, name, theirs, ours, error in jobs
     ]
     faster = min(peers, key=lambda name: peers[name]["seconds"])
     goals = [
@@ -105,6 +130,13 @@ def describe(data: dict) -> Section:
             5,
             peers[faster]["seconds"] / data["seconds"],
             equal_quality=all(peer["error"] <= TOLERANCE for peer in peers.values()),
+        ),
+        Goal(
+            "`soft_cosine`, all pairs",
+            f"gensim `{PEERS[0]}`",
+            5,
+            everything["peer_seconds"] / everything["seconds"],
+            equal_quality=everything["error"] <= TOLERANCE,
         ),
         Goal(
             "two threads, SCM",

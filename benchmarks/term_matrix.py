@@ -11,8 +11,7 @@ from anatomy import apart, examine, kernel_table, product_limit, profile, profil
 from common import timed
 from scipy import sparse
 from section import Goal, Section, figure, table, times
-from threadpoolctl import threadpool_limits
-from word_tasks import Task, load_task, tenth, term_names
+from word_tasks import Task, limit_goal, load_task, tenth, term_names
 
 from termwise import similarity_matrix
 from termwise.algorithms.embeddings.store import Embedding, quantize
@@ -25,22 +24,26 @@ TOLERANCE = 1e-5
 LEAST_AGREEMENT = 0.995
 FLOATS, BITS = "from floats", "from 1-bit vectors"
 GOALS = {FLOATS: 12, BITS: 30}
+MOST_DISTANCE_FROM_BITS = 4
 
-_NEIGHBORS, _MATRIX = (
-    "termwise.algorithms.similarity.term_neighbors:",
-    "termwise.algorithms.similarity.term_matrix:",
-)
+_PACKAGE = "termwise.algorithms.similarity."
+_NEIGHBORS, _MATRIX = f"{_PACKAGE}term_neighbors:", f"{_PACKAGE}term_matrix:"
 STAGES = {
-    "checking and packing the vectors": [f"{_MATRIX}as_vectors", f"{_NEIGHBORS}_tile_filler"],
-    "cosines": [f"{_NEIGHBORS}_search"],
-    "choosing and sorting neighbours": [f"{_NEIGHBORS}_collect", f"{_MATRIX}find_term_neighbors"],
-    "the greedy pass": [f"{_MATRIX}_order_candidates", f"{_MATRIX}MatrixBuilder.build"],
+    "checking and packing the vectors": [
+        f"{_MATRIX}find_term_neighbors",
+        f"{_NEIGHBORS}unit_rows",
+    ],
+    "cosines and choosing neighbours": [
+        f"{_NEIGHBORS}_fill_from_floats",
+        f"{_PACKAGE}bit_neighbors:_search",
+    ],
+    "ordering the candidates": [f"{_MATRIX}_order_candidates"],
+    "the greedy pass (serial)": [f"{_MATRIX}MatrixBuilder._choose"],
 }
 
 
 def build(vectors: np.ndarray, threads: int, **settings: Any) -> sparse.csc_array:
-    with threadpool_limits(threads):
-        return similarity_matrix(vectors, **settings)
+    return similarity_matrix(vectors, threads=threads, **settings)
 
 
 def gensim_matrix(
@@ -69,12 +72,13 @@ def equal_columns(ours: sparse.csc_array, theirs: sparse.csc_array) -> float:
     return np.mean([len(a) == len(b) and np.abs(a - b).max() <= TOLERANCE for a, b in pairs])
 
 
-def compare(vectors: np.ndarray, agreement: Any, **settings: Any) -> dict:
-    figures, S, _ = examine(partial(build, **settings), vectors, tenth(vectors), repeats=3)
+def compare(vectors: np.ndarray, agreement: Any, repeats: int, **settings: Any) -> dict:
+    figures, S, again = examine(partial(build, **settings), vectors, tenth(vectors), repeats)
     (peer_seconds, expected), peer_peak = apart(partial(gensim_matrix, **settings), vectors)
     return figures | {
         "peer_seconds": peer_seconds,
         "peer_peak_mb": peer_peak,
+        "threads_agree": (again != S).nnz == 0,
         "agreement": agreement(S, expected),
         "profile": profile(lambda: build(vectors, 1, **settings), STAGES)[0],
     }
@@ -94,9 +98,9 @@ def grid(task: Task) -> Iterator[sparse.csc_array]:
 def measure(quick: bool) -> dict:
     task = load_task("REUTERS", stop_words=False, quick=quick)
     terms, dimensions = task.vectors.shape
-    floats = compare(task.vectors, equal_entries)
+    floats = compare(task.vectors, equal_entries, 3)
     floats["limit"] = product_limit(terms**2 * dimensions)
-    bits = compare(quantize(task.vectors), equal_columns, symmetric=False)
+    bits = compare(quantize(task.vectors), equal_columns, 10, symmetric=False)
     bits["limit"] = product_limit(terms**2 / 2 * 3 * -(-dimensions // 32))
 
     other = {"threshold": 0.5, "exponent": 1, "symmetric": False, "dominant": True, "idf": task.idf}
@@ -136,6 +140,18 @@ def describe(data: dict) -> Section:
         )
         for name, job in one.items()
     ]
+    equal = one[BITS]["agreement"] >= LEAST_AGREEMENT
+    goals.append(limit_goal(f"one matrix {BITS}", one[BITS], MOST_DISTANCE_FROM_BITS, equal))
+    goals += [
+        Goal(
+            f"two threads, one matrix {name}",
+            "our one thread",
+            1.7,
+            job["second_thread"],
+            equal_quality=job["threads_agree"],
+        )
+        for name, job in one.items()
+    ]
     method = f"""REUTERS without stop words: {terms:,} terms with {dimensions} dimensions, and
         C = 100. Agreement is the share of entries within {TOLERANCE:.0e} of gensim's, and equal
         quality is at least {LEAST_AGREEMENT:.1%}: rounding reorders nearly equal cosines. The
@@ -145,8 +161,12 @@ def describe(data: dict) -> Section:
         cheapest C: the default one, and one with Dom, Idf, t = 0.5 and o = 1."""
     limit = """The counted work is one cosine for each pair of terms: two operations a dimension
         from floats, and three (xor, count, add) for every 32 dimensions from bits, held against
-        the same rate. The input that grows is the terms, so that work grows 100 times. Only BLAS
-        uses a second thread, and bits do not use BLAS."""
+        the same rate. The input that grows is the terms, so that work grows 100 times."""
+    reasons = """From bits, every word meets all others, so each pair is counted twice, though with
+        fewer operations. Finding each word's C-th score and listing its neighbours then takes about
+        two thirds as long as the counting, and is not in the counted work. Threads share all but
+        the first checks of the vectors, the greedy pass and the final sort, which weigh most in the
+        short run from bits."""
     profiles = profile_table({name: job["profile"] for name, job in one.items()})
-    blocks = [method, table(rows), limit, kernel_table(one), profiles]
+    blocks = [method, table(rows), limit, kernel_table(one), reasons, profiles]
     return Section("Term similarity matrix", blocks, goals)

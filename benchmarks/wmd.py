@@ -7,21 +7,27 @@ from anatomy import apart, examine, kernel_table, product_limit, profile, profil
 from common import timed
 from scipy import sparse
 from section import Goal, Section, figure, table, times
-from word_tasks import K, Task, load_task, tenth, term_names
+from word_tasks import K, Task, limit_goal, load_task, tenth, term_names
 
 from termwise import wmd_neighbors
 from termwise.algorithms.embeddings.store import Embedding
+from termwise.algorithms.similarity.wmd_documents import bag
 
 TOLERANCE = 1e-5
 REUTERS, NEWS = "REUTERS without stop words", "20NEWS with stop words"
 GENSIM, PREFETCH = "gensim `wmdistance` on every pair", "prefetch and prune on POT"
 GOALS = {(REUTERS, GENSIM): 300, (NEWS, GENSIM): 60, (REUTERS, PREFETCH): 10}
+MOST_DISTANCE = 1.8
 
-_SEARCH = "termwise.algorithms.similarity.wmd_search:"
-_SOLVE = f"{_SEARCH}distance"
+_PACKAGE = "termwise.algorithms.similarity."
+_SEARCH, _SOLVE = f"{_PACKAGE}wmd_search:", f"{_PACKAGE}transport:Transport.cost"
 STAGES = {
-    "preparing the vectors and documents": ["termwise.algorithms.similarity.wmd:prepare"],
-    "distances between words": ["termwise.algorithms.similarity.wmd_costs:WordSpace.fill_table"],
+    "preparing the vectors and documents": [
+        f"{_PACKAGE}wmd:prepare",
+        f"{_PACKAGE}wmd:Search",
+        f"{_PACKAGE}wmd_costs:WordSpace.on_grid",
+    ],
+    "distances between words": [f"{_PACKAGE}wmd_costs:WordSpace.fill_table"],
     "a first bound on every pair": [f"{_SEARCH}_starting_point", f"{_SEARCH}linear_bounds"],
     "tightening the lowest bounds": [f"{_SEARCH}next_candidate"],
     "exact solutions": [_SOLVE],
@@ -38,7 +44,7 @@ def gensim_sample(task: Task, distances: np.ndarray, indices: np.ndarray, pairs:
     keyed = Embedding(terms.tolist(), task.vectors).to_keyed_vectors()
 
     def texts(query: int, other: int) -> list[list[str]]:
-        rows = task.queries[query], task.train[other]
+        rows = task.queries[[query]], task.train[[other]]
         return [terms[np.repeat(row.indices, row.data.astype(int))].tolist() for row in rows]
 
     rng = np.random.default_rng(0)
@@ -49,7 +55,7 @@ def gensim_sample(task: Task, distances: np.ndarray, indices: np.ndarray, pairs:
     chosen = [
         texts(*pair) for pair in rng.integers((len(indices), task.train.shape[0]), size=(pairs, 2))
     ]
-    seconds, _ = timed(lambda: [keyed.wmdistance(*pair) for pair in chosen], repeats=2)
+    seconds, _ = timed(lambda: [keyed.wmdistance(*pair) for pair in chosen])
     return {"sample": f"{pairs:,} random pairs", "rate": pairs / seconds, "error": max(errors)}
 
 
@@ -61,9 +67,9 @@ def prefetch_sample(task: Task, distances: np.ndarray, count: int) -> dict:
     vectors = task.vectors.astype(np.float64)
     train, queries = (normalize(X.astype(np.float64), "l1") for X in (task.train, task.queries))
     centroids, squares = train @ vectors, (vectors**2).sum(axis=1)
-    bags = [(row.indices, row.data) for row in train]
+    bags = [bag(train, row) for row in range(train.shape[0])]
 
-    def nearest(query: sparse.csr_matrix) -> list[float]:
+    def nearest(query: sparse.csr_array) -> list[float]:
         products = vectors @ vectors[query.indices].T
         costs = np.sqrt(np.maximum(squares[:, None] + squares[query.indices] - 2 * products, 0))
         centroid_bounds = np.linalg.norm(centroids - query @ vectors, axis=1)
@@ -80,14 +86,14 @@ def prefetch_sample(task: Task, distances: np.ndarray, count: int) -> dict:
                     best = sorted([*best, value])[:K]
         return best
 
-    seconds, found = timed(lambda: [nearest(query) for query in queries[:count]])
+    seconds, found = timed(lambda: [nearest(queries[[row]]) for row in range(count)])
     error = np.abs(found - distances[:count]).max()
     return {"sample": f"{count} queries", "rate": count * len(bags) / seconds, "error": error}
 
 
 def compare(task: Task, queries: int, pairs: int, prefetch_queries: int = 0) -> dict:
     task = replace(task, queries=task.queries[:queries])
-    figures, found, again = examine(search, task, replace(task, train=tenth(task.train)), 3)
+    figures, found, again = examine(search, task, replace(task, train=tenth(task.train)), 2)
     shares, calls = profile(lambda: search(task, 1), STAGES)
     gensim, peer_peak = apart(gensim_sample, task, *found, pairs)
     peers = {GENSIM: gensim}
@@ -112,7 +118,7 @@ def measure(quick: bool) -> dict:
     reuters = load_task("REUTERS", stop_words=False, quick=quick)
     news = load_task("20NEWS", stop_words=True, quick=quick)
     return {
-        REUTERS: compare(reuters, *((8, 20, 2) if quick else (500, 2000, 100))),
+        REUTERS: compare(reuters, *((8, 20, 2) if quick else (500, 2000, 50))),
         NEWS: compare(news, *((4, 20) if quick else (100, 1000))),  # prefetch is too slow here
     }
 
@@ -143,6 +149,9 @@ def describe(data: dict) -> Section:
         )
         for name, ours in data.items()
     ]
+    for name, ours in data.items():
+        equal = all(peer["error"] <= TOLERANCE for peer in ours["peers"].values())
+        goals.append(limit_goal(f"exact WMD kNN, {name}", ours, MOST_DISTANCE, equal))
     sizes = " ".join(
         f"""{name} has {ours["terms"]:,} terms and {ours["train"]:,} training documents; we search
         for {ours["queries"]} random test documents and solve {ours["solved"]:.2%} of the pairs."""
@@ -152,9 +161,10 @@ def describe(data: dict) -> Section:
         length. {sizes} A pair counts whether it was solved or ruled out by a bound. Equal quality
         is distances within {TOLERANCE:.0e} of the peer's, and the same bits on two threads."""
     limit = """The counted work is the distance from each word of a query to each training word, at
-        two operations a dimension, though we take it in 16-bit integers. The bounds and exact
-        solutions depend on the data and are not counted, so the true limit is nearer. The input
-        that grows is the training set."""
+        two operations a dimension, though we take it in 16-bit integers, which can be up to twice
+        as fast. The bounds and exact solutions depend on the data and are not counted, so the true
+        limit is nearer. Their cost grows with the product of two documents' lengths, so the longest
+        queries are farthest from the limit. The input that grows is the training set."""
     profiles = profile_table({name: ours["profile"] for name, ours in data.items()})
     blocks = [method, table(rows), limit, kernel_table(data), profiles]
     return Section("Word mover's distance", blocks, goals)

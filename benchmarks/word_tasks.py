@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from common import corpus, pretrained_path
 from scipy import sparse
+from section import Goal
 
 from termwise import align_vectors
 from termwise.algorithms.embeddings.loading import read_embedding
@@ -17,8 +18,8 @@ K = 19
 class Task:
     vectors: np.ndarray
     idf: np.ndarray
-    train: sparse.csr_matrix
-    queries: sparse.csr_matrix
+    train: sparse.csr_array
+    queries: sparse.csr_array
 
     @property
     def pairs(self) -> int:
@@ -31,15 +32,20 @@ def load_task(name: str, *, stop_words: bool, quick: bool) -> Task:
 
     data = corpus(name)
     data = data.subset(np.random.default_rng(0).permutation(len(data))[: 300 if quick else None])
-    counts = data.counts()
+    counts = sparse.csr_array(data.counts())
     vectors = align_vectors(read_embedding(pretrained_path(), only=data.terms), data.terms)
-    kept = vectors.any(axis=1) & (counts.getnnz(axis=0) > (2 if quick else 0))
+    kept = vectors.any(axis=1) & (counts.count_nonzero(axis=0) > (2 if quick else 0))
     kept &= [stop_words or term not in STOPWORDS for term in data.terms]
     counts = counts[:, kept]
-    has_words = counts.getnnz(axis=1) > 0
-    idf = np.log2(len(data) / counts.getnnz(axis=0))
+    has_words = counts.count_nonzero(axis=1) > 0
+    idf = np.log2(len(data) / counts.count_nonzero(axis=0))
     train, queries = (counts[part & has_words] for part in (~data.is_test, data.is_test))
     return Task(unit_rows(vectors[kept]), idf, train, queries)
+
+
+def limit_goal(job: str, kernel: dict, most: float, equal_quality: bool = True) -> Goal:
+    distance = kernel["seconds"] * kernel["limit"]["rate"] / kernel["limit"]["work"]
+    return Goal(job, "the machine's limit", most, distance, "×", True, equal_quality)
 
 
 def tenth(rows):
