@@ -5,7 +5,7 @@ from anatomy import apart, bandwidth_limit, examine, kernel_table, profile, prof
 from common import timed
 from scipy import sparse
 from section import Goal, Section, figure, table, times
-from word_tasks import K, load_task, tenth
+from word_tasks import K, load_task, tenth, thread_goal
 
 from termwise import similarity_matrix, soft_cosine, soft_cosine_neighbors
 from termwise.core.simd import WIDE
@@ -138,13 +138,7 @@ def describe(data: dict) -> Section:
             everything["peer_seconds"] / everything["seconds"],
             equal_quality=everything["error"] <= TOLERANCE,
         ),
-        Goal(
-            "two threads, SCM",
-            "our one thread",
-            1.7,
-            data["second_thread"],
-            equal_quality=data["threads_agree"],
-        ),
+        thread_goal("SCM", data),
     ]
     method = f"""The {K} nearest of {data["train"]:,} training documents for each of
         {data["queries"]:,} queries: REUTERS without stop words ({data["terms"]:,} terms), tf-idf,

@@ -11,7 +11,7 @@ from anatomy import apart, examine, kernel_table, product_limit, profile, profil
 from common import timed
 from scipy import sparse
 from section import Goal, Section, figure, table, times
-from word_tasks import Task, limit_goal, load_task, tenth, term_names
+from word_tasks import Task, limit_goal, load_task, tenth, term_names, thread_goal
 
 from termwise import similarity_matrix
 from termwise.algorithms.embeddings.store import Embedding, quantize
@@ -142,16 +142,7 @@ def describe(data: dict) -> Section:
     ]
     equal = one[BITS]["agreement"] >= LEAST_AGREEMENT
     goals.append(limit_goal(f"one matrix {BITS}", one[BITS], MOST_DISTANCE_FROM_BITS, equal))
-    goals += [
-        Goal(
-            f"two threads, one matrix {name}",
-            "our one thread",
-            1.7,
-            job["second_thread"],
-            equal_quality=job["threads_agree"],
-        )
-        for name, job in one.items()
-    ]
+    goals += [thread_goal(f"one matrix {name}", job) for name, job in one.items()]
     method = f"""REUTERS without stop words: {terms:,} terms with {dimensions} dimensions, and
         C = 100. Agreement is the share of entries within {TOLERANCE:.0e} of gensim's, and equal
         quality is at least {LEAST_AGREEMENT:.1%}: rounding reorders nearly equal cosines. The

@@ -7,7 +7,7 @@ from anatomy import apart, examine, kernel_table, product_limit, profile, profil
 from common import timed
 from scipy import sparse
 from section import Goal, Section, figure, table, times
-from word_tasks import K, Task, limit_goal, load_task, tenth, term_names
+from word_tasks import K, Task, limit_goal, load_task, tenth, term_names, thread_goal
 
 from termwise import wmd_neighbors
 from termwise.algorithms.embeddings.store import Embedding
@@ -139,16 +139,7 @@ def describe(data: dict) -> Section:
                 "Largest difference in a distance": f"{theirs['error']:.0e}",
             }
         )
-    goals += [
-        Goal(
-            f"two threads, WMD on {name}",
-            "our one thread",
-            1.7,
-            ours["second_thread"],
-            equal_quality=ours["threads_agree"],
-        )
-        for name, ours in data.items()
-    ]
+    goals += [thread_goal(f"WMD on {name}", ours) for name, ours in data.items()]
     for name, ours in data.items():
         equal = all(peer["error"] <= TOLERANCE for peer in ours["peers"].values())
         goals.append(limit_goal(f"exact WMD kNN, {name}", ours, MOST_DISTANCE, equal))

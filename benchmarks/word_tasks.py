@@ -48,6 +48,11 @@ def limit_goal(job: str, kernel: dict, most: float, equal_quality: bool = True) 
     return Goal(job, "the machine's limit", most, distance, "×", True, equal_quality)
 
 
+def thread_goal(job: str, kernel: dict) -> Goal:
+    gain, equal = kernel["second_thread"], kernel["threads_agree"]
+    return Goal(f"two threads, {job}", "our one thread", 1.7, gain, equal_quality=equal)
+
+
 def tenth(rows):
     return rows[: rows.shape[0] // 10]
 
