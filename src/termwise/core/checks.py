@@ -33,6 +33,11 @@ def checked_csr(name: str, matrix: Any) -> sparse.csr_array:
     return checked_matrix(name, matrix).tocsr()
 
 
+def checked_if_sparse(name: str, X: Any) -> Any:
+    """For an estimator's input: scikit-learn trusts a sparse matrix's indices."""
+    return checked_csr(name, X) if sparse.issparse(X) else X
+
+
 def checked_matrix(name: str, matrix: Any) -> Any:
     """As `checked_csr`, but a sparse array by columns if `matrix` is, which saves a conversion."""
     if not sparse.issparse(matrix):

@@ -37,7 +37,8 @@ class SoftNeighbors(Retriever):
             frequency = np.bincount(counts.indices, minlength=len(columns))
             if not is_given:
                 vectors[frequency < _FEWEST_TEXTS] = 0
-            S = similarity_matrix(vectors, dominant=True, exponent=4, idf=-np.log1p(frequency))
+            idf, threads = -np.log1p(frequency), context.threads
+            S = similarity_matrix(vectors, dominant=True, exponent=4, idf=idf, threads=threads)
         S, units = (None, vectors) if S is None else (S.tocsr(), None)
         bag, rows = Bag(columns, weighting), weighting.weigh(counts)
         return lambda _: index.DocumentIndex(bag, rows, self.measure, S, units, context.threads)

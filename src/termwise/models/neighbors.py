@@ -7,19 +7,12 @@ from typing import Any, Self
 
 import numpy as np
 
+from termwise.algorithms.similarity.voting import vote
 from termwise.models.index import DocumentIndex
 from termwise.models.scorer import Scored, Scorer, Stored
 from termwise.models.stored import Content
 from termwise.text.columns import NO_PAIRS, by_word
 from termwise.text.corpus import Corpus, Texts
-
-
-def vote(nearest: np.ndarray, labels: np.ndarray, classes: int) -> np.ndarray:
-    """Each class's share. -1 casts no vote, and without any the shares are the training set's."""
-    cells = np.arange(len(nearest))[:, None] * classes + labels[nearest]
-    votes = np.bincount(cells[nearest >= 0], minlength=len(nearest) * classes).reshape(-1, classes)
-    votes[~votes.any(axis=1)] = np.bincount(labels, minlength=classes)
-    return votes / votes.sum(axis=1, keepdims=True)
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,7 +3,6 @@
 from typing import Any, Self
 
 import numpy as np
-from scipy import sparse
 from scipy.special import log_expit, softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import check_random_state
@@ -15,7 +14,7 @@ from termwise.algorithms.elsa.learner import Learner
 from termwise.algorithms.elsa.training import train
 from termwise.algorithms.logistic import predict_classes
 from termwise.algorithms.weighting.schemes import accepts_negatives, fit_weighting
-from termwise.core.checks import check_count, checked_csr
+from termwise.core.checks import check_count, checked_if_sparse
 from termwise.core.errors import InputError
 
 
@@ -81,7 +80,7 @@ class ELSAClassifier(ClassifierMixin, BaseEstimator):
         """Fit to a documents x terms matrix of counts."""
         check_count("max_epochs", self.max_epochs, 0)
         check_rate("learning_rate", self.learning_rate)
-        X, y = validate_data(self, _sound("X", X), y, accept_sparse="csr")
+        X, y = validate_data(self, checked_if_sparse("X", X), y, accept_sparse="csr")
         if not accepts_negatives(self.scheme):
             check_non_negative(X, f"ELSAClassifier(scheme={self.scheme!r})")
         check_classification_targets(y)
@@ -128,7 +127,7 @@ class ELSAClassifier(ClassifierMixin, BaseEstimator):
 
     def _margins(self, X: Any) -> np.ndarray:
         check_is_fitted(self, "coef_")
-        X = validate_data(self, _sound("X", X), accept_sparse="csr", reset=False)
+        X = validate_data(self, checked_if_sparse("X", X), accept_sparse="csr", reset=False)
         return self.weighting_.apply(X) @ self.coef_.T + self.intercept_
 
     def _split(
@@ -141,7 +140,7 @@ class ELSAClassifier(ClassifierMixin, BaseEstimator):
         if (X_val is None) != (y_val is None):
             raise InputError("X_val and y_val must be given together")
         if X_val is not None:
-            X_val = _sound("X_val", X_val)
+            X_val = checked_if_sparse("X_val", X_val)
             X_val, y_val = validate_data(self, X_val, y_val, accept_sparse="csr", reset=False)
             index_of = {label: index for index, label in enumerate(self.classes_.tolist())}
             if unseen := [label for label in y_val.tolist() if label not in index_of]:
@@ -162,8 +161,3 @@ class ELSAClassifier(ClassifierMixin, BaseEstimator):
         tags.input_tags.sparse = True
         tags.input_tags.positive_only = not accepts_negatives(self.scheme)
         return tags
-
-
-def _sound(name: str, X: Any) -> Any:
-    """scikit-learn trusts a sparse matrix's indices, and so does the compiled code after it."""
-    return checked_csr(name, X) if sparse.issparse(X) else X

@@ -18,9 +18,9 @@ from termwise.algorithms.similarity.inputs import (
     as_vectors,
 )
 from termwise.algorithms.similarity.scm import soft_cosine_neighbors
-from termwise.algorithms.similarity.voting import vote_shares
+from termwise.algorithms.similarity.voting import vote
 from termwise.algorithms.similarity.wmd import wmd_neighbors
-from termwise.core.checks import check_count, checked_csr
+from termwise.core.checks import check_count, checked_if_sparse
 from termwise.core.errors import InputError
 
 _Neighbors = tuple[np.ndarray, np.ndarray]
@@ -35,7 +35,7 @@ class _NeighborsClassifier(ClassifierMixin, BaseEstimator, ABC):
 
     def fit(self, X: Any, y: Any) -> Self:
         """Store the training documents, a documents × terms matrix, and their labels."""
-        X, y = validate_data(self, _sound(X), y, accept_sparse="csr")
+        X, y = validate_data(self, checked_if_sparse("X", X), y, accept_sparse="csr")
         check_classification_targets(y)
         check_count("n_neighbors", self.n_neighbors, 1)
         check_count("threads", self.threads, 1)
@@ -56,7 +56,7 @@ class _NeighborsClassifier(ClassifierMixin, BaseEstimator, ABC):
     def predict_proba(self, X: Any) -> np.ndarray:
         """Each class's share of the neighbours' votes."""
         _, indices = self._neighbors(X)
-        return vote_shares(indices, self._labels)
+        return vote(indices, self._labels, len(self.classes_))
 
     def predict(self, X: Any) -> np.ndarray:
         """The class with the most votes; among equals, the first in `classes_`."""
@@ -67,7 +67,9 @@ class _NeighborsClassifier(ClassifierMixin, BaseEstimator, ABC):
         check_is_fitted(self)
         k = self.n_neighbors if k is None else k
         check_count("n_neighbors", k, 1)
-        return self._search(validate_data(self, _sound(X), accept_sparse="csr", reset=False), k)
+        return self._search(
+            validate_data(self, checked_if_sparse("X", X), accept_sparse="csr", reset=False), k
+        )
 
     @abstractmethod
     def _check_measure(self, X: Any) -> None: ...
@@ -148,11 +150,6 @@ class WMDClassifier(_NeighborsClassifier):
         tags = super().__sklearn_tags__()
         tags.input_tags.positive_only = True
         return tags
-
-
-def _sound(X: Any) -> Any:
-    """scikit-learn converts a sparse matrix without checking its indices."""
-    return checked_csr("X", X) if sparse.issparse(X) else X
 
 
 def _one_hot_neighbors(queries: sparse.csr_array, train: sparse.csr_array, k: int) -> _Neighbors:

@@ -13,6 +13,7 @@ from termwise.algorithms.weighting.schemes import (
     fit_weighting,
     scheme_of,
 )
+from termwise.core.checks import checked_if_sparse
 
 
 class TermWeighting(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
@@ -54,6 +55,7 @@ class TermWeighting(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn each term's weight from the counts X; some schemes need their labels y."""
+        X = checked_if_sparse("X", X)
         if scheme_of(self.scheme).supervised:
             X, y = validate_data(self, X, y, accept_sparse="csr")
             check_classification_targets(y)
@@ -70,6 +72,7 @@ class TermWeighting(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
     def transform(self, X: Any) -> sparse.csr_matrix:
         """The weights of the counts X."""
         check_is_fitted(self)
+        X = checked_if_sparse("X", X)
         return self.weighting_.apply(validate_data(self, X, accept_sparse="csr", reset=False))
 
     def __sklearn_tags__(self) -> Any:

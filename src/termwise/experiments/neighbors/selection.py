@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from termwise.algorithms.similarity.voting import vote
 from termwise.experiments.cells import encode
 from termwise.experiments.neighbors.task import Task
 from termwise.experiments.results import Results
-from termwise.models.neighbors import vote
 from termwise.statistics.metrics import CHOOSING_METRICS, metrics
 
 PURITY_NEIGHBORS = 10
