@@ -22,7 +22,6 @@ rule all:
     """Run the study, up to its tables, figures, claims and report."""
     default_target: True
     input:
-        rules.tables.output,
         rules.report.output,
 
 

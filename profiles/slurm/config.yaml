@@ -8,7 +8,7 @@ executor: slurm
 slurm-status-command: >-
   ?"squeue" if subprocess.run("sacct --noheader --jobs 1", shell=True, capture_output=True).returncode else "sacct"
 jobs: 100
-# A group of jobs is one submission, which takes them in turn on one core.
+# The most that one submission may ask for.
 cores: 1
 local-cores: 2
 # Each retry doubles a job's memory and time.

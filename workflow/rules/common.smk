@@ -1,13 +1,16 @@
+import os
 import shutil
 import time
 from pathlib import Path
 
 from termwise.core.job_notice import NOTICE_GIVEN
+from termwise.core.run_lock import mark_running
 from termwise.core.workflow_files import start_python_by_name
 from termwise.reporting.outputs import CAPTIONS, figure_files, table_files
 from termwise.experiments.code_hash import code_hash
 from termwise.experiments.fit_store import FOLDER as FITS
 from termwise.experiments.plan import folder_state
+from termwise.experiments.sizes import fits_in, megabytes
 from termwise.studies.outline import sections_of
 
 STARTED = time.time()
@@ -17,12 +20,13 @@ ENVIRONMENT = ENVIRONMENT.replace("{", "{{").replace("}", "}}")
 REFERENCE = Path(plan.config["reference"] or Path(workflow.basedir, "results", "reference"))
 OUTLINE = sections_of(plan.config)
 KEY = r"[\w.-]+-[0-9a-f]{8}"
+# On a cluster, two Snakemake processes wait around each job, and count to its memory.
+SNAKEMAKE_MB = 400
 
 
 wildcard_constraints:
     dataset=KEY,
     splits=KEY,
-    weighting=KEY,
     setting=KEY,
     vectors=KEY,
     slice=r"[\w-]+",
@@ -34,25 +38,40 @@ def settings_of(wildcard):
     return lambda wildcards: plan[wildcards[wildcard]]
 
 
-def code_of(script, wildcard="setting"):
-    """The hash of the script's code, and of the method or scheme that this job runs."""
-    return lambda wildcards: code_hash(script, plan[wildcards[wildcard]])
+def code_of(script):
+    """The hash of the script's code, and of the method that this job runs."""
+    return lambda wildcards: code_hash(script, plan[wildcards.setting])
 
 
 def corpus_of_splits(wildcards):
     return plan[wildcards.splits]["corpus"]
 
 
-def memory(base_mb, per_input_mb=0):
+def memory(base_mb, per_input_mb=0, per_corpus_mb=0):
     """Megabytes that grow with the input, and double on each retry."""
-    return lambda wildcards, input, attempt: int(
-        (base_mb + per_input_mb * input.size_mb) * 2 ** (attempt - 1)
-    )
+
+    def request(wildcards, input, attempt):
+        grown = per_input_mb * megabytes(input) + per_corpus_mb * megabytes(input.get("corpus"))
+        return int(SNAKEMAKE_MB + base_mb + grown) * 2 ** (attempt - 1)
+
+    return request
 
 
-def minutes(base, per_input_mb=0):
-    """Minutes that grow with the input, and double on each retry."""
-    return memory(base, per_input_mb)
+def minutes(base, per_input_mb=0, per_fit_mb=0):
+    """Minutes likewise. `per_fit_mb` is for each fit and each megabyte of the corpus."""
+
+    def request(wildcards, input, attempt):
+        fits = per_fit_mb and fits_in(plan, dict(wildcards.items()))
+        grown = per_input_mb * megabytes(input) + per_fit_mb * fits * megabytes(input.get("corpus"))
+        return int(base + grown) * 2 ** (attempt - 1)
+
+    return request
+
+
+def keep_to_allocated_cores():
+    """SLURM's job step passes `--cores all`, whatever the submission asked for."""
+    if workflow.remote_exec and (cores := os.environ.get("SLURM_CPUS_PER_TASK")):
+        workflow.global_resources["_cores"] = int(cores)
 
 
 def reference_studies():
@@ -89,9 +108,11 @@ def print_outcome():
 
 
 onstart:
+    mark_running()
     forget_fits_if_forced()
     drop_default_rate_limit()
     NOTICE_GIVEN.unlink(missing_ok=True)
 
 
 start_python_by_name()
+keep_to_allocated_cores()

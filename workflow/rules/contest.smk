@@ -12,8 +12,8 @@ rule contest:
         "logs/contest/{splits}/{setting}.log",
     threads: 1
     resources:
-        mem_mb=memory(3000, 3),
-        runtime=minutes(60, 0.05),
+        mem_mb=memory(3000, 3, per_corpus_mb=100),
+        runtime=minutes(60, 0.05, per_fit_mb=0.05),
     conda:
         ENVIRONMENT
     script:

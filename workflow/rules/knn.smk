@@ -61,8 +61,8 @@ rule knn:
         "logs/knn/{setting}.benchmark.tsv"
     threads: 1
     resources:
-        mem_mb=memory(1500, 4),
-        runtime=minutes(15, 0.2),
+        mem_mb=memory(1500, 4, per_corpus_mb=50),
+        runtime=minutes(15, 0.2, per_fit_mb=0.05),
     conda:
         ENVIRONMENT
     script:

@@ -1,44 +1,25 @@
-rule weight:
-    """Fit a weighting scheme to each split's training part."""
+def code_of_schemes(wildcards):
+    """Apart from the method's, so that an edited scheme leaves the other schemes' fits stored."""
+    return [code_hash("weighted", own) for own in plan[wildcards.setting]["weightings"]]
+
+
+rule bow:
+    """Logistic regression on the words, as each scheme weighs them."""
     input:
         corpus=corpus_of_splits,
         splits="results/cache/splits/{splits}.npz",
     output:
-        "results/cache/weighted/{splits}/{weighting}.npz",
-    params:
-        settings=settings_of("weighting"),
-        code=code_of("weight", "weighting"),
-    log:
-        "logs/weight/{splits}/{weighting}.log",
-    group:
-        "scheme"
-    threads: 1
-    resources:
-        mem_mb=memory(400, 60),
-        runtime=minutes(5, 0.1),
-    conda:
-        ENVIRONMENT
-    script:
-        "../../scripts/weight.py"
-
-
-rule bow:
-    """Logistic regression on the weighted words."""
-    input:
-        weighted="results/cache/weighted/{splits}/{weighting}.npz",
-    output:
-        "results/cache/bow/{splits}/{weighting}/{setting}.json.gz",
+        "results/cache/bow/{splits}/{setting}.json.gz",
     params:
         settings=settings_of("setting"),
         code=code_of("weighted"),
+        schemes=code_of_schemes,
     log:
-        "logs/bow/{splits}/{weighting}/{setting}.log",
-    group:
-        "scheme"
+        "logs/bow/{splits}/{setting}.log",
     threads: 1
     resources:
-        mem_mb=memory(400, 4),
-        runtime=minutes(5, 0.2),
+        mem_mb=memory(400, per_corpus_mb=80),
+        runtime=minutes(5, per_fit_mb=0.02),
     conda:
         ENVIRONMENT
     script:
@@ -48,20 +29,20 @@ rule bow:
 rule lsa:
     """Logistic regression on their truncated SVD."""
     input:
-        weighted="results/cache/weighted/{splits}/{weighting}.npz",
+        corpus=corpus_of_splits,
+        splits="results/cache/splits/{splits}.npz",
     output:
-        "results/cache/lsa/{splits}/{weighting}/{setting}.json.gz",
+        "results/cache/lsa/{splits}/{setting}.json.gz",
     params:
         settings=settings_of("setting"),
         code=code_of("weighted"),
+        schemes=code_of_schemes,
     log:
-        "logs/lsa/{splits}/{weighting}/{setting}.log",
-    group:
-        "scheme"
+        "logs/lsa/{splits}/{setting}.log",
     threads: 1
     resources:
-        mem_mb=memory(800, 10),
-        runtime=minutes(5, 0.5),
+        mem_mb=memory(800, per_corpus_mb=150),
+        runtime=minutes(10, per_fit_mb=0.05),
     conda:
         ENVIRONMENT
     script:
@@ -71,22 +52,24 @@ rule lsa:
 rule elsa:
     """Learn word weights through LSA."""
     input:
-        weighted="results/cache/weighted/{splits}/{weighting}.npz",
+        corpus=corpus_of_splits,
+        splits="results/cache/splits/{splits}.npz",
     output:
-        "results/cache/elsa/{splits}/{weighting}/{setting}.json.gz",
+        "results/cache/elsa/{splits}/{setting}.json.gz",
     params:
         settings=settings_of("setting"),
         code=code_of("elsa"),
+        schemes=code_of_schemes,
     log:
-        "logs/elsa/{splits}/{weighting}/{setting}.log",
+        "logs/elsa/{splits}/{setting}.log",
     benchmark:
-        "logs/elsa/{splits}/{weighting}/{setting}.benchmark.tsv"
-    group:
-        "scheme"
+        "logs/elsa/{splits}/{setting}.benchmark.tsv"
+    # The longest jobs start first.
+    priority: 1
     threads: 1
     resources:
-        mem_mb=memory(1300, 10),
-        runtime=minutes(15, 2),
+        mem_mb=memory(1300, per_corpus_mb=150),
+        runtime=minutes(15, per_fit_mb=0.3),
     conda:
         ENVIRONMENT
     script:
@@ -109,8 +92,8 @@ rule linear:
         "logs/linear/{splits}/{setting}.benchmark.tsv"
     threads: 1
     resources:
-        mem_mb=memory(2500, 3),
-        runtime=minutes(30, 0.02),
+        mem_mb=memory(2500, 3, per_corpus_mb=100),
+        runtime=minutes(30, 0.02, per_fit_mb=0.1),
     conda:
         ENVIRONMENT
     script:

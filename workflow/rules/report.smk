@@ -44,79 +44,14 @@ rule scores:
         "../../scripts/scores.py"
 
 
-rule tables:
-    """Write every table as CSV, Markdown and LaTeX."""
+rule report:
+    """Write the tables, the figures and the verdicts on claims, and put them on one page."""
     input:
         **rules.scores.output,
     output:
         table_files(OUTLINE, OUT),
-        f"{OUT}/headline.txt",
-    params:
-        code=code_hash("tables"),
-    log:
-        f"logs/tables/{plan.config['study']}.log",
-    localrule: True
-    threads: 1
-    resources:
-        mem_mb=memory(1000),
-        runtime=minutes(10),
-    conda:
-        ENVIRONMENT
-    script:
-        "../../scripts/tables.py"
-
-
-rule figures:
-    """Draw every figure as SVG and PDF."""
-    input:
-        **rules.scores.output,
-    output:
         figure_files(OUTLINE, OUT),
-        f"{OUT}/{CAPTIONS}",
-    params:
-        code=code_hash("figures"),
-    log:
-        f"logs/figures/{plan.config['study']}.log",
-    localrule: True
-    threads: 1
-    resources:
-        mem_mb=memory(1000),
-        runtime=minutes(10),
-    conda:
-        ENVIRONMENT
-    script:
-        "../../scripts/figures.py"
-
-
-rule claims:
-    """Compute the verdict on each published claim."""
-    input:
-        **rules.scores.output,
-    output:
-        f"{OUT}/claims.csv",
-    params:
-        code=code_hash("claims"),
-    log:
-        f"logs/claims/{plan.config['study']}.log",
-    localrule: True
-    threads: 1
-    resources:
-        mem_mb=memory(1000),
-        runtime=minutes(10),
-    conda:
-        ENVIRONMENT
-    script:
-        "../../scripts/claims.py"
-
-
-rule report:
-    """Put it all on one page."""
-    input:
-        rules.figures.output,
-        rules.claims.output,
-        **rules.scores.output,
-    output:
-        f"{OUT}/report.html",
+        [f"{OUT}/{name}" for name in ("headline.txt", CAPTIONS, "claims.csv", "report.html")],
     params:
         code=code_hash("report"),
     log:
@@ -132,8 +67,18 @@ rule report:
         "../../scripts/report.py"
 
 
+# As jobs of their own, these would spend most of their time on imports.
+for part in ("tables", "figures", "claims"):
+
+    rule:
+        name:
+            part
+        input:
+            rules.report.output,
+
+
 rule redraw_study:
-    """Merge stored slices and write all that the five rules above would."""
+    """Merge stored slices and write all that `scores` and `report` would."""
     input:
         lambda wildcards: sorted(REFERENCE.glob(f"{wildcards.name}/*/*")),
     output:

@@ -15,6 +15,7 @@ from termwise.cli.run import snakemake_command
 from termwise.cli.terminal import tell
 from termwise.core.errors import InputError
 from termwise.core.files import write_text
+from termwise.core.run_lock import claimed
 from termwise.datasets.user_files.dataset import read_dataset
 from termwise.methods.contract import Method
 from termwise.methods.vectors import vectors_for
@@ -31,11 +32,12 @@ def execute(given: Namespace) -> int:
     _check_folder(given, study_file, report)
     study = compare_study(given)
     _check_inputs(given)
-    write_text(study_file, _FIRST_LINE + yaml.safe_dump(study, sort_keys=False))
-
     arguments = ["--configfile", study_file.name, "--cores", str(given.cores)]
     arguments += ["--quiet", "rules", "reason", "host"]
-    if _wait_for(snakemake_command(arguments), folder):
+    with claimed(folder):
+        write_text(study_file, _FIRST_LINE + yaml.safe_dump(study, sort_keys=False))
+        status = _wait_for(snakemake_command(arguments), folder)
+    if status:
         tell(f"termwise: error: the workflow failed; its logs are in {folder / 'logs'}")
         return 1
     write_text(report, (folder / "results" / STUDY / report.name).read_text(encoding="utf-8"))

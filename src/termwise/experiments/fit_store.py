@@ -1,4 +1,4 @@
-"""Finished fits, kept so that a job with a further seed or setting runs only what is new.
+"""Finished fits, kept so that a job with a further scheme, seed or setting runs only what is new.
 
 A job per fit would do the same, but most fits take less time than a job takes to start.
 """
@@ -19,7 +19,7 @@ from termwise.experiments.results import Results, load_results
 
 FOLDER = "fits"
 # These say which fits a job has, or hold one part for each. A fit's own key covers them.
-_PER_FIT = {"grid", "seeds", "inputs", "splits", "weighted"}
+_PER_FIT = {"grid", "seeds", "inputs", "splits", "weightings"}
 
 
 class FitStore:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -29,16 +30,20 @@ def write_slice(
 ) -> None:
     """Gather result files, each with the columns to add. `study` goes into the provenance.
 
-    A job is shared by all experiments that need it, so it may report under several protocols:
-    rows that contradict the added columns are left out.
+    A job is shared by all experiments that need it, so it may report on more than one of them asks
+    for: rows that contradict the added columns are left out, as are those of other `seeds`.
     """
     tables: dict[str, list[Row]] = defaultdict(list)
-    for path, columns in results:
-        for name, rows in load_results(path).items():
+    load = lru_cache(1)(load_results)
+    for path, wanted in results:
+        columns = dict(wanted)
+        seeds = columns.pop("seeds", None)
+        for name, rows in load(path).items():
             tables[name] += [
                 {**columns, **row}
                 for row in rows
                 if all(row.get(key, value) == value for key, value in columns.items())
+                and (not seeds or row.get("seed", seeds[0]) in seeds)
             ]
     for name, rows in tables.items():
         if rows:

@@ -28,44 +28,55 @@ _USUAL = {
 
 
 def add_linear_jobs(plan: Plan) -> None:
-    for experiment in plan.config["linear"]:
+    """Experiments that differ only in their number of splits share the job with the most."""
+    pairs = [(e, task) for e in plan.config["linear"] for task in filter(plan.wants, e["tasks"])]
+    widest = {
+        (task, experiment["deduplicate"], key): _splits(plan, experiment, task)
+        for experiment, task in sorted(pairs, key=lambda pair: pair[0]["splits"])
+        for _, _, key in _jobs(plan, experiment, task)
+    }
+    for experiment, task in pairs:
         unusual = {key: experiment[key] for key in _USUAL if experiment[key] != _USUAL[key]}
         columns = {"experiment": experiment["name"], "protocol": experiment["protocol"], **unusual}
-        for task in filter(plan.wants, experiment["tasks"]):
-            splits = plan.splits(
-                task, "stratified", experiment["splits"], experiment["deduplicate"]
-            )
-            plan.describe(splits)
-            for name in experiment["methods"]:
-                for path, own in _jobs(plan, experiment, splits, name):
-                    path = f"{CACHE}/{path}.json.gz"
-                    plan.add(task, path, task=task, method=name, **own, **columns)
+        plan.describe(splits := _splits(plan, experiment, task))
+        columns["seeds"] = plan[splits]["seeds"]
+        for name, rule, key in _jobs(plan, experiment, task):
+            path = f"{CACHE}/{rule}/{widest[task, experiment['deduplicate'], key]}/{key}.json.gz"
+            schemes = [{"scheme": own["scheme"]} for own in plan[key].get("weightings", [])]
+            for scheme in schemes or [{}]:
+                plan.add(task, path, task=task, method=name, **scheme, **columns)
 
 
-def _jobs(
-    plan: Plan, experiment: Experiment, splits: str, name: str
-) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Each job's path, and the columns that its own rows lack."""
-    method, address = plan.method(name, "linear")
-    for arguments in method.jobs_in(experiment):
-        grid = {"grid": arguments.pop("grid")} if "grid" in arguments else {}
-        settings = {**address, **grid, "arguments": arguments}
-        label = "-k".join(
-            [name, *sorted({str(s["dim"]) for s in grid.get("grid", []) if "dim" in s})]
-        )
-        if rule := getattr(method, "rule", None):
-            key = plan.key(label, {"unlabelled": False} | settings | _pick(experiment, _KEYS[rule]))
-            for scheme in experiment["schemes"]:
-                weighting = {
-                    "scheme": scheme,
-                    **plan.folder_of(scheme),
-                    **_pick(experiment, _WEIGHTING),
-                }
-                yield f"{rule}/{splits}/{plan.key(scheme, weighting)}/{key}", {"scheme": scheme}
-        else:
-            inputs = plan.needed_files(method, splits, experiment)
-            named = {"embedding": experiment["vectors"]} if "vectors" in inputs else {}
-            yield f"linear/{splits}/{plan.key(label, settings | named | {'inputs': inputs})}", {}
+def _splits(plan: Plan, experiment: Experiment, task: str) -> str:
+    return plan.splits(task, "stratified", experiment["splits"], experiment["deduplicate"])
+
+
+def _jobs(plan: Plan, experiment: Experiment, task: str) -> Iterator[tuple[str, str, str]]:
+    """Each job's method, rule and key."""
+    for name in experiment["methods"]:
+        method, address = plan.method(name, "linear")
+        for arguments in method.jobs_in(experiment):
+            grid = {"grid": arguments.pop("grid")} if "grid" in arguments else {}
+            dims = sorted({str(s["dim"]) for s in grid.get("grid", []) if "dim" in s})
+            if rule := getattr(method, "rule", None):
+                own = _weighted_settings(plan, experiment, rule)
+            else:
+                inputs = plan.needed_files(method, _splits(plan, experiment, task), experiment)
+                named = {"embedding": experiment["vectors"]} if "vectors" in inputs else {}
+                own = {**named, "inputs": inputs}
+            settings = {**address, **grid, "arguments": arguments, **own}
+            yield name, rule or "linear", plan.key("-k".join([name, *dims]), settings)
+
+
+def _weighted_settings(plan: Plan, experiment: Experiment, rule: str) -> dict[str, Any]:
+    weightings = [
+        {"scheme": scheme, **plan.folder_of(scheme), **_pick(experiment, _WEIGHTING)}
+        for scheme in dict.fromkeys(experiment["schemes"])
+    ]
+    settings = {"unlabelled": False, "weightings": weightings, **_pick(experiment, _KEYS[rule])}
+    # Stability compares the last split with the first, so a job with more splits will not do.
+    is_exact = "stability" in settings.get("record", ())
+    return settings | ({"splits": experiment["splits"]} if is_exact else {})
 
 
 def _pick(experiment: Experiment, keys: tuple[str, ...]) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """Each split as weighted matrices. Only its training part decides the vocabulary and weights."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
@@ -11,14 +11,13 @@ from scipy import sparse
 
 from termwise.algorithms.weighting.schemes import fit_weighting, scheme_of
 from termwise.core.errors import InputError
-from termwise.core.files import PathLike, load_arrays, save_arrays
 from termwise.datasets.splits import PARTS, Split, Splits
 from termwise.experiments.fit_store import digest
+from termwise.experiments.inputs import TaskData
+from termwise.experiments.results import Results
 from termwise.methods.weighted import Weighted
 from termwise.text.corpus import Corpus, tokenize
 from termwise.text.documents import Documents
-
-_FORMAT = ("weighted", 1)
 
 
 @dataclass(frozen=True)
@@ -49,6 +48,17 @@ class WeightedSplit:
 
     def terms(self) -> list[str]:
         return [self.all_terms[index] for index in self.term_ids]
+
+
+def under_each_scheme(
+    run: Callable[[list[WeightedSplit]], Results], data: TaskData, settings: Mapping[str, Any]
+) -> Results:
+    """Weighting takes less time than a job takes to start, so each job does its own."""
+    results = Results()
+    for weighting in settings["weightings"]:
+        for name, rows in run(weight_splits(data.corpus, data.splits, weighting)).tables.items():
+            results.tables[name] += [{"scheme": weighting["scheme"], **row} for row in rows]
+    return results
 
 
 def weight_splits(
@@ -98,26 +108,3 @@ def _with_bigrams(corpus: Corpus, keep_words: bool) -> Corpus:
     for words in corpus:
         documents.add(" ".join(words))
     return tokenize(documents, terms)
-
-
-def save_weighted(path: PathLike, weighted: list[WeightedSplit]) -> None:
-    arrays: dict[str, np.ndarray] = {}
-    for split in weighted:
-        own = {name: getattr(split.matrix, name) for name in ("data", "indices", "indptr")}
-        own |= {name: getattr(split, name) for name in ("labels", "bounds", "term_ids")}
-        arrays |= {f"{split.seed}/{name}": array for name, array in own.items()}
-    header = {"seeds": [split.seed for split in weighted], "terms": weighted[0].all_terms}
-    save_arrays(path, *_FORMAT, header, arrays)
-
-
-def load_weighted(path: PathLike) -> list[WeightedSplit]:
-    header, arrays = load_arrays(path, *_FORMAT)
-    weighted = []
-    for seed in header["seeds"]:
-        data, indices, indptr, labels, bounds, term_ids = (
-            arrays[f"{seed}/{name}"]
-            for name in ("data", "indices", "indptr", "labels", "bounds", "term_ids")
-        )
-        matrix = sparse.csr_array((data, indices, indptr), shape=(len(labels), len(term_ids)))
-        weighted.append(WeightedSplit(seed, matrix, labels, bounds, term_ids, header["terms"]))
-    return weighted

@@ -1,0 +1,38 @@
+"""Tell a live run from a killed one. Snakemake's own locks outlive a kill; an `flock` does not."""
+
+import fcntl
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from termwise.core.errors import InputError
+
+_RUNNING = Path(".snakemake", "running")
+
+
+def mark_running() -> None:
+    """For as long as this process lives, in the current folder."""
+    with suppress(OSError):
+        fcntl.flock(os.open(_RUNNING, os.O_RDWR | os.O_CREAT, 0o666), fcntl.LOCK_SH)
+
+
+@contextmanager
+def claimed(folder: Path) -> Iterator[None]:
+    """Refuse a folder in which a run is live, and unlock one in which a run was killed."""
+    (folder / _RUNNING).parent.mkdir(parents=True, exist_ok=True)
+    with (folder / _RUNNING).open("a+") as file:
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise InputError(
+                f"{folder}: another run is at work there; wait for it, or choose another --out"
+            ) from None
+        except OSError:
+            pass  # Without flock, Snakemake's locks are all there is to go by.
+        else:
+            shutil.rmtree(folder / ".snakemake" / "locks", ignore_errors=True)
+            # The workflow joins in, and holds the folder even if this process is killed.
+            fcntl.flock(file, fcntl.LOCK_SH)
+        yield
