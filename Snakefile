@@ -1,6 +1,10 @@
+import gc
+
 from snakemake.utils import min_version
 
 min_version("9.27")
+# Imports and parsing make many objects and little garbage.
+gc.set_threshold(50_000)
 
 from termwise.experiments.planning import plan_or_exit
 

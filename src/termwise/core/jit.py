@@ -7,7 +7,7 @@ import os
 import pickle
 import tempfile
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ from filelock import FileLock
 from llvmlite import binding as llvm
 from numba.core import event
 from numba.core.compiler_lock import global_compiler_lock
+from numba.core.runtime import rtsys
 from platformdirs import user_cache_path
 
 from termwise.core.errors import InputError
@@ -73,10 +74,20 @@ def kernel(*, reorder: bool = False, inline: bool = False) -> Callable[[Callable
             _SETTINGS.CACHE_DIR = usual
         _NOTICE.folders[dispatcher] = folder
         if folder and hasattr(dispatcher, "compile"):
+            dispatcher._cache.load_overload = partial(_load, dispatcher._cache)
             dispatcher.compile = _one_at_a_time(dispatcher.compile, folder)
         return dispatcher
 
     return decorate
+
+
+def _load(stored: Any, signature: Any, context: Any) -> Any:
+    """Numba would first import all that compiling needs, in 0.3 s. Running needs only its runtime.
+
+    That holds for any kernel that hashes no string.
+    """
+    rtsys.initialize(context)
+    return stored._load_overload(signature, context)
 
 
 @cache

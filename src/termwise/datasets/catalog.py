@@ -12,7 +12,7 @@ Entry = dict[str, Any]
 
 
 def builtin_datasets() -> dict[str, Entry]:
-    return yaml.safe_load((workflow_root() / "workflow" / "datasets.yaml").read_bytes())
+    return yaml.load((workflow_root() / "workflow/datasets.yaml").read_bytes(), yaml.CSafeLoader)
 
 
 def study_datasets(config: Mapping[str, Any]) -> dict[str, Entry]:

@@ -9,7 +9,6 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import IO, Any
 
-import requests
 import tenacity
 
 from termwise.core.errors import InputError
@@ -94,7 +93,9 @@ def _download(file: Mapping[str, Any], out: IO[bytes], pause: float) -> None:
     _verify(out, file, _urls(file)[0], known_whole)
 
 
-def _get(url: str) -> requests.Response:
+def _get(url: str) -> Any:
+    import requests
+
     try:
         response = requests.get(url, timeout=TIMEOUT_SECONDS)
     except requests.RequestException as error:

@@ -1,6 +1,7 @@
 """Snakemake does not see imports, so rules carry a hash of the code that their jobs use."""
 
 import hashlib
+import os
 import re
 from collections.abc import Mapping
 from functools import cache
@@ -47,15 +48,21 @@ def modules_used(start: Path, root: Path = _PACKAGE.parent, top: str = "termwise
 
 @cache
 def _imports(path: Path, root: Path, top: str) -> set[Path]:
-    stems = set()
+    # Templates beside a module count as its code.
+    files = set(path.parent.glob(f"{path.stem}.*.jinja"))
     for dots, module, listed in _IMPORT.findall(path.read_text("utf-8", "replace")):
         for name in re.findall(r"[\w.]+|\*", listed.partition("#")[0]):
-            parts = [part for part in f"{module}.{name}".split(".") if part]
+            parts = tuple(part for part in f"{module}.{name}".split(".") if part)
             if dots or top in ("", *parts[:1]):
-                base = path.parents[len(dots) - 1] if dots else root
-                stems |= {base.joinpath(*parts[: n + 1]) for n in range(len(parts))}
-    files = {file for stem in stems for file in (Path(f"{stem}.py"), stem / "__init__.py")}
-    # Templates beside a module count as its code. Our own __init__ files hold none.
-    files |= set(path.parent.glob(f"{path.stem}.*.jinja"))
-    ours = {file for file in files if file.name == "__init__.py" and file.is_relative_to(_PACKAGE)}
-    return {file for file in files - ours if file.is_file()}
+                files |= _files_along(path.parents[len(dots) - 1] if dots else root, parts)
+    return files
+
+
+@cache
+def _files_along(base: Path, parts: tuple[str, ...]) -> set[Path]:
+    """The modules and packages on a dotted path. Our own __init__ files hold no code."""
+    if not parts:
+        return set()
+    stem = os.path.join(base, *parts)  # pathlib would take most of the hash's time
+    names = [f"{stem}.py", *([] if f"{stem}/".startswith(f"{_PACKAGE}/") else [f"{stem}/__init__.py"])]
+    return _files_along(base, parts[:-1]) | {Path(name) for name in names if os.path.isfile(name)}

@@ -1,12 +1,11 @@
 """Data frames as CSV files in which text stays text."""
 
-import gzip
 from collections.abc import Callable
 from pathlib import Path
 
 import pandas as pd
 
-from termwise.core.files import atomic_write, reading
+from termwise.core.files import reading, write_text
 from termwise.core.spreadsheet import guard, unguard
 
 # These hold users' names and words, which may look like numbers or truth values.
@@ -25,9 +24,7 @@ TEXT_COLUMNS = (
 
 def write_frame(path: Path, frame: pd.DataFrame) -> None:
     safe = _map_text(frame, guard).rename(columns=lambda name: guard(str(name)))
-    content = safe.to_csv(index=False, float_format="%.7g", lineterminator="\n").encode()
-    with atomic_write(path) as file:
-        file.write(gzip.compress(content, mtime=0) if path.suffix == ".gz" else content)
+    write_text(path, safe.to_csv(index=False, float_format="%.7g", lineterminator="\n"))
 
 
 def read_frame(path: Path) -> pd.DataFrame:

@@ -27,6 +27,8 @@ def usage_path(output: str) -> Path:
 def running(job: Any) -> Iterator[Any]:
     """`job` is the object that a script is given: its input, output, params and log."""
     show_first_notice()
+    # What the imports made stays, so the collector need not go through it again and again.
+    gc.freeze()
     try:
         with (
             Path(job.log[0]).open("w", encoding="utf-8", buffering=1) as log,

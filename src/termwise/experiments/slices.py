@@ -6,10 +6,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
 from termwise.core.errors import InputError
-from termwise.experiments.frames import read_frame, write_frame
+from termwise.experiments.csv_rows import read_cells, write_cells, write_rows
 from termwise.experiments.provenance import (
     FILE_NAME,
     environment,
@@ -47,7 +45,7 @@ def write_slice(
             ]
     for name, rows in tables.items():
         if rows:
-            write_frame(folder / f"{name}.csv.gz", pd.DataFrame(rows))
+            write_rows(folder / f"{name}.csv.gz", rows)
     origin = trace(path for path, _ in results)
     save_provenance(folder, {"slice": folder.name, **study, **environment(), **origin})
 
@@ -62,16 +60,13 @@ def find_slices(folder: Path) -> list[Path]:
 def merge_slices(slices: Sequence[Path], folder: Path) -> None:
     """Write the study's `scores.csv`, its other summary files and its provenance."""
     provenance = _merged_provenance({path: load_provenance(path) for path in slices})
-    parts: dict[str, list[pd.DataFrame]] = defaultdict(list)
+    tables: dict[str, list[Row]] = defaultdict(list)
     for path in slices:
         for file in sorted(path.glob("*.csv.gz")):
-            parts[file.name.removesuffix(".csv.gz")].append(read_frame(file))
-    tables = {name: pd.concat(frames, ignore_index=True) for name, frames in parts.items()}
-    scores = tables.pop("scores", pd.DataFrame())
-    parameters = [name for name in scores if name not in SCORE_COLUMNS]
-    write_frame(folder / "scores.csv", scores.reindex(columns=[*SCORE_COLUMNS, *parameters]))
-    for name, frame in tables.items():
-        write_frame(folder / "summary" / f"{name}.csv", frame)
+            tables[file.name.removesuffix(".csv.gz")] += read_cells(file)
+    write_cells(folder / "scores.csv", tables.pop("scores", []), SCORE_COLUMNS)
+    for name, rows in tables.items():
+        write_cells(folder / "summary" / f"{name}.csv", rows)
     save_provenance(folder, provenance)
 
 

@@ -27,7 +27,7 @@ def load_schema(path: Path, choices: Mapping[str, Iterable[str]]) -> Schema:
             node |= {"title": kind, "enum": list(choices[kind])}
         return node
 
-    return resolve(yaml.safe_load(path.read_bytes()))
+    return resolve(yaml.load(path.read_bytes(), yaml.CSafeLoader))
 
 
 def validated(config: Mapping[str, Any], schema: Schema, source: str) -> dict[str, Any]:
