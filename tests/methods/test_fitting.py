@@ -1,17 +1,25 @@
 import numpy as np
 import pytest
 from scipy.stats import binomtest
-from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score
 
+from termwise.algorithms.logistic import fit_logistic
 from termwise.core.errors import InputError
-from termwise.methods import weighted_trainer
-from termwise.methods.fitting import fit_model
+from termwise.datasets.splits import make_splits
+from termwise.methods import fitting, holdout
 from termwise.methods.holdout import at_most, hold_out, scores
+from termwise.methods.registry import resolve
 from termwise.models import text_model
 from termwise.models.file import load_model, save_model
-from termwise.models.names import METHODS
+from termwise.text.copies import with_groups
+from termwise.text.corpus import Texts, tokenize
 from termwise.text.documents import Documents
+
+METHODS = ("wordsum", "bow", "lsa", "elsa", "scm", "wmd", "nbsvm", "tfidf_svm", "bm25")
+
+
+def fit_model(data, method="wordsum", **options):
+    return fitting.fit_model(data.texts, data.labels, resolve(method), method, **options)
 
 
 def labelled(texts, labels):
@@ -59,12 +67,12 @@ def test_bow_is_logistic_regression_on_all_rows():
     data = documents(classes=2)
     model = fit_model(data, "bow")
     X, settings = (
-        model._scorer.weighted([text.split() for text in data.texts]),
+        model._scorer.bag.weigh(Texts.of([text.split() for text in data.texts])),
         model.info["settings"],
     )
-    oracle = LogisticRegression(C=settings["C"], solver="liblinear", tol=1e-8).fit(X, data.labels)
+    coef, intercept = fit_logistic(X, np.arange(90) % 2, settings["C"])
     odds = np.diff(np.log(model.predict_proba(data.texts))).ravel()
-    np.testing.assert_allclose(odds / settings["scale"], oracle.decision_function(X), rtol=0.02)
+    np.testing.assert_allclose(odds / settings["scale"], X @ coef[:, 0] + intercept, rtol=0.02)
 
 
 def test_copies_do_not_flatter_the_score():
@@ -85,6 +93,31 @@ def test_the_test_rows_choose_nothing(method):
     assert after["test"]["model"]["accuracy"] == 0
 
 
+def test_near_copies_stay_on_one_side_of_every_split():
+    noise = documents(100, 2, signal=0)
+    texts = [
+        f"{text} http://t.co/{row}x{n}" for row, text in enumerate(noise.texts) for n in range(4)
+    ]
+    data = labelled(texts, np.repeat(noise.labels, 4).tolist())
+    info = fit_model(data).info
+    assert info["copies"] == 300 and info["test"]["model"]["accuracy"] < 0.8
+    corpus = with_groups(tokenize(data, str.split))
+    for kind in ("stratified", "folds", "paper"):
+        settings = {"task": "t", "positive": None, "seeds": [0, 1], "deduplicate": False}
+        for split in make_splits(corpus, settings | {"kind": kind, "draw": None}).by_seed.values():
+            assert sum(map(len, split.values())) == 400
+            assert sum(len(set(rows // 4)) for rows in split.values()) == 100
+
+
+def test_new_models_fold_spellings_and_so_do_their_vectors(tmp_path):
+    (tmp_path / "v.txt").write_text("Süß 1 0\nsauer 0 1\nLecker 1 0.1\n", encoding="utf-8")
+    data = labelled(["süß", "sauer didn't"], ["good", "bad"])
+    model = fit_model(data, vectors=tmp_path / "v.txt")
+    assert model.predict(["SÜSS", "didn&#39;t", "lecker"]).tolist() == ["good", "bad", "good"]
+    assert model.explain(["didn&#39;t"]) == [["didn't"]]
+    assert fit_model(data, "wmd", vectors=tmp_path / "v.txt").explain(["SÜSS"]) == [["süss"]]
+
+
 def test_a_text_under_two_labels_is_not_tested_against_its_twin():
     texts = [f"w{row} v{row}" for row in range(20)]
     info = fit_model(labelled(texts * 2, ["a"] * 20 + ["b"] * 20)).info
@@ -101,7 +134,7 @@ def test_a_class_that_only_a_twin_has_is_trained(seed):
 def test_large_data_chooses_on_a_sample_that_has_every_class(monkeypatch):
     labels = np.array([0] * 900 + [1] * 99 + [2])
     assert np.bincount(labels[at_most(100, np.arange(1000), labels, 0)]).tolist() == [90, 9, 1]
-    monkeypatch.setattr(weighted_trainer, "_CHOOSING_ROWS", {"train": 20, "valid": 6})
+    monkeypatch.setattr(holdout, "_CHOOSING_ROWS", {"train": 20, "valid": 6})
     assert fit_model(documents(), "bow").info["test"]["model"]["accuracy"] == 1
 
 
@@ -141,7 +174,7 @@ def test_wordsum_is_the_default_and_knows_the_words_of_its_vectors(tmp_path):
 
 
 @pytest.mark.parametrize("classes", [2, 3])
-@pytest.mark.parametrize("method", ["wordsum", "bow"])
+@pytest.mark.parametrize("method", ["wordsum", "bow", "nbsvm"])
 def test_word_scores_add_up_to_the_decision(method, classes):
     data = documents(classes=classes)
     model = fit_model(data, method)
