@@ -87,29 +87,6 @@ rule split:
         "../../scripts/split.py"
 
 
-rule describe:
-    """Count a task's examples, words and duplicates."""
-    input:
-        corpus=corpus_of_splits,
-        splits="results/cache/splits/{splits}.npz",
-    output:
-        "results/cache/statistics/{splits}.json.gz",
-    params:
-        settings=settings_of("splits"),
-        code=code_hash("describe"),
-    log:
-        "logs/describe/{splits}.log",
-    localrule: True
-    threads: 1
-    resources:
-        mem_mb=memory(300, 4),
-        runtime=minutes(5),
-    conda:
-        ENVIRONMENT
-    script:
-        "../../scripts/describe.py"
-
-
 rule import_vectors:
     """Store the user's word vectors in a form that loads quickly."""
     input:

@@ -1,11 +1,12 @@
 rule slice:
-    """Gather one task's results with their provenance."""
+    """Gather one task's results, with its data's statistics and their provenance."""
     input:
-        lambda wildcards: sorted({path for path, _ in plan.slices[wildcards.slice]}),
+        lambda wildcards: plan.slice_inputs(wildcards.slice),
     output:
         directory(f"{OUT}/slices/{{slice}}"),
     params:
         results=lambda wildcards: plan.slices[wildcards.slice],
+        described=lambda wildcards: plan.described.get(wildcards.slice, {}),
         study=plan.record(),
         code=code_hash("slice"),
     log:

@@ -64,5 +64,8 @@ def _files_along(base: Path, parts: tuple[str, ...]) -> set[Path]:
     if not parts:
         return set()
     stem = os.path.join(base, *parts)  # pathlib would take most of the hash's time
-    names = [f"{stem}.py", *([] if f"{stem}/".startswith(f"{_PACKAGE}/") else [f"{stem}/__init__.py"])]
+    names = [
+        f"{stem}.py",
+        *([] if f"{stem}/".startswith(f"{_PACKAGE}/") else [f"{stem}/__init__.py"]),
+    ]
     return _files_along(base, parts[:-1]) | {Path(name) for name in names if os.path.isfile(name)}

@@ -23,6 +23,7 @@ class Plan:
     """Cached paths are made of keys: a readable label, then a hash of the settings it stands for.
 
     `slices` maps each slice to its result files, each with the columns to add to their rows.
+    `described` maps it to the files of splits that it has statistics of, each with its settings.
     """
 
     def __init__(self, config: Config) -> None:
@@ -32,6 +33,7 @@ class Plan:
         self.tasks = tasks_of(self.datasets)
         self.mirror = config["mirror"] or os.environ.get("TERMWISE_MIRROR")
         self.slices: dict[str, list[tuple[str, dict[str, Any]]]] = {}
+        self.described: dict[str, dict[str, Any]] = {}
         self.used_datasets: set[str] = set()
         self._settings: dict[str, dict[str, Any]] = {}
 
@@ -118,7 +120,14 @@ class Plan:
 
     def describe(self, splits: str) -> None:
         """Report the statistics of the data behind these splits."""
-        self.add(self[splits]["task"], f"{CACHE}/statistics/{splits}.json.gz")
+        own = self[splits]
+        self.described.setdefault(own["task"], {})[f"{CACHE}/splits/{splits}.npz"] = own
+        self.slices.setdefault(own["task"], [])
+
+    def slice_inputs(self, name: str) -> list[str]:
+        described = self.described.get(name, {})
+        corpora = {settings["corpus"] for settings in described.values()}
+        return sorted({*described, *corpora, *(path for path, _ in self.slices[name])})
 
     def vectors(self, name: str) -> str:
         """The cached copy of a vector file that the config names."""

@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from termwise.core.errors import InputError
+from termwise.datasets.description import describe
+from termwise.datasets.splits import load_splits
 from termwise.experiments.csv_rows import read_cells, write_cells, write_rows
 from termwise.experiments.provenance import (
     FILE_NAME,
@@ -16,6 +18,7 @@ from termwise.experiments.provenance import (
     trace,
 )
 from termwise.experiments.results import Row, load_results
+from termwise.text.corpus import load_corpus
 
 SCORE_COLUMNS = ("task", "method", "protocol", "seed", "split", "metric", "value", "status")
 
@@ -48,6 +51,17 @@ def write_slice(
             write_rows(folder / f"{name}.csv.gz", rows)
     origin = trace(path for path, _ in results)
     save_provenance(folder, {"slice": folder.name, **study, **environment(), **origin})
+
+
+def write_statistics(folder: Path, described: Mapping[str, Mapping[str, Any]]) -> None:
+    """Count the examples, words and duplicates under each file of splits, given its settings."""
+    rows = [
+        {key: own[key] for key in ("task", "kind", "deduplicate")}
+        | describe(load_corpus(own["corpus"]), load_splits(path))
+        for path, own in described.items()
+    ]
+    if rows:
+        write_rows(folder / "datasets.csv.gz", rows)
 
 
 def find_slices(folder: Path) -> list[Path]:
