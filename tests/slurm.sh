@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Run a study through a real one-node SLURM, and compare its scores with a local run's.
+# Also check what each submission asks for, a user's own method, and a failing job.
 #
 #   tests/slurm.sh [accounting]     as root, on Debian, with termwise's environment on PATH
 #
@@ -111,16 +112,21 @@ EOF
     wait_for sh -c 'sinfo --noheader | grep -q idle'
 }
 
-run_on_cluster() {
-    local options=(--profile "$repository/profiles/slurm" --default-resources slurm_partition=short)
-    if [[ $mode == accounting ]]; then options+=(slurm_account=research); fi
-    options+=(--slurm-init-seconds-before-status-checks 3 --seconds-between-status-checks 2)
+options=(--profile "$repository/profiles/slurm" --retries 0 --slurm-keep-successful-logs)
+options+=(--slurm-init-seconds-before-status-checks 3 --seconds-between-status-checks 2)
+options+=(--default-resources slurm_partition=short)
+if [[ $mode == accounting ]]; then options+=(slurm_account=research); fi
 
-    if ! study cluster "${options[@]}" --retries 0; then
-        find "$work" -path '*/slurm_logs/*' -type f -exec tail -n 30 {} + >&2
+submit() {
+    if ! study "$@" "${options[@]}"; then
+        find "$work/$1" -path '*/slurm_logs/*' -type f -exec tail -n 30 {} + >&2
         tail -n 20 "$work"/*.log >&2
         fail "the study failed on the cluster"
     fi
+}
+
+check_scores() {
+    submit cluster
     cmp "$work"/{local,cluster}/results/*/scores.csv || fail "the scores differ from a local run's"
     grep -q JobState=COMPLETED "$work/jobs.txt" || fail "SLURM has no record of a job"
     echo "Equal scores. SLURM's records:"
@@ -128,15 +134,53 @@ run_on_cluster() {
     if [[ $mode == accounting ]]; then
         sacct --allocations --noheader --format=account,state | sort | uniq -c | grep research
     fi
+}
 
-    # A job that fails must end the run and name its log.
+submitted_after() {
+    scontrol --oneliner show job | tail -n "+$(($1 + 1))" | grep -o 'Comment=[^ ]*' | sort
+}
+
+check_own_method() {
+    mkdir "$work/own"
+    cd "$work/own"
+    cp "$repository/tests/models/fixtures/notes.csv" .
+    cat >mine.py <<EOF
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.naive_bayes import MultinomialNB
+from sklearn.pipeline import make_pipeline
+
+model = make_pipeline(TfidfVectorizer(), MultinomialNB())
+EOF
+    cat >study.yaml <<EOF
+study: own
+datasets: [{name: notes, path: notes.csv}]
+comparison: [{tasks: [notes], methods: [constant, wmd, "mine.py:model"], splits: 2}]
+linear: [{tasks: [notes], methods: [constant, "mine.py:model"], splits: 2}]
+EOF
+    local STUDY=$work/own/study.yaml before again
+    submit own results/own/scores.csv
+    cp results/own/scores.csv first.csv
+    before=$(submitted_after 0 | wc -l)
+    sed -i 's/MultinomialNB()/MultinomialNB(class_prior=[1, 1e-99, 1e-99])/' mine.py
+    submit own results/own/scores.csv
+    again=$(submitted_after "$before")
+    [[ $(wc -l <<<"$again") == 2 && $(grep -c mine.py <<<"$again") == 2 ]] ||
+        fail "an edit of the user's method submitted: $again"
+    if cmp -s first.csv results/own/scores.csv; then fail "the edit changed no score"; fi
+    cmp <(grep -v mine.py first.csv) <(grep -v mine.py results/own/scores.csv) ||
+        fail "the edit changed another method's scores"
+    echo "A user's method ran, and an edit reran its two jobs alone."
+}
+
+# A job that fails must end the run and name its log.
+check_failure() {
     cd "$work/cluster"
     local result damaged
-    result=$(find results/cache/bow -name '*.json.gz' -print -quit)
-    damaged=$(dirname "${result/bow/weighted}").npz
+    result=$(find results/cache/bow -name 'bow-*.json.gz' -print -quit)
+    damaged=$(dirname "${result/bow/splits}").npz
     rm "$result"
     truncate --size 100 "$damaged"
-    if study cluster "$result" "${options[@]}" --retries 0 >failure.txt 2>&1; then
+    if study cluster "$result" "${options[@]}" >failure.txt 2>&1; then
         fail "a run with a damaged file succeeded"
     fi
     grep -qF "$damaged: damaged" "$(grep -om1 'logs/bow/[^ ,]*\.log' failure.txt | head -n1)" ||
@@ -147,7 +191,11 @@ run_on_cluster() {
 if [[ -n ${CLUSTER_FOLDER:-} ]]; then
     work=$CLUSTER_FOLDER
     start_cluster
-    run_on_cluster
+    python "$repository/tests/slurm_requests.py" watch "$work/peaks.txt" &
+    check_scores
+    check_own_method
+    python "$repository/tests/slurm_requests.py" check "$work/peaks.txt"
+    check_failure
     exit
 fi
 

@@ -1,7 +1,6 @@
 """Snakemake does not see imports, so rules carry a hash of the code that their jobs use."""
 
 import hashlib
-import os
 import re
 from collections.abc import Mapping
 from functools import cache
@@ -63,9 +62,6 @@ def _files_along(base: Path, parts: tuple[str, ...]) -> set[Path]:
     """The modules and packages on a dotted path. Our own __init__ files hold no code."""
     if not parts:
         return set()
-    stem = os.path.join(base, *parts)  # pathlib would take most of the hash's time
-    names = [
-        f"{stem}.py",
-        *([] if f"{stem}/".startswith(f"{_PACKAGE}/") else [f"{stem}/__init__.py"]),
-    ]
-    return _files_along(base, parts[:-1]) | {Path(name) for name in names if os.path.isfile(name)}
+    stem = base.joinpath(*parts)
+    files = [Path(f"{stem}.py"), *([] if stem.is_relative_to(_PACKAGE) else [stem / "__init__.py"])]
+    return _files_along(base, parts[:-1]) | {file for file in files if file.is_file()}
