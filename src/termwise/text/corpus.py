@@ -5,16 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, pairwise
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import numpy as np
 
 from termwise.core.files import PathLike, load_arrays, save_arrays
 from termwise.core.lazy import sparse
 from termwise.text.documents import Documents
-
-if TYPE_CHECKING:
-    from scipy import sparse
 
 _FORMAT = ("corpus", 1)
 _RAW_FORMAT = ("texts", 1)
@@ -48,11 +45,8 @@ class Texts:
         for start, end in pairwise(self.offsets):
             yield [self.terms[token] for token in self.tokens[start:end].tolist()]
 
-    def counts(self) -> "sparse.csr_array":
+    def counts(self) -> sparse.csr_array:
         """Texts × terms."""
-        # SciPy would double the time of the jobs that only tokenize or split.
-        from scipy import sparse
-
         ones = np.ones(len(self.tokens), np.float32)
         ends = self.offsets.astype(np.int32 if len(ones) < 2**31 else np.int64)
         counts = sparse.csr_array(
