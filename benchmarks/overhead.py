@@ -1,4 +1,4 @@
-"""Where the CPU time of a Snakemake run goes, and what that implies for a whole study."""
+"""Where the CPU time of a Snakemake run goes."""
 
 import json
 import os
@@ -7,23 +7,18 @@ import subprocess
 import time
 import uuid
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from statistics import fmean
 from typing import IO, Any
 
 from termwise.cli.run import snakemake_command
 from termwise.core.errors import InputError
 from termwise.core.files import write_text
-from termwise.experiments.provenance import load_provenance
-from termwise.experiments.slices import find_slices
 
 CORES = 2
 
 _PROBE = Path(__file__).resolve().parent / "probe"
 _RECORDS = Path("logs", "overhead")
-# What every job of a rule pays again, unlike compiling.
-_PER_JOB = ("start", "imports", "loading", "exit")
 
 
 def run_probed(folder: Path, arguments: Sequence[str], output: IO[Any] | None = None) -> int:
@@ -73,41 +68,6 @@ def account(folder: Path) -> dict[str, Any]:
         "signatures": len(compiled),
         "recompiled": sorted(name for (name, _), count in compiled.items() if count > 1),
     }
-
-
-def project(folder: Path, reference: Path) -> dict[str, Any]:
-    """The whole study: the reference run's jobs, each with its rule's overhead in `folder`."""
-    measured, jobs = account(folder), _records(folder, "job")
-    whole = {
-        f"results/cache/{name}": job
-        for path in find_slices(reference)
-        for name, job in load_provenance(path)["jobs"].items()
-    }
-    # Reports and slices are not in the reference's list, so they count as measured.
-    reporting = [job for job in jobs if not job["output"].startswith("results/cache/")]
-    compute = sum(job["seconds"]["compute"] for job in reporting)
-    overhead = sum(map(_own_overhead, reporting)) + measured["seconds"]["compiling"]
-    for rule in {job["rule"] for job in whole.values()}:
-        stored = {path: job["cpu_seconds"] for path, job in whole.items() if job["rule"] == rule}
-        here = [job for job in jobs if job["rule"] == rule]
-        each = fmean(map(_own_overhead, here or jobs))
-        work = {path: max(total - each, 0.01) for path, total in stored.items()}
-        compute += sum(work.values()) * _pace(here, work)
-        overhead += each * len(stored)
-    count = len(whole) + len(reporting)
-    outside = sum(measured["seconds"].values()) - sum(sum(j["seconds"].values()) for j in jobs)
-    return {"jobs": count, "compute": compute, "overhead": overhead + outside / len(jobs) * count}
-
-
-def _own_overhead(job: Mapping[str, Any]) -> float:
-    return sum(job["seconds"][kind] for kind in _PER_JOB)
-
-
-def _pace(jobs: Sequence[Mapping[str, Any]], stored: Mapping[str, float]) -> float:
-    """Compute now over compute then, if the reference ran the very same jobs; else 1."""
-    if not jobs or any(job["output"] not in stored for job in jobs):
-        return 1.0
-    return sum(j["seconds"]["compute"] for j in jobs) / sum(stored[j["output"]] for j in jobs)
 
 
 def _records(folder: Path, kind: str) -> list[dict[str, Any]]:

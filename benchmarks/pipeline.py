@@ -1,6 +1,7 @@
 """The pipeline's overhead: all the CPU time of a run that is not its jobs' work.
 
-`make bench` measures one slice of each paper's study. As a script, this measures any study file:
+`make bench` measures a slice of ten-tasks, and one of each paper's study unless its whole run was
+kept. As a script, this measures any study file:
 
     python benchmarks/pipeline.py workflow/studies/thesis.yaml --keep
     python benchmarks/pipeline.py my-study.yaml --folder my-run -- slices --config only=CR
@@ -18,7 +19,7 @@ from typing import Any
 
 import yaml
 from common import pretrained_path
-from overhead import CORES, account, project, run_probed
+from overhead import CORES, account, run_probed
 from section import Goal, Section, figure, table
 
 from termwise.core.errors import InputError
@@ -26,12 +27,13 @@ from termwise.core.files import check_format, reading, write_text
 from termwise.core.workflow_files import workflow_root
 from termwise.experiments.provenance import environment
 
-GOAL_PERCENT = 15
+WHOLE_GOAL_PERCENT, SHORT_GOAL_PERCENT = 15, 30
 
-# Each study's cheapest slice, on which overhead weighs most.
-_SLICES = {"thesis": "TREC-ABBR", "soft-cosine": "TWITTER"}
+_SHORT = "ten-tasks"
+# For the papers' studies this is the cheapest slice, on which overhead weighs most.
+_SLICES = {_SHORT: "CR", "thesis": "TREC-ABBR", "soft-cosine": "TWITTER"}
 _QUICK = {
-    "thesis": {"linear": [{"tasks": ["TREC-ABBR"], "dims": [5], "splits": 1, "max_epochs": 1}]},
+    _SHORT: {"linear": [{"tasks": ["CR"], "dims": [5], "splits": 1, "max_epochs": 1}]},
     "soft-cosine": {"knn": [{"tasks": ["TWITTER"], "methods": ["bow", "identity"], "splits": 1}]},
 }
 _KINDS = {
@@ -47,17 +49,16 @@ _FORMAT = ("overhead", 1)
 
 
 def measure(quick: bool) -> dict[str, Any]:
-    runs, projections = {}, {}
-    for study, task in _SLICES.items():
-        config = _QUICK[study] if quick else _shortened(study)
+    runs, kept = {}, {run["study"] for run in _kept_runs().values()} - {_SHORT}
+    for study in _QUICK if quick else [study for study in _SLICES if study not in kept]:
+        task, config = _SLICES[study], _QUICK[study] if quick else _shortened(study)
         with _fresh_folder(config) as folder, tempfile.TemporaryFile("w+") as log:
             write_text(folder / "study.yaml", yaml.safe_dump(config | {"only": [task]}))
             if run_probed(folder, ["slices" if quick else "all", "--configfile=study.yaml"], log):
                 log.seek(0)
                 sys.exit(f"{log.read()[-4000:]}\nThe {task} slice of {study} failed.")
-            runs[f"{study}, {task} slice"] = account(folder)
-            projections[study] = project(folder, workflow_root() / "results" / "reference" / study)
-    return {"runs": runs, "projections": projections}
+            runs[f"{study}, {task} slice"] = account(folder) | {"study": study}
+    return {"runs": runs}
 
 
 def _shortened(study: str) -> dict[str, Any]:
@@ -88,44 +89,28 @@ def _fresh_folder(config: Mapping[str, Any]) -> Iterator[Path]:
 
 def describe(data: Mapping[str, Any]) -> Section:
     kept = _kept_runs()
-    measured = {run["study"] for run in kept.values()}
-    projections = {s: whole for s, whole in data["projections"].items() if s not in measured}
-    runs = data["runs"] | kept
-    shares = {name: _share(run) for name, run in kept.items()}
-    rows = []
-    for study, whole in projections.items():
-        share = shares[f"{study}, projected"] = 100 * whole["overhead"] / whole["compute"]
-        rows.append(
-            {
-                "Whole study, projected": study,
-                "Jobs": f"{whole['jobs']:,}",
-                "Compute, s": figure(whole["compute"]),
-                "Overhead, s": figure(whole["overhead"]),
-                "Overhead / compute": f"{share:.1f}%",
-            }
-        )
-    goals = [
-        Goal(f"pipeline overhead: {name}", "its jobs' compute", GOAL_PERCENT, share, "%", True)
-        for name, share in shares.items()
-    ]
+    whole = {run["study"] for run in kept.values()} - {_SHORT}
+    runs = {name: run for name, run in data["runs"].items() if run["study"] not in whole} | kept
+    goals = []
+    for name, run in runs.items():
+        most = SHORT_GOAL_PERCENT if run["study"] == _SHORT else WHOLE_GOAL_PERCENT
+        label = f"pipeline overhead: {name}"
+        goals.append(Goal(label, "its jobs' compute", most, _share(run), "%", True))
     recompiled = sum(len(run["recompiled"]) for run in runs.values())
     goals.append(Goal("kernels compiled twice in a study", "none", 0, recompiled, "", True))
     blocks = [
         f"""Each run starts in an empty folder with an empty kernel cache, on {CORES} cores.
         Compute is the CPU time of the jobs' work, with their reading and writing of files. Overhead
-        is all other CPU time of Snakemake and its children. The slices are each study's cheapest,
-        with their tables and report; embeddings train for one epoch in place of ten.""",
+        is all other CPU time of Snakemake and its children. A slice includes its report.""",
         _breakdown(runs),
         """A kernel is compiled once for each set of argument types. While one job compiles, another
         that needs the same kernels waits, which shows in the wall time alone.""",
         """A whole study takes too long for `make bench`. It is measured in the same way by
-        `python benchmarks/pipeline.py STUDY.yaml --keep`, which adds it to this page.""",
+        `python benchmarks/pipeline.py STUDY.yaml --keep`, which adds it to this page. Until then,
+        a paper's study is held to its goal on its cheapest slice, with embeddings that train for
+        one epoch in place of ten: that overstates its overhead.""",
     ]
-    projected = """The next table is a projection, not a measurement. It takes the jobs of each
-        reference run, and gives each the overhead that its rule had in the slice. Compute is that
-        run's. Where the slice repeats a rule's very jobs, it is rescaled to their present speed;
-        for the kNN study's embeddings, and all that reads them, it is not."""
-    return Section("The pipeline", [*blocks, *([projected, table(rows)] if rows else [])], goals)
+    return Section("The pipeline", blocks, goals)
 
 
 def _breakdown(runs: Mapping[str, Mapping[str, Any]]) -> str:

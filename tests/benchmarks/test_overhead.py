@@ -7,7 +7,6 @@ import sys
 import pytest
 
 from termwise.core.workflow_files import workflow_root
-from termwise.experiments.provenance import save_provenance
 
 BENCHMARKS = workflow_root() / "benchmarks"
 KERNEL = """
@@ -55,17 +54,10 @@ def test_the_probe_counts_compilations_and_not_loads(overhead, records, tmp_path
     assert found == [(1, 1, []), (2, 1, []), (3, 1, ["termwise_toy.double"])]
 
 
-def test_the_account_and_the_projection_add_up(overhead, records, tmp_path):
+def test_the_account_adds_up(overhead, records, tmp_path):
     seconds = {"start": 0.5, "compute": 4, "imports": 0, "loading": 0.5, "compiling": 3, "exit": 0}
     job = {"rule": "a", "output": "results/cache/a1", "seconds": seconds, "compiled": []}
     contents = {"job": job, "scheduler": {"seconds": 1.5}, "run": {"cpu": 10, "wall": 6}}
     for kind, content in contents.items():
         (records / f"{kind}-0.json").write_text(json.dumps(content))
     assert overhead.account(tmp_path)["seconds"] == seconds | {"scheduler": 1.5, "exit": 0.5}
-
-    then = {"a1": ("a", 9), "a2": ("a", 21), "b1": ("b", 101)}
-    jobs = {name: {"rule": rule, "cpu_seconds": cpu} for name, (rule, cpu) in then.items()}
-    save_provenance(tmp_path / "reference" / "slice", {"jobs": jobs})
-    # Rule a now takes half its time. A job costs 1 s within and 2 s without; compiling counts once.
-    expected = {"jobs": 3, "compute": (8 + 20) / 2 + 100, "overhead": 3 * (1 + 2) + 3}
-    assert overhead.project(tmp_path, tmp_path / "reference") == pytest.approx(expected)

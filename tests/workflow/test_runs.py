@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 import pytest
 
-REPORTING = {"slice", "scores", "tables", "figures", "claims", "report", "all", "total"}
+REPORTING = {"slice", "scores", "report", "all", "total"}
 
 
 def experiments(pending):
@@ -45,7 +45,7 @@ def test_a_second_run_does_nothing(project):
 
 def test_a_new_scheme_runs_only_its_jobs(project):
     project.write_study(schemes=["tfidf", "tfrf"])
-    assert experiments(project.pending()) == {"weight": 1, "bow": 1, "lsa": 1, "elsa": 1}
+    assert experiments(project.pending()) == {"bow": 1, "lsa": 1, "elsa": 1}
 
 
 def test_a_changed_parameter_runs_only_the_method_that_has_it(project):
@@ -71,7 +71,7 @@ def test_changed_code_reruns_the_jobs_that_use_it(project, module, rules):
     with edited(project.root / "src" / "termwise" / module):
         pending = project.pending()
     assert set(experiments(pending)) == rules
-    assert "figures" in pending
+    assert "report" in pending
 
 
 def test_a_misspelling_stops_the_run_before_any_job(project):
@@ -95,17 +95,17 @@ def test_killed_runs_end_with_the_scores_of_an_unbroken_one(project, finished):
 
 
 def test_a_damaged_cache_file_is_named_and_deleting_it_mends_the_run(project, finished):
-    weighted = next(project.folder.glob("results/cache/weighted/*/*.npz"))
-    result = next(project.folder.glob("results/cache/bow/*/*/*.json.gz"))
-    whole = weighted.read_bytes()
-    weighted.write_bytes(whole[:500])
+    splits = next(project.folder.glob("results/cache/splits/*.npz"))
+    result = next(project.folder.glob("results/cache/bow/*/bow-*.json.gz"))
+    whole = splits.read_bytes()
+    splits.write_bytes(whole[:500])
     target = str(result.relative_to(project.folder))
     output = project.run(target, fails=True)
-    assert f"{weighted.relative_to(project.folder)}: damaged" in output
+    assert f"{splits.relative_to(project.folder)}: damaged" in output
     assert "Delete it" in output and "Traceback" not in output
-    weighted.unlink()
+    splits.unlink()
     project.run(target)
-    assert weighted.read_bytes() == whole
+    assert splits.read_bytes() == whole
 
 
 def test_a_diverging_setting_is_reported_and_stops_nothing(project):

@@ -16,7 +16,7 @@ CLAIMS = {"thesis": ("E", 19), "soft-cosine": ("S", 10), "beyond": ("B", 3)}
 
 
 def test_the_default_study_walks_every_stage(empty):
-    stages = {"download", "split", "weight", "bow", "lsa", "elsa", "train_embedding", "knn"}
+    stages = {"download", "split", "bow", "lsa", "elsa", "train_embedding", "knn"}
     assert stages | {"wmd_block", "report"} <= set(empty.pending(study=None))
 
 

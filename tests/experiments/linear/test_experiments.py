@@ -16,7 +16,7 @@ from termwise.experiments.linear import epochs
 from termwise.experiments.linear.driver import run_method, run_weighted
 from termwise.experiments.linear.epochs import run_epochs
 from termwise.experiments.linear.probes import Fit, effect, exact_spectrum, stability
-from termwise.experiments.linear.weighted_splits import load_weighted, save_weighted, weight_splits
+from termwise.experiments.linear.weighted_splits import weight_splits
 from termwise.methods.registry import resolve
 from termwise.studies.published import published
 from termwise.text.corpus import tokenize
@@ -61,12 +61,11 @@ def corpus():
     return tokenize(documents, str.split)
 
 
-def test_held_out_rows_choose_neither_words_nor_weights(corpus, tmp_path):
+def test_held_out_rows_choose_neither_words_nor_weights(corpus):
     splits = splits_of(corpus, 1)
     train = splits.by_seed[0]["train"]
     flipped = np.where(np.isin(np.arange(200), train), splits.labels, 1 - splits.labels)
-    save_weighted(tmp_path / "w.npz", weight_splits(corpus, splits, SETTINGS))
-    (one,) = load_weighted(tmp_path / "w.npz")
+    (one,) = weight_splits(corpus, splits, SETTINGS)
     (other,) = weight_splits(corpus, dataclasses.replace(splits, labels=flipped), SETTINGS)
     assert (one.matrix != other.matrix).nnz == 0
     assert {term for term in one.terms() if "only" in term} == {f"only{i}" for i in train}
