@@ -43,6 +43,11 @@ def code_of(script):
     return lambda wildcards: code_hash(script, plan[wildcards.setting])
 
 
+def code_of_schemes(wildcards):
+    """Apart from the method's, so that an edited scheme leaves the other schemes' fits stored."""
+    return [code_hash("weighted", own) for own in plan[wildcards.setting]["weightings"]]
+
+
 def corpus_of_splits(wildcards):
     return plan[wildcards.splits]["corpus"]
 

@@ -1,8 +1,3 @@
-def code_of_schemes(wildcards):
-    """Apart from the method's, so that an edited scheme leaves the other schemes' fits stored."""
-    return [code_hash("weighted", own) for own in plan[wildcards.setting]["weightings"]]
-
-
 rule bow:
     """Logistic regression on the words, as each scheme weighs them."""
     input:
