@@ -109,3 +109,16 @@ def test_a_damaged_cache_is_named(start, tmp_path):
     data = next((tmp_path / "cache").rglob("*double*.nbc"))
     data.write_bytes(data.read_bytes()[:50])
     assert f"{data.parent.parent}: damaged cache" in start().communicate()[1]
+
+
+def test_a_cached_kernel_that_allocates_loads_without_the_compilers_modules(tmp_path):
+    (tmp_path / "fresh.py").write_text(
+        "import sys, numpy as np\n"
+        "from termwise.core.jit import kernel\n"
+        "ones = kernel()(lambda n: np.ones(n))\n"
+        "print(ones(3).sum(), 'numba.np.linalg' in sys.modules)\n"
+    )
+    command = [sys.executable, tmp_path / "fresh.py"]
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+    printed = [subprocess.check_output(command, env=environment, text=True) for _ in range(2)]
+    assert printed == ["3.0 True\n", "3.0 False\n"]

@@ -28,7 +28,7 @@ def settings_at(plan, path):
 
 def test_a_further_split_keeps_the_jobs_of_the_others():
     two, three = (files(plan_of(methods=["scm", "wmd"], embedding="own", splits=n)) for n in (2, 3))
-    assert {path.split("/")[2] for path in two - three} == {"statistics"}
+    assert two < three
 
 
 def test_the_small_study_is_part_of_the_full_one(tmp_path):
