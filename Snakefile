@@ -1,6 +1,10 @@
+import gc
+
 from snakemake.utils import min_version
 
 min_version("9.27")
+# Imports and parsing make many objects and little garbage.
+gc.set_threshold(50_000)
 
 from termwise.experiments.planning import plan_or_exit
 
@@ -22,7 +26,6 @@ rule all:
     """Run the study, up to its tables, figures, claims and report."""
     default_target: True
     input:
-        rules.tables.output,
         rules.report.output,
 
 

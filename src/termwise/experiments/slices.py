@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
 from termwise.core.errors import InputError
-from termwise.experiments.frames import read_frame, write_frame
+from termwise.datasets.description import describe
+from termwise.datasets.splits import load_splits
+from termwise.experiments.csv_rows import read_cells, write_cells, write_rows
 from termwise.experiments.provenance import (
     FILE_NAME,
     environment,
@@ -17,6 +18,7 @@ from termwise.experiments.provenance import (
     trace,
 )
 from termwise.experiments.results import Row, load_results
+from termwise.text.corpus import load_corpus
 
 SCORE_COLUMNS = ("task", "method", "protocol", "seed", "split", "metric", "value", "status")
 
@@ -29,22 +31,37 @@ def write_slice(
 ) -> None:
     """Gather result files, each with the columns to add. `study` goes into the provenance.
 
-    A job is shared by all experiments that need it, so it may report under several protocols:
-    rows that contradict the added columns are left out.
+    A job is shared by all experiments that need it, so it may report on more than one of them asks
+    for: rows that contradict the added columns are left out, as are those of other `seeds`.
     """
     tables: dict[str, list[Row]] = defaultdict(list)
-    for path, columns in results:
-        for name, rows in load_results(path).items():
+    load = lru_cache(1)(load_results)
+    for path, wanted in results:
+        columns = dict(wanted)
+        seeds = columns.pop("seeds", None)
+        for name, rows in load(path).items():
             tables[name] += [
                 {**columns, **row}
                 for row in rows
                 if all(row.get(key, value) == value for key, value in columns.items())
+                and (not seeds or row.get("seed", seeds[0]) in seeds)
             ]
     for name, rows in tables.items():
         if rows:
-            write_frame(folder / f"{name}.csv.gz", pd.DataFrame(rows))
+            write_rows(folder / f"{name}.csv.gz", rows)
     origin = trace(path for path, _ in results)
     save_provenance(folder, {"slice": folder.name, **study, **environment(), **origin})
+
+
+def write_statistics(folder: Path, described: Mapping[str, Mapping[str, Any]]) -> None:
+    """Count the examples, words and duplicates under each file of splits, given its settings."""
+    rows = [
+        {key: own[key] for key in ("task", "kind", "deduplicate")}
+        | describe(load_corpus(own["corpus"]), load_splits(path))
+        for path, own in described.items()
+    ]
+    if rows:
+        write_rows(folder / "datasets.csv.gz", rows)
 
 
 def find_slices(folder: Path) -> list[Path]:
@@ -57,16 +74,13 @@ def find_slices(folder: Path) -> list[Path]:
 def merge_slices(slices: Sequence[Path], folder: Path) -> None:
     """Write the study's `scores.csv`, its other summary files and its provenance."""
     provenance = _merged_provenance({path: load_provenance(path) for path in slices})
-    parts: dict[str, list[pd.DataFrame]] = defaultdict(list)
+    tables: dict[str, list[Row]] = defaultdict(list)
     for path in slices:
         for file in sorted(path.glob("*.csv.gz")):
-            parts[file.name.removesuffix(".csv.gz")].append(read_frame(file))
-    tables = {name: pd.concat(frames, ignore_index=True) for name, frames in parts.items()}
-    scores = tables.pop("scores", pd.DataFrame())
-    parameters = [name for name in scores if name not in SCORE_COLUMNS]
-    write_frame(folder / "scores.csv", scores.reindex(columns=[*SCORE_COLUMNS, *parameters]))
-    for name, frame in tables.items():
-        write_frame(folder / "summary" / f"{name}.csv", frame)
+            tables[file.name.removesuffix(".csv.gz")] += read_cells(file)
+    write_cells(folder / "scores.csv", tables.pop("scores", []), SCORE_COLUMNS)
+    for name, rows in tables.items():
+        write_cells(folder / "summary" / f"{name}.csv", rows)
     save_provenance(folder, provenance)
 
 
