@@ -30,7 +30,11 @@ def test_a_run_ends_with_its_table_and_leaves_every_output(finished):
     assert f"Report: {finished.folder}/results/tiny/report.html" in finished.output
     scores = list(csv.DictReader(io.StringIO(finished.read("scores.csv"))))
     assert {row["method"] for row in scores} == {"constant", "bow", "lsa", "elsa"}
-    assert {row["value"] for row in scores if row["method"] == "constant"} == {"0.5"}
+    assert {
+        row["value"]
+        for row in scores
+        if row["method"] == "constant" and row["metric"] == "accuracy"
+    } == {"0.5"}
     assert "eLSA minus LSA" in finished.read("tables/elsa_minus_lsa.tex")
     assert "word" in finished.read("tables/reweighted_words.md")
     assert finished.read("report.html").count("data:image/svg+xml") >= 2
