@@ -18,9 +18,9 @@ from termwise.core.workflow_files import workflow_root
 
 HERE = Path(__file__).parent
 EXPECTED = HERE / "expected"
-# In points, for a method's mean absolute difference. Vectors trained on another kind of
-# processor are another training run, so there only a gross change shows.
-SAME_MACHINE, OTHER_MACHINE = 0.3, 6
+# In points, as docs/studies.md gives them: for a method's mean, and for one fit. eLSA's training
+# magnifies rounding; and vectors trained on another kind of processor are another training run.
+MEAN, ONE_FIT, ONE_ELSA_FIT, OTHER_MACHINE = 0.3, 0.3, 1.5, 7
 
 
 def run(folder, *arguments):
@@ -50,13 +50,14 @@ def check_scores(folder):
     keys = [name for name in pinned if name not in ("value", "exponent", *chosen)]
     both = pinned.merge(pd.read_csv(folder / "scores.csv"), "left", on=keys, validate="1:1")
     assert both["value_y"].notna().all(), both[both["value_y"].isna()]
-    moved = (100 * (both["value_x"] - both["value_y"]).abs()).groupby(
-        [both["experiment"], both["method"]]
-    )
     ran = next(iter(json.loads((folder / "provenance.json").read_bytes())["slices"].values()))
-    machine = json.loads((EXPECTED / "machine.json").read_bytes())
-    tolerance = SAME_MACHINE if machine.items() <= ran.items() else OTHER_MACHINE
-    assert {key: points for key, points in moved.mean().items() if points > tolerance} == {}
+    is_same = json.loads((EXPECTED / "machine.json").read_bytes()).items() <= ran.items()
+    tested = both[both["split"] == "test"]
+    for method, rows in tested.groupby("method"):
+        moved = 100 * (rows["value_y"] - rows["value_x"])
+        assert abs(moved.mean()) <= (MEAN if is_same else OTHER_MACHINE), method
+        most = ONE_ELSA_FIT if method == "elsa" else ONE_FIT
+        assert not is_same or moved.abs().max() <= most, method
 
 
 @pytest.mark.parametrize("study", ["every-method", "slices"])

@@ -1,8 +1,9 @@
 """Latent semantic analysis: logistic regression on a truncated SVD. eLSA starts from it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
 from functools import lru_cache
+from itertools import takewhile
 from typing import TYPE_CHECKING, Any
 
 from termwise.methods.contract import Context, Info, Setting, grid_of
@@ -16,6 +17,7 @@ DIMENSIONS = 200
 
 class Lsa(WeightedLinear):
     dim, solver, shared_scale = DIMENSIONS, "warm", False
+    path: Sequence[float] = ()  # values of C, of which each one's classifier starts from the last
 
     def start(self, data: Weighted, context: Context) -> Callable[[Setting], Any]:
         """From a setting to its own learner at epoch 0. All with one `dim` share the first SVD."""
@@ -43,11 +45,22 @@ class Lsa(WeightedLinear):
 
     def solve(self, data: Weighted, context: Context) -> Solve:
         start = self.start(data, context)
-        return lambda setting: solution_of(start(setting))
+
+        @lru_cache(1)
+        def along(dim: int, path: tuple[float, ...]) -> Any:
+            learner = along(dim, path[:-1]) if path[:-1] else start({"dim": dim, "C": 1})
+            learner.refit_classifier(path[-1])
+            return learner
+
+        def fit(setting: Setting) -> Solution:
+            before = takewhile(lambda C: setting["C"] != C, self.path)
+            return solution_of(along(setting.get("dim", self.dim), (*before, setting["C"])))
+
+        return fit
 
     def thesis_jobs(self, experiment: Mapping[str, Any]) -> list[dict[str, Any]]:
         grid = grid_of(dim=experiment["dims"], C=experiment["C"])
-        return [{"grid": grid, "solver": experiment["solver"]}]
+        return [{"grid": grid, "solver": experiment["solver"], "path": experiment["C"]}]
 
 
 def solution_of(learner: "Learner") -> Solution:

@@ -66,6 +66,8 @@ class TrackedSVD:
         """
         self._weights = weights
         width, tolerance, least = self._width, self.tolerance, 1
+        # Under two whole bands save next to no time, yet lead training further astray.
+        in_bands = in_bands and self._n_components > 2 * _BAND
         if not self._block.size:
             # Far from the answer, a wider block gains more per iteration than it costs.
             width = min(_round_up(1.5 * self._n_components + 8), *self._M.shape)
