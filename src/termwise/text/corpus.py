@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain, pairwise
+from itertools import chain, count, pairwise
 from typing import Self
 
 import numpy as np
@@ -33,10 +34,11 @@ class Texts:
     @staticmethod
     def of(words: Sequence[list[str]], raw: Sequence[str] = ()) -> Texts:
         """From each text's list of words."""
-        running = list(chain.from_iterable(words))
-        index_of = {word: index for index, word in enumerate(dict.fromkeys(running))}
-        tokens = np.fromiter(map(index_of.__getitem__, running), np.int32, len(running))
-        return Texts(list(index_of), tokens, np.cumsum([0, *map(len, words)]), raw=raw)
+        index_of: dict[str, int] = defaultdict(count().__next__)
+        offsets = np.cumsum([0, *map(len, words)])
+        running = map(index_of.__getitem__, chain.from_iterable(words))
+        tokens = np.fromiter(running, np.int32, offsets[-1])
+        return Texts(list(index_of), tokens, offsets, raw=raw)
 
     def __len__(self) -> int:
         return len(self.offsets) - 1

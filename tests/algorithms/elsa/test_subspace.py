@@ -46,22 +46,22 @@ def test_bands_are_orthonormal_and_span_what_qr_does(edges):
 
 @pytest.mark.parametrize("size", [0.01, 1])
 def test_bands_follow_the_exact_subspace(corpus, size):
-    M, _ = corpus(n_documents=600, n_terms=600)
+    M, _ = corpus(n_documents=900, n_terms=900)
     rng = np.random.default_rng(0)
-    svd, weights = TrackedSVD(M, 200, rng), np.ones(600)
+    svd, weights = TrackedSVD(M, 300, rng), np.ones(900)
     svd.update(weights)
     for _ in range(4):
-        weights, before = weights + size * rng.normal(size=600), svd.left_vectors
+        weights, before = weights + size * rng.normal(size=900), svd.left_vectors
         rotations = svd.update(weights, in_bands=True)
-    Z, U = M.toarray() * weights, svd.to_words(np.eye(200))
-    assert_allclose(U.T @ U, np.eye(200), atol=0.02)
+    Z, U = M.toarray() * weights, svd.to_words(np.eye(300))
+    assert_allclose(U.T @ U, np.eye(300), atol=0.02)
     assert_allclose(Z @ U / svd.singular_values, svd.left_vectors, atol=1e-3)
-    best = np.sum(np.linalg.svd(Z, compute_uv=False)[:200] ** 2)
+    best = np.sum(np.linalg.svd(Z, compute_uv=False)[:300] ** 2)
     assert np.sum((Z @ np.linalg.qr(U)[0]) ** 2) > 0.999 * best
     if size < 1:
         (rotation,) = rotations
         assert not rotation[:64, -64:].any()  # there were bands
-        assert np.sum(before @ rotation * svd.left_vectors) > 0.98 * 200
+        assert np.sum(before @ rotation * svd.left_vectors) > 0.98 * 300
 
 
 @pytest.mark.parametrize(("size", "steps"), [(0.02, 10), (1, 2)])
