@@ -1,3 +1,5 @@
+import csv
+
 import pytest
 
 from termwise.core.errors import InputError
@@ -35,3 +37,12 @@ def test_a_first_line_of_two_words_for_text_is_a_text(tmp_path, first):
 def test_a_text_that_was_passed_on_is_a_copy():
     texts = ["a fine day", "RT @x: a fine day", "a fine day via @y", "a poor day via @y"]
     assert near_copies(texts).tolist() == [0, 0, 0, 3]
+
+
+@pytest.mark.parametrize("lines", [3, 4, 7])
+@pytest.mark.parametrize("art", ["/\\ C:\\dos \\", "wrapped \\", "'so', he said", "|a|,|b|"])
+def test_signs_of_other_quoting_within_posts_of_several_lines_stay_text(tmp_path, art, lines):
+    texts = [f"post {number}\n" + f"{art}\n" * (lines - 2) + "bye" for number in range(1500)]
+    with (path := tmp_path / "posts.csv").open("w", newline="") as file:
+        csv.writer(file).writerows([("text", "label"), *zip(texts, "ab" * 750, strict=True)])
+    assert list(read_labelled(path, ReadOptions()).documents.texts) == texts

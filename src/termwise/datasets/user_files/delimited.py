@@ -144,7 +144,9 @@ def _likely_quotes(sample: list[str], separator: str) -> str:
         if quotes == "backslash":
             escaped = set(re.findall(r"(?s)\\(.)", text))
             shows = bool(escaped & {separator, '"', "\r", "\n"})
-            is_plain = escaped <= {separator, '"', "\r", "\n", "\\"}
+            # Between double quotes, only a quote needs an escape.
+            is_needed = '"' in escaped or '"' not in text
+            is_plain = is_needed and escaped <= {separator, '"', "\r", "\n", "\\"}
         else:
             field = re.compile(
                 rf"(?:^|{edge})[{mark}][^{mark}]*(?:[{mark}]{{2}}[^{mark}]*)*[{mark}]"
@@ -156,7 +158,9 @@ def _likely_quotes(sample: list[str], separator: str) -> str:
             )
         if shows and (rows := _sample_rows(sample, _Dialect(separator, quotes), strict=True)):
             if usual is None:
-                usual = _regularity(_sample_rows(sample, _Dialect(separator, spaced=True)))
+                # Strictly too, as only that leaves out a row that the sample's end cuts short.
+                double = _Dialect(separator, spaced=True)
+                usual = max(_regularity(_sample_rows(sample, double, how)) for how in (True, False))
             share = _regularity(rows)
             if (share > usual and share >= _REGULAR_SHARE) or (share == usual and is_plain):
                 return quotes
@@ -207,12 +211,13 @@ def _find_quotes(
     name: str, dialect: _Dialect, rows: Callable[[_Dialect], Iterator[Row]]
 ) -> _Dialect:
     """Try the whole file: a single stray quote anywhere would swallow the rows after it."""
-    bare, escaped = replace(dialect, quotes="none"), replace(dialect, quotes="backslash")
+    bare = replace(dialect, quotes="none")
+    other = replace(dialect, quotes="double" if dialect.quotes == "backslash" else "backslash")
     try:
         spanning = min((row.line for row in rows(dialect) if _spans_lines(row)), default=None)
     except _QuotingError as error:
-        if _parses(rows(escaped)):
-            return escaped
+        if _parses(rows(other)):
+            return other
         if _is_unquoted(rows(bare)):
             return bare
         raise error from None
