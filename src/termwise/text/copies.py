@@ -1,10 +1,12 @@
 """Find texts that are copies of one another, so that a split can keep them on one side."""
 
 import re
+from array import array
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import count
+from functools import cache
+from itertools import count, repeat
 
 import numpy as np
 from scipy import sparse
@@ -43,31 +45,38 @@ def near_copies(texts: Sequence[str]) -> np.ndarray:
     """
     terms: dict[str, int] = defaultdict(count().__next__)
     wordings: dict[bytes, int] = defaultdict(count().__next__)
-    packed = (np.fromiter(map(terms.__getitem__, _wording(text)), np.int32) for text in texts)
-    wording_of = np.array([wordings[tokens.tobytes()] for tokens in packed], np.intp)
+
+    def packed(tokens: list[str]) -> bytes:
+        return array("i", map(terms.__getitem__, tokens)).tobytes()
+
+    # Most stretches between spaces recur, so each is split into words only once.
+    whole = cache(lambda part: packed(_words_of(part)))
+    bare = cache(lambda part: packed(_words_of(_SERIAL.sub(" ", part))))
+
+    def wording(text: str) -> bytes:
+        parts = (plain := folded_text(text)).split()
+        # Beside a single word, as in "error 1045", the number is what the text says.
+        if _DIGIT.search(plain) and len(found := b"".join(map(bare, _unannounced(parts)))) > 4:
+            return found
+        return b"".join(map(whole, parts)) or packed(words(text))
+
+    wording_of = np.array([wordings[wording(text)] for text in texts], np.intp)
     groups = _groups(list(wordings))[wording_of] if terms else wording_of
     _, first, group_of = np.unique(groups, return_index=True, return_inverse=True)
     return first[group_of]
-
-
-def _wording(text: str) -> list[str]:
-    plain = folded_text(text)
-    # Beside a single word, as in "error 1045", the number is what the text says.
-    if _DIGIT.search(plain) and len(bare := _words_of(_without_serials(plain))) > 1:
-        return bare
-    return _words_of(plain) or words(text)
 
 
 def _words_of(plain: str) -> list[str]:
     return [token for token in words(plain) if token not in _NO_WORDS]
 
 
-def _without_serials(plain: str) -> str:
-    parts = plain.split()
-    for at in [at for at, part in enumerate(parts) if not part.isalpha() and _DIGIT.search(part)]:
-        is_announced = at and parts[at - 1].strip("([:.") in _BEFORE_SERIAL
-        parts[at] = "" if is_announced else _SERIAL.sub(" ", parts[at])
-    return " ".join(parts)
+def _unannounced(parts: list[str]) -> list[str]:
+    """Without the numbers that follow a word such as "ticket"."""
+    before = ["", *map(str.strip, parts[:-1], repeat("([:."))]
+    if _BEFORE_SERIAL.isdisjoint(before):
+        return parts
+    pairs = zip(before, parts, strict=True)
+    return [part for word, part in pairs if not (word in _BEFORE_SERIAL and _DIGIT.search(part))]
 
 
 def _groups(wordings: list[bytes]) -> np.ndarray:
@@ -78,7 +87,8 @@ def _groups(wordings: list[bytes]) -> np.ndarray:
     owners = np.repeat(np.arange(size), lengths)
     inner = owners[1:] == owners[:-1]
     singles = _occurrences(owners, tokens, size)
-    pairs = _occurrences(owners[1:][inner], (tokens[:-1] << 32 | tokens[1:])[inner], size)
+    neighbours = (tokens[:-1] << 32 | tokens[1:])[inner]
+    pairs = _occurrences(owners[1:][inner], _rarest_first(neighbours), size)
 
     links = [np.empty((2, 0), np.intp)]
     for met in _candidates(pairs, lengths):
@@ -94,12 +104,16 @@ def _groups(wordings: list[bytes]) -> np.ndarray:
     return np.where(is_template, size + np.arange(size), groups)
 
 
+def _rarest_first(items: np.ndarray) -> np.ndarray:
+    """The items, numbered anew from the rarest on."""
+    _, kinds, counts = np.unique(items, return_inverse=True, return_counts=True)
+    return np.argsort(np.argsort(counts, kind="stable"))[kinds]
+
+
 def _occurrences(owners: np.ndarray, items: np.ndarray, size: int) -> sparse.csr_array:
-    """Wordings × items, as counts. Each row lists its rarest items first."""
-    _, columns, counts = np.unique(items, return_inverse=True, return_counts=True)
-    ranks = np.argsort(np.argsort(counts, kind="stable"))
-    entries = (np.ones(len(items), np.int32), (owners, ranks[columns]))
-    return sparse.csr_array(entries, shape=(size, len(counts)))
+    """Wordings × items, as counts. Each row lists its items in order."""
+    entries = (np.ones(len(items), np.int32), (owners, items))
+    return sparse.csr_array(entries, shape=(size, items.max(initial=0) + 1))
 
 
 def _candidates(pairs: sparse.csr_array, lengths: np.ndarray) -> Iterator[np.ndarray]:
