@@ -21,6 +21,7 @@ EXPECTED = HERE / "expected"
 # In points, as docs/studies.md gives them: for a method's mean, and for one fit. eLSA's training
 # magnifies rounding; and vectors trained on another kind of processor are another training run.
 MEAN, ONE_FIT, ONE_ELSA_FIT, OTHER_MACHINE = 0.3, 0.3, 1.5, 7
+BY_ELSAS_SOLVER = ("elsa", "elsa_quarter", "elsa_unlabelled")
 
 
 def run(folder, *arguments):
@@ -56,7 +57,7 @@ def check_scores(folder):
     for method, rows in tested.groupby("method"):
         moved = 100 * (rows["value_y"] - rows["value_x"])
         assert abs(moved.mean()) <= (MEAN if is_same else OTHER_MACHINE), method
-        most = ONE_ELSA_FIT if method == "elsa" else ONE_FIT
+        most = ONE_ELSA_FIT if method in BY_ELSAS_SOLVER else ONE_FIT
         assert not is_same or moved.abs().max() <= most, method
 
 
