@@ -30,6 +30,7 @@ properties:
     default: {}
   datasets: {type: array, items: {$ref: dataset.yaml}, default: []}
   embeddings: {type: array, items: {$ref: embedding.yaml}, default: []}
+  training_runs: {type: integer, minimum: 1, maximum: 100}
   linear: {type: array, items: {$ref: linear.yaml}, default: []}
   knn: {type: array, items: {$ref: knn.yaml}, default: []}
   contest: {type: array, items: {$ref: contest.yaml}, default: []}

@@ -13,6 +13,7 @@ properties:
   vocabulary: {enum: [train, WIKIPEDIA], title: vocabulary, default: train}
   embedding: {type: string, choices: embedding}
   quantized: {type: string, choices: embedding}
+  retrained: {type: array, uniqueItems: true, items: {type: string}}
 
   # Grids. Of equally good values, the earliest wins.
   k: {$ref: counts.yaml, default: [1, 3, 5, 7, 9, 11, 13, 15, 17, 19]}

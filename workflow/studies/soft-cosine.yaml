@@ -29,7 +29,8 @@ notes:
     per dataset.
 
 # In billions of pairs of words per WMD method and dataset; 0 is no cap.
-wmd_cap: 400
+wmd_cap: 0
+training_runs: 3
 
 vectors:
   pretrained: vectors/en_core_web_lg
@@ -37,7 +38,6 @@ vectors:
 embeddings:
   - {name: full, corpus: WIKIPEDIA, bits: 32, dimensions: 200}
   - {name: quant, corpus: WIKIPEDIA, bits: 1, dimensions: 1000}
-  - {name: full-1000, corpus: WIKIPEDIA, bits: 32, dimensions: 1000}
   - {name: quant-200, corpus: WIKIPEDIA, bits: 1, dimensions: 200}
 
 # The tables and claims find these experiments by name.
@@ -59,6 +59,7 @@ knn:
     overflow: [paper]
     threshold: [-1, -0.5, 0, 0.5]
     exponent: [1, 2, 3, 4]
+    retrained: [scm, scm_quant_ortho]
     wmd_blocks: 2
     analyses: [all_pairs, document_maps, words, cholesky, scaling, word_maps]
 
@@ -72,18 +73,20 @@ knn:
     limit: [100, 800]
     overflow: [paper, gensim]
     threshold: [-1]
+    retrained: []
     analyses: []
 
-  # Bits crossed with dimensions, signs taken after training, and shuffled vectors.
+  # One bit against 32 at equal dimensions, trained or as signs taken after training.
   - &control
-    name: dimensions-1000
+    name: dimensions-200
     tasks: *six
-    methods: [scm, scm_quant, scm_signs, scm_ortho, scm_quant_ortho, scm_signs_ortho, scm_shuffled]
+    methods: [scm, scm_quant, scm_signs, scm_ortho, scm_quant_ortho, scm_signs_ortho]
     split: paper
     splits: 1
     vocabulary: WIKIPEDIA
-    embedding: full-1000
-    quantized: quant
+    embedding: full
+    quantized: quant-200
+    retrained: [scm, scm_quant, scm_ortho, scm_quant_ortho]
     limit: [100]
     idf: [true]
     symmetric: [true]
@@ -93,30 +96,34 @@ knn:
     wmd_blocks: 2
     analyses: [words]
 
+  # The paper's one-bit vectors, against the same vectors dealt out to random words.
   - <<: *control
-    name: dimensions-200
-    methods: [scm, scm_quant, scm_signs, scm_ortho, scm_quant_ortho, scm_signs_ortho, wmd, wmd_quant]
-    embedding: full
-    quantized: quant-200
+    name: dimensions-1000
+    methods: [scm_quant_ortho, scm_shuffled]
+    quantized: quant
+    retrained: [scm_quant_ortho, scm_shuffled]
+    analyses: []
 
   - <<: *control
     name: pretrained
     methods: [scm, scm_ortho]
     embedding: pretrained
+    retrained: []
 
   # Dense SCM with the sparse one's threshold, exponent and self-matches.
   - <<: *control
     name: tuned-dense
     methods: [scm_powered]
-    embedding: full
+    retrained: [scm_powered]
     threshold: [-1, 0.5]
     analyses: []
 
   # WMD with SCM's weights, against SCM with gensim's default matrix: both tune k alone.
   - <<: *control
     name: equal-budget
-    methods: [wmd_tfidf, wmd_quant_tfidf, scm_quant_ortho]
-    embedding: full
+    methods: [wmd_tfidf, scm_quant_ortho]
+    quantized: quant
+    retrained: [wmd_tfidf, scm_quant_ortho]
     dominant: [false]
     threshold: [0]
     exponent: [2]

@@ -18,6 +18,9 @@ notes:
     scores: 0.01 to 1 for tfidf, 0.1 to 10 for None, 1 to 100 for tfor and tfrf, and 1 to 10,000 for
     tfchi2 and tfig. So coarse a grid can still leave any method under-tuned.
   - >-
+    To save time, the fair test at 300 and 400 dimensions has three splits, and every method in it
+    goes without the least C, which on average validated worst at 200.
+  - >-
     E5 to E9 and E12 to E19 are tested on at most CR, MR and TREC-DESC, with one to three schemes.
     Algorithm 2 makes four passes over CR and updates its SVD in batches of 64 documents. E18 and
     E19 use three splits.
@@ -68,6 +71,12 @@ linear:
   - {<<: *tuned, schemes: [tfchi2, tfig], C: [1, 100, 10000]}
   - {<<: *tuned, schemes: [tfor, tfrf], C: [1, 10, 100]}
   - {<<: *tuned, name: deduplicated, tasks: [MPQA], deduplicate: true}
+
+  # E11, E20: the same at the thesis's other dimensions.
+  - &wider {<<: *tuned, name: wider, slice: further, dims: [300, 400], splits: 3, C: [0.1, 1]}
+  - {<<: *wider, schemes: [none], C: [1, 10]}
+  - {<<: *wider, schemes: [tfchi2, tfig], C: [100, 10000]}
+  - {<<: *wider, schemes: [tfor, tfrf], C: [10, 100]}
 
   # E1's control: one learned scale for all words.
   - &few
@@ -123,6 +132,7 @@ linear:
     watch: [not, the]
   - {<<: *words, name: shuffled, shuffle_labels: true, record: [stability], watch: []}
   - {<<: *words, name: words-unit-rows, schemes: [none, tfidf], unit_rows: true, record: [stability], watch: []}
+  - {<<: *words, name: spread, slice: further, tasks: [CR], record: [stability], watch: []}
   # E18
   - {<<: *grid, name: spectrum, tasks: [TREC-DESC], methods: [elsa], schemes: [tfchi2], dims: [400], record: [spectrum]}
   - {<<: *grid, name: cold-rank, tasks: [TREC-DESC], methods: [lsa], schemes: [tfchi2], dims: [400], solver: gensim}

@@ -35,6 +35,7 @@ class Plan:
         self.slices: dict[str, list[tuple[str, dict[str, Any]]]] = {}
         self.described: dict[str, dict[str, Any]] = {}
         self.used_datasets: set[str] = set()
+        self.training_runs: dict[str, int] = {}  # of each embedding that has several
         self._settings: dict[str, dict[str, Any]] = {}
 
     def key(self, label: str, settings: Mapping[str, Any]) -> str:

@@ -22,7 +22,7 @@ from termwise.text.corpus import load_corpus
 
 SCORE_COLUMNS = ("task", "method", "protocol", "seed", "split", "metric", "value", "status")
 
-# These settings change no result; the first slice's are kept.
+# These settings change no result, so slices may differ in them.
 _WORDING = ("title", "notes")
 
 
@@ -89,7 +89,7 @@ def _merged_provenance(slices: Mapping[Path, dict[str, Any]]) -> dict[str, Any]:
     for path, record in slices.items():
         if names.count(record["slice"]) > 1:
             raise InputError(f"{path}: the slice {record['slice']} is there twice")
-    config = _agreed(slices, "config", "setting")
+    config = _merged_config(slices)
     # Slices without this key were chosen by accuracy.
     if len({record["config"].get("metric", "accuracy") for record in slices.values()}) > 1:
         raise InputError(f"{next(iter(slices)).parent}: the slices differ in the setting 'metric'")
@@ -110,6 +110,21 @@ def _merged_provenance(slices: Mapping[Path, dict[str, Any]]) -> dict[str, Any]:
         "rules": by_rule,
         "slices": {s["slice"]: {key: s[key] for key in machine} for s in slices.values()},
     }
+
+
+def _merged_config(slices: Mapping[Path, dict[str, Any]]) -> dict[str, Any]:
+    """An experiment with a `slice` of its own may have joined the study after the others ran."""
+    settings, apart = {}, {}
+    for path, record in slices.items():
+        experiments = record["config"]["linear"]
+        own = [e for e in experiments if e.get("slice") == record["slice"]]
+        shared = [e for e in experiments if "slice" not in e]
+        settings[path] = {"config": record["config"] | {"linear": shared}}
+        apart[path] = own
+    config = _agreed(settings, "config", "setting")
+    fullest = max((record["config"] for record in slices.values()), key=lambda c: len(c["linear"]))
+    linear = [*config["linear"], *(e for own in apart.values() for e in own)]
+    return config | {key: fullest[key] for key in _WORDING} | {"linear": linear}
 
 
 def _agreed(slices: Mapping[Path, dict[str, Any]], field: str, noun: str) -> dict[str, Any]:

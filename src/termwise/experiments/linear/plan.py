@@ -29,7 +29,12 @@ _USUAL = {
 
 def add_linear_jobs(plan: Plan) -> None:
     """Experiments that differ only in their number of splits share the job with the most."""
-    pairs = [(e, task) for e in plan.config["linear"] for task in filter(plan.wants, e["tasks"])]
+    pairs = [
+        (experiment, task)
+        for experiment in plan.config["linear"]
+        for task in experiment["tasks"]
+        if plan.wants(experiment.get("slice", task))
+    ]
     widest = {
         (task, experiment["deduplicate"], key): _splits(plan, experiment, task)
         for experiment, task in sorted(pairs, key=lambda pair: pair[0]["splits"])
@@ -38,13 +43,17 @@ def add_linear_jobs(plan: Plan) -> None:
     for experiment, task in pairs:
         unusual = {key: experiment[key] for key in _USUAL if experiment[key] != _USUAL[key]}
         columns = {"experiment": experiment["name"], "protocol": experiment["protocol"], **unusual}
-        plan.describe(splits := _splits(plan, experiment, task))
+        splits = _splits(plan, experiment, task)
+        if "slice" not in experiment:
+            plan.describe(splits)
         columns["seeds"] = plan[splits]["seeds"]
         for name, rule, key in _jobs(plan, experiment, task):
             path = f"{CACHE}/{rule}/{widest[task, experiment['deduplicate'], key]}/{key}.json.gz"
             schemes = [{"scheme": own["scheme"]} for own in plan[key].get("weightings", [])]
             for scheme in schemes or [{}]:
-                plan.add(task, path, task=task, method=name, **scheme, **columns)
+                plan.add(
+                    experiment.get("slice", task), path, task=task, method=name, **scheme, **columns
+                )
 
 
 def _splits(plan: Plan, experiment: Experiment, task: str) -> str:

@@ -11,6 +11,8 @@ from termwise.experiments.linear.weighted_splits import WeightedSplit
 from termwise.experiments.results import Results
 
 TOP = 10
+# A weight nearer to 1 than this has not moved, as far as a histogram shows.
+MOVED = 0.1
 # Rarer words barely move, and would correlate through their ties.
 _LEAST_DOCUMENTS = 5
 _FREQUENCY_NEIGHBOURS = 10
@@ -74,6 +76,8 @@ def stability(fit: Fit, other: Fit) -> dict[str, float]:
         "rank_correlation": float(np.corrcoef(*ranks)[0, 1]) if common.sum() > 1 else np.nan,
         "share_below_1": float(np.mean(fit.weights < 1)),
         "share_above_1": float(np.mean(fit.weights > 1)),
+        "share_low": float(np.mean(fit.weights < 1 - MOVED)),
+        "share_high": float(np.mean(fit.weights > 1 + MOVED)),
     }
 
 

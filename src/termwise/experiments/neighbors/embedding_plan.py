@@ -12,7 +12,7 @@ def trained_entry(plan: Plan, name: str) -> dict[str, Any] | None:
     return next((entry for entry in plan.config["embeddings"] if entry["name"] == name), None)
 
 
-def embedding_path(plan: Plan, name: str, splits: str = "", seed: int = 0) -> str:
+def embedding_path(plan: Plan, name: str, splits: str = "", seed: int = 0, run: int = 0) -> str:
     """Only an embedding of the training part needs `splits`, and the `seed` of one of them."""
     entry = trained_entry(plan, name)
     if entry is None:
@@ -25,11 +25,15 @@ def embedding_path(plan: Plan, name: str, splits: str = "", seed: int = 0) -> st
         source, seed = entry["corpus"], plan.config["seed"]
         inputs = {"corpus": plan.corpus(source)}
     label = f"{source}-{entry['bits']}bit-{entry['dimensions']}d"
-    key = plan.key(label, {"inputs": inputs, "training": training | {"seed": seed}})
+    key = plan.key(label, {"inputs": inputs, "training": training | {"seed": seed + run}})
     return f"{CACHE}/embeddings/{key}.npz"
 
 
 def shared_embeddings(plan: Plan) -> list[str]:
     """The embeddings that all tasks share, since they are trained on a corpus of their own."""
-    shared = (entry for entry in plan.config["embeddings"] if entry["corpus"] != TRAINING_PART)
-    return [embedding_path(plan, entry["name"]) for entry in shared]
+    return [
+        embedding_path(plan, entry["name"], run=run)
+        for entry in plan.config["embeddings"]
+        if entry["corpus"] != TRAINING_PART
+        for run in range(plan.training_runs.get(entry["name"], 1))
+    ]

@@ -12,6 +12,7 @@ from termwise.experiments.neighbors.embedding_plan import (
 from termwise.experiments.plan import CACHE, Plan
 
 Experiment = Mapping[str, Any]
+TRAINING_RUNS = 3
 
 
 def role_of(retriever: Any) -> str | None:
@@ -46,6 +47,7 @@ class Jobs:
     plan: Plan
     experiment: Experiment
     splits: str = ""
+    run: int = 0  # of the embeddings' training
 
     @property
     def seeds(self) -> list[int]:
@@ -55,6 +57,13 @@ class Jobs:
         """Each split's own. They do not depend on how many others there are."""
         settings = [self.plan[self.splits] | {"seeds": [seed]} for seed in self.seeds]
         return [replace(self, splits=self.plan.key(f"{self.task}-1x", own)) for own in settings]
+
+    def by_run(self, *methods: str) -> list[tuple["Jobs", dict[str, int]]]:
+        """The jobs of each training run that these methods have, and the column that tells it."""
+        if not {*methods} & {*self.experiment.get("retrained", ())}:
+            return [(self, {})]
+        runs = range(self.plan.config.get("training_runs", TRAINING_RUNS))
+        return [(replace(self, run=run), {"training_run": run}) for run in runs]
 
     def path(self, folder: str, label: str, suffix: str = "json.gz", /, **settings: Any) -> str:
         return f"{CACHE}/{folder}/{self.plan.key(label, settings)}.{suffix}"
@@ -78,7 +87,8 @@ class Jobs:
         return {**self._data(), "vocabulary": self.vocabulary()}
 
     def embedding(self, role: str | None) -> str:
-        return embedding_path(self.plan, self.experiment[str(role)], self.splits, self.seeds[0])
+        name = self.experiment[str(role)]
+        return embedding_path(self.plan, name, self.splits, self.seeds[0], self.run)
 
     def words(self, role: str | None) -> dict[str, str]:
         return {"embedding": self.embedding(role), "vocabulary": self.vocabulary()}

@@ -1,5 +1,8 @@
 """The jobs behind the config's `knn` experiments."""
 
+from collections import defaultdict
+from collections.abc import Sequence
+
 from termwise.core.errors import InputError
 from termwise.experiments.neighbors.embedding_plan import TRAINING_PART, trained_entry
 from termwise.experiments.neighbors.jobs import (
@@ -44,10 +47,14 @@ def _add_task(plan: Plan, experiment: Experiment, task: str) -> None:
         retriever, _ = retriever_of(plan, method)
         if role := role_of(retriever):
             own["embedding"] = experiment[role]
-        for jobs in together.apart() if differs_by_split(plan, experiment, method) else [together]:
-            plan.add(task, jobs.result(method), **own)
+        by_split = together.apart() if differs_by_split(plan, experiment, method) else [together]
+        for jobs, run in (pair for split in by_split for pair in split.by_run(method)):
+            plan.add(task, jobs.result(method), **own, **run)
             if retriever.needs.neighbors:
-                plan.add(task, jobs.neighbors(method).removesuffix("npz") + "json.gz", **own)
+                cost = jobs.neighbors(method).removesuffix("npz") + "json.gz"
+                plan.add(task, cost, **own, **run)
+            if run:
+                plan.training_runs[own["embedding"]] = jobs.run + 1
     first = together.apart()[0]
     if "all_pairs" in experiment["analyses"]:
         inputs = first.documents() | first.words("embedding")
@@ -66,18 +73,27 @@ def _add_word_analyses(jobs: Jobs) -> None:
     analyses, seed, size = experiment["analyses"], plan.config["seed"], experiment["common_words"]
 
     def add(
-        folder: str, role: str, transform: str | None, more: dict[str, str], **settings: int
+        folder: str,
+        role: str,
+        transform: str | None,
+        more: dict[str, str],
+        methods: Sequence[str] = (),
+        **settings: int,
     ) -> None:
-        inputs = jobs.words(role) | more
-        label = stem(inputs["embedding"], transform)
-        path = jobs.path(folder, label, inputs=inputs, transform=transform, **settings)
-        plan.add(WORD_SLICE, path, embedding=experiment[role], transform=transform or "none")
+        for own, run in jobs.by_run(*methods):
+            inputs = own.words(role) | more
+            label = stem(inputs["embedding"], transform)
+            path = own.path(folder, label, inputs=inputs, transform=transform, **settings)
+            columns = {"embedding": experiment[role], "transform": transform or "none", **run}
+            plan.add(WORD_SLICE, path, **columns)
 
-    retrievers = (retriever_of(plan, name)[0] for name in experiment["methods"])
-    used = dict.fromkeys((role_of(retriever), retriever.transform) for retriever in retrievers)
-    for role, transform in used:
+    used = defaultdict(list)
+    for name in experiment["methods"]:
+        retriever, _ = retriever_of(plan, name)
+        used[role_of(retriever), retriever.transform].append(name)
+    for (role, transform), methods in used.items():
         if role and "words" in analyses and transform in (None, "signs"):
-            add("word_statistics", role, transform, _questions(plan), seed=seed)
+            add("word_statistics", role, transform, _questions(plan), methods, seed=seed)
         if role and "cholesky" in analyses and not transform:
             add("cholesky", role, None, _questions(plan), words=size)
     if "scaling" in analyses:
@@ -107,6 +123,12 @@ def _check(plan: Plan, experiment: Experiment) -> None:
                 sources.append(entry["corpus"])
                 if role == "quantized" and entry["bits"] != 1:
                     raise InputError(f"{where}: quantized: {entry['name']} needs `bits: 1`")
+    for method in experiment.get("retrained", ()):
+        role = method in methods and role_of(retriever_of(plan, method)[0])
+        if not role or not trained_entry(plan, experiment[role]):
+            raise InputError(
+                f"{where}: retrained: {method} is not one of its methods with trained `embeddings`"
+            )
     for analysis in experiment["analyses"]:
         if missing := [name for name in _METHODS_NEEDED.get(analysis, ()) if name not in methods]:
             raise InputError(f"{where}: the analysis {analysis} needs the method {missing[0]}")

@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 from scipy import sparse
+from scipy.spatial import distance
 
 from termwise.algorithms.similarity.inputs import unit_rows
 from termwise.algorithms.similarity.scm import soft_cosine_neighbors
@@ -15,13 +16,14 @@ from termwise.experiments.neighbors.task import Task
 from termwise.experiments.results import Results
 
 _SAMPLES, _SAMPLE_SIDE = 8, 16
+_PYEMD_PAIRS = 100
 _LENGTHS = (64, 128, 256, 512, 1024)
 _REPEATS = 5
 _BATCH_SIDE = 2048
 
 
 def time_all_pairs(task: Task, vectors: np.ndarray, seed: int) -> Results:
-    """Solve WMD for random blocks of test × training documents."""
+    """Solve WMD for random test × training documents: in blocks by our solver, singly by PyEMD."""
     random = np.random.default_rng(seed)
     parts = task.part(seed, "test"), task.part(seed, "train")
     seconds = []
@@ -32,7 +34,27 @@ def time_all_pairs(task: Task, vectors: np.ndarray, seed: int) -> Results:
     results = Results()
     # The first block only loads the compiled code.
     results.add("wmd_all_pairs", pairs=_SAMPLES * _SAMPLE_SIDE**2, seconds=sum(seconds[1:]))
+    X, Y = (part[random.integers(part.shape[0], size=_PYEMD_PAIRS)] for part in parts)
+    seconds = [pyemd_distance(X[[i]], Y[[i]], vectors)[1] for i in range(_PYEMD_PAIRS)]
+    results.add("wmd_pyemd", pairs=_PYEMD_PAIRS, seconds=sum(seconds))
     return results
+
+
+def pyemd_distance(
+    x: sparse.csr_array, y: sparse.csr_array, vectors: np.ndarray
+) -> tuple[float, float]:
+    """WMD of two rows of counts as the paper solves it, and the seconds spent inside PyEMD."""
+    import pyemd
+
+    if not x.nnz or not y.nnz:
+        return np.nan, 0.0
+    words = np.union1d(x.indices, y.indices)
+    first, second = (row[:, words].toarray()[0].astype(float) / row.sum() for row in (x, y))
+    costs = distance.cdist(vectors[words], vectors[words])
+    started = time.process_time()
+    # The solver that PyEMD had in 2019. Its default is now POT's.
+    found = pyemd.emd(first, second, costs, backend="cpp")
+    return found, time.process_time() - started
 
 
 def time_scaling(vectors: np.ndarray, seed: int, lengths: Sequence[int] = _LENGTHS) -> Results:
