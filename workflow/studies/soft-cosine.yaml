@@ -4,11 +4,10 @@ title: The soft cosine measure with regularized word embeddings
 reproduces: soft-cosine
 
 notes:
-  - Each embedding is trained once, so no interval covers the variation between training runs.
   - >-
-    Where a dataset passes `wmd_cap` (20NEWS does), WMD classifies a seeded sample of the validation
-    and test documents against the whole training set. Paired comparisons use those same documents.
-    For 20NEWS that is about a fifth of them. `--config wmd_cap=0` lifts the cap.
+    The paper's two embeddings are trained three times, and the intervals of the verdicts include
+    the variance between these runs. Tables and figures show the first run. The controls at equal
+    dimensions are trained once, and decide no verdict.
   - >-
     The paper's grid runs in full, on the paper's split. The dtb slope cancels in a cosine, and
     thresholds below every candidate's cosine give equal matrices, so each is tried once.
@@ -19,14 +18,14 @@ notes:
   - >-
     The controls for bits, dimensions, signs, shuffling and pretrained vectors use one split and
     eight matrices: C = 100, t = -1, Sym and Idf, with Dom on or off and o from 1 to 4.
-  - Dense SCM with tuned t and o tries t in {-1, 0.5}. WMD compares 1 with 32 bits at 200 dimensions only.
+  - Dense SCM with tuned t and o tries t in {-1, 0.5}.
   - >-
     Document maps show 500 sampled documents per dataset, with 500 t-SNE iterations. The Cholesky
     factor and the timings against length use the 8,000 commonest words. Cosine histograms use all
     pairs of 5,000 sampled words.
   - >-
     Speeds are CPU time on the test documents. WMD without pruning is timed on 2,048 sampled pairs
-    per dataset.
+    per dataset, and PyEMD's C++ solver on 100.
 
 # In billions of pairs of words per WMD method and dataset; 0 is no cap.
 wmd_cap: 0
@@ -38,6 +37,7 @@ vectors:
 embeddings:
   - {name: full, corpus: WIKIPEDIA, bits: 32, dimensions: 200}
   - {name: quant, corpus: WIKIPEDIA, bits: 1, dimensions: 1000}
+  - {name: full-1000, corpus: WIKIPEDIA, bits: 32, dimensions: 1000}
   - {name: quant-200, corpus: WIKIPEDIA, bits: 1, dimensions: 200}
 
 # The tables and claims find these experiments by name.
@@ -59,7 +59,7 @@ knn:
     overflow: [paper]
     threshold: [-1, -0.5, 0, 0.5]
     exponent: [1, 2, 3, 4]
-    retrained: [scm, scm_quant_ortho]
+    retrained: [scm, scm_quant, scm_quant_ortho]
     wmd_blocks: 2
     analyses: [all_pairs, document_maps, words, cholesky, scaling, word_maps]
 
@@ -76,17 +76,17 @@ knn:
     retrained: []
     analyses: []
 
-  # One bit against 32 at equal dimensions, trained or as signs taken after training.
+  # Bits crossed with dimensions, signs taken after training, and shuffled vectors.
   - &control
-    name: dimensions-200
+    name: dimensions-1000
     tasks: *six
-    methods: [scm, scm_quant, scm_signs, scm_ortho, scm_quant_ortho, scm_signs_ortho]
+    methods: [scm, scm_quant, scm_signs, scm_ortho, scm_quant_ortho, scm_signs_ortho, scm_shuffled]
     split: paper
     splits: 1
     vocabulary: WIKIPEDIA
-    embedding: full
-    quantized: quant-200
-    retrained: [scm, scm_quant, scm_ortho, scm_quant_ortho]
+    embedding: full-1000
+    quantized: quant
+    retrained: [scm_quant_ortho, scm_shuffled]
     limit: [100]
     idf: [true]
     symmetric: [true]
@@ -96,13 +96,12 @@ knn:
     wmd_blocks: 2
     analyses: [words]
 
-  # The paper's one-bit vectors, against the same vectors dealt out to random words.
   - <<: *control
-    name: dimensions-1000
-    methods: [scm_quant_ortho, scm_shuffled]
-    quantized: quant
-    retrained: [scm_quant_ortho, scm_shuffled]
-    analyses: []
+    name: dimensions-200
+    methods: [scm, scm_quant, scm_signs, scm_ortho, scm_quant_ortho, scm_signs_ortho]
+    embedding: full
+    quantized: quant-200
+    retrained: [scm_ortho]
 
   - <<: *control
     name: pretrained
@@ -114,6 +113,7 @@ knn:
   - <<: *control
     name: tuned-dense
     methods: [scm_powered]
+    embedding: full
     retrained: [scm_powered]
     threshold: [-1, 0.5]
     analyses: []
@@ -122,7 +122,7 @@ knn:
   - <<: *control
     name: equal-budget
     methods: [wmd_tfidf, scm_quant_ortho]
-    quantized: quant
+    embedding: full
     retrained: [wmd_tfidf, scm_quant_ortho]
     dominant: [false]
     threshold: [0]
