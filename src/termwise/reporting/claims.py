@@ -1,23 +1,25 @@
-"""A published claim, the rule that tests it, and the verdict that follows."""
+"""A claim, the rule that tests it, and the verdict that follows."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from enum import Enum
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from math import isnan, nan
 from typing import Any
 
-import numpy as np
-
 from termwise.reporting.summary import NoResults, Summary
-from termwise.statistics.intervals import Estimate
+from termwise.statistics.intervals import Estimate, Mean
+from termwise.statistics.verdicts import Evidence
 
-# In points of accuracy: a difference whose whole interval is smaller counts as none.
-NEGLIGIBLE = 1.0
+# A source's conclusion, its remark in passing, and a question that it does not answer.
+MAIN, REMARK, OURS = KINDS = ("main", "remark", "ours")
+HOLDS, ONLY_ORIGINALLY, FAILS = "holds", "holds only under the original protocol", "fails"
+INCONCLUSIVE, NOT_TESTED = "inconclusive", "not tested"
+VERDICTS = (HOLDS, "yes", INCONCLUSIVE, ONLY_ORIGINALLY, FAILS, "no", NOT_TESTED)
+STAND_INS = "all stand-ins"
 
-
-class Outcome(Enum):
-    SUPPORTED = "supported"
-    CONTRADICTED = "contradicted"
-    UNDECIDED = "undecided"
+# In points of accuracy: less than any gain that either source claims.
+NEGLIGIBLE = 0.5
+GAIN_RULE = "An interval above 0 supports, and one below 0 contradicts."
 
 
 @dataclass(frozen=True)
@@ -25,83 +27,114 @@ class Finding:
     original: float  # NaN where the original protocol measures nothing comparable
     holds_originally: bool
     fair: Estimate
-    outcome: Outcome
+    evidence: Evidence
     detail: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Claim:
-    """`published`, `original` and `fair` all measure `quantity`."""
+    """`published`, `original` and `fair` all measure `quantity`, in `unit`."""
 
     id: str
+    kind: str
+    source: str  # where it is made
     claim: str
     quantity: str
     published: float  # NaN where the source gives no figure
     rule: str
     evidence: tuple[str, ...]  # names of tables and figures
     test: Callable[[Summary], Finding]
+    # The datasets that the verdict pools, each with its tasks.
+    pools: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    unit: str = "points"
+    digits: int = 2
+    null: float = 0.0  # the value that the rule holds the interval against
+    is_ratio: bool = False
+
+    def text(self, estimate: Estimate) -> str:
+        if isnan(estimate.value):
+            return "–"
+        return estimate.text(self.digits, "+" if self.unit == "points" else "")
 
 
-def above(estimate: Estimate, threshold: float = 0.0) -> Outcome:
-    if estimate.low > threshold:
-        return Outcome.SUPPORTED
-    return Outcome.CONTRADICTED if estimate.high < threshold else Outcome.UNDECIDED
+def listing(means: Mapping[Any, Mean], digits: int = 2, sign: str = "+") -> str:
+    return "; ".join(f"{name} {mean.text(digits, sign)}" for name, mean in means.items())
 
 
-def below(estimate: Estimate, threshold: float = 0.0) -> Outcome:
-    return above(estimate.scaled(-1), -threshold)
+def least(means: Mapping[Any, Mean]) -> Estimate:
+    """NaN if any is."""
+    return min(means.values(), key=lambda mean: (not isnan(mean.value), mean.value)).estimate()
 
 
-def no_difference(points: Estimate) -> Outcome:
-    if points.low > -NEGLIGIBLE and points.high < NEGLIGIBLE:
-        return Outcome.SUPPORTED
-    apart = points.low > NEGLIGIBLE or points.high < -NEGLIGIBLE
-    return Outcome.CONTRADICTED if apart else Outcome.UNDECIDED
+def answer(evidence: Evidence, chances: int = 1) -> str:
+    """To a question."""
+    if evidence.supports(chances):
+        return "yes"
+    return "no" if evidence.contradicts(chances) else INCONCLUSIVE
 
 
-GAIN_RULE = "An interval above 0 supports; one below 0, or around 0 inside ±1, contradicts."
+def verdict(claim: Claim, finding: Finding | None) -> str:
+    if finding is None:
+        return NOT_TESTED
+    found = answer(finding.evidence)
+    if claim.kind == OURS or found == INCONCLUSIVE:
+        return found
+    return HOLDS if found == "yes" else ONLY_ORIGINALLY if finding.holds_originally else FAILS
 
 
-def gain(points: Estimate) -> Outcome:
-    """Supported above zero; contradicted below zero, or where there is no difference."""
-    outcome = above(points)
-    if outcome is Outcome.UNDECIDED and no_difference(points) is Outcome.SUPPORTED:
-        return Outcome.CONTRADICTED
-    return outcome
+@dataclass(frozen=True)
+class Judgement:
+    claim: Claim
+    finding: Finding | None
+    without: Mapping[str, Finding | None]  # each pooled dataset, then all stand-ins
+
+    @property
+    def verdict(self) -> str:
+        return verdict(self.claim, self.finding)
+
+    @property
+    def flips(self) -> dict[str, Finding]:
+        """What the verdict changes without."""
+        return {
+            name: finding
+            for name, finding in self.without.items()
+            if finding and verdict(self.claim, finding) != self.verdict
+        }
+
+    def row(self) -> dict[str, Any]:
+        """Of `claims.csv`."""
+        claim, found = self.claim, self.finding
+        fair = found.fair if found else Estimate(nan, nan, nan)
+        values = (
+            *(claim.id, claim.claim, claim.published, found.original if found else nan),
+            *(fair.value, fair.low, fair.high, self.verdict),
+            *(f"{claim.quantity}, in {claim.unit}", claim.rule),
+            found.detail if found else "This run lacks some of the results that it needs.",
+            *(" ".join(claim.evidence), claim.source, claim.kind, "; ".join(self.flips)),
+        )
+        return dict(zip(COLUMNS, values, strict=True))
 
 
-def all_of(*outcomes: Outcome) -> Outcome:
-    if Outcome.CONTRADICTED in outcomes:
-        return Outcome.CONTRADICTED
-    return Outcome.UNDECIDED if Outcome.UNDECIDED in outcomes else Outcome.SUPPORTED
+COLUMNS = (
+    *("id", "claim", "published", "original", "fair", "low", "high", "verdict"),
+    *("quantity", "rule", "detail", "evidence", "source", "kind", "flips_without"),
+)
 
 
-def verdict(finding: Finding) -> str:
-    if finding.outcome is Outcome.UNDECIDED:
-        return "inconclusive"
-    if finding.outcome is Outcome.SUPPORTED:
-        return "holds"
-    return "holds only under the original protocol" if finding.holds_originally else "fails"
+@lru_cache(64)
+def judge(claim: Claim, summary: Summary) -> Judgement:
+    def attempt(view: Summary) -> Finding | None:
+        try:
+            return claim.test(view)
+        except NoResults:
+            return None
 
-
-def judge(claim: Claim, summary: Summary) -> dict[str, Any]:
-    """The claim's row of `claims.csv`."""
-    try:
-        finding = claim.test(summary)
-    except NoResults:
-        unknown = Estimate(np.nan, np.nan, np.nan)
-        finding = Finding(np.nan, False, unknown, Outcome.UNDECIDED, "Its runs are missing.")
-    return {
-        "id": claim.id,
-        "claim": claim.claim,
-        "published": claim.published,
-        "original": finding.original,
-        "fair": finding.fair.value,
-        "low": finding.fair.low,
-        "high": finding.fair.high,
-        "verdict": verdict(finding),
-        "quantity": claim.quantity,
-        "rule": claim.rule,
-        "detail": finding.detail,
-        "evidence": " ".join(claim.evidence),
+    finding, pools = attempt(summary), dict(claim.pools)
+    stand_ins = [task for name in summary.stand_ins() for task in pools.get(name, ())]
+    if len(stand_ins) > 1:
+        pools[STAND_INS] = stand_ins
+    without = {
+        name: attempt(summary.view(left_out=tuple(tasks)))
+        for name, tasks in (pools if finding else {}).items()
     }
+    return Judgement(claim, finding, without)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from copy import copy
 from pathlib import Path
 from typing import Any
 
@@ -16,19 +17,46 @@ class NoResults(LookupError):
 
 
 class Summary:
+    training_run = 0
+    left_out: tuple[str, ...] = ()  # tasks
+    hidden: tuple[str, ...] = ()  # experiments
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.provenance = load_provenance(folder)
         self.config = self.provenance["config"]
         self.metric = self.config.get("metric", "accuracy")  # by which validation data chooses
+        self._files: dict[str, pd.DataFrame] = {}
         self._tables: dict[str, pd.DataFrame] = {}
+
+    def view(self, **changes: Any) -> "Summary":
+        """The same files, seen with another `training_run`, `left_out` or `hidden`."""
+        other = copy(self)
+        vars(other).update(changes, _tables={})
+        return other
+
+    def training_runs(self) -> list["Summary"]:
+        """A view for each time that the embeddings were trained. What ran once is in all."""
+        runs = self._file("scores").get("training_run", pd.Series()).dropna().unique()
+        return [self.view(training_run=run) for run in sorted(runs)] or [self]
+
+    def _file(self, table: str) -> pd.DataFrame:
+        if table not in self._files:
+            path = self.folder / ("scores.csv" if table == "scores" else f"summary/{table}.csv")
+            self._files[table] = read_frame(path) if path.exists() else pd.DataFrame()
+        return self._files[table]
 
     def rows(self, table: str, **where: Any) -> pd.DataFrame:
         """The table's rows with these column values; a list allows any of its values."""
         if table not in self._tables:
-            name = "scores.csv" if table == "scores" else f"summary/{table}.csv"
-            path = self.folder / name
-            self._tables[table] = read_frame(path) if path.exists() else pd.DataFrame()
+            frame = self._file(table)
+            for column, dropped in (("task", self.left_out), ("experiment", self.hidden)):
+                if dropped and column in frame:
+                    frame = frame[~frame[column].isin(dropped)]
+            if "training_run" in frame:
+                is_seen = frame["training_run"].fillna(self.training_run) == self.training_run
+                frame = frame[is_seen].drop(columns="training_run")
+            self._tables[table] = frame
         return select(self._tables[table], **where)
 
     def scores(self, **where: Any) -> pd.DataFrame:
@@ -48,14 +76,6 @@ class Summary:
             is_partial = pd.MultiIndex.from_frame(scores[keys]).isin(skipped)
             scores = scores.assign(value=scores["value"].mask(is_partial))
         return scores
-
-    def require_all_tasks(self) -> None:
-        """For a mean over tasks, which some slices alone would misstate."""
-        experiments = [*self.config["linear"], *self.config["knn"]]
-        experiments += self.config.get("contest", [])
-        tasks = {task for experiment in experiments for task in experiment["tasks"]}
-        if missing := tasks - set(self.provenance["slices"]):
-            raise NoResults(sorted(missing))
 
     def stand_ins(self) -> dict[str, str]:
         """The datasets that differ from the paper's, and how."""

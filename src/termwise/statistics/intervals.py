@@ -1,13 +1,14 @@
 """Means with their intervals: over documents, over overlapping splits, and over datasets."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import astuple, dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
 ALPHA = 0.05
+_STEP = 1e-4
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class Estimate:
         return Estimate(self.value * factor, low, high)
 
     def text(self, digits: int = 2, sign: str = "+") -> str:
-        value, low, high = (f"{x:{sign}.{digits}f}" for x in (self.value, self.low, self.high))
+        value, low, high = (f"{x:{sign},.{digits}f}" for x in (self.value, self.low, self.high))
         if np.isnan(self.value):
             return "failed"
         return value if np.isnan(self.low) else f"{value} [{low}, {high}]"
@@ -40,6 +41,9 @@ class Mean:
         quantile = special.stdtrit(self.freedom, 1 - ALPHA / (2 * comparisons))
         margin = float(quantile * np.sqrt(self.variance))
         return Estimate(self.value, self.value - margin, self.value + margin)
+
+    def text(self, digits: int = 2, sign: str = "+") -> str:
+        return self.estimate().text(digits, sign)
 
 
 def sample_mean(values: ArrayLike, test_to_train: float = 0.0) -> Mean:
@@ -63,3 +67,30 @@ def pooled(means: Sequence[Mean]) -> Mean:
         variance / len(means) ** 2,
         variance**2 / spread if spread else sum(mean.freedom for mean in means),
     )
+
+
+def with_variation(mean: Mean, repeats: ArrayLike) -> Mean:
+    """Widen `mean`, an average of independent `repeats`, by the variance between them."""
+    between = sample_mean(repeats)
+    if not between.variance > 0:
+        return mean
+    both = pooled([mean, between])
+    return Mean(mean.value, mean.variance + between.variance, both.freedom)
+
+
+def over_repeats(repeats: Sequence[Mean]) -> Mean:
+    """Of repeats that share their test data, so that averaging leaves its variance whole."""
+    values, variances, freedoms = np.transpose([astuple(mean) for mean in repeats])
+    return with_variation(Mean(float(values.mean()), variances.mean(), freedoms.min()), values)
+
+
+def over_documents(datasets: Sequence[np.ndarray], statistic: Callable[..., float]) -> Mean:
+    """A smooth function of methods' means over datasets, paired by document (the delta method).
+
+    Each dataset is a documents × methods array, and all count equally.
+    """
+    means = np.mean([values.mean(axis=0) for values in datasets], axis=0)
+    steps = _STEP * np.eye(len(means))
+    slopes = [(statistic(*(means + h)) - statistic(*(means - h))) / (2 * _STEP) for h in steps]
+    linear = pooled([sample_mean(values @ slopes) for values in datasets])
+    return replace(linear, value=float(statistic(*means)))

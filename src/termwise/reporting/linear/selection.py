@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from termwise.reporting.summary import Summary
-from termwise.statistics.intervals import Estimate, sample_mean
+from termwise.statistics.intervals import Estimate, Mean, sample_mean
 from termwise.statistics.proportions import over_splits
 
 # Stratified splits are 80/10/10.
@@ -37,10 +37,9 @@ def chosen(
     return 100 * best.set_index(keys)["value"]
 
 
-def pooled(values: pd.Series, comparisons: int = 1) -> Estimate:
-    """The mean over all else within each seed, then over the seeds, with its interval."""
-    by_seed = mean_by(values, "seed")
-    return sample_mean(by_seed, TEST_TO_TRAIN).estimate(comparisons)
+def pooled(values: pd.Series) -> Mean:
+    """The mean over all else within each seed, then over the seeds."""
+    return sample_mean(mean_by(values, "seed"), TEST_TO_TRAIN)
 
 
 def over_test_parts(
@@ -51,10 +50,9 @@ def over_test_parts(
     return over_splits(mean_by(points, "seed"), size, TEST_TO_TRAIN, comparisons, difference)
 
 
-def pooled_by(values: pd.Series, level: str) -> dict[Any, Estimate]:
-    """`pooled` for each value of an index level, with intervals that hold jointly."""
-    groups = values.groupby(level, sort=False)
-    return {name: pooled(group, groups.ngroups) for name, group in groups}
+def pooled_by(values: pd.Series, level: str) -> dict[Any, Mean]:
+    """`pooled` for each value of an index level."""
+    return {name: pooled(group) for name, group in values.groupby(level, sort=False)}
 
 
 def means(values: pd.Series) -> pd.Series:

@@ -58,8 +58,10 @@ def tasks_run(summary: Summary, experiment: str) -> list[str]:
 
 def experiment_of(summary: Summary, name: str) -> dict:
     for experiment in summary.config["knn"]:
-        if experiment["name"] == name:
-            return experiment
+        if experiment["name"] == name and name not in summary.hidden:
+            return experiment | {
+                "tasks": [t for t in experiment["tasks"] if t not in summary.left_out]
+            }
     raise NoResults(name)
 
 

@@ -4,56 +4,45 @@ from collections.abc import Sequence
 from functools import partial
 from math import isnan, nan
 
-from termwise.reporting.claims import Claim, Finding, Outcome
+from termwise.reporting.claims import MAIN, Claim, Finding, least, listing
 from termwise.reporting.contest.standings import HELD_OUT, Standings
 from termwise.reporting.labels import label
 from termwise.reporting.summary import NoResults, Summary
+from termwise.statistics.verdicts import above, every
 
-_RULE = (
-    "It holds if {which} 95% interval lies above {margin:g}. It fails if {any} estimate itself "
-    "falls short, and is otherwise inconclusive."
-)
+_UNTOUCHED = {name: [name] for name in ("REUTERS", "20NEWS")}
 
 
 def _lead(summary: Summary, method: str, peers: Sequence[str], margin: float) -> Finding:
     standings = Standings(summary)
-    if HELD_OUT not in standings.groups:
+    tasks = [task for task in standings.groups.get(HELD_OUT, ()) if task not in summary.left_out]
+    if not tasks:
         raise NoResults(HELD_OUT)
-    tasks = standings.groups[HELD_OUT]
-    gaps = {peer: standings.gap(method, peer, tasks).estimate(len(peers)) for peer in peers}
-    least = min(gaps.values(), key=lambda gap: gap.value)
+    gaps = {label(peer): standings.gap(method, peer, tasks) for peer in peers}
     if any(isnan(gap.value) for gap in gaps.values()):
         raise NoResults("a fit failed")
-    # A margin is to be reached, and a peer to be passed.
-    if not (least.value >= margin if margin else least.value > 0):
-        outcome, detail = Outcome.CONTRADICTED, "The estimate misses the goal."
-    elif all(gap.low > margin for gap in gaps.values()):
-        outcome, detail = (
-            Outcome.SUPPORTED,
-            "The estimate meets the goal, and so does the interval.",
-        )
-    else:
-        outcome = Outcome.UNDECIDED
-        detail = "The estimate meets the goal, but the interval does not clear it."
+    smallest = least(gaps)
+    detail = f"On {', '.join(tasks)}, the estimate {'meets' if smallest.value > margin else 'misses'} the goal."
     if len(peers) > 1:
-        each = "; ".join(f"{label(peer)} {gap.text()}" for peer, gap in gaps.items())
-        detail += f" The lead over each, with intervals that hold jointly: {each}."
-    return Finding(nan, False, least, outcome, detail)
+        detail += f" The lead over each: {listing(gaps)}."
+    return Finding(nan, False, smallest, every(*(above(g, margin) for g in gaps.values())), detail)
 
 
 def _goal(id: str, text: str, method: str, peers: Sequence[str], margin: float = 0) -> Claim:
-    several = len(peers) > 1
-    rival = "the best of these peers" if several else label(peers[0])
+    rival = "the best of these peers" if len(peers) > 1 else label(peers[0])
     return Claim(
         id,
+        MAIN,
+        "termwise's own goal",
         text,
-        f"Lead over {rival}, in points of mean accuracy on the held-out datasets",
+        f"Lead in mean accuracy over {rival}, on the datasets that development never touched",
         nan,
-        _RULE.format(
-            which="every" if several else "the", any="any" if several else "the", margin=margin
-        ),
+        f"It holds if the lead over each peer has an interval above {margin:g}, and fails if one "
+        "lies below.",
         ("contest_accuracy", "against_peers"),
         partial(_lead, method=method, peers=peers, margin=margin),
+        _UNTOUCHED,
+        null=margin,
     )
 
 

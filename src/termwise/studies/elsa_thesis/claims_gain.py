@@ -1,27 +1,39 @@
-"""E1 to E5: does eLSA gain over LSA?"""
+"""E1 to E5 and E20: what does eLSA gain?"""
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from termwise.reporting.claims import GAIN_RULE, Claim, Finding, above, all_of, gain
-from termwise.reporting.linear.selection import chosen, mean_by, pooled, pooled_by
+from termwise.reporting.claims import GAIN_RULE, MAIN, OURS, REMARK, Claim, Finding, least, listing
+from termwise.reporting.linear.selection import chosen, mean_by, means, pooled, pooled_by
 from termwise.reporting.summary import Summary, select
-from termwise.statistics.intervals import Estimate
-from termwise.studies.elsa_thesis.scores import by_seed, grid_gain, tuned_gain
+from termwise.statistics.intervals import Mean
+from termwise.statistics.verdicts import Evidence, above, every, some
+from termwise.studies.elsa_thesis.scores import (
+    ALL_DATA,
+    DIMS,
+    FEW_DATA,
+    by_seed,
+    grid,
+    grid_gain,
+    thesis,
+    tuned_gain,
+    tuned_lead,
+)
 
-_RATES = (0.001, 0.01, 0.1, 0.3, 1.0)
+_TRIED_RATES, _HIGHER_RATES = (0.001, 0.01), (0.3, 1.0)
+_LARGE_GAIN = 4
 
 
 def _beats_lsa(summary: Summary) -> Finding:
-    original = grid_gain(summary).mean(skipna=False)
-    over_lsa, over_bow = (pooled(tuned_gain(summary, over), 2) for over in ("lsa", "bow"))
+    original, gains = grid_gain(summary).mean(skipna=False), tuned_gain(summary)
+    cells = means(gains)
     detail = (
-        f"At C = 1 on the same splits: {pooled(tuned_gain(summary, C=1)).text()}. "
-        f"Against BOW with tuned C: {over_bow.text()}; "
-        f"that eLSA beats BOW is {gain(over_bow).value} by the same rule."
+        f"eLSA leads in {(cells > 0).sum()} of the {len(cells)} pairs of a task and a scheme. "
+        f"At C = 1 on the same splits it gains {pooled(tuned_gain(summary, C=1)).text()}."
     )
-    return Finding(original, original > 0, over_lsa, gain(over_lsa), detail)
+    return Finding(original, original > 0, pooled(gains).estimate(), above(pooled(gains)), detail)
 
 
 def _largest_gain(summary: Summary) -> Finding:
@@ -30,35 +42,37 @@ def _largest_gain(summary: Summary) -> Finding:
     fair = pooled(tuned_gain(summary, **cell))
     elsa, lsa = (chosen(summary, experiment="worst-cell", method=m) for m in ("elsa", "lsa"))
     detail = (
-        f"The published worst cell, -4 on CR with tfrf at k = 300: {pooled(elsa - lsa).text()}."
+        "The thesis also reports a loss of 4 points, on CR with tfrf at 300 dimensions. "
+        f"There we measure {pooled(elsa - lsa).text()}."
     )
-    return Finding(original, original > 4, fair, above(fair, 4), detail)
-
-
-def _everywhere(original: pd.Series, fair: dict[str, Estimate], level: str) -> Finding:
-    smallest = mean_by(original, level).min(skipna=False)
-    weakest = min(fair.values(), key=lambda estimate: estimate.value)
-    detail = "; ".join(f"{name} {estimate.text()}" for name, estimate in fair.items()) + "."
-    return Finding(smallest, smallest > 0, weakest, all_of(*map(gain, fair.values())), detail)
+    evidence = above(fair, _LARGE_GAIN)
+    return Finding(original, original > _LARGE_GAIN, fair.estimate(), evidence, detail)
 
 
 def _every_scheme(summary: Summary) -> Finding:
-    return _everywhere(grid_gain(summary), pooled_by(tuned_gain(summary), "scheme"), "scheme")
+    original, gains = mean_by(grid_gain(summary), "scheme").min(skipna=False), tuned_gain(summary)
+    fair = pooled_by(gains, "scheme")
+    somewhere = (
+        some(*map(above, pooled_by(own, "task").values())) for _, own in gains.groupby("scheme")
+    )
+    evidence = Evidence(every(*map(above, fair.values())).supports, every(*somewhere).contradicts)
+    return Finding(original, original > 0, least(fair), evidence, f"{listing(fair)}.")
 
 
 def _every_task(summary: Summary) -> Finding:
-    original, fair = (
-        gains.drop("TREC-ABBR", level="task", errors="ignore")
-        for gains in (grid_gain(summary), tuned_gain(summary))
-    )
-    return _everywhere(original, pooled_by(fair, "task"), "task")
+    original = mean_by(grid_gain(summary), "task").drop("TREC-ABBR").min(skipna=False)
+    fair = pooled_by(tuned_gain(summary), "task")
+    exception = fair.pop("TREC-ABBR")
+    detail = f"{listing(fair)}. TREC-ABBR itself: {exception.text()}."
+    return Finding(original, original > 0, least(fair), every(*map(above, fair.values())), detail)
 
 
 def rate_scores(summary: Summary) -> dict[float, pd.Series]:
-    return {rate: chosen(summary, experiment="rates", learning_rate=rate) for rate in _RATES}
+    rates = (*_TRIED_RATES, 0.1, *_HIGHER_RATES)
+    return {rate: chosen(summary, experiment="rates", learning_rate=rate) for rate in rates}
 
 
-def equal_progress(summary: Summary) -> Estimate:
+def equal_progress(summary: Summary) -> Mean:
     """Rate 0.1 after 3 epochs minus rate 0.01 after 30."""
     curves = summary.rows("curves", experiment="rates")
     fast, slow = (
@@ -71,66 +85,111 @@ def equal_progress(summary: Summary) -> Estimate:
 
 
 def _best_rate(summary: Summary) -> Finding:
-    gains = {rate: grid_gain(summary, rate).mean(skipna=False) for rate in _RATES[:3]}
-    original = gains[0.1] - max(gains[0.01], gains[0.001])
-    scores = rate_scores(summary)
-    leads = {r: pooled(scores[0.1] - scores[r], len(_RATES) - 1) for r in _RATES if r != 0.1}
-    smallest = min(leads.values(), key=lambda estimate: estimate.value)
-    detail = (
-        "; ".join(f"over {rate:g}: {lead.text()}" for rate, lead in leads.items())
-        + ". Over the rate that validation data picks: "
-        + f"{pooled(scores[0.1] - chosen(summary, experiment='rates')).text()}. "
-        + f"At equal rate × epochs, over 0.01: {equal_progress(summary).text()}."
+    gains = {rate: grid_gain(summary, rate).mean(skipna=False) for rate in (*_TRIED_RATES, 0.1)}
+    original, scores = gains.pop(0.1) - max(gains.values()), rate_scores(summary)
+    tried, higher = (
+        {f"over {rate:g}": pooled(scores[0.1] - scores[rate]) for rate in rates}
+        for rates in (_TRIED_RATES, _HIGHER_RATES)
     )
-    outcome = all_of(*(above(lead) for lead in leads.values()))
-    return Finding(original, original > 0, smallest, outcome, "Lead of 0.1 " + detail)
+    detail = (
+        f"The lead of 0.1 {listing(tried)}. Over rates that the thesis did not try: "
+        f"{listing(higher)}. Over 0.01 at equal rate × epochs: {equal_progress(summary).text()}."
+    )
+    return Finding(original, original > 0, least(tried), every(*map(above, tried.values())), detail)
+
+
+def over_bow(summary: Summary) -> dict[int, Mean]:
+    return {dim: pooled(tuned_lead(summary, "elsa", "bow", dim)) for dim in DIMS}
+
+
+def _beats_bow(summary: Summary) -> Finding:
+    bow, fair = grid(summary, "bow").mean(skipna=False), over_bow(summary)
+    original = {
+        dim: grid(summary, "elsa", learning_rate=0.1, dim=dim).mean(skipna=False) - bow
+        for dim in DIMS
+    }
+    best = max(fair, key=lambda dim: fair[dim].value)
+    detail = (
+        f"With C tuned, by dimensions: {listing({f'at {dim}': fair[dim] for dim in DIMS})}. "
+        f"Under the original protocol: {', '.join(f'{gap:+.2f}' for gap in original.values())}."
+    )
+    evidence = some(*map(above, fair.values()))
+    return Finding(max(original.values()), False, fair[best].estimate(), evidence, detail)
 
 
 CLAIMS = (
     Claim(
         "E1",
-        "eLSA consistently beats LSA.",
-        "Mean gain over LSA, in points",
+        MAIN,
+        thesis("4.3.2; Conclusion"),
+        "eLSA is consistently above LSA, in most experiments.",
+        "Mean gain in accuracy over LSA",
         1.11,
-        f"All tasks and six schemes, with C tuned for both. {GAIN_RULE}",
+        f"All tasks and six schemes at 200 dimensions, with C tuned for both. {GAIN_RULE}",
         ("main_question", "controls", "gain_by_task", "4.12", "4.13"),
         _beats_lsa,
+        ALL_DATA,
     ),
     Claim(
         "E2",
-        "Gains reach 7 points.",
-        "Gain on MR with tfidf at k = 200, in points",
+        MAIN,
+        thesis("4.5; Conclusion"),
+        "eLSA's gains reach 7 points.",
+        "Gain over LSA on MR with tfidf at 200 dimensions",
         6.7,
-        "The published cell is the best of 210, so a gain above 4 is enough. With C tuned for "
-        "both, an interval above 4 supports and one below 4 contradicts.",
+        f"The published gain is the best of 210, so one above {_LARGE_GAIN} is enough. With C "
+        "tuned for both, an interval above that supports, and one below contradicts.",
         ("gain_by_task", "4.12"),
         _largest_gain,
+        null=_LARGE_GAIN,
     ),
     Claim(
         "E3",
-        "Every scheme can be improved.",
-        "Smallest mean gain of a scheme, in points",
+        MAIN,
+        thesis("4.3.2; 4.5"),
+        "Each weighting scheme can be improved, though not on every dataset.",
+        "Smallest mean gain of a scheme",
         0.52,
-        f"E1's test must support each of the six schemes; one contradiction decides. {GAIN_RULE}",
+        "With C tuned, intervals above 0 for all six schemes support. A scheme that loses on "
+        "every task contradicts.",
         ("main_question", "4.12", "4.13"),
         _every_scheme,
+        ALL_DATA,
     ),
     Claim(
         "E4",
-        "Every task improves, except ABBR.",
-        "Smallest mean gain of the other nine tasks, in points",
+        REMARK,
+        thesis("4.3.2"),
+        "TREC-ABBR is the one task that does not improve.",
+        "Smallest mean gain of the other nine tasks",
         0.85,
-        f"E1's test must support each of the nine tasks; one contradiction decides. {GAIN_RULE}",
+        "With C tuned, intervals above 0 for all nine support, and one below 0 contradicts.",
         ("main_question", "gain_by_task"),
         _every_task,
     ),
     Claim(
         "E5",
-        "The learning rate 0.1 is best.",
-        "Lead of 0.1 over the best other rate, in points",
+        REMARK,
+        thesis("4.3.2"),
+        "The learning rate 0.1 is the best of the three tried.",
+        "Lead of 0.1 over the better of 0.01 and 0.001",
         0.65,
-        "Against 0.001, 0.01, 0.3 and 1. Four intervals above 0 support; one below 0 contradicts.",
+        "On CR, MR and TREC-DESC, two intervals above 0 support, and one below 0 contradicts.",
         ("rates", "B.15", "B.17"),
         _best_rate,
+        FEW_DATA,
+    ),
+    Claim(
+        "E20",
+        OURS,
+        OURS,
+        "Does eLSA beat a plain bag of words, at 200, 300 or 400 dimensions?",
+        "eLSA minus BOW, at the best of these for eLSA",
+        np.nan,
+        "All tasks and six schemes, with C tuned for both. One interval above 0 means yes, and "
+        "three below 0 mean no.",
+        ("dimensions", "main_question", "gain_by_task"),
+        _beats_bow,
+        ALL_DATA,
     ),
 )

@@ -3,22 +3,17 @@
 import numpy as np
 import pandas as pd
 
-from termwise.reporting.claims import (
-    Claim,
-    Finding,
-    above,
-    all_of,
-    below,
-    gain,
-    no_difference,
-)
-from termwise.reporting.linear.selection import chosen, pooled
+from termwise.reporting.claims import MAIN, NEGLIGIBLE, REMARK, Claim, Finding
+from termwise.reporting.linear.selection import chosen, mean_by, pooled, pooled_by
 from termwise.reporting.summary import Summary, select
-from termwise.statistics.intervals import Estimate
-from termwise.studies.elsa_thesis.scores import by_seed, grid, tuned
+from termwise.statistics.intervals import Estimate, Mean
+from termwise.statistics.verdicts import Evidence, above, below, every, exactly, some, support_only
+from termwise.studies.elsa_thesis.scores import ALL_DATA, FEW_DATA, by_seed, grid, thesis, tuned
 
 _RUN = ("task", "scheme")
-_SETTLED = 0.1
+_SETTLED_PERCENT = 10
+_FEW_EPOCHS = 2
+_UNSTABLE_POINTS = -2
 _CLEARLY_NONZERO = 1e-6
 
 
@@ -26,22 +21,27 @@ def _at_epoch(summary: Summary, epoch: int, column: str) -> pd.Series:
     return by_seed(summary.rows("curves", experiment="unstopped", epoch=epoch), _RUN, column)
 
 
+def _late_change(summary: Summary, error: str) -> Mean:
+    def change(start: int) -> pd.Series:
+        before, after = (_at_epoch(summary, epoch, error) for epoch in (start, start + 10))
+        return mean_by((after - before).abs(), "seed")
+
+    return pooled(100 * change(70) / change(0))
+
+
 def _converges(summary: Summary) -> Finding:
     fits = summary.rows("fits", experiment="grid", method="elsa", learning_rate=0.1)
-    epochs = fits["epochs"]
-    shares = {
-        name: fits.groupby(name)["epochs"].transform("mean").var() / epochs.var() for name in _RUN
-    }
-    curves = summary.rows("curves", experiment="unstopped")
-    late = select(curves, epoch=range(61, 71)).groupby([*_RUN, "seed"])["weight_change"].mean()
-    ratio = pooled(late / _at_epoch(summary, 1, "weight_change"))
+    epochs = by_seed(fits, _RUN, "epochs")
+    stopped = pooled(100.0 * (epochs <= 70))
+    training, held_out = (_late_change(summary, error) for error in ("train_loss", "valid_loss"))
     detail = (
-        f"The stop rule ends {np.mean(epochs <= 70):.0%} of the grid's runs by epoch 70 (median "
-        f"{epochs.median():.0f}, longest {epochs.max():.0f}), and cannot end one before 32. "
-        f"The task explains {shares['task']:.0%} of the variance of that epoch, the scheme "
-        f"{shares['scheme']:.0%}."
+        f"For the validation error it is {held_out.text(1, '')}%. The thesis's stop rule ends "
+        f"{stopped.value:.1f}% of the grid's runs by epoch 70 (median {epochs.median():.0f}, "
+        f"longest {epochs.max():.0f}), and cannot end one before 32."
     )
-    return Finding(np.nan, np.mean(epochs <= 70) > 0.5, ratio, below(ratio, _SETTLED), detail)
+    settles = [below(change, _SETTLED_PERCENT) for change in (training, held_out)]
+    evidence = Evidence(every(settles[0], above(stopped, 50)).supports, some(*settles).contradicts)
+    return Finding(np.nan, stopped.value > 50, training.estimate(), evidence, detail)
 
 
 def _overfits(summary: Summary) -> Finding:
@@ -53,8 +53,8 @@ def _overfits(summary: Summary) -> Finding:
     elsa, lsa = (tuned(summary, m, split="train") - tuned(summary, m) for m in ("elsa", "lsa"))
     fair = pooled(elsa - lsa)
     drift = pooled(_at_epoch(summary, 150, "test_loss") / _at_epoch(summary, 30, "test_loss"))
-    detail = f"Without stopping, the test loss at epoch 150 is {drift.text(2, '')} of that at 30."
-    return Finding(original, original > 0, fair, gain(fair), detail)
+    detail = f"Without stopping, the test error at epoch 150 is {drift.text(2, '')} of that at 30."
+    return Finding(original, original > 0, fair.estimate(), support_only(above(fair)), detail)
 
 
 def time_to_target(summary: Summary) -> pd.DataFrame:
@@ -72,14 +72,18 @@ def _extra_steps(summary: Summary) -> Finding:
     )
     original = (chosen(summary, experiment="steps", steps=5) - one).mean(skipna=False)
     scores = {m: chosen(summary, experiment="more-steps", steps=m) for m in (1, 2, 5)}
-    changes = {m: pooled(scores[m] - scores[1], 4) for m in (2, 5)}
-    epochs = time_to_target(summary)["epoch"]
-    saved = {m: pooled(epochs[1] - epochs[m], 4) for m in (2, 5)}
-    detail = "; ".join(
-        f"m = {m}: accuracy {changes[m].text()}, epochs saved {saved[m].text(1)}" for m in changes
-    )
-    outcome = all_of(*map(no_difference, changes.values()), *(below(s, 2) for s in saved.values()))
-    return Finding(original, abs(original) < 1, changes[5], outcome, detail + ".")
+    epochs, sentences, consistent = time_to_target(summary)["epoch"], [], []
+    for m in (2, 5):
+        gained, saved = scores[m] - scores[1], epochs[1] - epochs[m]
+        sentences.append(
+            f"With {m} steps, accuracy changes by {pooled(gained).text()} "
+            f"and {pooled(saved).text(1, '')} epochs are saved."
+        )
+        for values, margin in ((gained, NEGLIGIBLE), (saved, _FEW_EPOCHS)):
+            by_task = pooled_by(values, "task").values()
+            consistent.append(every(*(above(mean, margin) for mean in by_task)))
+    fair = pooled(scores[5] - scores[1]).estimate()
+    return Finding(original, original < 1, fair, ~some(*consistent), " ".join(sentences))
 
 
 def _unstable(summary: Summary) -> Finding:
@@ -94,7 +98,8 @@ def _unstable(summary: Summary) -> Finding:
         f"{100 * settings.std().max():.1f}; "
         f"Algorithm 1 has {batch.mean():.1f} and {batch.std():.1f}."
     )
-    return Finding(np.nan, False, fair, below(fair, -2), detail)
+    evidence = support_only(below(fair, _UNSTABLE_POINTS))
+    return Finding(np.nan, False, fair.estimate(), evidence, detail)
 
 
 def _rank(summary: Summary) -> Finding:
@@ -104,10 +109,10 @@ def _rank(summary: Summary) -> Finding:
     smallest = spectrum["smallest"]
     fair = Estimate(smallest.mean(), smallest.min(), smallest.max())
     detail = (
-        f"gensim returns {found:.1f} of the 400 dimensions on average. The interval is the range."
+        f"Today's gensim returns {found:.0f} of the 400 dimensions. We do not dispute that the "
+        "thesis's returned 398, only the rank inferred from that. The interval is the range."
     )
-    outcome = below(Estimate(lowest, lowest, lowest), _CLEARLY_NONZERO)
-    return Finding(np.nan, found < 400, fair, outcome, detail)
+    return Finding(np.nan, found < 400, fair, exactly(lowest < _CLEARLY_NONZERO), detail)
 
 
 def _cost(summary: Summary) -> Finding:
@@ -120,70 +125,92 @@ def _cost(summary: Summary) -> Finding:
         per_fit[steps] = by_seed(runs, ["task"], "each")
     ratio = pooled(per_fit[1] / lsa)
     five = pooled(per_fit[5] / per_fit[1])
-    detail = f"An epoch of five steps costs {five.text(2, '')} epochs of one, against a feared 5."
-    outcome = all_of(above(ratio, 0.5), below(ratio, 2))
-    return Finding(ratio.value, 0.5 < ratio.value < 2, ratio, outcome, detail)
+    detail = f"An epoch of five steps costs {five.text(2, '')} epochs of one."
+    evidence = every(above(ratio, 0.5), below(ratio, 2))
+    return Finding(ratio.value, 0.5 < ratio.value < 2, ratio.estimate(), evidence, detail)
 
 
 CLAIMS = (
     Claim(
         "E6",
-        "Training converges, in 30 to 70 epochs.",
-        "Change in w' per epoch over epochs 61 to 70, as a share of the first epoch's",
+        MAIN,
+        thesis("Conclusion; 4.3.2.1; 4.5"),
+        "The error converges, and training generally needs 30 to 70 epochs.",
+        "Change in the training error from epoch 70 to 80",
         np.nan,
-        f"Without stopping, an interval below {_SETTLED} supports and one above contradicts. "
-        "The original protocol asks only that the stop rule ends most runs by epoch 70.",
+        f"On CR, MR and TREC-DESC without stopping, an interval below {_SETTLED_PERCENT} supports, "
+        "if the stop rule also ends most runs by epoch 70. Intervals above it for both the "
+        "training and the validation error contradict.",
         ("unstopped", "4.18", "4.19"),
         _converges,
+        FEW_DATA,
+        unit="% of the change in the first ten epochs",
+        digits=1,
+        null=_SETTLED_PERCENT,
     ),
     Claim(
         "E7",
+        REMARK,
+        thesis("4.5"),
         "eLSA can overfit.",
-        "eLSA's gap between training and test accuracy minus LSA's, in points",
+        "eLSA's gap between training and test accuracy minus LSA's",
         0.7,
-        "With C tuned, an interval above 0 supports; one below 0, or around 0 inside ±1, "
-        "contradicts.",
+        "With C tuned, an interval above 0 supports. No mean could show that it never does.",
         ("unstopped", "4.1-curve"),
         _overfits,
+        ALL_DATA,
     ),
     Claim(
         "E8",
-        "Extra steps per epoch improve neither accuracy nor convergence.",
-        "Accuracy with five steps minus that with one, in points",
+        REMARK,
+        thesis("4.3.2.2"),
+        "Extra steps per epoch do not consistently improve accuracy or shorten convergence.",
+        "Accuracy with five steps minus that with one",
         0.3,
-        "For 2 and for 5 steps, the change in accuracy must lie inside ±1 point, and fewer than 2 "
-        "epochs may be saved on the way to a validation score that all reach. An interval "
-        "wholly outside either limit contradicts.",
+        f"A benefit of 2 or 5 steps is over {NEGLIGIBLE} points, or over {_FEW_EPOCHS} epochs "
+        "saved on the way to a validation score that all reach. One that shows on each of CR, MR "
+        "and TREC-DESC contradicts. Support needs, for each, a task that is shown to lack it.",
         ("steps", "4.14", "4.16", "4.18"),
         _extra_steps,
+        FEW_DATA,
     ),
     Claim(
         "E9",
-        "The stochastic Algorithm 2 is very unstable.",
-        "Algorithm 2, with both rates chosen on validation data, minus Algorithm 1, in points",
+        REMARK,
+        thesis("3.3.2"),
+        "The stochastic Algorithm 2 was very unstable in a few preliminary experiments.",
+        "Algorithm 2, with both rates chosen on validation data, minus Algorithm 1 on CR",
         np.nan,
-        "Unstable means that no choice of rates comes within 2 points: an interval below -2 "
-        "supports, and one above contradicts.",
+        f"An interval below {_UNSTABLE_POINTS} supports. The thesis gives no code or settings for "
+        "it, so a stable run of ours contradicts nothing.",
         ("stochastic",),
         _unstable,
     ),
     Claim(
         "E18",
-        "tfchi2 leaves TREC with a rank of only 398.",
-        "The 400th singular value on DESC, before and after training",
+        REMARK,
+        thesis("4.3.2"),
+        "Under tfchi2 TREC has a rank of only 398, as inferred from what the solver returned.",
+        "The 400th singular value on TREC-DESC, before and after training",
         0.0,
         "Supported if it ever falls below a millionth of the largest, else contradicted. The "
         "original protocol asks only that gensim returns fewer than 400 dimensions.",
         ("spectrum",),
         _rank,
+        unit="the matrix's units",
+        digits=3,
     ),
     Claim(
         "E19",
+        REMARK,
+        thesis("4.5"),
         "eLSA costs one LSA fit per epoch.",
-        "CPU time of an epoch over that of an LSA fit, with the thesis's solver",
+        "CPU time of an epoch with the thesis's solver",
         1.0,
-        "An interval between 0.5 and 2 supports; one outside contradicts.",
+        "An interval between 0.5 and 2 supports, and one outside contradicts.",
         ("stages",),
         _cost,
+        {name: ALL_DATA[name] for name in ("CR", "TREC")},
+        unit="LSA fits",
     ),
 )

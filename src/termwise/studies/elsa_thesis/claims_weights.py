@@ -3,12 +3,13 @@
 import numpy as np
 import pandas as pd
 
-from termwise.experiments.linear.probes import TOP
-from termwise.reporting.claims import Claim, Finding, above, all_of, below
+from termwise.experiments.linear.probes import MOVED, TOP
+from termwise.reporting.claims import MAIN, REMARK, Claim, Finding, least, listing
 from termwise.reporting.linear.selection import pooled
 from termwise.reporting.linear.tables import extreme_words
 from termwise.reporting.summary import Summary
-from termwise.studies.elsa_thesis.scores import by_seed
+from termwise.statistics.verdicts import above, every, some, support_only
+from termwise.studies.elsa_thesis.scores import ALL_DATA, by_seed, thesis
 from termwise.studies.published import published
 
 _RUN = ("task", "scheme")
@@ -23,6 +24,8 @@ def _shared_with_thesis(summary: Summary) -> float:
     """How many of a published list's ten highest words our first split lists too, on average."""
     shared = []
     for (task, scheme), theirs in published("elsa_top_words").groupby(list(_RUN)):
+        if task in summary.left_out:
+            continue
         ours = summary.rows("word_weights", experiment="words", task=task, scheme=scheme)
         listed = theirs.loc[theirs["end"] == "highest", "word"]
         shared.append(extreme_words(ours)["highest"]["word"].isin(listed).sum())
@@ -31,78 +34,97 @@ def _shared_with_thesis(summary: Summary) -> float:
 
 def _exposes_words(summary: Summary) -> Finding:
     overlap = _stability(summary, "words", "top_overlap")
-    over_shuffled = pooled(overlap - _stability(summary, "shuffled", "top_overlap"), 2)
-    over_frequency = pooled(overlap - _stability(summary, "words", "frequency_matched_overlap"), 2)
+    over_shuffled = pooled(overlap - _stability(summary, "shuffled", "top_overlap"))
+    over_frequency = pooled(overlap - _stability(summary, "words", "frequency_matched_overlap"))
     real, shuffled = (
         _stability(summary, e, "rank_correlation").mean() for e in ("words", "shuffled")
     )
     detail = (
         f"Two splits share {overlap.mean():.1f} of their ten highest words, "
-        f"{over_frequency.text(1)} more than words of like frequency would. Rank correlation is "
+        f"{over_frequency.text(1, '')} more than words of like frequency would. Rank correlation is "
         f"{real:.2f}, and {shuffled:.2f} with shuffled labels. Our lists share "
         f"{_shared_with_thesis(summary):.1f} of ten words with the thesis's."
     )
-    outcome = all_of(above(over_shuffled), above(over_frequency))
-    return Finding(np.nan, _shared_with_thesis(summary) >= TOP / 2, over_shuffled, outcome, detail)
+    evidence = support_only(every(above(over_shuffled), above(over_frequency)))
+    is_like_theirs = _shared_with_thesis(summary) >= TOP / 2
+    return Finding(np.nan, is_like_theirs, over_shuffled.estimate(), evidence, detail)
 
 
 def _stop_words(summary: Summary) -> Finding:
-    cases = {"not": "tfidf", "the": "tfig"}
-    weights, sentences = {}, []
-    for word, scheme in cases.items():
-        rows = summary.rows("watched", task="CR", word=word, scheme=scheme).set_index("seed")
-        weights[word] = rows["weight"]
-        reset = pooled(100 * (rows["reset"] - rows["learned"]))
+    weights, sentences = [], []
+    for word, scheme in (("not", "tfidf"), ("the", "tfig")):
+        where = {"experiment": "words", "task": "CR", "word": word, "scheme": scheme}
+        rows = summary.rows("watched", **where).set_index("seed")
+        weights.append(pooled(rows["weight"]))
         sentences.append(
-            f"'{word}' under {scheme} has weight {pooled(rows['weight'], 2).text(2, '')}; "
-            f"resetting it to 1 changes accuracy by {reset.text()}."
+            f"“{word}” under {scheme} has weight {weights[-1].text(2, '')}; resetting it to 1 "
+            f"changes accuracy by {pooled(100 * (rows['reset'] - rows['learned'])).text()}."
         )
-    original = weights["not"].iloc[0]
-    outcome = all_of(*(above(pooled(weight, 2), 1) for weight in weights.values()))
-    return Finding(original, original > 1, pooled(weights["not"], 2), outcome, " ".join(sentences))
+    larger = max(weights, key=lambda weight: weight.value).estimate()
+    evidence = support_only(some(*(above(weight, 1) for weight in weights)))
+    return Finding(larger.value, larger.value > 1, larger, evidence, " ".join(sentences))
 
 
 def _overweights(summary: Summary) -> Finding:
-    def share(experiment: str, scheme: object) -> pd.Series:
-        return 100 * _stability(summary, experiment, "share_below_1", task="CR", scheme=scheme)
-
-    first = share("words", _UNSUPERVISED).groupby("seed").mean().iloc[0]
-    fair = pooled(share("words-unit-rows", _UNSUPERVISED), 2)
-    tfig = pooled(share("words", "tfig"), 2)
-    detail = f"Under tfig, {tfig.text(1, '')}% of the words end below 1."
-    return Finding(first, first > 50, fair, all_of(above(fair, 50), below(tfig, 50)), detail)
+    low, high = (
+        100 * _stability(summary, "spread", column).unstack("scheme")
+        for column in ("share_low", "share_high")
+    )
+    over_tfig = {scheme: pooled(low[scheme] - low["tfig"]) for scheme in _UNSUPERVISED}
+    mostly_lowered = (above(pooled(low[scheme] - high[scheme])) for scheme in _UNSUPERVISED)
+    evidence = every(*map(above, over_tfig.values()), *map(support_only, mostly_lowered))
+    lowered, raised = (listing({s: pooled(own[s]) for s in own}, 1, "") for own in (low, high))
+    detail = f"Percent of words that end below {1 - MOVED}: {lowered}. Above {1 + MOVED}: {raised}."
+    smaller = least(over_tfig)
+    return Finding(smaller.value, smaller.value > 0, smaller, evidence, detail)
 
 
 CLAIMS = (
     Claim(
         "E15",
-        "The learned weights expose misweighted words.",
-        "Words that two splits' top tens share, beyond those shared with shuffled labels",
+        MAIN,
+        thesis("4.4.1.1; Conclusion"),
+        "The learned weights give insight into the data.",
+        "What two splits' ten highest words share, beyond what they share with shuffled labels",
         np.nan,
-        "Top tens must agree more than with shuffled labels, and more than words of like "
-        "frequency: two intervals above 0 support, one below contradicts. Under the original "
-        "protocol our lists must share half their words with the thesis's.",
+        "We can test only that the lists are no accident: on CR and TREC-DESC they must agree more "
+        "than with shuffled labels, and more than words of like frequency would. Two intervals "
+        "above 0 support.",
         ("stability", "4.20", "4.23"),
         _exposes_words,
+        {name: ALL_DATA[name] for name in ("CR", "TREC")},
+        unit="words",
+        digits=1,
     ),
     Claim(
         "E16",
-        "Stop words can be underweighted.",
-        "Weight of 'not' on CR under tfidf",
+        REMARK,
+        thesis("4.4.1.1; 4.5"),
+        "Stop words can be underweighted, and may matter for certain tasks.",
+        "The larger learned weight of its two examples on CR, over ten splits",
         3.25,
-        "Across splits, the intervals for 'not' under tfidf and 'the' under tfig must lie above 1; "
-        "one below 1 contradicts.",
+        "An interval above 1 supports, for “not” under tfidf or for “the” under tfig. Two words "
+        "could not show that none matters.",
         ("stop_words", "4.21", "4.22"),
         _stop_words,
+        unit="multiples of the scheme's weight",
+        null=1,
     ),
     Claim(
         "E17",
-        "None and tfidf generally overweight words on CR; tfig rarely does.",
-        "Percent of words that end below 1 under None and tfidf",
+        REMARK,
+        thesis("4.4.1.2"),
+        "In one histogram of CR, none and tfidf generally overweight words, and tfig gives low "
+        "weights less often than they do.",
+        f"Words that end below {1 - MOVED} under none or tfidf, whichever has fewer, "
+        "minus those under tfig",
         np.nan,
-        "With unit rows for all, that interval must lie above 50 and tfig's below; either on the "
-        "other side contradicts.",
+        f"A weight has moved if it changes by over {MOVED:.0%}. Both schemes must lower more words "
+        "than tfig does, and more than they raise: four intervals above 0 support. As “generally” "
+        "has other readings, only the comparison with tfig can contradict.",
         ("stability", "4.2-weights"),
         _overweights,
+        unit="% of all words",
+        digits=1,
     ),
 )

@@ -12,21 +12,24 @@ from termwise.studies.elsa_thesis.claims_baselines import unit_row_bow, unlabell
 from termwise.studies.elsa_thesis.claims_gain import rate_scores
 from termwise.studies.elsa_thesis.claims_training import time_to_target
 from termwise.studies.elsa_thesis.scores import (
+    DIMS,
     FEW_TASKS,
     best_lsa,
     tuned,
     tuned_gain,
+    tuned_lead,
     vector_scores,
 )
 
-_NOTE = "Ten shared splits. Intervals are 95% and allow for the splits' overlap."
+_NOTE = "Intervals are 95%, over splits that all methods share, and allow for their overlap."
 
 
 def _by_level(columns: Mapping[str, pd.Series], level: str, sign: str = "+") -> pd.DataFrame:
     """A row for each value of the index level, with joint intervals down each column."""
     cells = {
-        name: {key: estimate.text(1, sign) for key, estimate in pooled_by(values, level).items()}
+        name: {key: mean.estimate(len(each)).text(2, sign) for key, mean in each.items()}
         for name, values in columns.items()
+        if (each := pooled_by(values, level))
     }
     return pd.DataFrame(cells).rename_axis(level).reset_index()
 
@@ -39,12 +42,24 @@ def main_question(summary: Summary) -> Table:
         "the same, in balanced accuracy": tuned_gain(summary, "bow", metric="balanced_accuracy"),
         "eLSA minus LSA, tuned C, balanced": tuned_gain(summary, metric="balanced_accuracy"),
     }
-    overall = pd.DataFrame([{"rows": "all"} | {k: pooled(v).text(1) for k, v in columns.items()}])
+    overall = pd.DataFrame([{"rows": "all"} | {k: pooled(v).text() for k, v in columns.items()}])
     parts = [_by_level(columns, by).rename(columns={by: "rows"}) for by in ("scheme", "task")]
     note = f"{_NOTE} They hold jointly over the schemes, and over the tasks."
     return Table(
         "The main question, in points of test accuracy", pd.concat([overall, *parts]), note
     )
+
+
+def dimensions(summary: Summary) -> Table:
+    rows = []
+    for dim in DIMS:
+        pairs = {"eLSA minus LSA": ("elsa", "lsa"), "eLSA minus BOW": ("elsa", "bow")}
+        pairs["LSA minus BOW"] = ("lsa", "bow")
+        leads = {name: tuned_lead(summary, *pair, dim) for name, pair in pairs.items()}
+        splits = len(leads["LSA minus BOW"].index.unique("seed"))
+        rows.append({"k": dim, "splits": splits} | {n: pooled(v).text() for n, v in leads.items()})
+    note = "Means over all tasks and six schemes, with C tuned, each with its own 95% interval."
+    return Table("The fair test by dimensions, in points of accuracy", pd.DataFrame(rows), note)
 
 
 def controls(summary: Summary) -> Table:
@@ -81,7 +96,7 @@ def steps(summary: Summary) -> Table:
     rows = [
         {
             "m": m,
-            "test accuracy": pooled(chosen(summary, experiment="more-steps", steps=m)).text(1, ""),
+            "test accuracy": pooled(chosen(summary, experiment="more-steps", steps=m)).text(2, ""),
             "epochs to the target": pooled(reached["epoch"][m]).text(1, ""),
             "CPU seconds to the target": pooled(reached["seconds"][m]).text(2, ""),
         }
@@ -97,8 +112,8 @@ def stochastic(summary: Summary) -> Table:
         {
             "rate of w'": rate,
             "rate of the classifier": alpha,
-            "test accuracy": pooled(100 * runs.set_index("seed")["value"]).text(1, ""),
-            "deviation": f"{100 * runs['value'].std():.1f}",
+            "test accuracy": pooled(100 * runs.set_index("seed")["value"]).text(2, ""),
+            "deviation": f"{100 * runs['value'].std():.2f}",
             "diverged": int((runs["status"] != "ok").sum()),
         }
         for (rate, alpha), runs in scores.groupby(["learning_rate", "classifier_rate"])
@@ -122,9 +137,15 @@ def word_vectors(summary: Summary) -> Table:
     return Table("Word vectors under fair tuning", _by_level(columns, "task", ""), _NOTE)
 
 
-def _means(title: str, rows: pd.DataFrame, by: list[str], columns: list[str], note: str) -> Table:
+def _means(
+    title: str, rows: pd.DataFrame, by: list[str], columns: list[str], note: str, digits: int = 3
+) -> Table:
     data = rows.groupby(by, sort=False)[columns].mean()
-    cells = data.map("{:.3g}".format).reset_index().rename(columns=lambda c: c.replace("_", " "))
+    cells = (
+        data.map(f"{{:.{digits}f}}".format)
+        .reset_index()
+        .rename(columns=lambda c: c.replace("_", " "))
+    )
     return Table(title, cells, note, data.reset_index())
 
 
@@ -135,8 +156,10 @@ def stability(summary: Summary) -> Table:
         "Means over ten pairs of splits. Overlap counts the ten highest words; the correlation "
         "covers words in five or more documents. The shuffled labels are the same in all splits."
     )
-    rows = summary.rows("stability")
-    return _means("Stability of the weights", rows, ["experiment", "task", "scheme"], columns, note)
+    rows = summary.rows("stability", experiment=["words", "shuffled", "words-unit-rows"])
+    return _means(
+        "Stability of the weights", rows, ["experiment", "task", "scheme"], columns, note, 2
+    )
 
 
 def stop_words(summary: Summary) -> Table:
@@ -163,6 +186,6 @@ def stages(summary: Summary) -> Table:
     fits = summary.rows("fits", experiment=experiments, task=["CR", "TREC-DESC"], **setting)
     names = ["svd", "classifier", "gradient"]
     each = {name: 1000 * fits[f"{name}_seconds"] / (fits["epochs"] + 1) for name in names}
-    fits = fits.assign(**each, solver=fits["solver"].fillna("warm"))
+    fits = fits.assign(**each, solver=fits.reindex(columns=["solver"]).fillna("warm"))
     note = "Taken during the study, beside other jobs. docs/performance.md has clean timings."
-    return _means("CPU milliseconds per epoch", fits, ["task", "solver", "steps"], names, note)
+    return _means("CPU milliseconds per epoch", fits, ["task", "solver", "steps"], names, note, 1)

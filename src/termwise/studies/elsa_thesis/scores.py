@@ -10,8 +10,18 @@ from termwise.reporting.summary import Summary
 from termwise.studies.published import published
 
 FEW_TASKS = ("CR", "MR", "TREC-DESC")
+# The datasets behind a mean over all tasks, and over those few.
+ALL_DATA = {name: [name] for name in ("CR", "MPQA", "MR", "SUBJ")} | {
+    "TREC": [f"TREC-{name}" for name in ("ABBR", "DESC", "ENTY", "HUM", "LOC", "NUM")]
+}
+FEW_DATA = {name: ALL_DATA[name] for name in ("CR", "MR", "TREC")}
+DIMS = (200, 300, 400)
 
 _CELL = ("task", "scheme", "dim")
+
+
+def thesis(sections: str) -> str:
+    return f"Macko (2018): {sections}"
 
 
 def grid(summary: Summary, method: str, **where: Any) -> pd.Series:
@@ -32,6 +42,18 @@ def tuned(summary: Summary, method: str, **where: Any) -> pd.Series:
 
 def tuned_gain(summary: Summary, over: str = "lsa", **where: Any) -> pd.Series:
     return tuned(summary, "elsa", **where) - tuned(summary, over, **where)
+
+
+def tuned_lead(summary: Summary, method: str, over: str, dim: int) -> pd.Series:
+    """One method minus another at one of the thesis's dimensions, both with C tuned."""
+    experiment = "tuned" if dim == DIMS[0] else "wider"
+    first, second = (
+        chosen(
+            summary, experiment=experiment, method=name, **({} if name == "bow" else {"dim": dim})
+        )
+        for name in (method, over)
+    )
+    return first - second
 
 
 def best_lsa(summary: Summary) -> pd.Series:

@@ -1,6 +1,6 @@
 """Paired comparisons between the methods of workflow/studies/soft-cosine.yaml."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import combinations
 
 import numpy as np
@@ -15,8 +15,14 @@ from termwise.reporting.neighbors.runs import (
     runs_of,
 )
 from termwise.reporting.summary import NoResults, Summary
-from termwise.statistics.bootstrap import paired_bootstrap
-from termwise.statistics.intervals import ALPHA, Estimate, Mean, pooled, sample_mean
+from termwise.statistics.intervals import (
+    ALPHA,
+    Mean,
+    over_documents,
+    over_repeats,
+    pooled,
+    sample_mean,
+)
 from termwise.statistics.proportions import benjamini_hochberg, mcnemar, paper_t_test
 from termwise.studies.soft_cosine.paper_methods import PAPER_METHODS
 
@@ -29,14 +35,18 @@ PLAIN = (PAPER, "scm")
 REGULARIZED = (PAPER, "scm_quant_ortho")
 IDENTITY = (PAPER, "identity")
 UNTUNED = ("equal-budget", "scm_quant_ortho")
-TFIDF_WMD = (("equal-budget", "wmd_tfidf"), ("equal-budget", "wmd_quant_tfidf"))
+TFIDF_WMD = ("equal-budget", "wmd_tfidf")
+SIX = {name: [name] for name in ("BBCSPORT", "TWITTER", "OHSUMED", "REUTERS", "AMAZON", "20NEWS")}
 
 _VALID_TO_TRAIN = 0.25
 _PAPER_ALPHA = 0.025
 
 
+def slides(place: str) -> str:
+    return f"Novotný (2019): {place}"
+
+
 def all_tasks(summary: Summary) -> list[str]:
-    """A mean over datasets needs them all, so some slices alone give no verdict."""
     return experiment_of(summary, PAPER)["tasks"]
 
 
@@ -52,16 +62,22 @@ def paired(summary: Summary, arms: Sequence[Arm], of: str = "wrong") -> list[np.
     ]
 
 
-def difference(
-    summary: Summary, first: Arm, second: Arm, comparisons: int = 1, of: str = "wrong"
-) -> Estimate:
-    """First minus second, as a mean over the datasets."""
-    return paired_bootstrap(paired(summary, [first, second], of), np.subtract, comparisons)
+def over_runs(
+    summary: Summary, arms: Sequence[Arm], statistic: Callable[..., float], of: str = "wrong"
+) -> Mean:
+    """A function of the arms' means over the datasets, averaged over the training runs."""
+    runs = summary.training_runs()
+    return over_repeats([over_documents(paired(run, arms, of), statistic) for run in runs])
 
 
-def error_cut(summary: Summary, before: Arm, after: Arm) -> Estimate:
-    """By how many percent the mean error falls."""
-    return paired_bootstrap(paired(summary, [before, after]), lambda a, b: 100 * (1 - b / a))
+def first_run(summary: Summary, arms: Sequence[Arm], statistic: Callable[..., float]) -> Mean:
+    """The same of the errors, with one training run as in the paper."""
+    return over_documents(paired(summary, arms), statistic)
+
+
+def cut(before: float, after: float) -> float:
+    """By how many percent an error falls."""
+    return 100 * (1 - after / before)
 
 
 def gains_over_identity(summary: Summary) -> dict[str, Mean]:
@@ -78,26 +94,18 @@ def main_experiment(summary: Summary, task: str) -> str:
     return REPEATED if task in experiment_of(summary, REPEATED)["tasks"] else PAPER
 
 
-def gain_from_one_bit(
-    summary: Summary, full: str, one_bit: str, experiments: Sequence[str], comparisons: int = 1
-) -> Estimate:
-    """The error at 32 bits minus that at 1 bit, at equal dimensions, over these experiments."""
-    arms = [(name, method) for method in (full, one_bit) for name in experiments]
-    count = len(experiments)
-
-    def statistic(*errors: np.ndarray) -> np.ndarray:
-        return np.mean(errors[:count], axis=0) - np.mean(errors[count:], axis=0)
-
-    return paired_bootstrap(paired(summary, arms), statistic, comparisons)
-
-
 def factor_effect(
-    summary: Summary, experiment: str, factor: str, levels: tuple[object, object], overflow: str
+    summary: Summary,
+    experiment: str,
+    factor: str,
+    levels: tuple[object, object],
+    overflow: str,
+    tasks: Sequence[str] = (),
 ) -> Mean:
     """Validation accuracy at the first level minus the second, between otherwise equal matrices."""
     others = [name for name in MATRIX_PARAMETERS if name not in (factor, "overflow")]
     effects = []
-    for task in experiment_of(summary, experiment)["tasks"]:
+    for task in tasks or experiment_of(summary, experiment)["tasks"]:
         grid = summary.rows("knn_grid", experiment=experiment, method=REGULARIZED[1], task=task)
         grid = grid[(grid["overflow"] == overflow) | ~grid["dominant"].astype(bool)]
         first, second = (
@@ -138,7 +146,7 @@ def significance(summary: Summary, tasks: Sequence[str]) -> pd.DataFrame:
 def against_wmd(summary: Summary) -> pd.DataFrame:
     """Regularized SCM against each WMD, on the documents that WMD classified."""
     pairs = [((PAPER, name), REGULARIZED) for name in ("wmd", "wmd_quant")]
-    pairs += [(arm, UNTUNED) for arm in TFIDF_WMD]
+    pairs.append((TFIDF_WMD, UNTUNED))
     rows = [
         {
             "task": task,

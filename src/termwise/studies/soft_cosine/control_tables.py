@@ -3,13 +3,14 @@
 import numpy as np
 import pandas as pd
 
+from termwise.reporting.claims import answer
 from termwise.reporting.neighbors.runs import error_of, runs_of
 from termwise.reporting.neighbors.tables import by_task
 from termwise.reporting.section import Table
 from termwise.reporting.summary import Summary
-from termwise.statistics.intervals import pooled
+from termwise.statistics.verdicts import above
 from termwise.studies.soft_cosine import comparisons
-from termwise.studies.soft_cosine.claims_classification import main_answer
+from termwise.studies.soft_cosine.claims_ours import gain_over_identity
 from termwise.studies.soft_cosine.comparisons import (
     IDENTITY,
     NARROW,
@@ -20,7 +21,7 @@ from termwise.studies.soft_cosine.comparisons import (
     WIDE,
     all_tasks,
     factor_effect,
-    gain_from_one_bit,
+    first_run,
     gains_over_identity,
     main_experiment,
     paired,
@@ -30,7 +31,7 @@ from termwise.studies.soft_cosine.comparisons import (
 MAIN_QUESTION = "Does regularized SCM beat tf-idf cosine?"
 MAIN_NOTE = (
     "Intervals are paired by split, allowing for overlap, or by document where the test set is "
-    "fixed. Those of the datasets hold jointly at 95%."
+    "fixed. Those of the datasets hold jointly at 95%. The mean's includes the variance between training runs."
 )
 
 _FACTORS = {
@@ -46,7 +47,6 @@ _BIT_PAIRS = (
     ("dense SCM", "signs", "scm", "scm_signs"),
     ("sparse SCM", "trained", "scm_ortho", "scm_quant_ortho"),
     ("sparse SCM", "signs", "scm_ortho", "scm_signs_ortho"),
-    ("WMD", "trained", "wmd", "wmd_quant"),
 )
 
 
@@ -61,10 +61,12 @@ def main_gains(summary: Summary) -> pd.DataFrame:
     data = pd.DataFrame(rows, columns=["task", "splits", "tfidf_error_pct", "scm_error_pct"])
     data.loc[len(data)] = ["mean", "", *data.iloc[:, 2:].mean()]
     estimates = [gain.estimate(len(gains)) for gain in gains.values()]
-    estimates.append(pooled(list(gains.values())).estimate())
+    mean = gain_over_identity(summary)
+    estimates.append(mean.estimate())
+    answers = [answer(above(gain), len(gains)) for gain in gains.values()]
     data[["gain", "low", "high"]] = [(one.value, one.low, one.high) for one in estimates]
     return data.assign(
-        text=[one.text() for one in estimates], answer=list(map(main_answer, estimates))
+        text=[one.text() for one in estimates], answer=[*answers, answer(above(mean))]
     )
 
 
@@ -100,8 +102,9 @@ def against_wmd(summary: Summary) -> Table:
 def bits(summary: Summary) -> Table:
     rows = []
     for measure, how, full, one_bit in _BIT_PAIRS:
-        for experiment in (NARROW,) if full == "wmd" else (NARROW, WIDE):
-            errors = paired(summary, [(experiment, full), (experiment, one_bit)])
+        for experiment in (NARROW, WIDE):
+            arms = [(experiment, full), (experiment, one_bit)]
+            errors = paired(summary, arms)
             means = np.mean([one.mean(axis=0) for one in errors], axis=0)
             rows.append(
                 {
@@ -110,12 +113,12 @@ def bits(summary: Summary) -> Table:
                     "one bit": how,
                     "error at 32 bits": f"{means[0]:.2f}",
                     "error at 1 bit": f"{means[1]:.2f}",
-                    "gain": gain_from_one_bit(summary, full, one_bit, [experiment]).text(),
+                    "gain": first_run(summary, arms, np.subtract).text(),
                 }
             )
     note = (
-        "Means over the datasets, each gain with its own 95% bootstrap interval. The bit is either "
-        "trained, or the sign of the 32-bit vector."
+        "Means over the datasets, from one training run, each gain with its own 95% interval. "
+        "The bit is either trained, or the sign of the 32-bit vector."
     )
     return Table("Bits at equal dimensions, %", pd.DataFrame(rows), note)
 
@@ -126,9 +129,7 @@ def factors(summary: Summary) -> Table:
             "change": name,
             "the paper's split": f"{factor_effect(summary, PAPER, *how, 'paper').value:+.2f}",
             **{
-                f"ten splits, {rule} rule": factor_effect(summary, REPEATED, *how, rule)
-                .estimate()
-                .text()
+                f"ten splits, {rule} rule": factor_effect(summary, REPEATED, *how, rule).text()
                 for rule in ("paper", "gensim")
             },
         }

@@ -1,22 +1,25 @@
 """Speeds and word-level results, as the tables, figures and claims share them."""
 
+from contextlib import suppress
+
 import numpy as np
 import pandas as pd
 
 from termwise.experiments.cells import decode
 from termwise.reporting.labels import knn_label
-from termwise.reporting.neighbors.runs import experiment_of
-from termwise.reporting.summary import NoResults, Summary
+from termwise.reporting.neighbors.runs import experiment_of, tasks_run
+from termwise.reporting.summary import NoResults, Summary, select
 from termwise.statistics.intervals import Mean, sample_mean
-from termwise.studies.soft_cosine.comparisons import PAPER, REGULARIZED, all_tasks
+from termwise.studies.soft_cosine.comparisons import PAPER, REGULARIZED
 from termwise.studies.soft_cosine.paper_methods import PAPER_METHODS
 
-ALL_PAIRS, WITH_BUILDING = "wmd_all_pairs", "scm_quant_ortho_with_building"
+ALL_PAIRS, PYEMD, WITH_BUILDING = "wmd_all_pairs", "wmd_pyemd", "scm_quant_ortho_with_building"
 SPEED_LABELS = {
     **{name: knn_label(name) for name in PAPER_METHODS},
     "wmd": "WMD, pruned",
     "wmd_quant": "WMD, quantized, pruned",
     ALL_PAIRS: "WMD, every pair solved",
+    PYEMD: "WMD, every pair by PyEMD",
     WITH_BUILDING: "SCM, regularized, with building S",
 }
 SCALING_LABELS = {
@@ -32,19 +35,20 @@ def test_seconds(summary: Summary) -> tuple[pd.Series, pd.DataFrame]:
 
     A method timed on a sample is scaled up. The datasets share the search for similar words.
     """
-    tasks = all_tasks(summary)
+    tasks = tasks_run(summary, PAPER)
     timings = summary.rows("knn_timings", experiment=PAPER, method=PAPER_METHODS)
-    if set(tasks) - set(timings["task"]):
-        raise NoResults(tasks)
     pairs = timings.groupby("task")["pairs"].max()[tasks]
-    rows = pd.concat([timings, summary.rows(ALL_PAIRS, experiment=PAPER).assign(method=ALL_PAIRS)])
+    rows = timings
+    for name in (ALL_PAIRS, PYEMD):
+        with suppress(NoResults):
+            rows = pd.concat([rows, summary.rows(name, experiment=PAPER).assign(method=name)])
     each = rows.assign(each=rows["seconds"] / rows["pairs"]).pivot_table("each", "task", "method")
     seconds = each.loc[tasks].mul(pairs, axis=0)
     method = REGULARIZED[1]
-    building = timings[timings["method"] == method].groupby("task")["build_seconds"].mean()
+    building = select(timings, method=method).groupby("task")["build_seconds"].mean()
     search = summary.rows("term_neighbors", experiment=PAPER, method=method)["seconds"].mean()
     seconds[WITH_BUILDING] = seconds[method] + building + search / len(tasks)
-    return pairs, seconds[list(SPEED_LABELS)]
+    return pairs, seconds[[name for name in SPEED_LABELS if name in seconds]]
 
 
 def speeds(summary: Summary) -> pd.Series:
@@ -74,7 +78,8 @@ def embeddings_of(summary: Summary, experiment: str) -> tuple[str, str]:
 
 def analogy_answers(summary: Summary, embedding: str) -> np.ndarray:
     """100 for each right answer, 0 for a wrong one, NaN for a skipped question."""
-    rows = summary.rows("analogies", embedding=embedding, transform="none").sort_values("kind")
+    rows = summary.rows("analogies", embedding=embedding, transform="none")
+    rows = rows.drop_duplicates("kind").sort_values("kind")
     return 100 * np.concatenate([decode(cell) for cell in rows["right"]])
 
 

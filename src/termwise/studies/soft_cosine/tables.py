@@ -21,7 +21,7 @@ from termwise.statistics.bootstrap import paired_bootstrap
 from termwise.studies.published import published
 from termwise.studies.soft_cosine import comparisons
 from termwise.studies.soft_cosine.comparisons import PAPER, optima, paired
-from termwise.studies.soft_cosine.measurements import ALL_PAIRS, SPEED_LABELS, speeds
+from termwise.studies.soft_cosine.measurements import PYEMD, SPEED_LABELS, speeds
 from termwise.studies.soft_cosine.paper_methods import PAPER_METHODS
 
 # The names that the published files give to our columns.
@@ -96,13 +96,13 @@ def relative_error(summary: Summary) -> Table:
 
 def speeds_beside_published(summary: Summary) -> pd.DataFrame:
     theirs = published("soft_cosine_speed").set_index("method")["pairs_per_second_per_core"]
-    theirs[ALL_PAIRS] = theirs["wmd"]
+    theirs = theirs.rename({"wmd": PYEMD}).drop("wmd_quant")
     data = pd.DataFrame({"ours": speeds(summary)}).rename_axis("method")
     return data.join(theirs.rename("published")).reset_index()
 
 
 SPEED_NOTE = (
-    "Ours is CPU time on one thread, with weighting. The paper solved every pair for WMD, and ran "
+    "Ours is CPU time on one thread, with weighting. PyEMD's is the time inside its C++ solver. The slides ran "
     "on a 2.26 GHz Xeon X7560."
 )
 
