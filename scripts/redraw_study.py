@@ -2,8 +2,7 @@ from pathlib import Path
 
 from termwise.experiments.job import running
 from termwise.experiments.slices import find_slices, merge_slices
-from termwise.reporting.outputs import write_claims, write_figures, write_tables
-from termwise.reporting.page import write_report
+from termwise.reporting.outputs import write_outputs
 from termwise.reporting.summary import Summary
 from termwise.studies.outline import sections_of
 
@@ -11,5 +10,4 @@ with running(snakemake) as job:
     folder = Path(job.output[0])
     merge_slices(find_slices(Path(job.params.slices)), folder)
     summary = Summary(folder)
-    for write in (write_tables, write_figures, write_claims, write_report):
-        write(summary, sections_of(summary.config))
+    write_outputs(summary, sections_of(summary.config), job.params.command)

@@ -1,4 +1,6 @@
+import json
 import os
+import shlex
 import shutil
 import time
 from pathlib import Path
@@ -7,6 +9,7 @@ from termwise.core.job_notice import NOTICE_GIVEN
 from termwise.core.run_lock import mark_running
 from termwise.core.workflow_files import start_python_by_name
 from termwise.reporting.outputs import CAPTIONS, figure_files, table_files
+from termwise.reporting.page import TARGET
 from termwise.experiments.code_hash import code_hash
 from termwise.experiments.fit_store import FOLDER as FITS
 from termwise.experiments.plan import folder_state
@@ -83,6 +86,26 @@ def reference_studies():
     studies = sorted({path.parts[-3] for path in REFERENCE.glob("*/*/provenance.json")})
     # With none, the rule that redraws says so.
     return studies or ["missing"]
+
+
+def command_of_run(target):
+    """What the user would type to get `target` with this run's settings."""
+    in_checkout = Path(workflow.basedir).samefile(".")
+    words = ["snakemake"] if in_checkout else ["termwise", "run"]
+    words += [target, "--cores", "all"]
+    if workflow.overwrite_configfiles:
+        words += ["--configfile", *map(os.path.relpath, workflow.overwrite_configfiles)]
+    # A mirror changes no result, and is no use to a reader.
+    given = {k: v for k, v in (workflow.config_settings.config or {}).items() if k != "mirror"}
+    if given:
+        words += ["--config", *(f"{key}={json.dumps(value)}" for key, value in given.items())]
+    return shlex.join(words)
+
+
+def command_of_redrawn(wildcards):
+    if plan.config["reference"]:
+        return command_of_run("redraw")
+    return f"snakemake {TARGET} --cores all --configfile workflow/studies/{wildcards.name}.yaml"
 
 
 def drop_default_rate_limit():

@@ -54,6 +54,7 @@ rule report:
         figure_files(OUTLINE, OUT),
         [f"{OUT}/{name}" for name in ("headline.txt", CAPTIONS, "claims.csv", "report.html")],
     params:
+        command=lambda _: command_of_run(TARGET),
         code=code_hash("report"),
     log:
         f"logs/report/{plan.config['study']}.log",
@@ -86,6 +87,7 @@ rule redraw_study:
         directory("results/redrawn/{name}"),
     params:
         slices=lambda wildcards: str(REFERENCE / wildcards.name),
+        command=command_of_redrawn,
         code=code_hash("redraw_study"),
     log:
         "logs/redraw/{name}.log",

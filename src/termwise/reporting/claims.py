@@ -76,10 +76,10 @@ def answer(evidence: Evidence, chances: int = 1) -> str:
 def verdict(claim: Claim, finding: Finding | None) -> str:
     if finding is None:
         return NOT_TESTED
-    found = answer(finding.evidence)
-    if claim.kind == OURS or found == INCONCLUSIVE:
-        return found
-    return HOLDS if found == "yes" else ONLY_ORIGINALLY if finding.holds_originally else FAILS
+    word = answer(finding.evidence)
+    if claim.kind == OURS or word == INCONCLUSIVE:
+        return word
+    return HOLDS if word == "yes" else ONLY_ORIGINALLY if finding.holds_originally else FAILS
 
 
 @dataclass(frozen=True)
@@ -103,13 +103,13 @@ class Judgement:
 
     def row(self) -> dict[str, Any]:
         """Of `claims.csv`."""
-        claim, found = self.claim, self.finding
-        fair = found.fair if found else Estimate(nan, nan, nan)
+        claim, own = self.claim, self.finding
+        fair = own.fair if own else Estimate(nan, nan, nan)
         values = (
-            *(claim.id, claim.claim, claim.published, found.original if found else nan),
+            *(claim.id, claim.claim, claim.published, own.original if own else nan),
             *(fair.value, fair.low, fair.high, self.verdict),
             *(f"{claim.quantity}, in {claim.unit}", claim.rule),
-            found.detail if found else "This run lacks some of the results that it needs.",
+            own.detail if own else "This run lacks some of the results that it needs.",
             *(" ".join(claim.evidence), claim.source, claim.kind, "; ".join(self.flips)),
         )
         return dict(zip(COLUMNS, values, strict=True))
@@ -138,3 +138,18 @@ def judge(claim: Claim, summary: Summary) -> Judgement:
         for name, tasks in (pools if finding else {}).items()
     }
     return Judgement(claim, finding, without)
+
+
+def found(claim: Claim, summary: Summary) -> Finding:
+    """For a sentence that needs it."""
+    if finding := judge(claim, summary).finding:
+        return finding
+    raise NoResults(claim.id)
+
+
+def in_words(gap: Estimate) -> str:
+    """A difference in points, to stand between the names of two methods."""
+    size = gap.scaled(-1 if gap.value < 0 else 1)
+    side = "below" if gap.value < 0 else "above"
+    interval = "" if isnan(size.low) else f" [{size.low:.2f}, {size.high:.2f}]"
+    return f"{size.value:.2f} points{interval} {side}"

@@ -1,8 +1,9 @@
 """The report: one HTML page that needs no other file and no network."""
 
 import base64
-import json
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,20 +11,40 @@ import jinja2
 import yaml
 
 from termwise.core.files import write_text
-from termwise.experiments.frames import read_frame
+from termwise.reporting.claims import KINDS, VERDICTS, Judgement, judge
 from termwise.reporting.data_section import warnings_of
-from termwise.reporting.outputs import CAPTIONS, build_table
-from termwise.reporting.section import Section
-from termwise.reporting.summary import Summary
+from termwise.reporting.section import Opening, Plot, Section, Table
+from termwise.reporting.summary import NoResults, Summary
 from termwise.reporting.table_formats import text_rows
+from termwise.reporting.verdicts import FOREST, figures_of, without_rows
+
+TARGET = "TARGET"
+# These have places of their own.
+_LEADING_FIGURES = (FOREST, "published")
 
 
-def write_report(summary: Summary, outline: Sequence[Section]) -> None:
-    """Needs the figures and the claims to be written."""
-    figures = _figures(summary.folder)
-    sections = [_section(section, summary, figures) for section in outline]
-    items = [item for section in sections for item in section["tables"] + section["figures"]]
-    titles = {item["name"]: item["title"] for item in (*items, *figures.values())}
+def write_page(
+    summary: Summary,
+    sections: Sequence[Section],
+    tables: Mapping[str, Table],
+    plots: Mapping[str, Plot],
+    command: str,
+) -> None:
+    """`tables` and `plots` are those that have results. The plots' files must be written."""
+
+    def item(name: str, own: Table | Plot, file: str) -> dict[str, Any]:
+        target = f"results/{summary.config['study']}/{file}"
+        shown = {"name": name, "title": own.title, "note": own.note}
+        shown["command"] = command.replace(TARGET, target, 1)
+        if isinstance(own, Table):
+            return shown | {"rows": text_rows(own.cells)}
+        drawing = base64.b64encode((summary.folder / file).read_bytes()).decode()
+        return shown | {"svg": drawing, "inches": own.figure.get_figwidth()}
+
+    items = {name: item(name, table, f"tables/{name}.csv") for name, table in tables.items()}
+    items |= {name: item(name, plot, f"figures/{name}.svg") for name, plot in plots.items()}
+    judged = [judge(claim, summary) for section in sections for claim in section.claims]
+    opening = next((section.opening for section in sections if section.opening), None)
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,
@@ -31,43 +52,33 @@ def write_report(summary: Summary, outline: Sequence[Section]) -> None:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters["figure"] = _number
+    environment.globals.update(figures_of=figures_of, without_rows=without_rows, tally=tally)
     page = environment.get_template("page.html.jinja").render(
         config=summary.config,
         settings=yaml.safe_dump(summary.config, sort_keys=False, default_flow_style=None),
         provenance=summary.provenance,
-        claims=read_frame(summary.folder / "claims.csv").fillna("").to_dict("records"),
+        opening=opening,
+        findings=findings_of(opening, summary) if opening else [],
+        groups={kind: [own for own in judged if own.claim.kind == kind] for kind in KINDS},
         warnings=warnings_of(summary),
-        published=figures.get("published"),
-        sections=sections,
-        titles=titles,
+        sections=[
+            (own, [name for name in (*own.tables, *own.figures) if name not in _LEADING_FIGURES])
+            for own in sections
+        ],
+        items=items,
+        forest=items.get(FOREST),
     )
     write_text(summary.folder / "report.html", page)
 
 
-def _figures(folder: Path) -> dict[str, dict[str, str]]:
-    figures = json.loads((folder / CAPTIONS).read_bytes())
-    for name, figure in figures.items():
-        drawing = (folder / "figures" / f"{name}.svg").read_bytes()
-        figure |= {"name": name, "svg": base64.b64encode(drawing).decode()}
-    return figures
+def findings_of(opening: Opening, summary: Summary) -> list[str]:
+    sentences = []
+    for finding in opening.findings:
+        with suppress(NoResults):
+            sentences.append(finding(summary))
+    return sentences
 
 
-def _section(section: Section, summary: Summary, figures: dict[str, Any]) -> dict[str, Any]:
-    tables = []
-    for name, build in section.tables.items():
-        table = build_table(name, build, summary)
-        rows = text_rows(table.cells)
-        tables.append({"name": name, "title": table.title, "note": table.note, "rows": rows})
-    return {
-        "title": section.title,
-        "introduction": section.introduction,
-        "tables": tables,
-        "figures": [figures[name] for name in section.figures if name != "published"],
-    }
-
-
-def _number(value: float | str) -> str:
-    if isinstance(value, str):
-        return "–"
-    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
+def tally(judged: Sequence[Judgement]) -> str:
+    counts = Counter(own.verdict for own in judged)
+    return "; ".join(f"{verdict}: {counts[verdict]}" for verdict in VERDICTS if counts[verdict])

@@ -31,6 +31,15 @@ class Plot:
 
 
 @dataclass(frozen=True)
+class Opening:
+    """A report's first screen. Each finding is a plain sentence, or raises NoResults."""
+
+    about: str
+    findings: Sequence[Callable[[Summary], str]]
+    terms: Mapping[str, str]
+
+
+@dataclass(frozen=True)
 class Section:
     """Tables and figures go by their file names, which are unique within a study.
 
@@ -43,3 +52,4 @@ class Section:
     claims: Sequence[Claim] = ()
     headline: str | None = None
     introduction: str = ""
+    opening: Opening | None = None

@@ -7,7 +7,8 @@ COLOURS = ("#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7", "#56B4E9", "#0
 MARKERS = ("o", "s", "^", "D", "v", "P", "X")
 HEAT = "cividis"
 GREY = "#666666"
-WIDTH_INCHES = 7.0
+# At this width, 9-point text stays legible on a phone. Wider figures scroll there.
+NARROW_INCHES, WIDE_INCHES = 4.4, 7.0
 
 
 def plot_style() -> AbstractContextManager[None]:
@@ -31,11 +32,13 @@ def plot_style() -> AbstractContextManager[None]:
     return matplotlib.rc_context(settings)
 
 
-def new_figure(rows: int = 1, columns: int = 1, height: float = 3.2, **sharing: Any) -> Any:
-    """A page-wide figure and the flat list of its axes."""
+def new_figure(
+    rows: int = 1, columns: int = 1, height: float = 3.2, wide: bool = False, **sharing: Any
+) -> Any:
+    """A figure and the flat list of its axes."""
     from matplotlib.figure import Figure
 
-    figure = Figure(figsize=(WIDTH_INCHES, height), layout="constrained")
+    figure = Figure(figsize=(WIDE_INCHES if wide else NARROW_INCHES, height), layout="constrained")
     return figure, list(figure.subplots(rows, columns, squeeze=False, **sharing).flat)
 
 

@@ -10,7 +10,7 @@ from termwise.reporting.neighbors.outline import knn_section
 from termwise.reporting.section import Section
 from termwise.studies.classifier_benchmark.outline import contest_sections
 from termwise.studies.elsa_thesis.outline import thesis_sections
-from termwise.studies.soft_cosine.outline import paper_section
+from termwise.studies.soft_cosine.outline import paper_sections
 
 
 def sections_of(config: Mapping[str, Any]) -> list[Section]:
@@ -18,7 +18,7 @@ def sections_of(config: Mapping[str, Any]) -> list[Section]:
     if config["reproduces"] == "thesis":
         sections += thesis_sections()
     if config["reproduces"] == "soft-cosine":
-        sections.append(paper_section(config))
+        sections += paper_sections(config)
     if config.get("contest"):
         sections += contest_sections(config)
     if config.get("comparison") or (config["reproduces"] == "nothing" and shares_splits(config)):

@@ -41,7 +41,7 @@ def add_linear_jobs(plan: Plan) -> None:
         for _, _, key in _jobs(plan, experiment, task)
     }
     for experiment, task in pairs:
-        unusual = {key: experiment[key] for key in _USUAL if experiment[key] != _USUAL[key]}
+        unusual = departures(experiment)
         columns = {"experiment": experiment["name"], "protocol": experiment["protocol"], **unusual}
         splits = _splits(plan, experiment, task)
         if "slice" not in experiment:
@@ -54,6 +54,12 @@ def add_linear_jobs(plan: Plan) -> None:
                 plan.add(
                     experiment.get("slice", task), path, task=task, method=name, **scheme, **columns
                 )
+
+
+def departures(experiment: Experiment) -> dict[str, Any]:
+    return {
+        key: experiment[key] for key, usual in _USUAL.items() if experiment.get(key, usual) != usual
+    }
 
 
 def _splits(plan: Plan, experiment: Experiment, task: str) -> str:

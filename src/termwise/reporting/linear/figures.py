@@ -33,7 +33,7 @@ def weight_histogram(summary: Summary, **setting: Any) -> Plot:
     for axes, words in panels:
         axes.hist(words["weight"], bins=10, edgecolor="white")
         log_scale(axes, "y")
-        axes.set_xlabel("learned weight w'")
+        axes.set_xlabel("weight w'")
     panels[0][0].set_ylabel("words")
     panels[0][0].set_ylim(bottom=0.5)
     note = f"One split. Every word starts at 1. {_words(setting)}"

@@ -12,7 +12,7 @@ from termwise.reporting.section import Plot
 from termwise.reporting.style import COLOURS, new_figure
 from termwise.reporting.summary import Summary
 
-_PANELS_ACROSS = 3
+_PANELS_ACROSS = 2
 
 
 def test_error(summary: Summary, experiment: str) -> Plot:

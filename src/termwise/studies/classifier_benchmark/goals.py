@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from functools import partial
 from math import isnan, nan
 
-from termwise.reporting.claims import MAIN, Claim, Finding, least, listing
+from termwise.reporting.claims import MAIN, Claim, Finding, found, in_words, judge, least, listing
 from termwise.reporting.contest.standings import HELD_OUT, Standings
 from termwise.reporting.labels import label
+from termwise.reporting.section import Opening
 from termwise.reporting.summary import NoResults, Summary
 from termwise.statistics.verdicts import above, every
 
@@ -22,7 +23,8 @@ def _lead(summary: Summary, method: str, peers: Sequence[str], margin: float) ->
     if any(isnan(gap.value) for gap in gaps.values()):
         raise NoResults("a fit failed")
     smallest = least(gaps)
-    detail = f"On {', '.join(tasks)}, the estimate {'meets' if smallest.value > margin else 'misses'} the goal."
+    does = "meets" if smallest.value > margin else "misses"
+    detail = f"On {' and '.join(tasks)}, the estimate {does} the goal."
     if len(peers) > 1:
         detail += f" The lead over each: {listing(gaps)}."
     return Finding(nan, False, smallest, every(*(above(g, margin) for g in gaps.values())), detail)
@@ -66,4 +68,45 @@ GOALS = (
         "wordsum_vectors",
         ("nb_plus_vectors",),
     ),
+)
+
+
+def _sentence(goal: Claim, ours: str, rival: str, aim: str, summary: Summary) -> str:
+    lead, verdict = in_words(found(goal, summary).fair), judge(goal, summary).verdict
+    return f"{ours}, wordsum is {lead} {rival} (our goal of {aim}: {verdict})."
+
+
+OPENING = Opening(
+    "wordsum is termwise's own classifier: it decides by a sum of learned scores for a text's "
+    "words, word pairs and word pieces. We set it against established methods on seven datasets. "
+    "Its development saw five of them, so the verdicts rest on the other two: REUTERS and 20NEWS.",
+    (
+        partial(
+            _sentence,
+            GOALS[0],
+            "Without pretrained word vectors",
+            "the best peer that has none",
+            "a lead",
+        ),
+        partial(
+            _sentence,
+            GOALS[1],
+            "With them",
+            "NBSVM, a support vector machine on naive Bayes features",
+            "1.5 points",
+        ),
+        partial(
+            _sentence,
+            GOALS[2],
+            "With them",
+            "a peer that adds such features' margins to the vectors'",
+            "a lead",
+        ),
+    ),
+    {
+        "Peer": "An established method. Each picks one of eight settings on validation data.",
+        "Word vectors": "Lists of numbers, learned from much text, that are close for like words.",
+        "Ablation": "wordsum with one part left out, which shows what that part earns.",
+        "Held-out": "Said of a dataset that wordsum's development never touched.",
+    },
 )

@@ -7,8 +7,9 @@ from termwise.reporting.contest import costs, roles
 from termwise.reporting.contest.standings import listed
 from termwise.reporting.labels import declared, in_order
 from termwise.reporting.section import Section
+from termwise.reporting.verdicts import verdict_section
 from termwise.studies.classifier_benchmark import tables
-from termwise.studies.classifier_benchmark.goals import GOALS
+from termwise.studies.classifier_benchmark.goals import GOALS, OPENING
 
 _CONTEST = "In a contest, each method tunes itself on validation data, and is tested once per fold."
 
@@ -30,7 +31,6 @@ def contest_sections(config: Mapping[str, Any]) -> list[Section]:
     results = Section(
         "The contest",
         {name: build for name, (build, is_wanted) in wanted.items() if is_wanted},
-        claims=GOALS if is_study else (),
         headline="contest_accuracy",
         introduction=" ".join(
             [_CONTEST, *(f"“{own.label}”: {own.about}" for own in peers if own.about)]
@@ -47,4 +47,5 @@ def contest_sections(config: Mapping[str, Any]) -> list[Section]:
     plot = Section(
         "Accuracy and time", figures={"accuracy_against_time": costs.accuracy_against_time}
     )
-    return [plot, results, cost]
+    goals = [verdict_section(GOALS, OPENING, [goal.id for goal in GOALS])] if is_study else []
+    return [*goals, plot, results, cost]

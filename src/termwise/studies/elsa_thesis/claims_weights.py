@@ -41,8 +41,8 @@ def _exposes_words(summary: Summary) -> Finding:
     )
     detail = (
         f"Two splits share {overlap.mean():.1f} of their ten highest words, "
-        f"{over_frequency.text(1, '')} more than words of like frequency would. Rank correlation is "
-        f"{real:.2f}, and {shuffled:.2f} with shuffled labels. Our lists share "
+        f"{over_frequency.text(1, '')} more than words of like frequency would. Rank correlation "
+        f"is {real:.2f}, and {shuffled:.2f} with shuffled labels. Our lists share "
         f"{_shared_with_thesis(summary):.1f} of ten words with the thesis's."
     )
     evidence = support_only(every(above(over_shuffled), above(over_frequency)))

@@ -4,56 +4,54 @@ import dataclasses
 from collections.abc import Callable
 from typing import Any
 
-import pandas as pd
-
-from termwise.reporting.linear.selection import means, pooled, pooled_by
+from termwise.reporting.labels import label as label_of
+from termwise.reporting.linear.selection import pooled, pooled_by
 from termwise.reporting.section import Plot
 from termwise.reporting.style import GREY, MARKERS, new_figure
 from termwise.reporting.summary import Summary
-from termwise.studies.elsa_thesis.scores import authors, grid, tuned_gain
+from termwise.studies.elsa_thesis.scores import beside_authors, protocol_note, tuned_gain
 
 
 def numbered(
     summary: Summary, draw: Callable[..., Plot], number: str, theirs: str, **setting: Any
 ) -> Plot:
     plot = draw(summary, method="elsa", dim=200, learning_rate=0.1, C=1, **setting)
-    title, note = f"Figure {number}. {plot.title}", f"{plot.note} In the thesis, {theirs}."
+    title, note = (
+        f"{plot.title} (after the thesis's Figure {number})",
+        f"{plot.note} In the thesis, {theirs}.",
+    )
     return dataclasses.replace(plot, title=title, note=note)
 
 
 def against_published(summary: Summary) -> Plot:
     figure, (axes,) = new_figure(height=4.6)
-    rates = (0.1, 0.01, 0.001)
-    comparisons = {
-        "eLSA": [(grid(summary, "elsa", learning_rate=r), authors("elsa", rate=r)) for r in rates],
-        "LSA": [(grid(summary, "lsa"), authors("lsa"))],
-        "BOW": [(grid(summary, "bow"), authors("bow"))],
-    }
-    for (name, sets), marker in zip(comparisons.items(), MARKERS, strict=False):
-        pairs = pd.concat(pd.DataFrame({"ours": means(a), "theirs": b}).dropna() for a, b in sets)
+    for (name, pairs), marker in zip(beside_authors(summary).items(), MARKERS, strict=False):
         distance = (pairs["ours"] - pairs["theirs"]).abs().mean()
-        label = f"{name}: {len(pairs)} settings, {distance:.2f} points apart on average"
+        label = f"{label_of(name, 'linear')}: {len(pairs)} settings, {distance:.2f} points apart"
         axes.scatter(
             pairs["theirs"], pairs["ours"], 12, marker=marker, alpha=0.6, lw=0, label=label
         )
     axes.axline((80, 80), slope=1, color=GREY, linewidth=0.8, zorder=0)
     axes.set(xlabel="published test accuracy, %", ylabel="our test accuracy, %")
-    axes.legend(loc="upper left", markerscale=1.6)
+    figure.legend(loc="outside upper center", markerscale=1.6)
     note = (
-        "Original protocol. The published means are the author's stored results, on other splits."
+        f"{protocol_note(summary)} The published means are the author's stored results, on other "
+        "splits. On the line, the two agree; the distances are means."
     )
     return Plot("Our accuracy against the thesis's", figure, note)
 
 
 def gain_by_task(summary: Summary) -> Plot:
-    figure, (axes,) = new_figure(height=4.4)
+    figure, (axes,) = new_figure(height=5)
     comparisons = {
         "over LSA, C = 1": tuned_gain(summary, C=1),
         "over LSA, C tuned": tuned_gain(summary),
         "over BOW, C tuned": tuned_gain(summary, "bow"),
     }
     for place, (label, gains) in enumerate(comparisons.items()):
-        estimates = {"all tasks": pooled(gains), **pooled_by(gains, "task")}
+        by_task = pooled_by(gains, "task")
+        estimates = {"all tasks": pooled(gains).estimate()}
+        estimates |= {task: mean.estimate(len(by_task)) for task, mean in by_task.items()}
         rows = [row + 0.24 * (place - 1) for row in range(len(estimates))]
         values = [estimate.value for estimate in estimates.values()]
         margins = [estimate.high - estimate.value for estimate in estimates.values()]
@@ -62,15 +60,15 @@ def gain_by_task(summary: Summary) -> Plot:
     axes.invert_yaxis()
     axes.axvline(0, color=GREY, linewidth=0.8, zorder=0)
     axes.set_xlabel("eLSA's gain, points of test accuracy")
-    figure.legend(loc="outside upper center", ncols=3)
+    figure.legend(loc="outside upper center", ncols=2)
     note = "Means over six schemes and ten splits. The 95% intervals hold jointly over the tasks."
     return Plot("What eLSA gains, by task", figure, note)
 
 
 def unstopped(summary: Summary) -> Plot:
     quantities = {
-        "train_loss": "training loss per document",
-        "test_loss": "test loss per document",
+        "train_loss": "training error",
+        "test_loss": "test error",
         "gradient_norm": "gradient norm",
         "weight_change": "change in w' per epoch",
     }
@@ -87,5 +85,9 @@ def unstopped(summary: Summary) -> Plot:
     for axes in panels[2:]:
         axes.set_ylim(bottom=0)
         axes.set_xlabel("epoch")
-    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside upper center", ncols=3)
-    return Plot("Training without the stop rule", figure, "Means over ten splits.")
+    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside upper center", ncols=2)
+    return Plot(
+        "Training without the stop rule",
+        figure,
+        "Means over the splits. The error is the thesis's squared error, per document.",
+    )

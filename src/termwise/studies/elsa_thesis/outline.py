@@ -1,13 +1,12 @@
 """The report's section on the thesis. It reads the experiments of studies/thesis.yaml by name."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import TypeVar
 
 from termwise.reporting.linear.figures import learning_curve, weight_histogram
 from termwise.reporting.section import Section
-from termwise.reporting.summary import Summary
+from termwise.reporting.verdicts import verdict_section
+from termwise.studies.design import on_whole_experiments
 from termwise.studies.elsa_thesis import (
     claims_baselines,
     claims_gain,
@@ -16,12 +15,12 @@ from termwise.studies.elsa_thesis import (
     fair_tables,
     figures,
 )
+from termwise.studies.elsa_thesis.opening import opening
 from termwise.studies.elsa_thesis.tables import numbered_tables
-
-Output = TypeVar("Output")
 
 _FAIR_TABLES = (
     fair_tables.main_question,
+    fair_tables.dimensions,
     fair_tables.controls,
     fair_tables.rates,
     fair_tables.steps,
@@ -35,24 +34,24 @@ _FAIR_TABLES = (
 )
 
 
-def _on_all_tasks(build: Callable[[Summary], Output]) -> Callable[[Summary], Output]:
-    def checked(summary: Summary) -> Output:
-        summary.require_all_tasks()
-        return build(summary)
-
-    return checked
+_GROUPS = (claims_gain, claims_training, claims_baselines, claims_weights)
+CLAIMS = {
+    claim.id: replace(claim, test=on_whole_experiments(claim.test))
+    for group in _GROUPS
+    for claim in group.CLAIMS
+}
 
 
 def thesis_sections() -> list[Section]:
-    groups = (claims_gain, claims_training, claims_baselines, claims_weights)
-    claims = [
-        replace(claim, test=_on_all_tasks(claim.test)) for group in groups for claim in group.CLAIMS
-    ]
+    plotted = ("E1", "E2", "E3", "E12", "E20", "E6", "E15")
+    verdicts = verdict_section(list(CLAIMS.values()), opening(CLAIMS), plotted)
     fair = Section(
         "Fair tests",
-        {table.__name__: _on_all_tasks(table) for table in _FAIR_TABLES},
-        {"gain_by_task": _on_all_tasks(figures.gain_by_task), "unstopped": figures.unstopped},
-        sorted(claims, key=lambda claim: int(claim.id[1:])),
+        {table.__name__: on_whole_experiments(table) for table in _FAIR_TABLES},
+        {
+            "gain_by_task": on_whole_experiments(figures.gain_by_task),
+            "unstopped": figures.unstopped,
+        },
         headline="main_question",
     )
     curve = partial(figures.numbered, draw=learning_curve, experiment="rates")
@@ -79,4 +78,4 @@ def thesis_sections() -> list[Section]:
         introduction="Published figures are from V. Macko, Improving LSA word weights for document "
         "classification, master's thesis, Comenius University, 2018.",
     )
-    return [fair, original]
+    return [verdicts, fair, original]

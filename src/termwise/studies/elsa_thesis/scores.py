@@ -1,12 +1,14 @@
 """The comparisons that the thesis's tables and claims share. All values are in points."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import pandas as pd
 
-from termwise.reporting.linear.selection import chosen
-from termwise.reporting.summary import Summary
+from termwise.experiments.linear.plan import departures
+from termwise.reporting.linear.selection import chosen, means
+from termwise.reporting.summary import NoResults, Summary
 from termwise.studies.published import published
 
 FEW_TASKS = ("CR", "MR", "TREC-DESC")
@@ -22,6 +24,23 @@ _CELL = ("task", "scheme", "dim")
 
 def thesis(sections: str) -> str:
     return f"Macko (2018): {sections}"
+
+
+def _comparable(summary: Summary) -> list[dict[str, Any]]:
+    """The experiments that leave the thesis's data and training alone, by its protocol if any."""
+    plain = [own for own in summary.config["linear"] if not departures(own)]
+    return [own for own in plain if own["protocol"] == "original"] or plain
+
+
+def as_in_thesis(summary: Summary) -> dict[str, Any]:
+    """Selects the fits that can stand beside the published ones, whatever the study calls them."""
+    return {"experiment": [own["name"] for own in _comparable(summary)], "C": 1}
+
+
+def protocol_note(summary: Summary) -> str:
+    if all(own["protocol"] == "original" for own in _comparable(summary)):
+        return "Original protocol."
+    return "Ours is the final model at C = 1; the thesis averages eLSA's last ten epochs."
 
 
 def grid(summary: Summary, method: str, **where: Any) -> pd.Series:
@@ -74,3 +93,24 @@ def authors(model: str, split: str = "test", rate: float | None = None) -> pd.Se
     rows = published("elsa_author_results").query("model == @model and split == @split")
     rows = rows if rate is None else rows[rows["beta"] == rate]
     return 100 * rows.set_index(list(_CELL[:2] if model == "bow" else _CELL))["value"]
+
+
+def beside_authors(summary: Summary) -> dict[str, pd.DataFrame]:
+    """By method: `ours` and `theirs`, for every setting that both ran."""
+    found: dict[str, list[pd.DataFrame]] = {}
+    for method, rate in (
+        ("elsa", 0.1),
+        ("elsa", 0.01),
+        ("elsa", 0.001),
+        ("lsa", None),
+        ("bow", None),
+    ):
+        theirs = authors(method, rate=rate)
+        where = as_in_thesis(summary) | ({"learning_rate": rate, "steps": 1} if rate else {})
+        with suppress(NoResults):
+            ours = means(chosen(summary, theirs.index.names, method=method, **where))
+            if len(both := pd.DataFrame({"ours": ours, "theirs": theirs}).dropna()):
+                found.setdefault(method, []).append(both)
+    if not found:
+        raise NoResults
+    return {method: pd.concat(frames) for method, frames in found.items()}

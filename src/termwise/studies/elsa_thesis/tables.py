@@ -11,9 +11,10 @@ from termwise.reporting.linear.selection import chosen, means
 from termwise.reporting.linear.tables import extreme_words, word_cells
 from termwise.reporting.section import Table
 from termwise.reporting.summary import NoResults, Summary
+from termwise.studies.elsa_thesis.scores import as_in_thesis, protocol_note
 from termwise.studies.published import published
 
-_NOTE = "Ours, then the thesis's published figure in brackets. Original protocol."
+_NOTE = "Ours, then the thesis's published figure in brackets."
 _HEADINGS = {"dim": "k", "steps": "m"}
 _MODELS = {
     "bow": "BOW",
@@ -50,9 +51,15 @@ def _in_order(number: str) -> tuple[str, int]:
     return chapter, int(index)
 
 
+def _titled(title: str, number: str) -> str:
+    return f"{title} (after the thesis's Table {number})"
+
+
 def _beside(title: str, data: pd.DataFrame, rows: list[str], digits: Any, note: str = "") -> Table:
     """`data` has the `rows` columns, `task`, `ours` and `value`, which is the published figure."""
     data = data.rename(columns={"value": "published"})
+    if data["ours"].isna().all():
+        raise NoResults(title)
     cells: dict[tuple, dict[str, Any]] = {}
     for row, places in zip(
         data.to_dict("records"), np.broadcast_to(digits, len(data)), strict=True
@@ -72,7 +79,7 @@ def _statistics(summary: Summary, number: str, theirs: pd.DataFrame) -> Table:
     values = [ours[name].get(task) for task, name in zip(tasks, theirs["statistic"], strict=True)]
     fractional = theirs["statistic"].isin(["mean_length", "majority_share"])
     data = theirs.assign(ours=values, statistic=theirs["statistic"].str.replace("_", " "))
-    return _beside(f"Table {number}. Dataset statistics", data, ["statistic"], 2 * fractional)
+    return _beside(_titled("Dataset statistics", number), data, ["statistic"], 2 * fractional)
 
 
 def our_cells(summary: Summary, theirs: pd.DataFrame) -> pd.DataFrame:
@@ -94,18 +101,14 @@ def our_cells(summary: Summary, theirs: pd.DataFrame) -> pd.DataFrame:
 
 
 def _mean_scores(summary: Summary, row: Any, split: Any) -> pd.Series:
-    where = {"experiment": "grid", "method": row["model"]}
+    where = as_in_thesis(summary) | {"method": row["model"]}
     by = ["task", "scheme", "dim"]
     if row["model"] == "bow":
         by = ["task", "scheme"]
     elif row["model"] == "elsa":
-        where |= {
-            "experiment": ["grid", "steps"],
-            "learning_rate": row["beta"],
-            "steps": row["steps"],
-        }
+        where |= {"learning_rate": row["beta"], "steps": row["steps"]}
     elif row["model"] != "lsa":
-        where["experiment"], by = "vectors", ["task", "classifier", "dim"]
+        by = ["task", "classifier", "dim"]
     return means(chosen(summary, by, split, **where)) / 100
 
 
@@ -120,13 +123,15 @@ def _accuracies(summary: Summary, number: str, theirs: pd.DataFrame) -> Table:
     title = " ".join(
         filter(None, [_MODELS[first["model"]], "accuracy", _RELATIVE_TO.get(first["relative_to"])])
     )
-    title = ", ".join([f"Table {number}. {title}", *setting])
-    note = "Our vectors are en_core_web_lg's." if first["model"] == "pretrained" else ""
+    title = _titled(", ".join([title, *setting]), number)
+    note = protocol_note(summary) + " Our vectors are en_core_web_lg's." * (
+        first["model"] == "pretrained"
+    )
     return _beside(title, our_cells(summary, theirs), rows, int(first["decimals"]), note)
 
 
 def _grid(summary: Summary, number: str, theirs: pd.DataFrame) -> Table:
-    ours = summary.scores(experiment="grid", method="elsa").rename(
+    ours = summary.scores(**as_in_thesis(summary), method="elsa", steps=1).rename(
         columns={"learning_rate": "beta"}
     )
     rows = [
@@ -139,15 +144,15 @@ def _grid(summary: Summary, number: str, theirs: pd.DataFrame) -> Table:
     ]
     settings = len(ours.drop_duplicates(["task", "scheme", "dim", "beta"]))
     note = f"{settings} settings were run, in {len(ours)} fits."
-    return Table(f"Table {number}. The grid", pd.DataFrame(rows), note)
+    return Table(_titled("The grid", number), pd.DataFrame(rows), note)
 
 
 def _epochs(summary: Summary, number: str, theirs: pd.DataFrame) -> Table:
     setting = {"method": "elsa", "scheme": "none", "dim": 200, "learning_rate": 0.1}
-    fits = summary.rows("fits", experiment=["grid", "steps"], **setting)
+    fits = summary.rows("fits", **as_in_thesis(summary), **setting)
     ours = np.floor(fits.groupby(["task", "steps"])["epochs"].mean()).rename("ours")
     data = theirs.join(ours, on=["task", "steps"])
-    return _beside(f"Table {number}. Epochs with m steps in each", data, ["steps"], 0)
+    return _beside(_titled("Epochs with m steps in each", number), data, ["steps"], 0)
 
 
 def _top_words(summary: Summary, number: str, theirs: pd.DataFrame) -> Table:
@@ -160,5 +165,5 @@ def _top_words(summary: Summary, number: str, theirs: pd.DataFrame) -> Table:
             raise NoResults(number)
         cells[f"{end}, ours"] = word_cells(ours["word"], ours["weight"])
         cells[f"{end}, published"] = word_cells(listed["word"], listed["value"])
-    title = f"Table {number}. The highest and lowest weights on {task} under {scheme}"
+    title = _titled(f"The highest and lowest weights on {task} under {scheme}", number)
     return Table(title, pd.DataFrame(cells), "One split each. Ours has k = 200 and rate 0.1.")

@@ -59,7 +59,8 @@ def _similarities_matter(summary: Summary) -> Finding:
     over_shuffled = over_runs(summary, [(WIDE, "scm_shuffled"), _SMALL_GRID], np.subtract)
     detail = (
         f"Of regularized SCM's {whole:.2f} points over plain SCM, tf-idf cosine gains "
-        f"{by_tfidf:.2f} with no similarities. Over shuffled vectors it gains {over_shuffled.text()}."
+        f"{by_tfidf:.2f} with no similarities. Over shuffled vectors, SCM gains "
+        f"{over_shuffled.text()}."
     )
     return Finding(np.nan, False, share.estimate(), above(share, 50), detail)
 

@@ -31,7 +31,8 @@ from termwise.studies.soft_cosine.comparisons import (
 MAIN_QUESTION = "Does regularized SCM beat tf-idf cosine?"
 MAIN_NOTE = (
     "Intervals are paired by split, allowing for overlap, or by document where the test set is "
-    "fixed. Those of the datasets hold jointly at 95%. The mean's includes the variance between training runs."
+    "fixed. Those of the datasets hold jointly at 95%. "
+    "The mean's includes the variance between training runs."
 )
 
 _FACTORS = {

@@ -23,24 +23,27 @@ def confusion_matrix(run: Run) -> np.ndarray:
 
 def confusion(summary: Summary, task: str) -> Plot:
     theirs = published("soft_cosine_test_error").set_index(["dataset", "method"])["error_pct"]
-    longest_name = max(map(len, run_of(summary, PLAIN, task).classes))
-    figure, panels = new_figure(1, 2, 3.5 + 0.03 * longest_name, sharey=True)
+    classes = run_of(summary, PLAIN, task).classes
+    few = len(classes) <= _MOST_NUMBERED_CLASSES
+    height = 2 + len(classes) * (0.5 if few else 0.29) + 0.06 * max(map(len, classes))
+    figure, panels = new_figure(2, 1, height, sharex=True)
     for axes, arm in zip(panels, (PLAIN, REGULARIZED), strict=True):
         run = run_of(summary, arm, task)
         shares, places = confusion_matrix(run), np.arange(len(run.classes))
         image = axes.imshow(shares, vmin=0, vmax=1, aspect="auto", interpolation="none")
-        few = len(places) <= _MOST_NUMBERED_CLASSES
-        axes.set_xticks(places, run.classes, rotation=90, fontsize=8 if few else 6)
-        axes.set_yticks(places, run.classes, fontsize=8 if few else 6)
+        axes.set_xticks(places, run.classes, rotation=90, fontsize=8.5)
+        axes.set_yticks(places, run.classes, fontsize=8.5)
         title = f"{knn_label(arm[1])}\nerror {100 * run.wrong.mean():.1f}%"
         if (task, arm[1]) in theirs:
             title += f", published {theirs[task, arm[1]]:.1f}%"
-        axes.set(title=title, xlabel="predicted class")
+        axes.set(title=title, ylabel="true class")
         for (row, column), share in np.ndenumerate(shares if few else []):
             style = {"ha": "center", "va": "center", "color": "black" if share > 0.5 else "white"}
-            axes.text(column, row, f"{100 * share:.0f}", fontsize=7, **style)
-    panels[0].set_ylabel("true class")
-    figure.colorbar(image, ax=panels, shrink=0.6, format=lambda share, _: f"{share:.0%}")
+            axes.text(column, row, f"{100 * share:.0f}", fontsize=8.5, **style)
+    panels[-1].set_xlabel("predicted class")
+    figure.colorbar(
+        image, ax=panels, location="top", pad=0.02, format=lambda share, _: f"{share:.0%}"
+    )
     note = "Each row sums to 100%." + stand_in_note(summary)
     return Plot(f"Confusion matrices on {task}", figure, note)
 
@@ -48,7 +51,7 @@ def confusion(summary: Summary, task: str) -> Plot:
 def document_maps(summary: Summary, dimensions: int) -> Plot:
     tasks, arms = tasks_run(summary, PAPER), (PLAIN, REGULARIZED, IDENTITY)
     options = {"subplot_kw": {"projection": "3d"}} if dimensions == 3 else {}
-    figure, panels = new_figure(len(tasks), len(arms), 1.75 * len(tasks), **options)
+    figure, panels = new_figure(len(tasks), len(arms), 1.65 * len(tasks), **options)
     coordinates = ["x3", "y3", "z3"] if dimensions == 3 else ["x", "y"]
     cases = [(task, method) for task in tasks for _, method in arms]
     for axes, (task, method) in zip(panels, cases, strict=True):
@@ -56,8 +59,8 @@ def document_maps(summary: Summary, dimensions: int) -> Plot:
         for label, own in points.groupby("class_index"):
             turn, colour = divmod(int(label), len(COLOURS))
             style = {"color": COLOURS[colour], "marker": MARKERS[turn % len(MARKERS)]}
-            axes.scatter(*own[coordinates].T.to_numpy(), s=6, lw=0, rasterized=True, **style)
-        axes.set_title(f"{task}: {knn_label(method)}", fontsize=8)
+            axes.scatter(*own[coordinates].T.to_numpy(), s=4, lw=0, rasterized=True, **style)
+        axes.set_title(f"{task}\n{knn_label(method).split(' (')[0]}", fontsize=8.5)
         if dimensions == 3:
             axes.set(xticks=[], yticks=[], zticks=[])
         else:

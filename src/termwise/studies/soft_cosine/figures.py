@@ -1,5 +1,6 @@
 """The paper's charts about error and speed, with the published numbers beside ours."""
 
+from textwrap import fill
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from termwise.reporting.neighbors.figures import error_panels
 from termwise.reporting.neighbors.tables import sample_note, stand_in_note
 from termwise.reporting.section import Plot
 from termwise.reporting.style import COLOURS, GREY, MARKERS, log_scale, new_figure
-from termwise.reporting.summary import Summary
+from termwise.reporting.summary import NoResults, Summary
 from termwise.studies.soft_cosine.control_tables import MAIN_NOTE, MAIN_QUESTION, main_gains
 from termwise.studies.soft_cosine.measurements import SCALING_LABELS, SPEED_LABELS, slopes
 from termwise.studies.soft_cosine.paper_methods import PAPER_METHODS
@@ -27,7 +28,9 @@ _THEIRS = _OURS | {"marker": "x", "color": COLOURS[1], "markersize": 6, "label":
 
 def against_published(summary: Summary) -> Plot:
     data = errors_beside_published(summary).dropna(subset="published_pct")
-    figure, (axes,) = new_figure(height=4.4)
+    if data.empty:
+        raise NoResults
+    figure, (axes,) = new_figure(height=5.8)
     top = 1.05 * data[["error_pct", "published_pct"]].to_numpy().max()
     axes.plot([0, top], [0, top], color=GREY, linewidth=0.8)
     colours = dict(zip(data["task"].unique(), COLOURS, strict=False))
@@ -42,7 +45,7 @@ def against_published(summary: Summary) -> Plot:
         axes.plot([], [], marker, color=GREY, label=knn_label(method))
     axes.set(xlabel="published test error, %", ylabel="our test error, %", aspect="equal")
     axes.set(xlim=(0, top), ylim=(0, top))
-    figure.legend(loc="outside right center")
+    figure.legend(loc="outside lower center", ncols=2)
     note = "Seven methods on each dataset. On the line, the two agree." + stand_in_note(summary)
     return Plot("Our test errors against the published ones", figure, note)
 
@@ -59,8 +62,8 @@ def test_error(summary: Summary) -> Plot:
     return Plot("Test error", figure, note + stand_in_note(summary))
 
 
-def _rows(labels: list[str]) -> tuple[Any, Any, np.ndarray]:
-    figure, (axes,) = new_figure(height=1 + 0.24 * len(labels))
+def _rows(labels: list[str], inches: float = 0.24) -> tuple[Any, Any, np.ndarray]:
+    figure, (axes,) = new_figure(height=1 + inches * len(labels))
     places = np.arange(len(labels))
     axes.set_yticks(places, labels)
     axes.set_ylim(len(labels) - 0.5, -0.5)
@@ -87,12 +90,12 @@ def relative_error(summary: Summary) -> Plot:
 
 def speed(summary: Summary) -> Plot:
     data = speeds_beside_published(summary)
-    figure, axes, places = _rows([SPEED_LABELS[name] for name in data["method"]])
+    figure, axes, places = _rows([fill(SPEED_LABELS[name], 20) for name in data["method"]], 0.34)
     axes.plot(data["ours"], places, **_OURS)
     axes.plot(data["published"], places, **_THEIRS)
     log_scale(axes, "x")
-    axes.xaxis.get_major_locator().set_params(numticks=6)
-    axes.set_xlabel("pairs of documents per second and core")
+    axes.xaxis.get_major_locator().set_params(numticks=4)
+    axes.set_xlabel("pairs per second and core")
     figure.legend(loc="outside upper center", ncols=2)
     return Plot("Speed", figure, SPEED_NOTE + stand_in_note(summary))
 
@@ -100,15 +103,14 @@ def speed(summary: Summary) -> Plot:
 def gain_over_identity(summary: Summary) -> Plot:
     data = main_gains(summary)
     figure, axes, _ = _rows(list(data["task"]))
-    axes.axvspan(-1, 1, color="0.95")
     axes.axvline(0, color=GREY, linewidth=0.8)
     _intervals(axes, data, "gain")
-    axes.set_xlabel("error of tf-idf cosine minus that of regularized SCM, points")
-    return Plot(MAIN_QUESTION, figure, f"{MAIN_NOTE} The band is ±1 point.")
+    axes.set_xlabel("SCM's gain in accuracy, points")
+    return Plot(MAIN_QUESTION, figure, MAIN_NOTE)
 
 
 def scaling(summary: Summary) -> Plot:
-    figure, (axes,) = new_figure()
+    figure, (axes,) = new_figure(height=3.8)
     for (name, slope), marker in zip(slopes(summary).items(), MARKERS, strict=False):
         times = 1e6 * summary.rows("scaling", measure=name).groupby("words")["seconds"].median()
         axes.plot(times, marker=marker, label=f"{SCALING_LABELS[name]}: slope {slope.value:.2f}")
@@ -117,6 +119,6 @@ def scaling(summary: Summary) -> Plot:
     axes.set_xticks(times.index)
     axes.set_xticks([], minor=True)
     axes.set(xlabel="distinct words per document", ylabel="microseconds per pair")
-    figure.legend(loc="outside upper center", ncols=2)
+    figure.legend(loc="outside upper center")
     note = "Random documents. Sparse SCM runs in a batch; the others solve one pair at a time."
     return Plot("Time per pair of documents against their length", figure, note)

@@ -1,13 +1,16 @@
 """The soft cosine paper's part of the report."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from termwise.reporting.section import Section
+from termwise.reporting.verdicts import verdict_section
+from termwise.studies.design import on_whole_experiments
 from termwise.studies.soft_cosine import (
-    claims_classification,
-    claims_methods,
+    claims_ours,
+    claims_slides,
     control_tables,
     document_figures,
     figures,
@@ -16,21 +19,20 @@ from termwise.studies.soft_cosine import (
     word_tables,
 )
 from termwise.studies.soft_cosine.comparisons import PAPER
+from termwise.studies.soft_cosine.opening import opening
 
-_INTRODUCTION = (
-    "Novotný (2019) classifies documents by their nearest neighbours under the soft cosine measure "
-    "(SCM) and the word mover's distance (WMD). Quantized vectors have one bit per value. "
-    "Orthogonalized SCM uses a sparse word similarity matrix S. Regularized SCM does both, and "
-    "plain SCM neither."
-)
+CLAIMS = {
+    claim.id: replace(claim, test=on_whole_experiments(claim.test))
+    for claim in (*claims_slides.CLAIMS, *claims_ours.CLAIMS)
+}
 
 
-def paper_section(config: Mapping[str, Any]) -> Section:
+def paper_sections(config: Mapping[str, Any]) -> list[Section]:
     tasks = [task for one in config["knn"] if one["name"] == PAPER for task in one["tasks"]]
     own_tables = {
-        "main_question": control_tables.main_question,
+        "main_question": on_whole_experiments(control_tables.main_question),
         "test_error": tables.test_error,
-        "relative_error": tables.relative_error,
+        "relative_error": on_whole_experiments(tables.relative_error),
         "significance": tables.significance,
         "against_wmd": control_tables.against_wmd,
         "bits": control_tables.bits,
@@ -46,9 +48,9 @@ def paper_section(config: Mapping[str, Any]) -> Section:
         "dataset_sizes": tables.dataset_sizes,
     }
     own_figures: dict[str, Any] = {
-        "gain_over_identity": figures.gain_over_identity,
+        "gain_over_identity": on_whole_experiments(figures.gain_over_identity),
         "test_errors": figures.test_error,
-        "relative_errors": figures.relative_error,
+        "relative_errors": on_whole_experiments(figures.relative_error),
         "speeds": figures.speed,
         "scaling": figures.scaling,
         **{f"confusion_{task}": partial(document_figures.confusion, task=task) for task in tasks},
@@ -58,15 +60,15 @@ def paper_section(config: Mapping[str, Any]) -> Section:
         "word_matrices": word_figures.word_matrices,
         "cosine_histogram": word_figures.cosine_histogram,
     }
-    claims = (*claims_classification.CLAIMS, *claims_methods.CLAIMS)
-    return Section(
-        "The soft cosine paper",
+    evidence = Section(
+        "The slides' tables and figures, and the controls",
         _prefixed(own_tables),
         {"published": figures.against_published, **_prefixed(own_figures)},
-        sorted(claims, key=lambda claim: int(claim.id[1:])),
         headline="paper_test_error",
-        introduction=_INTRODUCTION,
+        introduction="Published figures are from V. Novotný's slides (2019) and his stored results.",
     )
+    plotted = ("S1", "S2", "S11", "S3")
+    return [verdict_section(list(CLAIMS.values()), opening(CLAIMS), plotted), evidence]
 
 
 def _prefixed(items: Mapping[str, Any]) -> dict[str, Any]:

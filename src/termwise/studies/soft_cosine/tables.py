@@ -102,8 +102,8 @@ def speeds_beside_published(summary: Summary) -> pd.DataFrame:
 
 
 SPEED_NOTE = (
-    "Ours is CPU time on one thread, with weighting. PyEMD's is the time inside its C++ solver. The slides ran "
-    "on a 2.26 GHz Xeon X7560."
+    "Ours is CPU time on one thread, with weighting. PyEMD's is the time inside its "
+    "C++ solver. The slides ran on a 2.26 GHz Xeon X7560."
 )
 
 

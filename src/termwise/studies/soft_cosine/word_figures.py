@@ -18,20 +18,19 @@ _MATRICES = {
     "sparse_alone": "sparse, built on these words",
 }
 # The width and height of a letter, as shares of a map.
-_LETTER_SHARE = (0.024, 0.045)
+_LETTER_SHARE = (0.021, 0.05)
 _VISIBLE_SHARE = 1e-5
 _NOTE = "At 32 bits, with t = 0 and o = 1. The sparse matrices have C = 100, Sym, Dom and Idf."
 
 
 def word_maps(summary: Summary) -> Plot:
-    figure, panels = new_figure(2, 2, 7)
-    for axes, (name, title) in zip(panels, _MATRICES.items(), strict=False):
+    figure, panels = new_figure(3, 1, 11)
+    for axes, (name, title) in zip(panels, _MATRICES.items(), strict=True):
         points = summary.rows("word_maps", matrix=name)
         axes.scatter(points["x"], points["y"], s=6)
         _label(axes, points)
         axes.set(title=title, xticks=[], yticks=[])
         axes.margins(0.12)
-    panels[-1].set_axis_off()
     return Plot("t-SNE of the commonest words", figure, f"{_NOTE} Distances are 1 - S.")
 
 
@@ -47,22 +46,21 @@ def _label(axes: Any, points: pd.DataFrame) -> None:
             y -= line / 2
         taken.append((left, right, y))
         axes.plot([row.x, left], [row.y, y], color=GREY, linewidth=0.3)
-        axes.text(left, y, row.word, fontsize=7, va="center")
+        axes.text(left, y, row.word, fontsize=8.5, va="center")
 
 
 def word_matrices(summary: Summary) -> Plot:
-    figure, panels = new_figure(2, 2, 7.4)
-    for axes, (name, title) in zip(panels, _MATRICES.items(), strict=False):
+    figure, panels = new_figure(3, 1, 19.5, wide=True)
+    for axes, (name, title) in zip(panels, _MATRICES.items(), strict=True):
         entries = summary.rows("word_matrices", matrix=name)
         words = entries["word"].unique()
         values = entries["value"].to_numpy().reshape(len(words), -1)
         image = axes.imshow(values, vmin=0, vmax=1, interpolation="none")
-        axes.set_xticks(np.arange(len(words)), words, rotation=90, fontsize=5)
-        axes.set_yticks(np.arange(len(words)), words, fontsize=5)
+        axes.set_xticks(np.arange(len(words)), words, rotation=90, fontsize=8.5)
+        axes.set_yticks(np.arange(len(words)), words, fontsize=8.5)
         axes.tick_params(length=1)
         axes.set_title(title)
-    panels[-1].set_axis_off()
-    figure.colorbar(image, cax=panels[-1].inset_axes((0.1, 0.1, 0.06, 0.8)), label="similarity")
+    figure.colorbar(image, ax=panels, location="top", shrink=0.5, pad=0.01, label="similarity")
     return Plot("Similarities of the commonest words", figure, _NOTE)
 
 
@@ -88,6 +86,6 @@ def cosine_histogram(summary: Summary) -> Plot:
             theirs[known_as, "mean"], color=colour, linestyle="--", label=f"{name}, published mean"
         )
     axes.set(xlabel="cosine", ylabel="pairs of words, %")
-    axes.legend()
+    figure.legend(loc="outside upper center", ncols=2)
     note = "All pairs of a sample of words." + stand_in_note(summary)
     return Plot("Cosines between words", figure, note)

@@ -1,0 +1,90 @@
+"""The first screen of the soft cosine report."""
+
+from collections.abc import Mapping
+from math import floor, log10
+
+from termwise.reporting.claims import HOLDS, STAND_INS, Claim, found, in_words, judge
+from termwise.reporting.section import Opening
+from termwise.reporting.summary import Summary
+from termwise.studies.soft_cosine.claims_slides import speed_up
+from termwise.studies.soft_cosine.measurements import WITH_BUILDING
+
+_ABOUT = (
+    "Nearest neighbours (kNN) give a document the class of those most like it. The soft cosine "
+    "measure (SCM) and the word mover's distance (WMD) judge likeness through word vectors, or "
+    "embeddings, so that related words match. V. Novotný's slides (2019) regularize the vectors "
+    "for SCM: one bit per value, and a sparse matrix that keeps only each word's nearest words. "
+    "We rebuilt this and tested it on the slides' six datasets. Where we lack the slides' data, a "
+    "stand-in of the same kind takes its place."
+)
+_TERMS = {
+    "Plain or dense SCM": "The cosine of two documents, with every pair of words counting by the "
+    "similarity of their vectors.",
+    "Sparse or orthogonalized SCM": "The same with a matrix S that has at most C entries per word. "
+    "Regularized SCM is sparse SCM on quantized vectors.",
+    "Quantized": "With one bit per value, in place of 32.",
+    "WMD": "The least distance that one document's words must travel to become the other's. PyEMD "
+    "is a library that solves it. A pruned search skips pairs that cannot be among the nearest.",
+    "tf-idf cosine": "The cosine of word counts that are weighted by rarity. It is SCM with no "
+    "word similarities (S = I).",
+    "BoW, BM25": "The cosine of raw word counts; and the ranking function of search engines.",
+    "k": "The number of neighbours that vote.",
+    "t, o": "Similarities below the threshold t are dropped, and the others raised to the power o.",
+    "Idf, Sym, Dom": "Whether S serves rare words first, is symmetric, and has a dominant diagonal.",
+    "Overflow rule": "What happens to an entry that would break that dominance.",
+    "Training run": "One training of the word vectors, from its own random start.",
+    "t-SNE": "A way to draw many dimensions in two or three.",
+}
+
+
+def opening(claims: Mapping[str, Claim]) -> Opening:
+    def error_cut(summary: Summary) -> str:
+        cut = found(claims["S1"], summary)
+        return (
+            f"Regularization cuts plain SCM's error by {cut.original:.1f}% (published: 39%), and by "
+            f"{cut.fair.text(1, '')}% once plain SCM may also tune how much similar words count."
+        )
+
+    def over_tfidf(summary: Summary) -> str:
+        return (
+            f"Regularized SCM's accuracy is {in_words(found(claims['S11'], summary).fair)} that of "
+            f"tf-idf cosine, which uses no word vectors{_unless(claims['S11'], summary)}."
+        )
+
+    def over_wmd(summary: Summary) -> str:
+        lead = found(claims["S2"], summary)
+        return (
+            f"It leads the slides' WMD by {lead.original:.2f} points, and is {in_words(lead.fair)} "
+            f"a WMD with equal word weights and tuning{_unless(claims['S2'], summary)}."
+        )
+
+    def speed(summary: Summary) -> str:
+        over_pyemd = found(claims["S3"], summary).fair.value
+        pruned, with_matrix = speed_up(summary, "wmd"), speed_up(summary, "wmd", WITH_BUILDING)
+        return (
+            f"It is about {_rounded(over_pyemd)} times as fast as WMD by the slides' library, PyEMD "
+            f"(claimed: over 10,000), and {_rounded(pruned.value)} times as fast as our own exact "
+            f"WMD search, or {_rounded(with_matrix.value)} times if building its matrix counts."
+        )
+
+    def theorem(summary: Summary) -> str:
+        found(claims["S4"], summary)
+        does = "does" if judge(claims["S4"], summary).verdict == HOLDS else "does not"
+        return (
+            f"Factorizing the sparse matrix {does} give the word vectors that the slides promise."
+        )
+
+    return Opening(_ABOUT, (error_cut, over_tfidf, over_wmd, speed, theorem), _TERMS)
+
+
+def _unless(claim: Claim, summary: Summary) -> str:
+    """Where the verdict rests on the stand-ins, the figure without them."""
+    if not (without := judge(claim, summary).flips.get(STAND_INS)):
+        return ""
+    names = " and ".join(name for name in claim.pools if name in summary.stand_ins())
+    return f"; without the stand-ins {names}, it is {in_words(without.fair)}"
+
+
+def _rounded(ratio: float) -> str:
+    """A timing is good to two digits at best."""
+    return f"{round(ratio, 1 - floor(log10(ratio))):,.10g}"
