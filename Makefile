@@ -6,10 +6,14 @@ PINS ?= $(if $(findstring Darwin x86_64,$(shell uname -sm)),,envs/pins.txt)
 INSTALL = $(VENV)/bin/python -m pip install --quiet $(if $(PINS),--constraint $(PINS)) --editable
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 
-.PHONY: study install test lint bench test-slurm test-conda
+.PHONY: study thesis soft-cosine beyond install test lint bench test-slurm test-conda
 
 study: $(VENV)/.installed
-	$(VENV)/bin/python -m snakemake --cores $(CORES) --quiet rules reason host
+	$(VENV)/bin/python -m snakemake --cores $(CORES)
+
+# Each first says how long it will take.
+thesis soft-cosine beyond: $(VENV)/.installed
+	$(VENV)/bin/python -m snakemake --cores $(CORES) --configfile workflow/studies/$@.yaml
 
 install: $(VENV)/.installed
 
@@ -24,7 +28,7 @@ lint: $(VENV)/.installed-dev
 	$(VENV)/bin/python -m mypy scripts --disable-error-code name-defined
 	$(VENV)/bin/python -m snakemake --lint
 
-# Needs the datasets and TERMWISE_VECTORS: see docs/performance.md.
+# Needs the datasets: see docs/performance.md.
 bench: $(VENV)/.installed-dev
 	$(VENV)/bin/python benchmarks/run.py $(BENCH)
 

@@ -16,6 +16,7 @@ from termwise.core.workflow_files import workflow_root
 from termwise.datasets.catalog import builtin_datasets
 from termwise.datasets.download import fetch
 from termwise.datasets.loading import read_corpus
+from termwise.datasets.pretrained import located
 from termwise.experiments.job import peak_memory_mb as peak_memory_mb
 from termwise.text.corpus import Corpus
 
@@ -40,9 +41,7 @@ def corpus(name: str, files: int | None = None) -> Corpus:
 
 
 def pretrained_path() -> Path:
-    if "TERMWISE_VECTORS" not in os.environ:
-        sys.exit("Set TERMWISE_VECTORS to the en_core_web_lg folder: see docs/studies.md.")
-    return Path(os.environ["TERMWISE_VECTORS"])
+    return Path(located(os.environ.get("TERMWISE_VECTORS", "en_core_web_lg")))
 
 
 def write_csv(path: Path, rows: Iterable[tuple[str, object]]) -> None:

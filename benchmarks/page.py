@@ -18,13 +18,12 @@ memory is that of a process with one side's libraries, the input and one call. G
 whole input with a tenth of it.
 """
 _COMMANDS = """```sh
-export TERMWISE_VECTORS=vectors/en_core_web_lg
 make bench                    # every benchmark, each in its own process
 make bench BENCH="wmd scm"    # these again; the others keep their figures
 make bench BENCH=--redraw     # only the page, from results/benchmarks/
 make bench BENCH=--quick      # a check on tiny inputs, into results/benchmarks/quick/
 ```"""
-_NEEDS = "The benchmarks need the [datasets and vectors](studies.md#data), and an idle machine."
+_NEEDS = "The benchmarks need the [datasets](studies.md#data), and an idle machine."
 
 
 def draw(

@@ -2,15 +2,20 @@ import json
 import os
 import shlex
 import shutil
+import sys
 import time
 from pathlib import Path
 
+from snakemake.logging import logger
+
 from termwise.core.job_notice import NOTICE_GIVEN
+from termwise.core.progress import show_progress
 from termwise.core.run_lock import mark_running
 from termwise.core.workflow_files import start_python_by_name
 from termwise.reporting.outputs import CAPTIONS, figure_files, table_files
 from termwise.reporting.page import TARGET
 from termwise.experiments.code_hash import code_hash
+from termwise.experiments.duration import expected_duration
 from termwise.experiments.fit_store import FOLDER as FITS
 from termwise.experiments.plan import folder_state
 from termwise.experiments.sizes import fits_in, megabytes
@@ -125,6 +130,21 @@ def forget_fits_if_forced():
             shutil.rmtree(folder)
 
 
+def say_how_long():
+    if workflow.is_main_process:
+        cores = workflow.resource_settings.cores or 1
+        if message := expected_duration(plan, REFERENCE, cores):
+            print(message, file=sys.stderr)
+
+
+def start_progress_bar():
+    """A user who asks Snakemake for more output, or for less, gets that instead."""
+    asked = workflow.output_settings
+    if not (asked.verbose or asked.printshellcmds or asked.quiet):
+        print("The details are in logs/ and .snakemake/log/.", file=sys.stderr)
+        show_progress(logger, len(workflow.dag))
+
+
 def print_outcome():
     for report in [*Path("results/redrawn").glob("*/report.html"), Path(OUT, "report.html")]:
         if report.exists() and report.stat().st_mtime >= STARTED:
@@ -140,7 +160,9 @@ onstart:
     forget_fits_if_forced()
     drop_default_rate_limit()
     NOTICE_GIVEN.unlink(missing_ok=True)
+    start_progress_bar()
 
 
 start_python_by_name()
 keep_to_allocated_cores()
+say_how_long()

@@ -88,12 +88,13 @@ rule split:
 
 
 rule import_vectors:
-    """Store the user's word vectors in a form that loads quickly."""
+    """Store pretrained word vectors in a form that loads quickly."""
     input:
         lambda wildcards: plan[wildcards.vectors]["path"],
     output:
         "results/cache/vectors/{vectors}.npz",
     params:
+        entry=lambda wildcards: plan.datasets.get(plan[wildcards.vectors].get("catalog")),
         folders=lambda wildcards, input: folder_state(input),
         code=code_hash("import_vectors"),
     log:

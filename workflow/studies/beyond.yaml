@@ -5,7 +5,7 @@ title: "Beyond the thesis: learned word weights against NBSVM"
 reproduces: beyond
 
 vectors:
-  pretrained: vectors/en_core_web_lg
+  pretrained: en_core_web_lg
 
 notes:
   - >-

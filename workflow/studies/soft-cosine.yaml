@@ -32,7 +32,7 @@ wmd_cap: 0
 training_runs: 3
 
 vectors:
-  pretrained: vectors/en_core_web_lg
+  pretrained: en_core_web_lg
 
 embeddings:
   - {name: full, corpus: WIKIPEDIA, bits: 32, dimensions: 200}

@@ -4,7 +4,7 @@ title: "eLSA (Macko 2018): the thesis reproduced and tested"
 reproduces: thesis
 
 vectors:
-  pretrained: vectors/en_core_web_lg
+  pretrained: en_core_web_lg
 
 notes:
   - >-

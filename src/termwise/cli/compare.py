@@ -33,7 +33,6 @@ def execute(given: Namespace) -> int:
     study = compare_study(given)
     _check_inputs(given)
     arguments = ["--configfile", study_file.name, "--cores", str(given.cores)]
-    arguments += ["--quiet", "rules", "reason", "host"]
     with claimed(folder):
         write_text(study_file, _FIRST_LINE + yaml.safe_dump(study, sort_keys=False))
         status = _wait_for(snakemake_command(arguments), folder)

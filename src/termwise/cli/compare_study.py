@@ -9,6 +9,7 @@ from termwise.cli.arguments import read_options
 from termwise.cli.terminal import tell
 from termwise.core.errors import InputError
 from termwise.core.user_code import is_address
+from termwise.datasets.pretrained import located
 from termwise.methods.fitting import usable
 from termwise.methods.registry import resolve
 
@@ -46,7 +47,7 @@ def compare_study(given: Namespace) -> dict[str, Any]:
         study["code_folder"] = str(Path.cwd())
     if given.vectors:
         study["vectors"], experiment["vectors"] = (
-            {"words": str(Path(given.vectors).absolute())},
+            {"words": str(Path(located(given.vectors)).absolute())},
             "words",
         )
     elif any(resolve(name).needs.vectors == "optional" for name in names):

@@ -13,7 +13,7 @@ _EXAMPLES = {
     "fit": (
         "termwise fit reviews.csv --out model.zip",
         "termwise fit tickets.xlsx --text Body --label Queue --out model.zip",
-        "termwise fit reviews.csv --vectors glove.txt --out model.zip",
+        "termwise fit reviews.csv --vectors en_core_web_lg --out model.zip",
     ),
     "predict": (
         "termwise predict model.zip new.csv --out predictions.csv",
@@ -121,7 +121,12 @@ def _run(parser: argparse.ArgumentParser) -> None:
 
 def _training(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--vectors", metavar="FILE", help="pretrained word vectors, for wordsum, scm and wmd")
+    add(
+        "--vectors",
+        metavar="NAME",
+        help="pretrained word vectors, for wordsum, scm and wmd: a file, "
+        "or en_core_web_lg, which is downloaded once (310 MB)",
+    )
     add(
         "--metric",
         type=lambda name: name.lower().replace("-", "_"),

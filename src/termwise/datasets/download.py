@@ -58,6 +58,11 @@ def _copy(source: Path, out: IO[bytes], gunzip: bool) -> None:
 
 
 def _urls(file: Mapping[str, Any]) -> list[str]:
+    if "conda" in file:
+        from rattler import Channel
+
+        channel, folder = Channel(file["conda"]["channel"]), file["conda"]["folder"]
+        return [f"{channel.base_url}{folder}/{Path(file['name']).name}"]
     if "parts" not in file:
         return [file["url"]]
     first, last = file["parts"]
@@ -152,7 +157,9 @@ def _how_to_supply(file: Mapping[str, Any], mirror: str | None, error: Exception
     else:
         urls = _urls(file)
         what = urls[0] if len(urls) == 1 else f"{urls[0]} to {urls[-1]}, joined in order,"
-    then = "" if mirror else " and run again with `--config mirror=mirror`"
+    then = (
+        "" if mirror else " and run again with TERMWISE_MIRROR=mirror or `--config mirror=mirror`"
+    )
     return (
         f"{file['name']}: not in a mirror, and the download failed ({error}).\n"
         f"Save {what} as {Path(mirror or 'mirror', file['name'])}{then}."

@@ -12,6 +12,7 @@ from termwise.core.errors import InputError
 from termwise.core.user_code import is_address
 from termwise.core.workflow_files import readable_by_snakemake
 from termwise.datasets.catalog import files_by_name, study_datasets, tasks_of
+from termwise.datasets.pretrained import catalog_entry
 from termwise.experiments.config import Config, portable_settings
 from termwise.methods.contract import Method
 from termwise.methods.registry import address_of, resolve
@@ -131,9 +132,13 @@ class Plan:
         return sorted({*described, *corpora, *(path for path, _ in self.slices[name])})
 
     def vectors(self, name: str) -> str:
-        """The cached copy of a vector file that the config names."""
-        hint = f"vectors {name} (docs/studies.md says where to get pretrained ones)"
-        key = self.key(name, {"path": _existing(self.config["vectors"][name], hint)})
+        """The cached copy of the vectors that the config names, by a path or from the catalog."""
+        source = self.config["vectors"][name]
+        if catalog_entry(source):
+            settings = {"path": self.sources(source)[0], "catalog": source}
+        else:
+            settings = {"path": _existing(source, f"vectors {name}")}
+        key = self.key(name, settings)
         return f"{CACHE}/vectors/{key}.npz"
 
     def downloads(self) -> list[str]:

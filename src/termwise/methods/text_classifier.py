@@ -29,7 +29,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
     ----------
     method : a name from `termwise methods`, an address such as "file.py:object", a `Method`, a
         `Retriever`, or a scikit-learn estimator of raw text.
-    vectors : the path of pretrained word vectors, or gensim's `KeyedVectors`.
+    vectors : the path of pretrained word vectors, `"en_core_web_lg"`, or gensim's `KeyedVectors`.
     random_state : seeds every draw. None stands for 0, as in `termwise fit`.
     setting : fit this one, such as {"C": 10}, in place of choosing from the method's grid.
     metric : "accuracy" or "macro_f1", by which validation rows choose the setting.

@@ -8,7 +8,7 @@ from typing import Any
 
 from termwise.reporting.summary import NoResults, Summary
 from termwise.statistics.intervals import Estimate, Mean
-from termwise.statistics.verdicts import Evidence
+from termwise.statistics.verdicts import Evidence, above
 
 # A source's conclusion, its remark in passing, and a question that it does not answer.
 MAIN, REMARK, OURS = KINDS = ("main", "remark", "ours")
@@ -61,6 +61,12 @@ def listing(means: Mapping[Any, Mean], digits: int = 2, sign: str = "+") -> str:
     return "; ".join(f"{name} {mean.text(digits, sign)}" for name, mean in means.items())
 
 
+def unclear(means: Mapping[str, Mean]) -> str:
+    """A sentence that names the intervals which include 0, if any do."""
+    names = [name for name, mean in means.items() if answer(above(mean)) == INCONCLUSIVE]
+    return f"The interval includes 0 for {' and '.join(names)}. " if names else ""
+
+
 def least(means: Mapping[Any, Mean]) -> Estimate:
     """NaN if any is."""
     return min(means.values(), key=lambda mean: (not isnan(mean.value), mean.value)).estimate()
@@ -100,6 +106,14 @@ class Judgement:
             for name, finding in self.without.items()
             if finding and verdict(self.claim, finding) != self.verdict
         }
+
+    @property
+    def caveat(self) -> str:
+        """The flips in words."""
+        names: dict[str, list[str]] = {}
+        for name, finding in self.flips.items():
+            names.setdefault(verdict(self.claim, finding), []).append(name)
+        return "; ".join(f"without {' or '.join(own)}: {new}" for new, own in names.items())
 
     def row(self) -> dict[str, Any]:
         """Of `claims.csv`."""

@@ -106,7 +106,7 @@ def forest(claims: Sequence[Claim], summary: Summary) -> Plot:
     figure.legend(handles, _MARKS, loc="outside upper center", ncols=3, handletextpad=0.1)
     note = (
         "Bars are 95% intervals. The grey line is the value that a claim's rule holds its interval "
-        "against. Open a claim below for the quantity that is measured."
+        "against. A verdict flips if leaving out a dataset changes it."
     )
     return Plot("The main claims at a glance", figure, note)
 
@@ -122,6 +122,6 @@ def _strip(axes: Any, judged: Judgement) -> None:
     axes.axvline(claim.null, color=GREY, linewidth=0.8, zorder=0)
     axes.set(ylim=(-1.1, 1.1), yticks=[], facecolor="0.96")
     axes.spines[:].set_visible(False)
-    flips = f", but not without {' or '.join(judged.flips)}" if judged.flips else ""
+    flips = " (flips)" if judged.flips else ""
     title = f"{claim.id} {claim.claim} {judged.verdict.upper()}{flips}"
     axes.set_title(fill(title, _LETTERS_PER_LINE), loc="left", fontsize=8.5, pad=2)

@@ -10,6 +10,7 @@ from termwise.algorithms.embeddings.store import Embedding, load_embedding
 from termwise.algorithms.embeddings.word2vec_files import read_vector_stream
 from termwise.core.errors import InputError
 from termwise.core.files import PathLike, reading
+from termwise.datasets.pretrained import located
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
@@ -23,13 +24,15 @@ def load_vectors(path: PathLike) -> "KeyedVectors":
     """Load word vectors as gensim `KeyedVectors`. Nothing is ever unpickled.
 
     `path` is a word2vec text or binary file, a GloVe or fastText `.vec` file (each may be
-    gzipped), an embedding that the workflow stored, or a spaCy model folder.
+    gzipped), an embedding that the workflow stored, a spaCy model folder, or the name
+    `en_core_web_lg`, which is downloaded once.
     """
     return read_embedding(path).to_keyed_vectors()
 
 
 def read_embedding(path: PathLike, *, only: Container[str] | None = None) -> Embedding:
     """Read what `load_vectors` reads. Words outside `only` are dropped, which saves memory."""
+    path = located(path)
     wanted = set(only) if isinstance(only, list) else only
     with reading(path, "word vector"):
         if Path(path).is_dir():

@@ -4,7 +4,16 @@ from itertools import product
 
 import pandas as pd
 
-from termwise.reporting.claims import GAIN_RULE, MAIN, REMARK, Claim, Finding, least, listing
+from termwise.reporting.claims import (
+    GAIN_RULE,
+    MAIN,
+    REMARK,
+    Claim,
+    Finding,
+    least,
+    listing,
+    unclear,
+)
 from termwise.reporting.linear.selection import chosen, mean_by, means, pooled, pooled_by
 from termwise.reporting.summary import Summary
 from termwise.statistics.verdicts import above, every, support_only
@@ -81,7 +90,8 @@ def _pretrained_wins(summary: Summary) -> Finding:
     over_trained = pooled(pretrained - vector_scores(summary, "fair-vectors", "word2vec", "lr"))
     coverage = summary.rows("coverage", task=FEW_TASKS)["tokens"].min()
     detail = (
-        f"Over trained vectors: {over_trained.text()}. Over LSA: {listing(by_task)}. "
+        f"{unclear(by_task)}Over trained vectors: {over_trained.text()}. "
+        f"Over LSA: {listing(by_task)}. "
         f"Our vectors know at least {coverage:.1%} of each task's tokens."
     )
     evidence = support_only(every(above(over_trained), *(above(by_task[t]) for t in _SENTIMENT)))

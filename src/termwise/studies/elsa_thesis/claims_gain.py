@@ -5,7 +5,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from termwise.reporting.claims import GAIN_RULE, MAIN, OURS, REMARK, Claim, Finding, least, listing
+from termwise.reporting.claims import (
+    GAIN_RULE,
+    MAIN,
+    OURS,
+    REMARK,
+    Claim,
+    Finding,
+    least,
+    listing,
+    unclear,
+)
 from termwise.reporting.linear.selection import chosen, mean_by, means, pooled, pooled_by
 from termwise.reporting.summary import Summary, select
 from termwise.statistics.intervals import Mean
@@ -63,7 +73,7 @@ def _every_task(summary: Summary) -> Finding:
     original = mean_by(grid_gain(summary), "task").drop("TREC-ABBR").min(skipna=False)
     fair = pooled_by(tuned_gain(summary), "task")
     exception = fair.pop("TREC-ABBR")
-    detail = f"{listing(fair)}. TREC-ABBR itself: {exception.text()}."
+    detail = f"{unclear(fair)}{listing(fair)}. TREC-ABBR itself: {exception.text()}."
     return Finding(original, original > 0, least(fair), every(*map(above, fair.values())), detail)
 
 

@@ -35,7 +35,7 @@ def _converges(summary: Summary) -> Finding:
     stopped = pooled(100.0 * (epochs <= 70))
     training, held_out = (_late_change(summary, error) for error in ("train_loss", "valid_loss"))
     detail = (
-        f"For the validation error it is {held_out.text(1, '')}%. The thesis's stop rule ends "
+        f"On the validation texts it is {held_out.text(1, '')}%. The thesis's stop rule ends "
         f"{stopped.value:.1f}% of the grid's runs by epoch 70 (median {epochs.median():.0f}, "
         f"longest {epochs.max():.0f}), and cannot end one before 32."
     )
@@ -53,7 +53,7 @@ def _overfits(summary: Summary) -> Finding:
     elsa, lsa = (tuned(summary, m, split="train") - tuned(summary, m) for m in ("elsa", "lsa"))
     fair = pooled(elsa - lsa)
     drift = pooled(_at_epoch(summary, 150, "test_loss") / _at_epoch(summary, 30, "test_loss"))
-    detail = f"Without stopping, the test error at epoch 150 is {drift.text(2, '')} of that at 30."
+    detail = f"Without stopping, the test loss at epoch 150 is {drift.text(2, '')} of that at 30."
     return Finding(original, original > 0, fair.estimate(), support_only(above(fair)), detail)
 
 
@@ -136,7 +136,7 @@ CLAIMS = (
         MAIN,
         thesis("Conclusion; 4.3.2.1; 4.5"),
         "The error converges, and training generally needs 30 to 70 epochs.",
-        "Change in the training error from epoch 70 to 80",
+        "Change in the squared error on the training texts from epoch 70 to 80",
         np.nan,
         f"On CR, MR and TREC-DESC without stopping, an interval below {_SETTLED_PERCENT} supports, "
         "if the stop rule also ends most runs by epoch 70. Intervals above it for both the "

@@ -67,8 +67,8 @@ def gain_by_task(summary: Summary) -> Plot:
 
 def unstopped(summary: Summary) -> Plot:
     quantities = {
-        "train_loss": "training error",
-        "test_loss": "test error",
+        "train_loss": "training loss",
+        "test_loss": "test loss",
         "gradient_norm": "gradient norm",
         "weight_change": "change in w' per epoch",
     }
@@ -89,5 +89,5 @@ def unstopped(summary: Summary) -> Plot:
     return Plot(
         "Training without the stop rule",
         figure,
-        "Means over the splits. The error is the thesis's squared error, per document.",
+        "Means over the splits. The loss is the thesis's squared error, per document.",
     )

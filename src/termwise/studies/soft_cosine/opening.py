@@ -30,7 +30,7 @@ _TERMS = {
     "BoW, BM25": "The cosine of raw word counts; and the ranking function of search engines.",
     "k": "The number of neighbours that vote.",
     "t, o": "Similarities below the threshold t are dropped, and the others raised to the power o.",
-    "Idf, Sym, Dom": "Whether S serves rare words first, is symmetric, and has a dominant diagonal.",
+    "Idf, Sym, Dom": "Whether S serves rare words first, is symmetric, has a dominant diagonal.",
     "Overflow rule": "What happens to an entry that would break that dominance.",
     "Training run": "One training of the word vectors, from its own random start.",
     "t-SNE": "A way to draw many dimensions in two or three.",
@@ -41,8 +41,8 @@ def opening(claims: Mapping[str, Claim]) -> Opening:
     def error_cut(summary: Summary) -> str:
         cut = found(claims["S1"], summary)
         return (
-            f"Regularization cuts plain SCM's error by {cut.original:.1f}% (published: 39%), and by "
-            f"{cut.fair.text(1, '')}% once plain SCM may also tune how much similar words count."
+            f"Regularization cuts plain SCM's error by {cut.original:.1f}% (published: 39%), and "
+            f"by {cut.fair.text(1, '')}% once plain SCM may also tune how much similar words count."
         )
 
     def over_tfidf(summary: Summary) -> str:
@@ -62,17 +62,15 @@ def opening(claims: Mapping[str, Claim]) -> Opening:
         over_pyemd = found(claims["S3"], summary).fair.value
         pruned, with_matrix = speed_up(summary, "wmd"), speed_up(summary, "wmd", WITH_BUILDING)
         return (
-            f"It is about {_rounded(over_pyemd)} times as fast as WMD by the slides' library, PyEMD "
-            f"(claimed: over 10,000), and {_rounded(pruned.value)} times as fast as our own exact "
-            f"WMD search, or {_rounded(with_matrix.value)} times if building its matrix counts."
+            f"It is about {_rounded(over_pyemd)} times as fast as WMD by the slides' library, "
+            f"PyEMD (claimed: over 10,000), and {_rounded(pruned.value)} times as fast as our own "
+            f"exact WMD search, or {_rounded(with_matrix.value)} times with building its matrix."
         )
 
     def theorem(summary: Summary) -> str:
         found(claims["S4"], summary)
         does = "does" if judge(claims["S4"], summary).verdict == HOLDS else "does not"
-        return (
-            f"Factorizing the sparse matrix {does} give the word vectors that the slides promise."
-        )
+        return f"Factorizing the sparse matrix {does} give the vectors that the slides describe."
 
     return Opening(_ABOUT, (error_cut, over_tfidf, over_wmd, speed, theorem), _TERMS)
 

@@ -65,7 +65,7 @@ def paper_sections(config: Mapping[str, Any]) -> list[Section]:
         _prefixed(own_tables),
         {"published": figures.against_published, **_prefixed(own_figures)},
         headline="paper_test_error",
-        introduction="Published figures are from V. Novotný's slides (2019) and his stored results.",
+        introduction="Published figures are from the slides and their authors' stored results.",
     )
     plotted = ("S1", "S2", "S11", "S3")
     return [verdict_section(list(CLAIMS.values()), opening(CLAIMS), plotted), evidence]

@@ -1,0 +1,48 @@
+"""One progress bar in place of a workflow's account of every job, which stays in its log file."""
+
+import logging
+import sys
+
+from tqdm import tqdm
+
+_FORMAT = "{percentage:3.0f}%|{bar}| {n_fmt} of {total_fmt} jobs, {elapsed}"
+_LINES = 10
+
+
+class ProgressBar(logging.Filter):
+    """For the terminal's handler. Records with `done` and `total` move it, and problems pass."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._bar: tqdm | None = None
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        if hasattr(record, "done") and hasattr(record, "total"):
+            self._advance(record.done, record.total)
+        elif record.levelno >= logging.WARNING:
+            if self._bar is not None:
+                self._bar.clear()
+            return True
+        return False
+
+    def _advance(self, done: int, total: int) -> None:
+        if not sys.stderr.isatty():
+            # A file cannot be redrawn.
+            if done and done * _LINES // total > (done - 1) * _LINES // total:
+                print(f"{done} of {total} jobs done", file=sys.stderr, flush=True)
+            return
+        if self._bar is None:
+            self._bar = tqdm(total=total, bar_format=_FORMAT, dynamic_ncols=True)
+        self._bar.n = done
+        self._bar.refresh()
+        if done == total:
+            self._bar.close()
+
+
+def show_progress(logger: logging.Logger, total: int) -> None:
+    for handler in logger.handlers:
+        if isinstance(handler, logging.StreamHandler) and not isinstance(
+            handler, logging.FileHandler
+        ):
+            handler.addFilter(bar := ProgressBar())
+            bar.filter(logging.makeLogRecord({"done": 0, "total": total}))

@@ -1,0 +1,29 @@
+"""How long a study will take, judging by its reference run."""
+
+from pathlib import Path
+
+from termwise.experiments.plan import Plan
+from termwise.experiments.provenance import FILE_NAME, load_provenance
+
+
+def expected_duration(plan: Plan, reference: Path, cores: int) -> str:
+    """Empty unless the reference run has this study's experiments."""
+    folders = [reference / plan.config["study"] / name for name in plan.slices]
+    if not folders or not all((folder / FILE_NAME).exists() for folder in folders):
+        return ""
+    records = [load_provenance(folder) for folder in folders]
+    experiments = ("linear", "knn", "contest")
+    if not any(all(r["config"].get(k, []) == plan.config[k] for k in experiments) for r in records):
+        return ""
+    jobs = {name: job["cpu_seconds"] for record in records for name, job in record["jobs"].items()}
+    minutes = sum(jobs.values()) / 60
+    machines = " and ".join(sorted({record["processor"] for record in records}))
+    return (
+        f"From scratch, expect about {_spoken(max(minutes / cores, max(jobs.values()) / 60))} on "
+        f"{cores} core{'s' * (cores > 1)}, or twice that on a slow machine: the reference run took "
+        f"{minutes:.0f} CPU minutes on {machines}.\nYou can interrupt it: finished jobs are kept."
+    )
+
+
+def _spoken(minutes: float) -> str:
+    return f"{minutes / 60:.1f} hours" if minutes >= 90 else f"{max(minutes, 2):.0f} minutes"
