@@ -18,7 +18,6 @@ from pathlib import Path
 from typing import Any
 
 import yaml
-from common import pretrained_path
 from overhead import CORES, account, run_probed
 from section import Goal, Section, figure, table
 
@@ -52,7 +51,7 @@ def measure(quick: bool) -> dict[str, Any]:
     runs, kept = {}, {run["study"] for run in _kept_runs().values()} - {_SHORT}
     for study in _QUICK if quick else [study for study in _SLICES if study not in kept]:
         task, config = _SLICES[study], _QUICK[study] if quick else _shortened(study)
-        with _fresh_folder(config) as folder, tempfile.TemporaryFile("w+") as log:
+        with _fresh_folder() as folder, tempfile.TemporaryFile("w+") as log:
             write_text(folder / "study.yaml", yaml.safe_dump(config | {"only": [task]}))
             if run_probed(folder, ["slices" if quick else "all", "--configfile=study.yaml"], log):
                 log.seek(0)
@@ -75,15 +74,11 @@ def _read_study(path: Path) -> dict[str, Any]:
 
 
 @contextmanager
-def _fresh_folder(config: Mapping[str, Any]) -> Iterator[Path]:
-    """With the pretrained vectors where the study expects them, and downloads made before."""
+def _fresh_folder() -> Iterator[Path]:
+    """With the downloads made before."""
     mirror = os.environ.get("TERMWISE_MIRROR") or workflow_root() / "results/cache/downloads"
     os.environ["TERMWISE_MIRROR"] = str(Path(mirror).resolve())
     with tempfile.TemporaryDirectory(prefix="termwise-") as folder:
-        expected = config.get("vectors", {}).get("pretrained")
-        if expected and not (link := Path(folder, expected)).exists():
-            link.parent.mkdir(parents=True, exist_ok=True)
-            link.symlink_to(pretrained_path().resolve())
         yield Path(folder)
 
 
@@ -162,8 +157,7 @@ def main() -> int:
     parser.add_argument("--keep", action="store_true", help="show it on the performance page")
     ours = sys.argv.index("--") if "--" in sys.argv else len(sys.argv)
     args = parser.parse_args(sys.argv[1:ours])
-    config = _read_study(args.study)
-    with nullcontext(args.folder) if args.folder else _fresh_folder(config) as folder:
+    with nullcontext(args.folder) if args.folder else _fresh_folder() as folder:
         status = run_probed(folder, [*sys.argv[ours + 1 :], f"--configfile={args.study.resolve()}"])
         run = account(folder)
     print(_breakdown({args.study.stem: run}))

@@ -1,4 +1,6 @@
 import os
+import re
+import shutil
 import subprocess
 import sys
 from functools import cache
@@ -46,6 +48,25 @@ def redrawn(tmp_path_factory):
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return folder / "results" / "redrawn"
+
+
+@pytest.fixture
+def latex_faults(tmp_path):
+    """Compiles pieces of LaTeX in a plain article, and gives what does not fit its pages."""
+    if not shutil.which("pdflatex"):
+        pytest.skip("needs pdflatex")
+
+    def faults(pieces):
+        body = "\n\\clearpage\n".join(pieces)
+        document = rf"\documentclass{{article}}\begin{{document}}{body}\end{{document}}"
+        (tmp_path / "tables.tex").write_text(document, encoding="utf-8")
+        command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "tables.tex"]
+        run = subprocess.run(command, cwd=tmp_path, capture_output=True)
+        log = run.stdout.decode(errors="replace")
+        assert run.returncode == 0, log
+        return re.findall(r"Overfull.*|Float too large.*|.*multiply defined", log)
+
+    return faults
 
 
 @pytest.fixture(scope="session")

@@ -79,3 +79,14 @@ def test_a_method_that_skipped_a_split_has_no_mean_and_the_report_says_why(tmp_p
     summary = Summary(tmp_path / "study")
     assert summary.scores()["value"].isna().tolist() == [True, False]
     assert left_out(summary) == ["picky skipped CR (seeds 1): too hard"]
+
+
+def test_an_experiment_with_its_own_slice_may_join_a_finished_study(slices, tmp_path):
+    old, new = {"name": "old"}, {"name": "new", "slice": "MR"}
+    amend(slices[0], config={"linear": [old], "notes": ["before"]})
+    amend(slices[1], config={"linear": [old, new], "notes": ["after"]})
+    merge_slices(slices, tmp_path / "study")
+    assert Summary(tmp_path / "study").config == {"linear": [old, new], "notes": ["after"]}
+    amend(slices[1], config={"linear": [old | {"C": [2]}, new]})
+    with pytest.raises(InputError, match="the setting 'linear' differs"):
+        merge_slices(slices, tmp_path / "other")

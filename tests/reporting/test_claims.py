@@ -2,10 +2,11 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from termwise.reporting.claims import Finding, Outcome, all_of, below, gain, no_difference, verdict
+from termwise.reporting.claims import MAIN, OURS, Claim, Finding, in_words, verdict
 from termwise.statistics.intervals import Estimate, sample_mean
+from termwise.statistics.verdicts import exactly, support_only
 
-YES, NO, UNKNOWN = Outcome.SUPPORTED, Outcome.CONTRADICTED, Outcome.UNDECIDED
+YES, NO, UNKNOWN = exactly(True), exactly(False), support_only(exactly(False))
 
 
 def test_without_overlap_the_interval_is_students():
@@ -25,35 +26,32 @@ def test_one_split_has_no_interval_and_a_failure_no_mean():
     assert sample_mean([2.0, np.nan], 0.1).estimate().text() == "failed"
 
 
-@pytest.mark.parametrize(
-    ("low", "high", "gains", "equal"),
-    [
-        (1.2, 3, YES, NO),
-        (0.1, 0.9, YES, YES),
-        (-0.5, 0.5, NO, YES),
-        (-0.5, 1.5, UNKNOWN, UNKNOWN),
-        (-3, -0.1, NO, UNKNOWN),
-        (np.nan, np.nan, UNKNOWN, UNKNOWN),
-    ],
-)
-def test_rules(low, high, gains, equal):
-    estimate = Estimate((low + high) / 2, low, high)
-    assert (gain(estimate), no_difference(estimate)) == (gains, equal)
-
-
-def test_rules_combine():
-    assert [below(Estimate(2, 1, 3), limit) for limit in (4, 2, 0)] == [YES, UNKNOWN, NO]
-    assert [all_of(YES, YES), all_of(YES, UNKNOWN), all_of(UNKNOWN, NO)] == [YES, UNKNOWN, NO]
+def claim_of(kind, **more):
+    return Claim("X1", kind, "here", "A claim.", "A gain", 1, "A rule.", (), None, **more)
 
 
 @pytest.mark.parametrize(
-    ("originally", "outcome", "expected"),
+    ("kind", "originally", "evidence", "expected"),
     [
-        (False, YES, "holds"),
-        (True, NO, "holds only under the original protocol"),
-        (False, NO, "fails"),
-        (True, UNKNOWN, "inconclusive"),
+        (MAIN, False, YES, "holds"),
+        (MAIN, True, NO, "holds only under the original protocol"),
+        (MAIN, False, NO, "fails"),
+        (MAIN, True, UNKNOWN, "inconclusive"),
+        (OURS, False, YES, "yes"),
+        (OURS, False, NO, "no"),
+        (OURS, True, NO, "no"),
     ],
 )
-def test_verdicts(originally, outcome, expected):
-    assert verdict(Finding(0, originally, Estimate(0, 0, 0), outcome)) == expected
+def test_verdicts(kind, originally, evidence, expected):
+    assert verdict(claim_of(kind), Finding(0, originally, Estimate(0, 0, 0), evidence)) == expected
+
+
+def test_a_quantity_has_one_precision():
+    assert claim_of(MAIN).text(Estimate(0.344, -0.0906, 0.778)) == "+0.34 [-0.09, +0.78]"
+    speed = claim_of(MAIN, unit="times", digits=0)
+    assert speed.text(Estimate(45752.2, 220.4, 1e6)) == "45,752 [220, 1,000,000]"
+
+
+def test_a_difference_in_words_keeps_its_direction():
+    assert in_words(Estimate(-1.07, -2.07, 0.04)) == "1.07 points [-0.04, 2.07] below"
+    assert in_words(Estimate(1.5, 1, 2)) == "1.50 points [1.00, 2.00] above"

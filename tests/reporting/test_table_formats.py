@@ -1,11 +1,8 @@
-import shutil
-import subprocess
-
 import pandas as pd
-import pytest
 
+from termwise.reporting.latex import as_latex, as_tabular
 from termwise.reporting.section import Table
-from termwise.reporting.table_formats import as_latex, as_markdown
+from termwise.reporting.table_formats import as_markdown
 
 WORDS = ["&", "50%", "a_b", "#{x}$", "\\input{x}", "[1]", "*", "~^<|>", "two\n\nlines", "é×词😀"]
 TABLE = Table("R&D 100%", pd.DataFrame({"the_word": WORDS, "n": 1.5}), "A note with $ and _.")
@@ -18,15 +15,29 @@ def test_markdown_keeps_one_row_per_line_and_no_markup():
 
 
 def test_latex_escapes_what_it_would_run():
-    latex = as_latex(TABLE)
+    latex = as_latex(TABLE, "x")
     for escaped in (r"R\&D 100\%", r"a\_b", r"\textbackslash{}input\{x\}", "{[}1]", "[U+8BCD]"):
         assert escaped in latex
 
 
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
-def test_latex_compiles(tmp_path):
-    document = rf"\documentclass{{article}}\begin{{document}}{as_latex(TABLE)}\end{{document}}"
-    (tmp_path / "table.tex").write_text(document, encoding="utf-8")
-    command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "table.tex"]
-    run = subprocess.run(command, cwd=tmp_path, capture_output=True)
-    assert run.returncode == 0, run.stdout.decode(errors="replace")
+CELLS = [[f"-{row}.{column:02} (0.00)" for column in range(14)] for row in range(70)]
+LARGE = pd.DataFrame(CELLS, columns=[f"a rather long heading {n}" for n in range(14)])
+LARGE = Table("Large", LARGE.rename(index="row {}".format).reset_index())
+
+
+def test_a_large_table_is_split_with_every_cell_once_and_one_label():
+    latex = as_latex(LARGE, "my study:4.12")
+    assert all(latex.count(f"$-${cell[1:]}") == 1 for row in CELLS for cell in row)
+    assert latex.count("row 69 &") > 1
+    assert latex.count(r"\caption") == latex.count(r"\label{tab:my-study:4.12}") == 1
+
+
+def test_the_bare_table_is_one_tabular():
+    bare = as_tabular(LARGE)
+    assert bare.startswith(r"\begin{tabular}") and bare.count(r"\begin") == 1
+
+
+def test_latex_compiles_and_fits(latex_faults):
+    wordy = Table("Wordy", pd.DataFrame({"a": ["MW" * 40, "词" * 30], "b": "some words " * 12}))
+    tables = [as_latex(table, table.title) for table in (TABLE, LARGE, wordy)]
+    assert latex_faults([*tables, as_tabular(TABLE)]) == []

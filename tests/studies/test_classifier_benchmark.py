@@ -65,16 +65,14 @@ def test_folds_pair_by_nadeau_and_bengio_and_a_test_set_by_document(summary_of):
     [
         (850, 850, ["holds", "holds", "holds"]),
         (801, 816, ["inconclusive", "inconclusive", "fails"]),
-        (800, 814, ["fails", "fails", "fails"]),
+        (780, 800, ["fails", "fails", "fails"]),
     ],
 )
-def test_a_goal_holds_by_its_interval_and_fails_by_its_estimate(
-    summary_of, plain, with_vectors, verdicts
-):
+def test_a_goal_holds_and_fails_by_its_interval(summary_of, plain, with_vectors, verdicts):
     # The development task must not count.
     ours = {"wordsum": lambda task, _: 0 if task == "CR" else plain}
     summary = summary_of(PEERS | ours | {"wordsum_vectors": with_vectors})
-    rows = [judge(goal, summary) for goal in GOALS]
+    rows = [judge(goal, summary).row() for goal in GOALS]
     assert [row["verdict"] for row in rows] == verdicts
     leads = [plain - 800, with_vectors - 800, with_vectors - 820]
     assert [row["fair"] for row in rows] == pytest.approx(np.divide(leads, 10))
@@ -83,7 +81,7 @@ def test_a_goal_holds_by_its_interval_and_fails_by_its_estimate(
 @pytest.mark.parametrize("fasttext", [lambda *_: None, lambda _, fold: np.nan if fold else 700])
 def test_a_peer_that_is_missing_or_failed_is_not_beaten(summary_of, fasttext):
     summary = summary_of(PEERS | {"wordsum": 900, "fasttext": fasttext})
-    assert judge(GOALS[0], summary)["verdict"] == "inconclusive"
+    assert judge(GOALS[0], summary).verdict == "not tested"
 
 
 def test_tables_keep_the_groups_apart_and_name_a_partial_mean(summary_of):

@@ -1,7 +1,10 @@
 import csv
+import html
 import io
 import json
 import os
+import re
+import shlex
 import shutil
 import signal
 from contextlib import contextmanager
@@ -27,6 +30,8 @@ def edited(path):
 
 def test_a_run_ends_with_its_table_and_leaves_every_output(finished):
     assert "Test accuracy" in finished.output
+    assert re.search(r"(\d+) of \1 jobs done", finished.output) and "jobid" not in finished.output
+    assert "jobid" in min(finished.folder.glob(".snakemake/log/*")).read_text(encoding="utf-8")
     assert f"Report: {finished.folder}/results/tiny/report.html" in finished.output
     scores = list(csv.DictReader(io.StringIO(finished.read("scores.csv"))))
     assert {row["method"] for row in scores} == {"constant", "bow", "lsa", "elsa"}
@@ -126,5 +131,16 @@ def test_slices_redraw_without_the_data(finished, empty):
     shutil.copytree(finished.folder / "results/tiny/slices", empty.folder / "kept" / "tiny")
     empty.run("redraw", "--config", "reference=kept", study=None)
     redrawn = empty.folder / "results/redrawn/tiny/report.html"
-    assert redrawn.read_text(encoding="utf-8") == finished.read("report.html")
+    pages = redrawn.read_text(encoding="utf-8"), finished.read("report.html")
+    assert len({re.sub("To regenerate: .*", "", page) for page in pages}) == 1
     assert not (empty.folder / "results/cache").exists()
+
+
+def test_the_command_beside_a_table_regenerates_it(project):
+    before = project.read("tables/accuracy.csv")
+    (command,) = re.findall(r"<code>(.*tables/accuracy.csv.*)</code>", project.read("report.html"))
+    (project.folder / "results/tiny/tables/accuracy.csv").unlink()
+    words = shlex.split(html.unescape(command))
+    assert words[:2] == ["termwise", "run"]
+    project.run(*words[2:], study=None)
+    assert project.read("tables/accuracy.csv") == before

@@ -8,6 +8,8 @@ notes:
     Sparse SCM tries eight of the paper's matrices: C = 100, t = -1, Sym and Idf, with Dom on or
     off and o from 1 to 4.
 
+wmd_cap: 0
+
 embeddings:
   - {name: full, corpus: WIKIPEDIA, bits: 32, dimensions: 200}
   - {name: quant, corpus: WIKIPEDIA, bits: 1, dimensions: 1000}

@@ -116,15 +116,17 @@ def _merged_config(slices: Mapping[Path, dict[str, Any]]) -> dict[str, Any]:
     """An experiment with a `slice` of its own may have joined the study after the others ran."""
     settings, apart = {}, {}
     for path, record in slices.items():
-        experiments = record["config"]["linear"]
+        experiments = record["config"].get("linear", [])
         own = [e for e in experiments if e.get("slice") == record["slice"]]
         shared = [e for e in experiments if "slice" not in e]
         settings[path] = {"config": record["config"] | {"linear": shared}}
         apart[path] = own
     config = _agreed(settings, "config", "setting")
-    fullest = max((record["config"] for record in slices.values()), key=lambda c: len(c["linear"]))
+    fullest = max(
+        (record["config"] for record in slices.values()), key=lambda c: len(c.get("linear", []))
+    )
     linear = [*config["linear"], *(e for own in apart.values() for e in own)]
-    return config | {key: fullest[key] for key in _WORDING} | {"linear": linear}
+    return config | {key: fullest[key] for key in _WORDING if key in fullest} | {"linear": linear}
 
 
 def _agreed(slices: Mapping[Path, dict[str, Any]], field: str, noun: str) -> dict[str, Any]:

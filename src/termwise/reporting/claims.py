@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from math import isnan, nan
 from typing import Any
 
@@ -91,8 +91,27 @@ def verdict(claim: Claim, finding: Finding | None) -> str:
 @dataclass(frozen=True)
 class Judgement:
     claim: Claim
-    finding: Finding | None
-    without: Mapping[str, Finding | None]  # each pooled dataset, then all stand-ins
+    summary: Summary
+
+    @cached_property
+    def finding(self) -> Finding | None:
+        return self._attempt(self.summary)
+
+    @cached_property
+    def without(self) -> dict[str, Finding]:
+        """Each pooled dataset, then all stand-ins."""
+        pools = dict(self.claim.pools) if self.finding else {}
+        stand_ins = [task for name in self.summary.stand_ins() for task in pools.get(name, ())]
+        if len(stand_ins) > 1:
+            pools[STAND_INS] = stand_ins
+        views = {name: self.summary.view(left_out=tuple(tasks)) for name, tasks in pools.items()}
+        return {name: own for name, view in views.items() if (own := self._attempt(view))}
+
+    def _attempt(self, view: Summary) -> Finding | None:
+        try:
+            return self.claim.test(view)
+        except NoResults:
+            return None
 
     @property
     def verdict(self) -> str:
@@ -104,7 +123,7 @@ class Judgement:
         return {
             name: finding
             for name, finding in self.without.items()
-            if finding and verdict(self.claim, finding) != self.verdict
+            if verdict(self.claim, finding) != self.verdict
         }
 
     @property
@@ -137,21 +156,8 @@ COLUMNS = (
 
 @lru_cache(64)
 def judge(claim: Claim, summary: Summary) -> Judgement:
-    def attempt(view: Summary) -> Finding | None:
-        try:
-            return claim.test(view)
-        except NoResults:
-            return None
-
-    finding, pools = attempt(summary), dict(claim.pools)
-    stand_ins = [task for name in summary.stand_ins() for task in pools.get(name, ())]
-    if len(stand_ins) > 1:
-        pools[STAND_INS] = stand_ins
-    without = {
-        name: attempt(summary.view(left_out=tuple(tasks)))
-        for name, tasks in (pools if finding else {}).items()
-    }
-    return Judgement(claim, finding, without)
+    """Tables, figures and the page share it."""
+    return Judgement(claim, summary)
 
 
 def found(claim: Claim, summary: Summary) -> Finding:

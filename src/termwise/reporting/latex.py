@@ -33,7 +33,8 @@ _EMS = {0.34: " .,:;'!()[]fijl", 0.4: "Irst", 0.56: "-–0123456789/*_abcdeghkno
 _WIDTHS = {chr(code): 0.84 for code in range(256)} | {"−": 0.84}
 _WIDTHS |= {letter: width for width, letters in _EMS.items() for letter in letters}
 _CODE_POINT_EMS = 5.0
-_LONGEST_CELL, _SHORTEST_HEADING = 28, 10
+_LONGEST_CELL, _SHORTEST_HEADING = 28, 10  # in letters
+_WIDEST_CELL = _TEXT_WIDTH / 2 - _GAP
 
 
 def as_tabular(table: Table) -> str:
@@ -73,20 +74,30 @@ def _naming_columns(table: Table) -> int:
 def _wrapped(rows: Rows) -> list[Rows]:
     """Each cell as its lines. A heading is about as wide as its column."""
     header, *body = rows
-    cells = [[wrap(cell, _LONGEST_CELL) or [""] for cell in row] for row in body]
+    cells = [[_lines(cell, _LONGEST_CELL) for cell in row] for row in body]
     headings = []
     for at, heading in enumerate(header):
         words = [*heading.split(), *(line for row in cells for line in row[at])]
         letters = min(max(_SHORTEST_HEADING, *map(len, words), 0), _LONGEST_CELL)
-        headings.append(wrap(heading, letters) or [""])
+        headings.append(_lines(heading, letters))
     return [headings, *cells]
+
+
+def _ems(text: str) -> float:
+    return sum(_WIDTHS.get(char, _CODE_POINT_EMS) for char in text)
+
+
+def _lines(text: str, letters: int) -> list[str]:
+    """Of at most so many `letters`, or fewer if they are wide."""
+    while max(map(_ems, lines := wrap(text, letters) or [""])) > _WIDEST_CELL:
+        letters -= 1
+    return lines
 
 
 def _blocks(rows: list[Rows], naming: int) -> Iterator[list[Rows]]:
     widths = [
-        _GAP
-        + max(sum(_WIDTHS.get(c, _CODE_POINT_EMS) for c in line) for cell in own for line in cell)
-        for own in zip(*rows, strict=True)
+        _GAP + max(_ems(line) for cell in column for line in cell)
+        for column in zip(*rows, strict=True)
     ]
     for columns in _column_groups(widths, naming):
         header, *body = ([row[at] for at in columns] for row in rows)

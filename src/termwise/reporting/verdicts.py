@@ -53,7 +53,6 @@ def without_rows(judged: Judgement) -> list[dict[str, str]]:
             "verdict": verdict(judged.claim, found) + " (flips)" * (name in judged.flips),
         }
         for name, found in judged.without.items()
-        if found
     ]
 
 
@@ -78,7 +77,6 @@ def without_each(claims: Sequence[Claim], summary: Summary) -> Table:
             {"id": own.claim.id, "without": name, **vars(found.fair)}
             | {"verdict": verdict(own.claim, found), "flips": name in own.flips}
             for name, found in own.without.items()
-            if found
         ]
     if not rows:
         raise NoResults
@@ -90,7 +88,7 @@ def forest(claims: Sequence[Claim], summary: Summary) -> Plot:
     """A strip for each claim. Neighbours with the same unit share their scale."""
     judged = [judge(claim, summary) for claim in claims]
     groups = [list(own) for _, own in groupby(judged, lambda one: one.claim.unit)]
-    figure, panels = new_figure(len(judged), height=0.45 + 0.52 * len(judged) + 0.36 * len(groups))
+    figure, panels = new_figure(len(judged), height=0.45 + 0.58 * len(judged) + 0.36 * len(groups))
     strips = iter(panels)
     for group in groups:
         own = [next(strips) for _ in group]
@@ -106,7 +104,7 @@ def forest(claims: Sequence[Claim], summary: Summary) -> Plot:
     figure.legend(handles, _MARKS, loc="outside upper center", ncols=3, handletextpad=0.1)
     note = (
         "Bars are 95% intervals. The grey line is the value that a claim's rule holds its interval "
-        "against. A verdict flips if leaving out a dataset changes it."
+        "against; some rules ask for more. A verdict flips if leaving out a dataset changes it."
     )
     return Plot("The main claims at a glance", figure, note)
 

@@ -1,14 +1,16 @@
 import numpy as np
 import pytest
+from scipy import sparse
 from sklearn.decomposition import PCA
 
 from termwise.algorithms.embeddings.analogies import analogy_accuracy
 from termwise.algorithms.embeddings.store import Embedding
 from termwise.algorithms.similarity.inputs import unit_rows
+from termwise.algorithms.similarity.wmd import wmd
 from termwise.experiments.cells import decode
 from termwise.experiments.neighbors.factor_check import check_factor
 from termwise.experiments.neighbors.maps import principal_components, purity
-from termwise.experiments.neighbors.timings import time_scaling
+from termwise.experiments.neighbors.timings import pyemd_distance, time_scaling
 from termwise.experiments.neighbors.word_statistics import word_statistics
 
 
@@ -59,3 +61,11 @@ def test_scaling_skips_lengths_beyond_the_vocabulary(embedding):
     rows = time_scaling(embedding.vectors, 0, lengths=[4, 64]).tables["scaling"]
     cases = {(row["measure"], row["words"]) for row in rows}
     assert cases == {("scm_sparse", 4), ("scm_double_sum", 4), ("wmd", 4)}
+
+
+def test_the_timed_pyemd_solves_the_same_problem_as_our_solver():
+    random = np.random.default_rng(0)
+    X, vectors = sparse.csr_array(random.integers(3, size=(2, 30))), random.normal(size=(30, 5))
+    distance, seconds = pyemd_distance(X[[0]], X[[1]], vectors)
+    assert distance == pytest.approx(wmd(X[[0]], X[[1]], vectors).item(), abs=1e-4)
+    assert seconds > 0

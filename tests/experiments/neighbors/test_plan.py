@@ -43,7 +43,7 @@ def test_a_slice_alone_has_the_files_that_it_has_in_the_whole(tmp_path):
 
 
 def test_lifting_the_cap_reruns_wmd_alone(tmp_path):
-    capped, lifted = study("soft-cosine", tmp_path), study("soft-cosine", tmp_path, wmd_cap=0)
+    capped, lifted = study("soft-cosine", tmp_path, wmd_cap=400), study("soft-cosine", tmp_path)
     assert files(lifted) - files(capped) == files(lifted, "/wmd/") != set()
 
 
@@ -79,3 +79,14 @@ def test_splits_share_a_job_when_they_share_the_words():
 def test_a_wrong_experiment_is_refused_before_any_job(experiment, message):
     with pytest.raises(InputError, match=message):
         plan_of(**experiment)
+
+
+def test_a_retrained_method_alone_gets_further_runs_with_other_seeds():
+    design = {"methods": ["identity", "scm", "wmd"], "embedding": "wiki", "splits": 1}
+    once, thrice = plan_of(**design), plan_of(**design, retrained=["scm"])
+    added = [(path, own) for path, own in thrice.slices["CR"] if path not in files(once)]
+    assert [(own["method"], own["training_run"]) for _, own in added] == [("scm", 1), ("scm", 2)]
+    embeddings = [settings_at(thrice, path)["inputs"]["embedding"] for path, _ in added]
+    assert [settings_at(thrice, path)["training"]["seed"] for path in embeddings] == [1, 2]
+    with pytest.raises(InputError, match="retrained: identity is not"):
+        plan_of(**design, retrained=["identity"])

@@ -14,15 +14,17 @@ from termwise.experiments.config import load_config
 from termwise.experiments.neighbors.word_statistics import ANTONYMS
 from termwise.experiments.results import Results
 from termwise.methods.orthogonalized import MATRIX_PARAMETERS
-from termwise.reporting.summary import NoResults, Summary, select
+from termwise.reporting.summary import Summary
 from termwise.studies.published import published
 
 DOCUMENTS = 1000
-# A world in which all ten claims are true.
+# A world in which all claims are true, and all answers are yes.
 WORLD = {
     "errors": {"scm": 40, "scm_quant": 36, "scm_ortho": 10, "scm_quant_ortho": 10},
     "other_errors": 30,
+    "run_shift": 0,
     "wmd_seconds": 1e5,
+    "pyemd_seconds": 2,
     "factor_error": 1e-9,
     "sparse_slope": 1,
     "idf_gain": 0.02,
@@ -32,20 +34,21 @@ WORLD = {
 
 class MadeUpSummary(Summary):
     def __init__(self, config, tables):
-        self.config, self.metric = config, "accuracy"
-        self.provenance = {"data": {"OHSUMED": {"stand_in": "made up"}}}
-        self.frames = {name: pd.DataFrame(rows) for name, rows in tables.items()}
-
-    def rows(self, table, **where):
-        if table not in self.frames:
-            raise NoResults(table)
-        return select(self.frames[table], **where)
+        self.config, self.metric, self._tables = config, "accuracy", {}
+        self._files = {name: pd.DataFrame(rows) for name, rows in tables.items()}
+        self._files["skipped"] = pd.DataFrame()
+        self.provenance = {
+            "data": {name: {"stand_in": "made up"} for name in ("OHSUMED", "AMAZON")},
+            "slices": set(self._files["scores"]["task"]),
+        }
 
 
 def add_run(results, world, experiment, keys, classes):
     """The first `error` percent of the documents are wrong, so all differences are exact."""
     method = keys["method"]
     error = world["errors"].get(method, world["other_errors"])
+    error = error(keys["task"]) if callable(error) else error
+    error += world["run_shift"] * (keys.get("training_run", 1) - 1) * (method == "wmd_tfidf")
     labels = np.arange(DOCUMENTS) % classes
     wrong = np.arange(DOCUMENTS) < DOCUMENTS * error / 100
     sampled = method.startswith("wmd") and keys["task"] == "20NEWS"
@@ -110,11 +113,16 @@ def made_up():
             for task, method, seed in product(experiment["tasks"], experiment["methods"], seeds):
                 keys = {"experiment": experiment["name"], "task": task, "method": method}
                 if task != without:
-                    add_run(results, world, experiment, keys | {"seed": seed}, classes[task])
+                    is_retrained = method in experiment.get("retrained", ())
+                    for run in [{"training_run": n} for n in range(3)] if is_retrained else [{}]:
+                        own = keys | run | {"seed": seed}
+                        add_run(results, world, experiment, own, classes[task])
         for task, count in classes.items():
             sizes = {"train_size": 4000, "valid_size": 1000, "test_size": DOCUMENTS}
             results.add("datasets", task=task, kind="paper", classes=count, **sizes)
             results.add("wmd_all_pairs", experiment="paper", task=task, pairs=1, seconds=1)
+            seconds = world["pyemd_seconds"]
+            results.add("wmd_pyemd", experiment="paper", task=task, pairs=1, seconds=seconds)
         for entry in config["embeddings"]:
             add_words(results, world, entry)
         slopes = {"scm_sparse": world["sparse_slope"], "scm_double_sum": 2, "wmd": 3}

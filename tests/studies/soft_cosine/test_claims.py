@@ -1,71 +1,66 @@
+from math import nan
+
 import pytest
 
-from termwise.reporting.claims import judge
-from termwise.statistics.intervals import Estimate
-from termwise.studies.soft_cosine.claims_classification import main_answer
-from termwise.studies.soft_cosine.outline import paper_section
-
-ONLY_ORIGINALLY = "holds only under the original protocol"
-
-
-def judged(summary, name):
-    (claim,) = (claim for claim in paper_section(summary.config).claims if claim.id == name)
-    return judge(claim, summary)
+from termwise.reporting.claims import HOLDS, ONLY_ORIGINALLY, STAND_INS, judge
+from termwise.reporting.page import findings_of
+from termwise.studies.soft_cosine.opening import opening
+from termwise.studies.soft_cosine.outline import CLAIMS
 
 
 @pytest.mark.parametrize(
-    ("name", "original", "fair"),
+    ("name", "original", "fair", "verdict"),
     [
-        ("S1", 75, 100 * 2 / 3),
-        ("S2", 20, 20),
-        ("S3", 4e6, 1e5),
-        ("S4", 1, 1e-9),
-        ("S5", float("nan"), 1),
-        ("S6", 20, 20),
-        ("S7", 4, 4),
-        ("S8", 0, 0),
-        ("S9", 30, 20),
-        ("S10", 2, 2),
+        ("S1", 75, 100 * 2 / 3, HOLDS),
+        ("S2", 20, 20, HOLDS),
+        ("S3", 8e6, 8e6, HOLDS),
+        ("S4", nan, 1e-9, HOLDS),
+        ("S5", nan, 1, HOLDS),
+        ("S6", nan, 100 * 2 / 3, "yes"),
+        ("S7", nan, 4, "yes"),
+        ("S8", nan, 0, "yes"),
+        ("S9", nan, 20, "yes"),
+        ("S10", nan, 2, "yes"),
+        ("S11", 20, 20, "yes"),
     ],
 )
-def test_planted_effects_are_measured_and_hold(summary, name, original, fair):
-    row = judged(summary, name)
+def test_planted_effects_are_measured_and_supported(summary, name, original, fair, verdict):
+    row = judge(CLAIMS[name], summary).row()
     assert (row["original"], row["fair"]) == pytest.approx((original, fair), nan_ok=True)
-    assert row["verdict"] == "holds"
+    assert (row["verdict"], row["flips_without"]) == (verdict, "")
+    assert (row["source"] == "ours") == (verdict == "yes")
 
 
 @pytest.mark.parametrize(
     ("changes", "verdicts"),
     [
         (
-            {"errors": {"scm_powered": 11, "wmd_tfidf": 8, "identity": 10}, "wmd_seconds": 100},
-            {"S1": ONLY_ORIGINALLY, "S2": ONLY_ORIGINALLY, "S3": ONLY_ORIGINALLY}
-            | {"S6": "fails", "S9": ONLY_ORIGINALLY},
+            {"errors": {"scm_powered": 11, "wmd_tfidf": 8, "identity": 9}, "pyemd_seconds": 1e-4},
+            {"S1": ONLY_ORIGINALLY, "S2": ONLY_ORIGINALLY, "S3": "fails", "S9": "no", "S11": "no"},
         ),
         # Similarities help here, but supply only 2 of the 30 points.
-        ({"errors": {"identity": 12, "wmd_quant": 25}}, {"S6": "fails", "S7": "fails"}),
+        ({"errors": {"identity": 12, "scm_ortho": 15}}, {"S6": "no", "S7": "no", "S11": "yes"}),
         (
             {"factor_error": 0.1, "sparse_slope": 2, "one_bit_analogies": 25, "idf_gain": -0.01},
-            {"S4": "fails", "S5": "fails", "S8": "fails", "S10": ONLY_ORIGINALLY},
+            {"S4": "fails", "S5": "fails", "S8": "no", "S10": "no"},
         ),
-        ({"errors": {"scm_shuffled": 10}}, {"S6": ONLY_ORIGINALLY}),
-        ({"without": "AMAZON"}, {"S1": "inconclusive", "S3": "inconclusive", "S6": "inconclusive"}),
+        # The slides do not compare with a pruned search, so its speed decides nothing.
+        ({"wmd_seconds": 1}, {"S3": HOLDS}),
+        ({"errors": {"wmd_tfidf": 12}, "run_shift": 0}, {"S2": HOLDS}),
+        ({"errors": {"wmd_tfidf": 12}, "run_shift": 2}, {"S2": "inconclusive"}),
+        ({"without": "AMAZON"}, dict.fromkeys(("S1", "S3", "S6"), "not tested")),
     ],
 )
-def test_contrary_evidence_changes_the_verdict(made_up, changes, verdicts):
+def test_other_evidence_changes_the_verdict(made_up, changes, verdicts):
     summary = made_up(**changes)
-    assert {name: judged(summary, name)["verdict"] for name in verdicts} == verdicts
+    assert {name: judge(CLAIMS[name], summary).verdict for name in verdicts} == verdicts
 
 
-@pytest.mark.parametrize(
-    ("low", "high", "answer"),
-    [
-        (0.5, 2, "yes"),
-        (0.1, 0.9, "yes, by less than a point"),
-        (-0.5, 0.5, "no, they are within a point"),
-        (-2, -0.1, "no, it is worse"),
-        (-0.5, 1.5, "undecided"),
-    ],
-)
-def test_the_main_answer_follows_its_interval(low, high, answer):
-    assert main_answer(Estimate((low + high) / 2, low, high)) == answer
+def test_a_verdict_that_rests_on_a_stand_in_says_so(made_up):
+    summary = made_up(errors={"wmd_tfidf": lambda task: 40 if task == "OHSUMED" else 9})
+    judged = judge(CLAIMS["S2"], summary)
+    assert (judged.verdict, list(judged.flips)) == (HOLDS, ["OHSUMED", STAND_INS])
+    assert len(judged.without) == 7 and judged.without["OHSUMED"].fair.value == pytest.approx(-1)
+    findings = findings_of(opening(CLAIMS), summary)
+    assert len(findings) == 5
+    assert "without the stand-ins OHSUMED and AMAZON, it is 1.00 points" in findings[2]

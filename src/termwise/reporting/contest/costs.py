@@ -73,7 +73,7 @@ def accuracy_against_time(summary: Summary) -> Plot:
     }
     if not panels:
         raise NoResults
-    figure, all_axes = new_figure(len(panels), height=0.6 + 3 * len(panels))
+    figure, all_axes = new_figure(len(panels), height=0.8 + 3.6 * len(panels))
     points: dict[Any, dict[str, tuple[float, float]]] = {axes: {} for axes in all_axes}
     legend = {}
     for axes, (group, methods) in zip(all_axes, panels.items(), strict=True):
@@ -89,8 +89,8 @@ def accuracy_against_time(summary: Summary) -> Plot:
         axes.set_title(f"{group.capitalize()}: {', '.join(tasks)}")
         axes.set(xlabel="CPU seconds to tune and train", ylabel="test accuracy, %")
     kinds = sorted(legend)
-    names = [f"pretrained: {PRETRAINING[kind]}" for kind in kinds]
-    figure.legend([legend[kind] for kind in kinds], names, loc="outside upper center", ncols=3)
+    handles, names = [legend[kind] for kind in kinds], [PRETRAINING[kind] for kind in kinds]
+    figure.legend(handles, names, title="pretrained", loc="outside upper center", ncols=3)
     figure.draw_without_rendering()
     for axes, of_axes in points.items():
         _label_points(axes, of_axes)
@@ -113,7 +113,7 @@ def _label_points(axes: Any, points: dict[str, tuple[float, float]]) -> None:
         text = axes.annotate(
             label(method), point, (0, 0), textcoords="offset points", va="center", weight=weight
         )
-        text.set(fontsize=8, in_layout=False)
+        text.set(fontsize=8.5, in_layout=False)
 
         def move(place: tuple[int, int], text: Any = text) -> int:
             text.set(position=place, ha="left" if place[0] > 0 else "right")

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -35,15 +36,19 @@ class Run:
         return self.tested / self.train_size
 
 
+# A claim reads each cell again for every dataset that it leaves out.
+_decoded = lru_cache(2048)(decode)
+
+
 def runs_of(summary: Summary, experiment: str, method: str, task: str) -> list[Run]:
     """One per split, by seed."""
     rows = summary.rows("knn_predictions", experiment=experiment, method=method, task=task)
     return [
         Run(
             json.loads(row["classes"]),
-            decode(row["label"]),
-            decode(row["predicted"]),
-            decode(row["agreeing"]) / row["neighbors"],
+            _decoded(row["label"]),
+            _decoded(row["predicted"]),
+            _decoded(row["agreeing"]) / row["neighbors"],
             row["train_size"],
         )
         for row in rows.sort_values("seed").to_dict("records")
