@@ -21,7 +21,10 @@ dependencies:
       - openpyxl==3.1.5
       - pandas==3.1.2
       - platformdirs==4.16.0
+      - POT==0.9.7.post1
       - psutil==7.2.2
+      - py-rattler==0.30.0
+      - pyemd==1.1.0
       - PyYAML==6.0.5
       - regex==2026.12.23
       - requests==2.34.2

@@ -1,4 +1,6 @@
 import re
+import runpy
+from importlib.metadata import version
 
 import pytest
 
@@ -22,3 +24,12 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w ]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+def test_the_figures_in_the_docs_are_those_of_the_reference_runs(redrawn):
+    generated = runpy.run_path(workflow_root() / "docs" / "generate.py")["generated"]
+    for path, text in generated(redrawn).items():
+        stored = path.read_text(encoding="utf-8")
+        # Another version draws the same picture in other bytes.
+        if path.suffix == ".md" or f"Matplotlib v{version('matplotlib')}," in stored:
+            assert stored == text, f"{path.name} is out of date: run `make docs`"
