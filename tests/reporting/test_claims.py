@@ -53,5 +53,6 @@ def test_a_quantity_has_one_precision():
 
 
 def test_a_difference_in_words_keeps_its_direction():
-    assert in_words(Estimate(-1.07, -2.07, 0.04)) == "1.07 points [-0.04, 2.07] below"
+    assert in_words(Estimate(-1.07, -2.07, -0.04)) == "1.07 points [0.04, 2.07] below"
+    assert in_words(Estimate(-0.1, -0.6, 0.4)).startswith("not clearly apart (-0.10 [-0.60, +0.40]")
     assert in_words(Estimate(1.5, 1, 2)) == "1.50 points [1.00, 2.00] above"

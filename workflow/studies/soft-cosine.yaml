@@ -18,7 +18,6 @@ notes:
   - >-
     The controls for bits, dimensions, signs, shuffling and pretrained vectors use one split and
     eight matrices: C = 100, t = -1, Sym and Idf, with Dom on or off and o from 1 to 4.
-  - Dense SCM with tuned t and o tries t in {-1, 0.5}.
   - >-
     Document maps show 500 sampled documents per dataset, with 500 t-SNE iterations. The Cholesky
     factor and the timings against length use the 8,000 commonest words. Cosine histograms use all
@@ -109,13 +108,12 @@ knn:
     embedding: pretrained
     retrained: []
 
-  # Dense SCM with the sparse one's threshold, exponent and self-matches.
+  # Dense SCM with the sparse one's exponent and self-matches. A threshold would make it sparse.
   - <<: *control
     name: tuned-dense
     methods: [scm_powered]
     embedding: full
     retrained: [scm_powered]
-    threshold: [-1, 0.5]
     analyses: []
 
   # WMD with SCM's weights, against SCM with gensim's default matrix: both tune k alone.

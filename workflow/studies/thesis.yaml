@@ -21,9 +21,9 @@ notes:
     To save time, the fair test at 300 and 400 dimensions has three splits, and every method in it
     goes without the least C, which on average validated worst at 200.
   - >-
-    E5 to E9 and E12 to E19 are tested on at most CR, MR and TREC-DESC, with one to three schemes.
+    E5, E6, E8, E9, E12 to E17 and E19 are tested on at most CR, MR and TREC-DESC.
     Algorithm 2 makes four passes over CR and updates its SVD in batches of 64 documents. E18 and
-    E19 use three splits.
+    E19 use at most three splits.
   - >-
     The SVD is warm-started. Only E18 and E19 use the thesis's gensim solver.
   - >-
@@ -134,7 +134,8 @@ linear:
   - {<<: *words, name: words-unit-rows, schemes: [none, tfidf], unit_rows: true, record: [stability], watch: []}
   - {<<: *words, name: spread, slice: further, tasks: [CR], record: [stability], watch: []}
   # E18
-  - {<<: *grid, name: spectrum, tasks: [TREC-DESC], methods: [elsa], schemes: [tfchi2], dims: [400], record: [spectrum]}
+  - &spectrum {<<: *grid, name: spectrum, tasks: [TREC-DESC], methods: [elsa], schemes: [tfchi2], dims: [400], record: [spectrum]}
+  - {<<: *spectrum, slice: further, tasks: [TREC-ABBR, TREC-ENTY, TREC-HUM, TREC-LOC, TREC-NUM], splits: 1}
   - {<<: *grid, name: cold-rank, tasks: [TREC-DESC], methods: [lsa], schemes: [tfchi2], dims: [400], solver: gensim}
   # E19
   - <<: *grid

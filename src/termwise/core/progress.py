@@ -7,6 +7,8 @@ from tqdm import tqdm
 
 _FORMAT = "{percentage:3.0f}%|{bar}| {n_fmt} of {total_fmt} jobs, {elapsed}"
 _LINES = 10
+# Snakemake's answers to an interruption, which it logs as mere information.
+_STOPPING = ("Terminating", "Will exit", "Cancelling")
 
 
 class ProgressBar(logging.Filter):
@@ -19,7 +21,7 @@ class ProgressBar(logging.Filter):
     def filter(self, record: logging.LogRecord) -> bool:
         if hasattr(record, "done") and hasattr(record, "total"):
             self._advance(record.done, record.total)
-        elif record.levelno >= logging.WARNING:
+        elif record.levelno >= logging.WARNING or str(record.msg).startswith(_STOPPING):
             if self._bar is not None:
                 self._bar.clear()
             return True

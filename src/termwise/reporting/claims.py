@@ -8,7 +8,7 @@ from typing import Any
 
 from termwise.reporting.summary import NoResults, Summary
 from termwise.statistics.intervals import Estimate, Mean
-from termwise.statistics.verdicts import Evidence, above
+from termwise.statistics.verdicts import Evidence
 
 # A source's conclusion, its remark in passing, and a question that it does not answer.
 MAIN, REMARK, OURS = KINDS = ("main", "remark", "ours")
@@ -63,7 +63,7 @@ def listing(means: Mapping[Any, Mean], digits: int = 2, sign: str = "+") -> str:
 
 def unclear(means: Mapping[str, Mean]) -> str:
     """A sentence that names the intervals which include 0, if any do."""
-    names = [name for name, mean in means.items() if answer(above(mean)) == INCONCLUSIVE]
+    names = [name for name, mean in means.items() if (own := mean.estimate()).low <= 0 <= own.high]
     return f"The interval includes 0 for {' and '.join(names)}. " if names else ""
 
 
@@ -132,7 +132,7 @@ class Judgement:
         names: dict[str, list[str]] = {}
         for name, finding in self.flips.items():
             names.setdefault(verdict(self.claim, finding), []).append(name)
-        return "; ".join(f"without {' or '.join(own)}: {new}" for new, own in names.items())
+        return "; ".join(f"{new} without {' or '.join(own)}" for new, own in names.items())
 
     def row(self) -> dict[str, Any]:
         """Of `claims.csv`."""
@@ -162,14 +162,24 @@ def judge(claim: Claim, summary: Summary) -> Judgement:
 
 def found(claim: Claim, summary: Summary) -> Finding:
     """For a sentence that needs it."""
-    if finding := judge(claim, summary).finding:
-        return finding
-    raise NoResults(claim.id)
+    finding = judge(claim, summary).finding
+    if finding is None or isnan(finding.fair.value):
+        raise NoResults(claim.id)
+    return finding
 
 
 def in_words(gap: Estimate) -> str:
     """A difference in points, to stand between the names of two methods."""
+    if isnan(gap.value):
+        raise NoResults("a fit failed")
+    if gap.low <= 0 <= gap.high:
+        return f"not clearly apart ({gap.text()} points) from"
     size = gap.scaled(-1 if gap.value < 0 else 1)
-    side = "below" if gap.value < 0 else "above"
     interval = "" if isnan(size.low) else f" [{size.low:.2f}, {size.high:.2f}]"
-    return f"{size.value:.2f} points{interval} {side}"
+    return f"{size.value:.2f} points{interval} {'below' if gap.value < 0 else 'above'}"
+
+
+def in_brackets(claim: Claim, summary: Summary) -> str:
+    """What a sentence must add if its verdict flips."""
+    caveat = judge(claim, summary).caveat
+    return f" ({caveat})" if caveat else ""

@@ -26,11 +26,12 @@ _ESCAPES = {
     "“": "``",
     "”": "''",
 }
-# In ems of \footnotesize, at any of the class's three sizes; and lines, beside caption and note.
-_TEXT_WIDTH, _GAP, _LINES = 38.5, 1.0, 40
+# In ems of \footnotesize; and in its lines, beside a caption and a note.
+_TEXT_WIDTH, _GAP, _LINES = 40.4, 1.0, 46
 # Computer Modern's letters are at most this wide. Others count as a printed code point.
-_EMS = {0.34: " .,:;'!()[]fijl", 0.4: "Irst", 0.56: "-–0123456789/*_abcdeghknopquvxyzS", 1.03: "MW"}
-_WIDTHS = {chr(code): 0.84 for code in range(256)} | {"−": 0.84}
+_EMS = {0.28: ".,:;'![]il", 0.34: " fj", 0.4: "()Irst", 0.45: "cez", 0.5: "0123456789/*_ago–"}
+_EMS |= {0.56: "bdhknpquvxyJS", 0.69: "EFLP", 0.73: "BCTZw", 0.84: "%m", 1.03: "MWÆŒ"}
+_WIDTHS = {chr(code): 0.79 for code in range(256)} | {"−": 0.79}
 _WIDTHS |= {letter: width for width, letters in _EMS.items() for letter in letters}
 _CODE_POINT_EMS = 5.0
 _LONGEST_CELL, _SHORTEST_HEADING = 28, 10  # in letters
@@ -111,16 +112,17 @@ def _blocks(rows: list[Rows], naming: int) -> Iterator[list[Rows]]:
 
 
 def _column_groups(widths: list[float], naming: int) -> list[list[int]]:
-    """The fewest groups of about equal size that fit."""
-    first, others = list(range(naming)), range(naming, len(widths))
-    groups = [first]
-    for size in range(len(others), 0, -1):
-        count = -(-len(others) // size)
-        even = -(-len(others) // count)
-        groups = [first + list(others[at : at + even]) for at in range(0, len(others), even)]
-        if all(sum(widths[at] for at in group) <= _TEXT_WIDTH for group in groups):
-            break
-    return groups
+    """The fewest groups that fit, and of those the most even."""
+
+    def packed(room: float) -> list[list[int]]:
+        groups = [list(range(naming))]
+        for at in range(naming, len(widths)):
+            if len(groups[-1]) > naming and sum(widths[own] for own in [*groups[-1], at]) > room:
+                groups.append(list(range(naming)))
+            groups[-1].append(at)
+        return groups
+
+    return min(map(packed, [*range(1, int(_TEXT_WIDTH)), _TEXT_WIDTH]), key=len)
 
 
 def _height(block: Sequence[Rows]) -> int:

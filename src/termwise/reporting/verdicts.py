@@ -9,7 +9,7 @@ from typing import Any
 
 import pandas as pd
 
-from termwise.reporting.claims import Claim, Judgement, judge, verdict
+from termwise.reporting.claims import OURS, Claim, Judgement, judge, verdict
 from termwise.reporting.section import Opening, Plot, Section, Table
 from termwise.reporting.style import COLOURS, GREY, log_scale, new_figure
 from termwise.reporting.summary import NoResults, Summary
@@ -100,8 +100,15 @@ def forest(claims: Sequence[Claim], summary: Summary) -> Plot:
         if group[0].claim.is_ratio:
             log_scale(own[-1], "x")
         own[-1].set_xlabel(group[0].claim.unit, labelpad=1)
-    handles = [panels[0].plot([], [], ls="none", **style)[0] for style in _MARKS.values()]
-    figure.legend(handles, _MARKS, loc="outside upper center", ncols=3, handletextpad=0.1)
+    drawn = {line.get_label(): line for axes in panels for line in axes.lines}
+    if names := [name for name in _MARKS if name in drawn]:
+        figure.legend(
+            [drawn[name] for name in names],
+            names,
+            loc="outside upper center",
+            ncols=3,
+            handletextpad=0.1,
+        )
     note = (
         "Bars are 95% intervals. The grey line is the value that a claim's rule holds its interval "
         "against; some rules ask for more. A verdict flips if leaving out a dataset changes it."
@@ -112,14 +119,15 @@ def forest(claims: Sequence[Claim], summary: Summary) -> Plot:
 def _strip(axes: Any, judged: Judgement) -> None:
     claim, found = judged.claim, judged.finding
     values = [claim.published, *((found.original, found.fair.value) if found else ())]
-    for height, value, style in zip((0.55, 0, -0.55), values, _MARKS.values(), strict=False):
+    for height, value, name in zip((0.55, 0, -0.55), values, _MARKS, strict=False):
         if not isnan(value):
-            axes.plot(value, height, clip_on=False, **style)
+            axes.plot(value, height, ls="none", clip_on=False, label=name, **_MARKS[name])
     if found:
         axes.hlines(-0.55, found.fair.low, found.fair.high, color=COLOURS[0], linewidth=1.8)
     axes.axvline(claim.null, color=GREY, linewidth=0.8, zorder=0)
     axes.set(ylim=(-1.1, 1.1), yticks=[], facecolor="0.96")
     axes.spines[:].set_visible(False)
     flips = " (flips)" if judged.flips else ""
-    title = f"{claim.id} {claim.claim} {judged.verdict.upper()}{flips}"
+    whose = "Our question: " * (claim.kind == OURS)
+    title = f"{claim.id} {whose}{claim.claim} {judged.verdict.upper()}{flips}"
     axes.set_title(fill(title, _LETTERS_PER_LINE), loc="left", fontsize=8.5, pad=2)

@@ -20,6 +20,9 @@ class Evidence:
         return Evidence(self.contradicts, self.supports)
 
 
+NO_EVIDENCE = Evidence(lambda _: False, lambda _: False)
+
+
 def above(mean: Mean, threshold: float = 0.0) -> Evidence:
     return Evidence(
         lambda chances: mean.estimate(chances).low > threshold,
@@ -50,4 +53,4 @@ def some(*parts: Evidence) -> Evidence:
 
 def support_only(evidence: Evidence) -> Evidence:
     """For a statement that the test could miss, though it is true."""
-    return replace(evidence, contradicts=lambda _: False)
+    return replace(evidence, contradicts=NO_EVIDENCE.contradicts)

@@ -21,7 +21,7 @@ from termwise.studies.soft_cosine.outline import CLAIMS
         ("S8", nan, 0, "yes"),
         ("S9", nan, 20, "yes"),
         ("S10", nan, 2, "yes"),
-        ("S11", 20, 20, "yes"),
+        ("S11", nan, 20, "yes"),
     ],
 )
 def test_planted_effects_are_measured_and_supported(summary, name, original, fair, verdict):
@@ -63,4 +63,12 @@ def test_a_verdict_that_rests_on_a_stand_in_says_so(made_up):
     assert len(judged.without) == 7 and judged.without["OHSUMED"].fair.value == pytest.approx(-1)
     findings = findings_of(opening(CLAIMS), summary)
     assert len(findings) == 5
-    assert "without the stand-ins OHSUMED and AMAZON, it is 1.00 points" in findings[2]
+    assert findings[2].endswith("below it without the stand-ins OHSUMED and AMAZON.")
+
+
+def test_a_lesser_design_decides_nothing(summary):
+    once = [own | {"retrained": []} for own in summary.config["knn"]]
+    brief = [own | {"epochs": 1} for own in summary.config["embeddings"]]
+    for change, verdict in (({"knn": once}, "inconclusive"), ({"embeddings": brief}, "not tested")):
+        lesser = summary.view(config=summary.config | change)
+        assert judge(CLAIMS["S2"], lesser).verdict == verdict

@@ -117,7 +117,8 @@ def _label_points(axes: Any, points: dict[str, tuple[float, float]]) -> None:
 
         def move(place: tuple[int, int], text: Any = text) -> int:
             text.set(position=place, ha="left" if place[0] > 0 else "right")
-            return text.get_window_extent().count_overlaps(taken)
+            box = text.get_window_extent()
+            return box.count_overlaps(taken) + len(taken) * (box.x1 > axes.figure.bbox.x1)
 
         move(min(_PLACES, key=move))
         taken.append(text.get_window_extent())

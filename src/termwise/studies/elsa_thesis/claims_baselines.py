@@ -105,7 +105,10 @@ def _lr_beats_svc(summary: Summary) -> Finding:
         return (lr - svc)[lambda leads: leads.index.isin(FEW_TASKS, level="task")]
 
     original, leads = lead("vectors").mean(skipna=False), lead("fair-vectors")
-    detail = f"{listing(pooled_by(leads, 'task'))}. Our pretrained vectors are not the thesis's."
+    detail = (
+        f"{listing(pooled_by(leads, 'task'))}. Our pretrained vectors are not the thesis's. "
+        "The original protocol shows how far they reproduce its untuned result."
+    )
     return Finding(original, original > 0, pooled(leads).estimate(), above(pooled(leads)), detail)
 
 

@@ -170,7 +170,7 @@ CLAIMS = (
         "E4",
         REMARK,
         thesis("4.3.2"),
-        "TREC-ABBR is the one task that does not improve.",
+        "Every task other than TREC-ABBR improves.",
         "Smallest mean gain of the other nine tasks",
         0.85,
         "With C tuned, intervals above 0 for all nine support, and one below 0 contradicts.",

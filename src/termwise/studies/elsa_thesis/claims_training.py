@@ -7,7 +7,7 @@ from termwise.reporting.claims import MAIN, NEGLIGIBLE, REMARK, Claim, Finding
 from termwise.reporting.linear.selection import chosen, mean_by, pooled, pooled_by
 from termwise.reporting.summary import Summary, select
 from termwise.statistics.intervals import Estimate, Mean
-from termwise.statistics.verdicts import Evidence, above, below, every, exactly, some, support_only
+from termwise.statistics.verdicts import above, below, every, exactly, some, support_only
 from termwise.studies.elsa_thesis.scores import ALL_DATA, FEW_DATA, by_seed, grid, thesis, tuned
 
 _RUN = ("task", "scheme")
@@ -39,8 +39,7 @@ def _converges(summary: Summary) -> Finding:
         f"{stopped.value:.1f}% of the grid's runs by epoch 70 (median {epochs.median():.0f}, "
         f"longest {epochs.max():.0f}), and cannot end one before 32."
     )
-    settles = [below(change, _SETTLED_PERCENT) for change in (training, held_out)]
-    evidence = Evidence(every(settles[0], above(stopped, 50)).supports, some(*settles).contradicts)
+    evidence = support_only(every(below(training, _SETTLED_PERCENT), above(stopped, 50)))
     return Finding(np.nan, stopped.value > 50, training.estimate(), evidence, detail)
 
 
@@ -104,13 +103,14 @@ def _unstable(summary: Summary) -> Finding:
 
 def _rank(summary: Summary) -> Finding:
     found = summary.rows("fits", experiment="cold-rank")["dims_found"].mean()
-    spectrum = summary.rows("spectrum")
+    spectrum = summary.rows("spectrum", experiment="spectrum")
     lowest = (spectrum["smallest"] / spectrum["largest"]).min()
     smallest = spectrum["smallest"]
     fair = Estimate(smallest.mean(), smallest.min(), smallest.max())
     detail = (
-        f"Today's gensim returns {found:.0f} of the 400 dimensions. We do not dispute that the "
-        "thesis's returned 398, only the rank inferred from that. The interval is the range."
+        f"On TREC-DESC, today's gensim returns {found:.0f} of the 400 dimensions. We do not dispute "
+        "that the thesis's returned 398, only the rank inferred from that. The interval is the "
+        "range."
     )
     return Finding(np.nan, found < 400, fair, exactly(lowest < _CLEARLY_NONZERO), detail)
 
@@ -139,8 +139,8 @@ CLAIMS = (
         "Change in the squared error on the training texts from epoch 70 to 80",
         np.nan,
         f"On CR, MR and TREC-DESC without stopping, an interval below {_SETTLED_PERCENT} supports, "
-        "if the stop rule also ends most runs by epoch 70. Intervals above it for both the "
-        "training and the validation error contradict.",
+        "if the stop rule also ends most runs by epoch 70. That limit is ours, and the "
+        "approximate SVD adds changes of its own, so a larger figure contradicts nothing.",
         ("unstopped", "4.18", "4.19"),
         _converges,
         FEW_DATA,
@@ -191,7 +191,7 @@ CLAIMS = (
         REMARK,
         thesis("4.3.2"),
         "Under tfchi2 TREC has a rank of only 398, as inferred from what the solver returned.",
-        "The 400th singular value on TREC-DESC, before and after training",
+        "The 400th singular value of the six TREC tasks, before and after training",
         0.0,
         "Supported if it ever falls below a millionth of the largest, else contradicted. The "
         "original protocol asks only that gensim returns fewer than 400 dimensions.",

@@ -52,17 +52,18 @@ def _exposes_words(summary: Summary) -> Finding:
 
 def _stop_words(summary: Summary) -> Finding:
     weights, sentences = [], []
-    for word, scheme in (("not", "tfidf"), ("the", "tfig")):
+    for word, scheme, theirs in (("not", "tfidf", 3.25), ("the", "tfig", 2.94)):
         where = {"experiment": "words", "task": "CR", "word": word, "scheme": scheme}
         rows = summary.rows("watched", **where).set_index("seed")
         weights.append(pooled(rows["weight"]))
         sentences.append(
-            f"“{word}” under {scheme} has weight {weights[-1].text(2, '')}; resetting it to 1 "
+            f"“{word}” under {scheme} has weight {weights[-1].text(2, '')} "
+            f"(published: {theirs}); resetting it to 1 "
             f"changes accuracy by {pooled(100 * (rows['reset'] - rows['learned'])).text()}."
         )
-    larger = max(weights, key=lambda weight: weight.value).estimate()
+    the = weights[-1].estimate()
     evidence = support_only(some(*(above(weight, 1) for weight in weights)))
-    return Finding(larger.value, larger.value > 1, larger, evidence, " ".join(sentences))
+    return Finding(the.value, the.value > 1, the, evidence, " ".join(sentences))
 
 
 def _overweights(summary: Summary) -> Finding:
@@ -101,8 +102,8 @@ CLAIMS = (
         REMARK,
         thesis("4.4.1.1; 4.5"),
         "Stop words can be underweighted, and may matter for certain tasks.",
-        "The larger learned weight of its two examples on CR, over ten splits",
-        3.25,
+        "Learned weight of “the” on CR under tfig, over ten splits",
+        2.94,
         "An interval above 1 supports, for “not” under tfidf or for “the” under tfig. Two words "
         "could not show that none matters.",
         ("stop_words", "4.21", "4.22"),

@@ -169,9 +169,9 @@ def stop_words(summary: Summary) -> Table:
 
 
 def spectrum(summary: Summary) -> Table:
-    note = "The first and the 400th, by a dense method, before and after training. Three splits."
-    title = "Singular values of TREC-DESC under tfchi2"
-    return _means(title, summary.rows("spectrum"), ["stage"], ["largest", "smallest"], note)
+    note = "The first and the 400th, by a dense method, before and after training. Means."
+    title = "Singular values of the TREC tasks under tfchi2"
+    return _means(title, summary.rows("spectrum"), ["task", "stage"], ["largest", "smallest"], note)
 
 
 def stages(summary: Summary) -> Table:

@@ -45,7 +45,7 @@ def _beats_tfidf(summary: Summary) -> Finding:
     fair, arms = gain_over_identity(summary), [IDENTITY, REGULARIZED]
     on_one_split = over_runs(summary, arms, np.subtract)
     detail = f"On the slides' one split, over all training runs: {on_one_split.text()}."
-    return Finding(on_one_split.value, False, fair.estimate(), above(fair), detail)
+    return Finding(np.nan, False, fair.estimate(), above(fair), detail)
 
 
 def _share(plain: float, identity: float, regularized: float) -> float:

@@ -55,8 +55,12 @@ def _beats_wmd(summary: Summary) -> Finding:
     won, lost = (", ".join(tests["task"][side]) or "no dataset" for side in (wins, ~wins))
     detail = (
         f"By McNemar's test on the first training run, SCM wins on {won} and loses on {lost}. "
-        f"With its whole grid of matrices, SCM leads that WMD by {tuned.text()}."
+        f"With the slides' whole grid of matrices, SCM's lead over that WMD is {tuned.text()}"
     )
+    if stand_ins := tuple(name for name in SIX if name in summary.stand_ins()):
+        own = over_runs(summary.view(left_out=stand_ins), [TFIDF_WMD, REGULARIZED], np.subtract)
+        detail += f", and {own.text()} without the stand-ins"
+    detail += "."
     return Finding(
         original.value, original.estimate().low > 0, fair.estimate(), above(fair), detail
     )
@@ -119,9 +123,10 @@ CLAIMS = (
         "Regularized embeddings cut the mean kNN error by 39%.",
         "Cut in the mean test error of dense SCM",
         39,
-        "In the fair test, dense SCM gets what sparse SCM has besides its sparse matrix: a "
-        f"threshold, an exponent and self-matches. An interval above {_LEAST_CUT}, about three "
-        "quarters of the published cut, supports, and one below contradicts.",
+        "In the fair test, dense SCM keeps every similarity, but gets two things that only sparse "
+        "SCM has in the slides: a tuned exponent on them, and a match of each word with itself "
+        f"where it has no vector. An interval above {_LEAST_CUT}, about three quarters of the "
+        "published cut, supports, and one below contradicts.",
         ("paper_test_error", "paper_relative_error", "knn_error"),
         _cuts_error,
         SIX,

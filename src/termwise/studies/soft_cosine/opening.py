@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 from math import floor, log10
 
-from termwise.reporting.claims import HOLDS, STAND_INS, Claim, found, in_words, judge
+from termwise.reporting.claims import HOLDS, STAND_INS, Claim, found, in_brackets, in_words, judge
 from termwise.reporting.section import Opening
 from termwise.reporting.summary import Summary
 from termwise.studies.soft_cosine.claims_slides import speed_up
-from termwise.studies.soft_cosine.measurements import WITH_BUILDING
+from termwise.studies.soft_cosine.comparisons import REGULARIZED, SIX
+from termwise.studies.soft_cosine.measurements import ALL_PAIRS, PYEMD, WITH_BUILDING
 
 _ABOUT = (
     "Nearest neighbours (kNN) give a document the class of those most like it. The soft cosine "
@@ -42,29 +43,38 @@ def opening(claims: Mapping[str, Claim]) -> Opening:
         cut = found(claims["S1"], summary)
         return (
             f"Regularization cuts plain SCM's error by {cut.original:.1f}% (published: 39%), and "
-            f"by {cut.fair.text(1, '')}% once plain SCM may also tune how much similar words count."
+            f"by {cut.fair.text(1, '')}% once plain SCM also gets the tuned exponent and the exact "
+            "word matches that come with it."
         )
 
     def over_tfidf(summary: Summary) -> str:
         return (
             f"Regularized SCM's accuracy is {in_words(found(claims['S11'], summary).fair)} that of "
-            f"tf-idf cosine, which uses no word vectors{_unless(claims['S11'], summary)}."
+            f"tf-idf cosine, which uses no word vectors{in_brackets(claims['S11'], summary)}."
         )
 
     def over_wmd(summary: Summary) -> str:
         lead = found(claims["S2"], summary)
-        return (
-            f"It leads the slides' WMD by {lead.original:.2f} points, and is {in_words(lead.fair)} "
-            f"a WMD with equal word weights and tuning{_unless(claims['S2'], summary)}."
+        sentence = (
+            f"It leads the slides' WMD by {lead.original:.2f} points; with equal word weights, and "
+            f"both tuning only their number of neighbours, it is {in_words(lead.fair)} WMD"
         )
+        if without := judge(claims["S2"], summary).flips.get(STAND_INS):
+            names = " and ".join(name for name in SIX if name in summary.stand_ins())
+            return f"{sentence}, but {in_words(without.fair)} it without the stand-ins {names}."
+        return f"{sentence}{in_brackets(claims['S2'], summary)}."
 
     def speed(summary: Summary) -> str:
-        over_pyemd = found(claims["S3"], summary).fair.value
-        pruned, with_matrix = speed_up(summary, "wmd"), speed_up(summary, "wmd", WITH_BUILDING)
+        found(claims["S3"], summary)
+        (pyemd, every_pair, pruned), counted = (
+            [_rounded(speed_up(summary, peer, scm).value) for peer in (PYEMD, ALL_PAIRS, "wmd")]
+            for scm in (REGULARIZED[1], WITH_BUILDING)
+        )
         return (
-            f"It is about {_rounded(over_pyemd)} times as fast as WMD by the slides' library, "
-            f"PyEMD (claimed: over 10,000), and {_rounded(pruned.value)} times as fast as our own "
-            f"exact WMD search, or {_rounded(with_matrix.value)} times with building its matrix."
+            f"It is about {pyemd} times as fast as WMD by the slides' library, PyEMD (claimed: "
+            f"over 10,000), {every_pair} times as fast as our solver on every pair, and {pruned} "
+            "times as fast as our exact pruned search; counting the building of SCM's matrix, "
+            f"these become {counted[0]}, {counted[1]} and {counted[2]}."
         )
 
     def theorem(summary: Summary) -> str:
@@ -73,14 +83,6 @@ def opening(claims: Mapping[str, Claim]) -> Opening:
         return f"Factorizing the sparse matrix {does} give the vectors that the slides describe."
 
     return Opening(_ABOUT, (error_cut, over_tfidf, over_wmd, speed, theorem), _TERMS)
-
-
-def _unless(claim: Claim, summary: Summary) -> str:
-    """Where the verdict rests on the stand-ins, the figure without them."""
-    if not (without := judge(claim, summary).flips.get(STAND_INS)):
-        return ""
-    names = " and ".join(name for name in claim.pools if name in summary.stand_ins())
-    return f"; without the stand-ins {names}, it is {in_words(without.fair)}"
 
 
 def _rounded(ratio: float) -> str:
