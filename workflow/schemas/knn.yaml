@@ -4,6 +4,7 @@ additionalProperties: false
 required: [tasks]
 properties:
   name: {$ref: name.yaml, default: knn}
+  slice: {$ref: name.yaml}
   protocol: {enum: [fair, original], title: protocol, default: fair}
   tasks: {type: array, minItems: 1, uniqueItems: true, items: {type: string, choices: dataset}}
   methods: {$ref: methods.yaml, uniqueItems: true, default: [bow, identity, bm25]}

@@ -75,17 +75,17 @@ knn:
     retrained: []
     analyses: []
 
-  # Bits crossed with dimensions, signs taken after training, and shuffled vectors.
+  # Bits crossed with dimensions, and signs taken after training.
   - &control
-    name: dimensions-1000
+    name: dimensions-200
     tasks: *six
-    methods: [scm, scm_quant, scm_signs, scm_ortho, scm_quant_ortho, scm_signs_ortho, scm_shuffled]
+    methods: [scm, scm_quant, scm_signs, scm_ortho, scm_quant_ortho, scm_signs_ortho]
     split: paper
     splits: 1
     vocabulary: WIKIPEDIA
-    embedding: full-1000
-    quantized: quant
-    retrained: [scm_quant_ortho, scm_shuffled]
+    embedding: full
+    quantized: quant-200
+    retrained: [scm_ortho]
     limit: [100]
     idf: [true]
     symmetric: [true]
@@ -96,11 +96,19 @@ knn:
     analyses: [words]
 
   - <<: *control
-    name: dimensions-200
-    methods: [scm, scm_quant, scm_signs, scm_ortho, scm_quant_ortho, scm_signs_ortho]
-    embedding: full
-    quantized: quant-200
-    retrained: [scm_ortho]
+    name: dimensions-1000
+    slice: dimensions-1000
+    embedding: full-1000
+    quantized: quant
+    retrained: []
+
+  # The one-bit vectors, against the same vectors dealt out to random words.
+  - <<: *control
+    name: shuffled
+    methods: [scm_quant_ortho, scm_shuffled]
+    quantized: quant
+    retrained: [scm_quant_ortho, scm_shuffled]
+    analyses: []
 
   - <<: *control
     name: pretrained
@@ -112,7 +120,6 @@ knn:
   - <<: *control
     name: tuned-dense
     methods: [scm_powered]
-    embedding: full
     retrained: [scm_powered]
     analyses: []
 
@@ -120,7 +127,7 @@ knn:
   - <<: *control
     name: equal-budget
     methods: [wmd_tfidf, scm_quant_ortho]
-    embedding: full
+    quantized: quant
     retrained: [wmd_tfidf, scm_quant_ortho]
     dominant: [false]
     threshold: [0]

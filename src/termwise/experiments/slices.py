@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -114,19 +115,19 @@ def _merged_provenance(slices: Mapping[Path, dict[str, Any]]) -> dict[str, Any]:
 
 def _merged_config(slices: Mapping[Path, dict[str, Any]]) -> dict[str, Any]:
     """An experiment with a `slice` of its own may have joined the study after the others ran."""
-    settings, apart = {}, {}
-    for path, record in slices.items():
-        experiments = record["config"].get("linear", [])
-        own = [e for e in experiments if e.get("slice") == record["slice"]]
-        shared = [e for e in experiments if "slice" not in e]
-        settings[path] = {"config": record["config"] | {"linear": shared}}
-        apart[path] = own
-    config = _agreed(settings, "config", "setting")
-    fullest = max(
-        (record["config"] for record in slices.values()), key=lambda c: len(c.get("linear", []))
-    )
-    linear = [*config["linear"], *(e for own in apart.values() for e in own)]
-    return config | {key: fullest[key] for key in _WORDING if key in fullest} | {"linear": linear}
+    configs = {path: record["config"] for path, record in slices.items()}
+    kinds = [kind for kind in ("linear", "knn") if all(kind in own for own in configs.values())]
+    shared = {
+        path: {"config": own | {k: [e for e in own[k] if "slice" not in e] for k in kinds}}
+        for path, own in configs.items()
+    }
+    merged = _agreed(shared, "config", "setting")
+    for kind, (path, own) in product(kinds, configs.items()):
+        merged[kind] = merged[kind] + [
+            e for e in own[kind] if e.get("slice") == slices[path]["slice"]
+        ]
+    fullest = max(configs.values(), key=lambda own: sum(len(own[kind]) for kind in kinds))
+    return merged | {key: fullest[key] for key in _WORDING if key in fullest}
 
 
 def _agreed(slices: Mapping[Path, dict[str, Any]], field: str, noun: str) -> dict[str, Any]:

@@ -37,8 +37,8 @@ def test_the_small_study_is_part_of_the_full_one(tmp_path):
 
 def test_a_slice_alone_has_the_files_that_it_has_in_the_whole(tmp_path):
     whole = study("soft-cosine", tmp_path)
-    assert len(whole.slices) == 7
-    for name in ("20NEWS", "embeddings"):
+    assert len(whole.slices) == 8
+    for name in ("20NEWS", "embeddings", "dimensions-1000"):
         assert study("soft-cosine", tmp_path, only=[name]).slices == {name: whole.slices[name]}
 
 

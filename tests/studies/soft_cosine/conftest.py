@@ -39,7 +39,7 @@ class MadeUpSummary(Summary):
         self._files["skipped"] = pd.DataFrame()
         self.provenance = {
             "data": {name: {"stand_in": "made up"} for name in ("OHSUMED", "AMAZON")},
-            "slices": set(self._files["scores"]["task"]),
+            "slices": {*self._files["scores"]["task"], "dimensions-1000"},
         }
 
 

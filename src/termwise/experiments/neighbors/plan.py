@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import Any
 
 from termwise.core.errors import InputError
 from termwise.experiments.neighbors.embedding_plan import TRAINING_PART, trained_entry
@@ -29,17 +30,23 @@ _WORD_MAP_LIMIT = 100
 
 def add_knn_jobs(plan: Plan) -> None:
     _check_repeats(plan)
+    analysed: set[str] = set()
     for experiment in plan.config["knn"]:
         _check(plan, experiment)
-        for task in filter(plan.wants, experiment["tasks"]):
-            _add_task(plan, experiment, task)
-        if plan.wants(WORD_SLICE):
-            _add_word_analyses(Jobs(plan, experiment))
+        for task in experiment["tasks"]:
+            if plan.wants(name := experiment.get("slice", task)):
+                _add_task(plan, experiment, task, name)
+        # An embedding's rows go with the first experiment that has it, whichever slices run.
+        for path, columns in _word_analyses(Jobs(plan, experiment)):
+            if path not in analysed and plan.wants(name := experiment.get("slice", WORD_SLICE)):
+                plan.add(name, path, **columns)
+            analysed.add(path)
 
 
-def _add_task(plan: Plan, experiment: Experiment, task: str) -> None:
+def _add_task(plan: Plan, experiment: Experiment, task: str, part: str) -> None:
     splits = plan.splits(task, experiment["split"], experiment["splits"], experiment["deduplicate"])
-    plan.describe(splits)
+    if "slice" not in experiment:
+        plan.describe(splits)
     together = Jobs(plan, experiment, splits)
     columns = {"task": task, "experiment": experiment["name"]}
     for method in experiment["methods"]:
@@ -49,28 +56,29 @@ def _add_task(plan: Plan, experiment: Experiment, task: str) -> None:
             own["embedding"] = experiment[role]
         by_split = together.apart() if differs_by_split(plan, experiment, method) else [together]
         for jobs, run in (pair for split in by_split for pair in split.by_run(method)):
-            plan.add(task, jobs.result(method), **own, **run)
+            plan.add(part, jobs.result(method), **own, **run)
             if retriever.needs.neighbors:
                 cost = jobs.neighbors(method).removesuffix("npz") + "json.gz"
-                plan.add(task, cost, **own, **run)
+                plan.add(part, cost, **own, **run)
             if run:
                 plan.training_runs[own["embedding"]] = jobs.run + 1
     first = together.apart()[0]
     if "all_pairs" in experiment["analyses"]:
         inputs = first.documents() | first.words("embedding")
-        plan.add(task, first.path("all_pairs", task, inputs=inputs, seed=first.seeds[0]), **columns)
+        plan.add(part, first.path("all_pairs", task, inputs=inputs, seed=first.seeds[0]), **columns)
     if "document_maps" in experiment["analyses"]:
         method = "scm_quant_ortho"
         chosen = first if differs_by_split(plan, experiment, method) else together
         inputs = first.documents() | first.words("embedding")
         inputs |= {"neighbors": chosen.neighbors(method), "scores": chosen.result(method)}
         path = first.path("document_maps", task, inputs=inputs, size=experiment["map_documents"])
-        plan.add(task, path, **columns)
+        plan.add(part, path, **columns)
 
 
-def _add_word_analyses(jobs: Jobs) -> None:
+def _word_analyses(jobs: Jobs) -> list[tuple[str, dict[str, Any]]]:
     plan, experiment = jobs.plan, jobs.experiment
     analyses, seed, size = experiment["analyses"], plan.config["seed"], experiment["common_words"]
+    found = []
 
     def add(
         folder: str,
@@ -85,7 +93,7 @@ def _add_word_analyses(jobs: Jobs) -> None:
             label = stem(inputs["embedding"], transform)
             path = own.path(folder, label, inputs=inputs, transform=transform, **settings)
             columns = {"embedding": experiment[role], "transform": transform or "none", **run}
-            plan.add(WORD_SLICE, path, **columns)
+            found.append((path, columns))
 
     used = defaultdict(list)
     for name in experiment["methods"]:
@@ -100,6 +108,7 @@ def _add_word_analyses(jobs: Jobs) -> None:
         add("scaling", "embedding", None, {}, words=size, seed=seed)
     if "word_maps" in analyses:
         add("word_maps", "embedding", None, {"neighbors": jobs.neighbors("scm_ortho")})
+    return found
 
 
 def _questions(plan: Plan) -> dict[str, str]:

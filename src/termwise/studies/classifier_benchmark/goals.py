@@ -77,8 +77,8 @@ GOALS = (
 
 def _sentence(goal: Claim, ours: str, rival: str, aim: str, summary: Summary) -> str:
     lead, verdict = in_words(found(goal, summary).fair), judge(goal, summary).verdict
-    caveat = judge(goal, summary).caveat
-    return f"{ours}, wordsum is {lead} {rival} (our goal of {aim}: {verdict}{'; ' * bool(caveat)}{caveat})."
+    standing = "; ".join(filter(None, [verdict, judge(goal, summary).caveat]))
+    return f"{ours}, wordsum is {lead} {rival} (our goal of {aim}: {standing})."
 
 
 def _from_vectors(summary: Summary) -> str:

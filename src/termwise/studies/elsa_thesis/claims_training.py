@@ -108,9 +108,9 @@ def _rank(summary: Summary) -> Finding:
     smallest = spectrum["smallest"]
     fair = Estimate(smallest.mean(), smallest.min(), smallest.max())
     detail = (
-        f"On TREC-DESC, today's gensim returns {found:.0f} of the 400 dimensions. We do not dispute "
-        "that the thesis's returned 398, only the rank inferred from that. The interval is the "
-        "range."
+        f"On TREC-DESC, today's gensim returns {found:.0f} of the 400 dimensions. We do not "
+        "dispute that the thesis's returned 398, only the rank inferred from that. The interval "
+        "is the range."
     )
     return Finding(np.nan, found < 400, fair, exactly(lowest < _CLEARLY_NONZERO), detail)
 

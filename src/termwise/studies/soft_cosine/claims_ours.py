@@ -26,7 +26,7 @@ from termwise.studies.soft_cosine.comparisons import (
 from termwise.studies.soft_cosine.measurements import analogy_answers, embeddings_of, mean_cosine
 
 _FACTORS = {"Idf": ("idf", (True, False)), "C = 100": ("limit", (100, 800))}
-_SMALL_GRID = (WIDE, REGULARIZED[1])
+_SHUFFLED, _SMALL_GRID = ("shuffled", "scm_shuffled"), ("shuffled", REGULARIZED[1])
 
 
 def _with_training(mean: Mean, by_run: list[float]) -> Mean:
@@ -56,7 +56,7 @@ def _similarities_matter(summary: Summary) -> Finding:
     arms = [PLAIN, IDENTITY, REGULARIZED]
     share = over_runs(summary, arms, _share)
     whole, by_tfidf = (over_runs(summary, [PLAIN, arm], np.subtract).value for arm in arms[:0:-1])
-    over_shuffled = over_runs(summary, [(WIDE, "scm_shuffled"), _SMALL_GRID], np.subtract)
+    over_shuffled = over_runs(summary, [_SHUFFLED, _SMALL_GRID], np.subtract)
     detail = (
         f"Of regularized SCM's {whole:.2f} points over plain SCM, tf-idf cosine gains "
         f"{by_tfidf:.2f} with no similarities. Over shuffled vectors, SCM gains "

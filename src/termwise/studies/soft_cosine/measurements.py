@@ -79,7 +79,7 @@ def embeddings_of(summary: Summary, experiment: str) -> tuple[str, str]:
 def analogy_answers(summary: Summary, embedding: str) -> np.ndarray:
     """100 for each right answer, 0 for a wrong one, NaN for a skipped question."""
     rows = summary.rows("analogies", embedding=embedding, transform="none")
-    rows = rows.drop_duplicates("kind").sort_values("kind")
+    rows = rows.sort_values("kind")
     return 100 * np.concatenate([decode(cell) for cell in rows["right"]])
 
 
