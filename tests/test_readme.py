@@ -32,6 +32,7 @@ def test_ci_runs_the_make_commands():
 
 def test_the_other_examples_run(tmp_path, monkeypatch):
     shutil.copy(NOTES, tmp_path / "reviews.csv")
+    shutil.copy(NOTES, tmp_path / "test.csv")
     (tmp_path / "new.csv").write_text("text\nsnow and wind\n")
     (tmp_path / "results").mkdir()
     for part in ("Snakefile", "workflow", "scripts", "envs", "profiles", "results/reference"):
@@ -45,9 +46,11 @@ def test_the_other_examples_run(tmp_path, monkeypatch):
             assert done.returncode == 0, done.stderr
             printed += done.stdout
     assert re.search(r"^weather,[\d.]+,(snow|wind) ", printed, re.MULTILINE)
-    assert "wordsum" in Path("comparison/report.html").read_text(encoding="utf-8")
+    page = Path("comparison/report.html").read_text(encoding="utf-8")
+    (winner,) = re.findall(r"<pre>(termwise fit reviews.csv .*)</pre>\s*</body>", page)
+    subprocess.run(winner, shell=True, check=True, capture_output=True)
     assert len(list(Path("results/redrawn").glob("*/report.html"))) == 3
 
     names = {}
     exec("\n".join(blocks("python")), names)
-    assert names["model"].method == "wordsum"
+    assert f"--method {names['model'].method} " in winner

@@ -11,6 +11,7 @@ from termwise.core.errors import InputError
 from termwise.datasets.user_files.labelled import read_labelled
 from termwise.datasets.user_files.tally import counted
 from termwise.methods.contract import Setting
+from termwise.methods.evaluation import rarely_found_note
 from termwise.methods.fitting import fit_model, usable
 from termwise.methods.registry import resolve
 from termwise.models.file import save_model
@@ -30,13 +31,13 @@ def execute(given: Namespace) -> int:
     tell(data.description, *data.notes)
     if method.needs.vectors == "optional" and not given.vectors:
         tell("training word vectors on these texts; pretrained --vectors usually do better")
-    options = {name: getattr(given, name) for name in ("vectors", "seed", "metric")}
+    options = {name: getattr(given, name) for name in ("vectors", "seed", "metric", "precision")}
     labelled = data.documents.texts, data.documents.labels
     with threadpool_limits(given.cores):
         model = fit_model(
             *labelled, method, given.method, threads=given.cores, progress=True, **options
         )
-    model.info["text_column"] = data.text_column
+    model.info |= {"text_column": data.text_column, "label_column": data.label_column}
     save_model(given.out, model)
     print(printable("\n".join(_summary(model, given.metric))))
     tell(f"saved {given.out}")
@@ -63,6 +64,14 @@ def _summary(model: TextModel, metric: str) -> Iterator[str]:
             score = info["test"][key]
             interval = f"{score['low']:.1%} to {score['high']:.1%}"
             yield f"  {name:<10}{score['accuracy']:>8.1%}{interval:>18}{score['macro_f1']:>10.1%}"
+        if info["test"]["rarely_found"]:
+            yield rarely_found_note(info["test"]["rarely_found"])
+        if sure := info["test"].get("answered"):
+            yield f"\nThreshold {sure['threshold']:.4f}, from validation rows: below it, no label"
+            yield f"  it answers {sure['coverage']:.1%} of the held-out rows"
+            if sure["rows"]:
+                low, high = sure["accuracy_interval"]
+                yield f"  and is right on {sure['accuracy']:.1%} of those ({low:.1%} to {high:.1%})"
     else:
         yield "\nNo held-out scores: that takes three different texts in some class"
     yield "\nMost telling words"

@@ -3,6 +3,7 @@
 import argparse
 import os
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
 from termwise import __version__
@@ -17,7 +18,12 @@ _EXAMPLES = {
     ),
     "predict": (
         "termwise predict model.zip new.csv --out predictions.csv",
+        "termwise predict model.zip new.csv --keep id --threshold 0.8 --top 3 --jsonl",
         "echo 'arrived broken' | termwise predict model.zip --explain",
+    ),
+    "evaluate": (
+        "termwise evaluate model.zip test.csv --out report.html",
+        "termwise evaluate model.zip test.csv --json",
     ),
     "compare": (
         "termwise compare reviews.csv --out comparison",
@@ -46,6 +52,7 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     for name, purpose, add_arguments in (
         ("fit", "fit a model to labelled text, and say how good it is", _fit),
         ("predict", "label new text with a model: one CSV row per input row", _predict),
+        ("evaluate", "score a model on labelled text that it was not fitted on", _evaluate),
         ("compare", "compare methods on labelled text, in a report", _compare),
         ("methods", "list the methods that fit, compare and studies take", lambda parser: None),
         ("run", "run the study workflow in this folder", _run),
@@ -75,6 +82,13 @@ def _fit(parser: argparse.ArgumentParser) -> None:
         help="such as nbsvm, tfidf_svm, bow, lsa, elsa, scm, wmd or bm25: "
         "see `termwise methods` (default: wordsum)",
     )
+    parser.add_argument(
+        "--precision",
+        type=_share,
+        metavar="P",
+        help="such as 0.95: choose the threshold at which that share of the answers is right, "
+        "and leave less sure rows to a person",
+    )
     _training(parser)
     _reading(parser, labelled=True)
 
@@ -91,9 +105,32 @@ def _predict(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", metavar="FILE", help="default: standard output")
     parser.add_argument("--explain", action="store_true", help="add the words that decided")
     parser.add_argument(
+        "--threshold",
+        type=_share,
+        metavar="P",
+        help="leave a row unlabelled if its probability is lower (default: the model's, or 0)",
+    )
+    parser.add_argument(
+        "--top", type=_number(1), default=0, metavar="K", help="add the K likeliest labels"
+    )
+    parser.add_argument(
+        "--keep", action="append", metavar="COL", help="copy this column, such as an id; repeatable"
+    )
+    parser.add_argument(
+        "--jsonl", action="store_true", help="write JSON Lines, as for an --out ending in .jsonl"
+    )
+    parser.add_argument(
         "--keep-empty", action="store_true", help="answer a table's wholly empty rows too"
     )
     _reading(parser, labelled=False)
+
+
+def _evaluate(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL", help="a file from `termwise fit`")
+    parser.add_argument("data", metavar="DATA", help=_DATA)
+    parser.add_argument("--json", action="store_true", help="print JSON in place of text")
+    parser.add_argument("--out", metavar="PAGE", help="also write one HTML page")
+    _reading(parser, labelled=True)
 
 
 def _compare(parser: argparse.ArgumentParser) -> None:
@@ -164,6 +201,13 @@ def _number(least: int) -> Callable[[str], int]:
         return int(text)
 
     return convert
+
+
+def _share(text: str) -> float:
+    with suppress(ValueError):
+        if 0 <= float(text) <= 1:
+            return float(text)
+    raise argparse.ArgumentTypeError("give a number from 0 to 1, such as 0.9")
 
 
 def _cores() -> int:

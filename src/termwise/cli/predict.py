@@ -1,27 +1,27 @@
 """`termwise predict`."""
 
-import csv
 import io
 import sys
 from argparse import Namespace
+from collections import deque
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import IO, cast
 
+from termwise.cli.answers import Layout, csv_text
 from termwise.cli.arguments import check_output, check_standard_output, read_options
 from termwise.cli.terminal import counting, tell
 from termwise.core.errors import InputError
 from termwise.core.files import atomic_write
-from termwise.core.spreadsheet import guard
 from termwise.datasets.user_files.folders import Folder
 from termwise.datasets.user_files.tally import counted
 from termwise.datasets.user_files.unlabelled import TextReader
 from termwise.models.file import load_model
-from termwise.models.text_model import TextModel, strongest_words
+from termwise.models.text_model import TextModel
 
-_WORDS_PER_ROW = 5
+_JSON_LINES = (".jsonl", ".ndjson")
 
 
 def execute(given: Namespace) -> int:
@@ -34,7 +34,8 @@ def execute(given: Namespace) -> int:
         tell("type one text a line, and end with Ctrl-D")
         if not (options.format or options.describes_table):
             options = replace(options, format="lines")
-    reader = TextReader(options, tell, model.info.get("text_column"), given.keep_empty)
+    kept: dict[str, deque[str]] = {name: deque() for name in given.keep or ()}
+    reader = TextReader(options, tell, model.info.get("text_column"), given.keep_empty, kept)
     files = None
     if given.data == "-":
         if sys.stdin is None:
@@ -47,8 +48,13 @@ def execute(given: Namespace) -> int:
     else:
         batches = reader.from_file(Path(given.data))
 
+    threshold = model.info.get("threshold", 0) if given.threshold is None else given.threshold
+    layout = Layout(threshold, min(given.top, len(model.classes_)), given.explain, bool(files))
+    if taken := kept.keys() & {*layout.names, "top"}:
+        raise InputError(f"--keep: the output has a column {min(taken)!r}; give this one's number")
+    is_json = given.jsonl or (given.out or "").lower().endswith(_JSON_LINES)
     with closing(batches), output as out:
-        _write(out, model, batches, files, given.explain)
+        _write(out, model, batches, kept, files, layout, is_json)
     return 0
 
 
@@ -66,31 +72,30 @@ def _write(
     out: IO[bytes],
     model: TextModel,
     batches: Iterator[list[str]],
+    kept: dict[str, deque[str]],
     files: Iterator[str] | None,
-    explain: bool,
+    layout: Layout,
+    is_json: bool,
 ) -> None:
     # The header waits for the first batch, so that a refused file gives no output at all.
-    rows = [["prediction", "probability", *["words"] * explain, *["file"] * bool(files)]]
-    unknown = 0
+    header = "" if is_json else csv_text([[*kept, *layout.names]])
+    formatted, unknown, unsure = layout.as_jsonl if is_json else layout.as_csv, 0, 0
     for texts in batches if out.isatty() else counting(batches):
-        decisions = model._decide(texts, explain)
-        columns = [decisions.labels, [f"{p:.4f}" for p in decisions.probabilities]]
-        if explain:
-            strongest = (strongest_words(own, _WORDS_PER_ROW) for own in decisions.words)
-            columns.append([" ".join(words) for words in strongest])
-        if files:
-            columns.append([next(files) for _ in texts])
-        rows += ([guard(cell) for cell in cells] for cells in zip(*columns, strict=True))
-        _flush(out, rows)
-        unknown += decisions.unknown
-    _flush(out, rows)
+        decisions = model._decide(texts, layout.explain, layout.top)
+        cells = {name: [own.popleft() for _ in texts] for name, own in kept.items()}
+        names = [next(files) for _ in texts] if files else []
+        _flush(out, header + formatted(decisions, cells, names))
+        header, unknown = "", unknown + decisions.unknown
+        unsure += layout.labels(decisions).count(None) if layout.threshold else 0
+    _flush(out, header)
     if unknown:
         tell(f"{counted(unknown, 'row')} without any known word, given the model's default label")
+    if unsure:
+        tell(
+            f"{counted(unsure, 'row')} below the threshold {layout.threshold:.4g}, left unlabelled"
+        )
 
 
-def _flush(out: IO[bytes], rows: list[list[str]]) -> None:
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(rows)
-    out.write(text.getvalue().encode(errors="backslashreplace"))
+def _flush(out: IO[bytes], text: str) -> None:
+    out.write(text.encode(errors="backslashreplace"))
     out.flush()
-    rows.clear()

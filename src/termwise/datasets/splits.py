@@ -59,6 +59,11 @@ def make_splits(corpus: Corpus, settings: Mapping[str, Any]) -> Splits:
     return Splits(classes, labels, by_seed)
 
 
+def known_rows(split: Split) -> np.ndarray:
+    """All but the test rows."""
+    return np.union1d(split["train"], split["valid"])
+
+
 def stratified_split(labels: np.ndarray, seed: int, share: float = 0.1) -> Split:
     """Hold out `share` of each class twice. Every class keeps a training example."""
     random = np.random.default_rng(seed)

@@ -1,6 +1,7 @@
 """From labelled texts to a model: choose on validation rows, score on test rows, refit on all."""
 
 from collections.abc import Iterable, Sequence
+from math import floor
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,9 @@ from tqdm import tqdm
 
 from termwise.algorithms.embeddings.store import Embedding
 from termwise.core.errors import InputError
+from termwise.datasets.splits import known_rows
 from termwise.methods.contract import Context, Method
+from termwise.methods.evaluation import answered, rarely_found
 from termwise.methods.holdout import Rows, read_rows, scores
 from termwise.methods.loading import missing_packages
 from termwise.methods.registry import resolve
@@ -21,9 +24,10 @@ from termwise.methods.selection import (
     try_settings,
 )
 from termwise.methods.vectors import vectors_for
-from termwise.models.model import predictions
+from termwise.models.model import Model, predictions, probabilities
 from termwise.models.scorer import Scorer
 from termwise.models.text_model import TextModel
+from termwise.statistics.selective import assured_precision, threshold_for
 from termwise.text.corpus import Corpus
 from termwise.text.tokenizers import NEWEST
 
@@ -54,9 +58,13 @@ def fit_model(
     threads: int = 1,
     metric: str = "accuracy",
     test: bool = True,
+    precision: float | None = None,
     progress: bool = False,
 ) -> TextModel:
-    """The model's `info` tells how it went. Without `test`, it has no held-out scores."""
+    """The model's `info` tells how it went. Without `test`, it has no held-out scores.
+
+    With `precision`, it has the `threshold` from which on that share of its answers is right.
+    """
     method = usable(method, name, vectors is not None)
     # With None, tqdm draws on a terminal only.
     style: Any = {"disable": None if progress else True, "delay": 1, "leave": False}
@@ -74,8 +82,10 @@ def fit_model(
                     bar.update()
                 chosen = best_trial(trials, metric)
                 info["validation"] = {name: {**(chosen.scores or {}), "settings": _noted(chosen)}}
+            if precision:
+                info["threshold"] = _threshold(method, rows, context, chosen, precision)
             if rows.can_hold_out and test:
-                info["test"] = _test(method, rows, context, chosen)
+                info["test"] = _test(method, rows, context, chosen, info.get("threshold"))
             bar.update(bar.total - 1 - bar.n)
             model = fit_chosen(method, corpus, context, chosen)
     except FAILURES as failure:
@@ -97,15 +107,43 @@ def _coverage(vectors: Embedding, corpus: Corpus) -> float:
     return float(np.array([term in known for term in corpus.terms])[corpus.tokens].mean())
 
 
-def _test(method: Method, rows: Rows, context: Context, chosen: Trial) -> dict[str, Any]:
-    seen = rows.corpus.subset(np.union1d(rows.split["train"], rows.split["valid"]))
-    test = rows.corpus.subset(rows.split["test"])
+def _confidence(model: Model, held_out: Corpus) -> tuple[np.ndarray, np.ndarray]:
+    """Of each answer, and whether it is right."""
+    shares = probabilities(model, held_out.unlabelled(), len(held_out.classes))
+    return shares.max(axis=1), shares.argmax(axis=1) == held_out.labels
+
+
+def _threshold(
+    method: Method, rows: Rows, context: Context, chosen: Trial, precision: float
+) -> float:
+    if not rows.can_hold_out:
+        raise InputError("--precision: too few rows to hold any out")
+    train, valid = (rows.corpus.subset(rows.split[part]) for part in ("train", "valid"))
+    answers = _confidence(fit_chosen(method, train, context, chosen), valid)
+    threshold = threshold_for(precision, *answers)
+    if threshold is None:
+        most = floor(1000 * assured_precision(*answers)) / 1000
+        raise InputError(
+            f"--precision: no threshold assures {precision:g} on the {len(valid):,} validation "
+            f"rows. Ask for {most:g} or less, or label more rows."
+        )
+    return threshold
+
+
+def _test(
+    method: Method, rows: Rows, context: Context, chosen: Trial, threshold: float | None
+) -> dict[str, Any]:
+    seen, test = rows.corpus.subset(known_rows(rows.split)), rows.corpus.subset(rows.split["test"])
     model = fit_chosen(method, seen, context, chosen)
+    predicted = predictions(model, test.unlabelled(), len(test.classes))
     majority = np.full_like(test.labels, np.bincount(seen.labels).argmax())
+    sure = {} if threshold is None else {"answered": answered(threshold, *_confidence(model, test))}
     return {
         "rows": len(test),
-        "model": scores(test.labels, predictions(model, test.unlabelled(), len(test.classes))),
+        "model": scores(test.labels, predicted),
         "majority": scores(test.labels, majority),
+        "rarely_found": rarely_found(test.labels, predicted, test.classes),
+        **sure,
     }
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from termwise.core.errors import InputError
 from termwise.datasets.splits import Split, stratified_split
 from termwise.statistics.metrics import metrics
+from termwise.statistics.proportions import exact_bounds
 from termwise.text.copies import with_groups
 from termwise.text.corpus import Corpus, tokenize
 from termwise.text.documents import Documents
@@ -91,13 +92,11 @@ def at_most(size: int, rows: np.ndarray, labels: np.ndarray, seed: int) -> np.nd
 
 def scores(truth: np.ndarray, predicted: np.ndarray) -> dict[str, Any]:
     """Accuracy with its exact 95% interval, and F1 averaged over the classes that occur."""
-    from scipy.special import betaincinv
-
     right = int(np.sum(truth == predicted))
-    wrong = len(truth) - right
+    low, high = map(float, exact_bounds(right, len(truth)))
     return {
         "accuracy": right / len(truth),
-        "low": float(betaincinv(right, wrong + 1, 0.025)) if right else 0.0,
-        "high": float(betaincinv(right + 1, wrong, 0.975)) if wrong else 1.0,
+        "low": low,
+        "high": high,
         "macro_f1": metrics(predicted, truth)["macro_f1"],
     }

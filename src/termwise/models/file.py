@@ -64,4 +64,9 @@ def _assemble(content: Content) -> TextModel:
     columns = info.get("text_column") or []
     if not isinstance(columns, str | list) or not all(isinstance(name, str) for name in columns):
         raise ValueError("the info's text_column must be a name, or a list of names")
+    if not isinstance(info.get("label_column") or "", str):
+        raise ValueError("the info's label_column must be a name")
+    threshold = info.get("threshold", 0)
+    if not isinstance(threshold, int | float) or not 0 <= threshold <= 1:
+        raise ValueError("the info's threshold must be a number from 0 to 1")
     return TextModel(method, tokenizer, content.classes, _KINDS[kind].from_stored(content), info)

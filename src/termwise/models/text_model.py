@@ -22,6 +22,7 @@ class Decisions:
     labels: list[str] = field(default_factory=list)
     probabilities: list[float] = field(default_factory=list)
     words: list[dict[str, float]] = field(default_factory=list)  # empty unless asked for
+    top: list[list[tuple[str, float]]] = field(default_factory=list)  # the same; likeliest first
     unknown: int = 0  # texts without any word that the model knows
 
 
@@ -77,12 +78,17 @@ class TextModel:
         """
         return self._decide(texts, explain=True).words
 
-    def _decide(self, texts: Iterable[str], explain: bool) -> Decisions:
+    def _decide(self, texts: Iterable[str], explain: bool, top: int = 0) -> Decisions:
         decisions = Decisions()
         for batch in self._batches(texts):
             scored = self._scorer.score(batch, explain)
             decisions.labels += self.classes_[scored.probabilities.argmax(axis=1)].tolist()
             decisions.probabilities += scored.probabilities.max(axis=1).tolist()
+            if top:
+                ranked = np.argsort(-scored.probabilities, axis=1, kind="stable")[:, :top]
+                shares = np.take_along_axis(scored.probabilities, ranked, axis=1).tolist()
+                rows = zip(self.classes_[ranked].tolist(), shares, strict=True)
+                decisions.top += [list(zip(*row, strict=True)) for row in rows]
             decisions.words += _by_word(scored)
             decisions.unknown += int(np.sum(~scored.known))
         return decisions

@@ -1,5 +1,6 @@
 """All methods that ran on the same splits, in one table."""
 
+import shlex
 from collections.abc import Mapping
 from math import nan
 from typing import Any
@@ -7,26 +8,28 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from termwise.datasets.user_files.options import listed
 from termwise.experiments.cells import decode
 from termwise.experiments.config import EXPERIMENT_KINDS
 from termwise.methods.knn import Knn
 from termwise.reporting.labels import declared
 from termwise.reporting.linear.selection import chosen, mean_by, over_test_parts
 from termwise.reporting.section import Section, Table
-from termwise.reporting.summary import NoResults, Summary
+from termwise.reporting.summary import NoResults, Summary, select
 from termwise.statistics.bootstrap import paired_difference
 from termwise.statistics.intervals import Estimate
 
 _KEYS = ["task", "experiment", "method"]
 _METRIC_NAMES = {"accuracy": "accuracy", "macro_f1": "macro F1"}
 _NOTE = (
-    "Percent, with 95% intervals that allow for the test part's size and the overlap of the "
-    "splits. Validation {metric} chose each method's settings, and the leader: the method to "
-    "whose test {metric} the others are compared, on the same texts. Those intervals hold jointly; "
-    "where one spans 0 or is missing, the data do not tell the two apart. The order flatters "
-    "methods with many settings; the test scores do not. Macro F1 counts every class alike. "
-    "Seconds are CPU time for {timed}. On large data, WMD is scored on a sample of "
-    "the test part."
+    "Accuracy is the percent of the test texts that a method gets right. Macro F1 counts every "
+    "class alike, however rare it is. Brackets hold 95% intervals: with more texts of the same "
+    "kind, the figure would very likely end up between them. The leader did best in {metric} on "
+    "validation texts, which also chose each method's settings; that order flatters methods with "
+    "many settings, but the test scores do not. Where a method's distance from the leader in test "
+    "{metric} has brackets that span 0, or none, the data do not tell the two apart; these "
+    "brackets hold jointly. Seconds are CPU time for {timed}. On large data, WMD is scored on a "
+    "sample of the test texts."
 )
 _TIMED = {
     True: "the final fit and for predicting the test part",
@@ -87,6 +90,25 @@ def comparison(summary: Summary) -> Table:
         _NOTE.format(metric=_METRIC_NAMES[metric], timed=_TIMED[as_fit]),
         pd.DataFrame(records),
     )
+
+
+def fit_command(summary: Summary) -> str:
+    """For a comparison on the user's one file: fits the best-ranked method that saves."""
+    config = summary.config
+    if len(config["datasets"]) != 1 or not config.get("comparison"):
+        raise NoResults
+    (data,) = config["datasets"]
+    ranked = select(comparison(summary).data, task=data["name"]).dropna(subset="value")["method"]
+    winner = next((name for name in ranked if declared(name, "comparison").saves), None)
+    if winner is None:
+        raise NoResults
+    flags = {key: own for key, own in data.items() if key not in ("name", "path", "test")}
+    flags |= {key: config[key] for key in ("metric", "seed") if config[key] not in ("accuracy", 0)}
+    if config["vectors"] and declared(winner, "comparison").needs.vectors != "none":
+        flags["vectors"] = "YOUR_VECTORS"
+    words = [f"--{key}={one}" for key, own in flags.items() for one in listed(own)]
+    path = "./" * data["path"].startswith("-") + data["path"]
+    return shlex.join(["termwise", "fit", path, "--method", winner, *words, "--out", "model.zip"])
 
 
 def _behind(summary: Summary, test: pd.Series, key: Any, leader: Any, comparisons: int) -> Estimate:

@@ -4,18 +4,18 @@ import base64
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
-import jinja2
 import yaml
 
 from termwise.core.files import write_text
 from termwise.reporting.claims import KINDS, VERDICTS, Judgement, judge
+from termwise.reporting.comparison import fit_command
 from termwise.reporting.data_section import warnings_of
 from termwise.reporting.section import Opening, Plot, Section, Table
 from termwise.reporting.summary import NoResults, Summary
 from termwise.reporting.table_formats import text_rows
+from termwise.reporting.templates import rendered
 from termwise.reporting.verdicts import FOREST, figures_of, without_rows
 
 TARGET = "TARGET"
@@ -45,15 +45,14 @@ def write_page(
     items |= {name: item(name, plot, f"figures/{name}.svg") for name, plot in plots.items()}
     judged = [judge(claim, summary) for section in sections for claim in section.claims]
     opening = next((section.opening for section in sections if section.opening), None)
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.globals.update(figures_of=figures_of, without_rows=without_rows, tally=tally)
-    page = environment.get_template("page.html.jinja").render(
+    winner = None
+    with suppress(NoResults):
+        winner = fit_command(summary)
+    page = rendered(
+        "page.html.jinja",
+        figures_of=figures_of,
+        without_rows=without_rows,
+        tally=tally,
         config=summary.config,
         settings=yaml.safe_dump(summary.config, sort_keys=False, default_flow_style=None),
         provenance=summary.provenance,
@@ -66,6 +65,7 @@ def write_page(
             for own in sections
         ],
         items=items,
+        winner=winner,
         forest=items.get(FOREST),
     )
     write_text(summary.folder / "report.html", page)

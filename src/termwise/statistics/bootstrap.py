@@ -37,13 +37,29 @@ def paired_difference(
     """Of two methods' answers on one test set, where both have one; the others are NaN."""
     answers = np.column_stack([truth, first, second])
     answers = answers[np.isfinite(answers).all(axis=1)].astype(np.intp)
-    rows, counts = np.unique(answers, axis=0, return_counts=True)
 
-    def difference(weights: np.ndarray) -> float:
+    def difference(rows: np.ndarray, weights: np.ndarray) -> float:
         ours, theirs = (metrics(rows[:, at], rows[:, 0], weights)[metric] for at in (1, 2))
         return ours - theirs
 
-    drawn = np.random.default_rng(0).multinomial(len(answers), counts / len(answers), 4000)
-    tail = ALPHA / (2 * comparisons)
-    low, high = np.quantile([difference(weights) for weights in drawn], [tail, 1 - tail])
-    return Estimate(difference(counts), float(low), float(high))
+    return _over_rows(answers, difference, comparisons)
+
+
+def metric_interval(truth: np.ndarray, predicted: np.ndarray, metric: str) -> Estimate:
+    answers = np.column_stack([predicted, truth])
+    return _over_rows(answers, lambda rows, n: metrics(rows[:, 0], rows[:, 1], n)[metric])
+
+
+def _over_rows(
+    answers: np.ndarray, statistic: Callable[[np.ndarray, np.ndarray], float], comparisons: int = 1
+) -> Estimate:
+    """`statistic` takes the distinct rows, and how often each occurs."""
+    rows, counts = np.unique(answers, axis=0, return_counts=True)
+    random, shares, tail = (
+        np.random.default_rng(0),
+        counts / len(answers),
+        ALPHA / (2 * comparisons),
+    )
+    drawn = [statistic(rows, random.multinomial(len(answers), shares)) for _ in range(4000)]
+    low, high = np.quantile(drawn, [tail, 1 - tail])
+    return Estimate(statistic(rows, counts), float(low), float(high))

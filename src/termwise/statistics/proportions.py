@@ -1,12 +1,13 @@
 """Intervals and tests for error rates on one test set."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from termwise.statistics.intervals import Estimate, sample_mean
+from termwise.statistics.intervals import ALPHA, Estimate, sample_mean
 
 _Z = 1.96
 
@@ -17,6 +18,13 @@ def agresti_coull(count: float, total: float) -> Estimate:
     centre = (count + _Z**2 / 2) / padded
     margin = _Z * np.sqrt(centre * (1 - centre) / padded)
     return Estimate(count / total, max(centre - margin, 0.0), min(centre + margin, 1.0))
+
+
+def exact_bounds(count: ArrayLike, total: ArrayLike, tail: float = ALPHA / 2) -> tuple[Any, Any]:
+    """Clopper and Pearson's bounds on a share. Each is wrong with a chance of at most `tail`."""
+    hits, misses = np.asarray(count, float), np.subtract(total, count, dtype=float)
+    low = np.where(hits > 0, special.betaincinv(hits.clip(1), misses + 1, tail), 0)
+    return low, np.where(misses > 0, special.betaincinv(hits + 1, misses.clip(1), 1 - tail), 1)
 
 
 def mcnemar(first_wrong: ArrayLike, second_wrong: ArrayLike) -> float:

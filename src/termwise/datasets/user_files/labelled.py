@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from termwise.core.errors import InputError
@@ -46,6 +46,36 @@ def read_labelled(path: PathLike, options: ReadOptions, *, learning: bool = True
     if learning:
         data.notes += _rare_notes(sizes)
     return data
+
+
+def read_test_rows(
+    path: PathLike,
+    options: ReadOptions,
+    learner: PathLike,
+    classes: Iterable[str],
+    text_column: str | list[str] | None = None,
+    label_column: str | None = None,
+) -> Labelled:
+    """The columns that `learner` used come first, if no others are given and the file has them."""
+    alike = replace(options, text=options.text or text_column, label=options.label or label_column)
+    try:
+        test = read_labelled(path, alike, learning=False)
+    except InputError:
+        if alike == options:
+            raise
+        test = read_labelled(path, options, learning=False)
+    labels = set(test.documents.labels)
+    unseen = sorted(labels - set(classes))
+    if len(unseen) == len(labels):
+        raise InputError(
+            f"{test.description}\n{path}: none of its labels, such as {unseen[0][:60]!r}, "
+            f"occurs in {learner}. Is another --label meant?"
+        )
+    if unseen:
+        test.notes.append(
+            f"{path}: no training row has the label {unseen[0]!r} ({len(unseen)} such)"
+        )
+    return test
 
 
 def _read_folder(root: Path, options: ReadOptions) -> Labelled:

@@ -1,9 +1,10 @@
 """Stream the texts to predict, in batches, so that memory does not grow with the file."""
 
 import io
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
@@ -38,8 +39,12 @@ class TextReader:
     tell: Callable[[str], None]  # hears what was read and what was left out
     fitted_column: str | list[str] | None = None
     keep_empty: bool = False
+    # By each column to keep, as the user names it: its cells, in step with the texts.
+    kept: Mapping[str, deque[str]] = field(default_factory=dict)
 
     def from_folder(self, folder: Folder) -> Batches:
+        if self.kept:
+            raise InputError(f"{folder.root}: a folder has no columns to --keep")
         yield from _batches(folder.texts())
         self.tell(f"{folder.root}: {folder.description()}")
 
@@ -62,10 +67,12 @@ class TextReader:
 
     @property
     def _known(self) -> frozenset[str]:
-        return known_names([*self.options.texts, *self._fitted])
+        return known_names([*self.options.texts, *self._fitted, *self.kept])
 
     def _holds_lines(self, top: list[str]) -> bool:
-        if self.options.format or self.options.describes_table:
+        if self.kept and self.options.format == "lines":
+            raise InputError("--keep needs a table, but --format lines has no columns")
+        if self.options.format or self.options.describes_table or self.kept:
             return self.options.format == "lines"
         return not starts_table(top, self._known, self._fitted)
 
@@ -82,11 +89,12 @@ class TextReader:
 
     def _table_texts(self, source: Source) -> Iterator[str]:
         # Imported here and below, so that a line of plain text does not wait for them.
-        from termwise.datasets.user_files.columns import find_texts
+        from termwise.datasets.user_files.columns import find_texts, named_column
         from termwise.datasets.user_files.table import TextColumns, open_table
 
-        table = open_table(source, self.options, self._fitted)
+        table = open_table(source, self.options, [*self._fitted, *self.kept])
         columns = find_texts(table, self.options.texts, fitted=self._fitted)
+        kept = [(named_column(table, "--keep", name), own) for name, own in self.kept.items()]
         self.tell(table.describe(text=columns))
         tally = Tally(table.grid.unit)
         texts = TextColumns(table, columns, tally)
@@ -102,10 +110,14 @@ class TextReader:
                 continue
             for _ in range(gap):
                 if self.keep_empty or one_column:
+                    for _, cells in kept:
+                        cells.append("")
                     yield ""
                 else:
                     tally.add(_SKIPPED, gap_start)
             gap = 0
+            for column, cells in kept:
+                cells.append(row.cell(column))
             yield texts.take(row)
         for note in tally.notes():
             self.tell(note)
@@ -120,7 +132,8 @@ class TextReader:
         is_json = self.options.format == "jsonl" or (not self.options.format and "{" in first[:20])
         if is_json and (record := line_record(first, self._known)) is not None:
             keys = self._text_keys(record)
-            return self._arriving_records(pipe, keys) if keys else None
+            has_kept = self.kept.keys() <= record.keys()
+            return self._arriving_records(pipe, keys) if keys and has_kept else None
         is_told = self.options.format or self.options.describes_table
         if not is_told and may_start_table(first, self._known, self._fitted):
             top = pipe.top(TOP_LINES)
@@ -157,6 +170,8 @@ class TextReader:
                     tally.add(_SKIPPED, number)
                 else:
                     texts.append(joined([_value(record or {}, key) for key in keys]))
+                    for key, cells in self.kept.items():
+                        cells.append(_value(record or {}, key))
             yield from _batches(texts)
         for note in tally.notes():
             self.tell(note)

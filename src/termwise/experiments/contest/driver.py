@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from termwise.datasets.splits import Split
+from termwise.datasets.splits import Split, known_rows
 from termwise.experiments.cells import encode
 from termwise.experiments.fit_store import FitStore
 from termwise.experiments.inputs import TaskData
@@ -87,7 +87,7 @@ def _warm_up(method: Method, data: TaskData) -> None:
 def _as_split(method: Method, data: TaskData, seed: int, split: Split) -> _Known:
     parts = data.corpus.subset(split["train"]), data.corpus.subset(split["valid"])
     return _Known(
-        data.corpus.subset(np.union1d(split["train"], split["valid"])),
+        data.corpus.subset(known_rows(split)),
         parts if len(method.grid) > 1 else None,
         data.context(seed),
         lambda model, test: predictions(model, test.unlabelled(), len(test.classes)),
@@ -96,7 +96,7 @@ def _as_split(method: Method, data: TaskData, seed: int, split: Split) -> _Known
 
 def _as_fit(method: Method, data: TaskData, seed: int, split: Split) -> _Known:
     """Even a single setting is validated, as that ranks the methods."""
-    known = data.corpus.subset(np.union1d(split["train"], split["valid"]))
+    known = data.corpus.subset(known_rows(split))
     rows = read_rows(known.raw, [known.classes[label] for label in known.labels], seed)
     index_of = {name: index for index, name in enumerate(known.classes)}
 

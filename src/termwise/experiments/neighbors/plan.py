@@ -133,7 +133,7 @@ def _check(plan: Plan, experiment: Experiment) -> None:
                 if role == "quantized" and entry["bits"] != 1:
                     raise InputError(f"{where}: quantized: {entry['name']} needs `bits: 1`")
     for method in experiment.get("retrained", ()):
-        role = method in methods and role_of(retriever_of(plan, method)[0])
+        role = role_of(retriever_of(plan, method)[0]) if method in methods else None
         if not role or not trained_entry(plan, experiment[role]):
             raise InputError(
                 f"{where}: retrained: {method} is not one of its methods with trained `embeddings`"

@@ -65,14 +65,14 @@ def tuned_gain(summary: Summary, over: str = "lsa", **where: Any) -> pd.Series:
 
 def tuned_lead(summary: Summary, method: str, over: str, dim: int) -> pd.Series:
     """One method minus another at one of the thesis's dimensions, both with C tuned."""
-    experiment = "tuned" if dim == DIMS[0] else "wider"
-    first, second = (
-        chosen(
-            summary, experiment=experiment, method=name, **({} if name == "bow" else {"dim": dim})
+
+    def scores(name: str) -> pd.Series:
+        where: dict[str, Any] = {} if name == "bow" else {"dim": dim}
+        return chosen(
+            summary, experiment="tuned" if dim == DIMS[0] else "wider", method=name, **where
         )
-        for name in (method, over)
-    )
-    return first - second
+
+    return scores(method) - scores(over)
 
 
 def best_lsa(summary: Summary) -> pd.Series:
@@ -106,7 +106,9 @@ def beside_authors(summary: Summary) -> dict[str, pd.DataFrame]:
         ("bow", None),
     ):
         theirs = authors(method, rate=rate)
-        where = as_in_thesis(summary) | ({"learning_rate": rate, "steps": 1} if rate else {})
+        where = as_in_thesis(summary)
+        if rate:
+            where |= {"learning_rate": rate, "steps": 1}
         with suppress(NoResults):
             ours = means(chosen(summary, theirs.index.names, method=method, **where))
             if len(both := pd.DataFrame({"ours": ours, "theirs": theirs}).dropna()):

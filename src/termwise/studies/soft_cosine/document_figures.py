@@ -1,5 +1,7 @@
 """Confusion matrices and t-SNE maps of documents."""
 
+from typing import Any
+
 import numpy as np
 
 from termwise.reporting.labels import knn_label
@@ -50,7 +52,7 @@ def confusion(summary: Summary, task: str) -> Plot:
 
 def document_maps(summary: Summary, dimensions: int) -> Plot:
     tasks, arms = tasks_run(summary, PAPER), (PLAIN, REGULARIZED, IDENTITY)
-    options = {"subplot_kw": {"projection": "3d"}} if dimensions == 3 else {}
+    options: Any = {"subplot_kw": {"projection": "3d"}} if dimensions == 3 else {}
     figure, panels = new_figure(len(tasks), len(arms), 1.65 * len(tasks), **options)
     coordinates = ["x3", "y3", "z3"] if dimensions == 3 else ["x", "y"]
     cases = [(task, method) for task in tasks for _, method in arms]

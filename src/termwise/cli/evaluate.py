@@ -1,0 +1,61 @@
+"""`termwise evaluate`."""
+
+import json
+from argparse import Namespace
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from textwrap import fill
+from typing import Any
+
+from termwise.cli.arguments import check_output, check_standard_output, read_options
+from termwise.cli.terminal import printable, tell
+from termwise.core.files import write_text
+from termwise.datasets.user_files.labelled import read_test_rows
+from termwise.datasets.user_files.tally import counted
+from termwise.methods.evaluation import evaluate
+from termwise.models.file import load_model
+from termwise.reporting.evaluation import summary_of, tables_of
+from termwise.reporting.table_formats import as_text
+
+_WIDTH = 100
+
+
+def execute(given: Namespace) -> int:
+    check_standard_output(given.model, given.data)
+    if given.out:
+        check_output(given.out, given.model, given.data)
+    model = load_model(given.model)
+    columns = (model.info.get(f"{role}_column") for role in ("text", "label"))
+    data = read_test_rows(given.data, read_options(given), given.model, model.classes_, *columns)
+    sizes = Counter(data.documents.labels)
+    if [sizes[name] for name in model.classes_] == model.info.get("class_sizes"):
+        data.notes.append(
+            f"{given.data} has as many rows of each class as the model was fitted on. If they are "
+            "those rows, these scores are far too high: `fit` prints honest ones."
+        )
+    tell(data.description, *data.notes)
+    found = evaluate(model, data.documents.texts, data.documents.labels)
+    if given.out:
+        from termwise.reporting.evaluation_page import evaluation_page
+
+        title = f"How good is {Path(given.model).name} on {Path(given.data).name}?"
+        page = evaluation_page(found, title, data.notes)
+        write_text(given.out, page.encode(errors="backslashreplace").decode())
+        tell(f"saved {given.out}")
+    print(json.dumps(found, indent=1) if given.json else printable("\n".join(_lines(found))))
+    return 0
+
+
+def _lines(found: dict[str, Any]) -> Iterator[str]:
+    yield from (fill(sentence, _WIDTH) for sentence in summary_of(found))
+    yield "Brackets hold 95% intervals.\n"
+    classes, *others = tables_of(found).values()
+    yield as_text(classes)
+    if found["confusions"]:
+        yield "The commonest mistakes"
+        for own in found["confusions"]:
+            yield f"{own['label']} taken for {own['predicted']}: {counted(own['rows'], 'row')}"
+            yield f"  such as: {own['examples'][0][: _WIDTH - 11]}"
+        yield ""
+    yield from map(as_text, others)

@@ -1,0 +1,99 @@
+"""An evaluation in plain words and tables, which the terminal and the page share."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from termwise.methods.evaluation import rarely_found_note
+from termwise.reporting.section import Table
+
+Evaluation = Mapping[str, Any]
+
+_NAMED = 10
+
+
+def summary_of(found: Evaluation) -> list[str]:
+    sentences = [
+        f"The model is right on {_share(found, 'accuracy')} of the {found['rows']:,} rows. Always "
+        f"giving their commonest label would be right on {found['majority_accuracy']:.1%}.",
+        f"Macro F1, which counts rare classes as much as common ones, is "
+        f"{_share(found, 'macro_f1')}.",
+        _confidence(found),
+    ]
+    if found["unknown_labels"]:
+        sentences.append(
+            f"The model never learned {_names(found['unknown_labels'])}; such rows count as wrong."
+        )
+    if found["rarely_found"]:
+        sentences.append(rarely_found_note(found["rarely_found"]))
+    for own in found["coverage"]:
+        if own["threshold"] == found["threshold"]:
+            sentences.append(
+                f"At its threshold of {own['threshold']:.4g} it answers {own['coverage']:.1%} of "
+                f"the rows, and is right on {_share(own, 'accuracy')} of those."
+            )
+    return sentences
+
+
+def _confidence(found: Evaluation) -> str:
+    confidence, (low, high) = found["calibration"]["confidence"], found["accuracy_interval"]
+    mood = (
+        "in line with" if low <= confidence <= high else "above" if confidence > high else "below"
+    )
+    return f"On average it is {confidence:.1%} sure of its answer, which is {mood} its accuracy."
+
+
+def _names(labels: list[str]) -> str:
+    return ", ".join(repr(label[:60]) for label in labels[:_NAMED]) + " ..." * (
+        len(labels) > _NAMED
+    )
+
+
+def _share(row: Mapping[str, Any], name: str) -> str:
+    if row[name] is None:
+        return "–"
+    low, high = row[f"{name}_interval"]
+    return f"{row[name]:.1%} ({low:.1%} to {high:.1%})"
+
+
+def tables_of(found: Evaluation) -> dict[str, Table]:
+    classes = [
+        {"class": name, "rows": f"{own['rows']:,}"}
+        | {
+            "found (recall)": _share(own, "recall"),
+            "right when given (precision)": _share(own, "precision"),
+        }
+        | {"F1": f"{own['f1']:.1%}"}
+        for name, own in sorted(found["classes"].items(), key=lambda item: item[1]["f1"])
+    ]
+    calibration = [
+        {"how sure it is": f"{own['confidence']:.1%}", "rows": f"{own['rows']:,}"}
+        | {"how often it is right": _share(own, "accuracy")}
+        for own in found["calibration"]["bins"]
+    ]
+    coverage = [
+        {"--threshold": f"{own['threshold']:.4g}", "rows answered": f"{own['coverage']:.1%}"}
+        | {"right among those": _share(own, "accuracy")}
+        for own in found["coverage"]
+    ]
+    return {
+        "classes": Table(
+            "Each class, the weakest first",
+            pd.DataFrame(classes),
+            "Found: of the rows with this label, the share that got it. Right when given: of the "
+            "rows that got it, the share that have it. F1 is high only if both are.",
+        ),
+        "calibration": Table(
+            "Can its probabilities be trusted?",
+            pd.DataFrame(calibration),
+            "They can if it is about as often right as it is sure. Here the two are "
+            f"{100 * found['calibration']['error']:.1f} points apart on average.",
+        ),
+        "coverage": Table(
+            "Handing the unsure rows to a person",
+            pd.DataFrame(coverage),
+            "With --threshold, predict leaves a row unlabelled if its probability is lower. A "
+            "threshold that you pick from this table will do a little worse on new rows.",
+        ),
+    }
