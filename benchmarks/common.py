@@ -17,6 +17,7 @@ from termwise.datasets.catalog import builtin_datasets
 from termwise.datasets.download import fetch
 from termwise.datasets.loading import read_corpus
 from termwise.datasets.pretrained import located
+from termwise.datasets.readers import read_documents
 from termwise.experiments.job import peak_memory_mb as peak_memory_mb
 from termwise.text.corpus import Corpus
 
@@ -38,6 +39,14 @@ def dataset_files(name: str) -> list[Path]:
 def corpus(name: str, files: int | None = None) -> Corpus:
     """A built-in dataset, or its first `files` files, tokenized as in the studies."""
     return read_corpus(builtin_datasets()[name], dataset_files(name)[:files])
+
+
+def parts_of(name: str, step: int = 1) -> list[tuple[list[str], list[str]]]:
+    """Every `step`th raw text and label of the training part, then of the test part."""
+    found = read_documents(builtin_datasets()[name], dataset_files(name))
+    rows = list(zip(found.texts, found.labels, found.is_test, strict=True))[::step]
+    parts = [[row for row in rows if row[2] == is_test] for is_test in (False, True)]
+    return [([row[0] for row in part], [row[1] for row in part]) for part in parts]
 
 
 def pretrained_path() -> Path:

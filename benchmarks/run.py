@@ -36,7 +36,8 @@ NAMES = (
     "cbow",
     "pipeline",
     "wordsum",
-    "newsgroups",
+    "fitting",
+    "model_sizes",
     "scaling",
     "startup",
 )

@@ -1,4 +1,4 @@
-"""Time and memory of `termwise fit` and `predict` from 20,000 to 200,000 documents.
+"""Time and memory of `termwise fit` and `predict` from 200,000 to a million documents.
 
 No built-in dataset is that large, so each document joins two random snippets of one MR class,
 and a made-up word from a long tail, which keeps the vocabulary growing. Every measurement is a
@@ -12,9 +12,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from section import Section, table
+from section import Goal, Section, table
 
-SIZES, QUICK_SIZES = (20_000, 200_000), (100, 1000)
+SIZES, QUICK_SIZES = (200_000, 1_000_000), (100, 1000)
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 
@@ -99,7 +99,7 @@ def describe(data: dict) -> Section:
     (small, large), costs = data["sizes"], data["costs"]
     rows = []
     for label, ((small_time, small_memory), (large_time, large_memory)) in costs.items():
-        peer_time, peer_memory = costs[f"peer {label.split()[1]}"][1]
+        peer_time, peer_memory = costs[f"peer {label.split()[1]}"][0]
         rows.append(
             {
                 "command": label,
@@ -107,14 +107,34 @@ def describe(data: dict) -> Section:
                 "time growth": f"{large_time / small_time:.1f}",
                 "MB": f"{small_memory:.0f} to {large_memory:.0f}",
                 "memory growth": f"{large_memory / small_memory:.2f}",
-                "time / peer's": f"{large_time / peer_time:.2f}",
-                "memory / peer's": f"{large_memory / peer_memory:.2f}",
+                "time / peer's": f"{small_time / peer_time:.2f}",
+                "memory / peer's": f"{small_memory / peer_memory:.2f}",
             }
         )
     text = f"""From {small:,} to {large:,} documents, each made of two MR snippets; ratios to the
-        peer, scikit-learn's tf-idf + LinearSVC, are at the latter. The peer sees single words only
+        peer, scikit-learn's tf-idf + LinearSVC, are at the former. The peer sees single words only
         and fits once, where `fit` also holds rows out to mix and test its model."""
-    return Section("Growth of the command line", [text, table(rows)])
+    (before, after), peer_memory = costs["termwise fit"], costs["peer fit"][0][1]
+    goals = [
+        Goal(
+            f"memory of `fit` at {small:,} rows",
+            "tf-idf + LinearSVC",
+            1,
+            before[1] / peer_memory,
+            at_most=True,
+        ),
+        *(
+            Goal(
+                f"growth of its {name} to {large:,}",
+                "the data's",
+                1,
+                b / a * small / large,
+                at_most=True,
+            )
+            for name, a, b in zip(("time", "memory"), before, after, strict=True)
+        ),
+    ]
+    return Section("Growth of the command line", [text, table(rows)], goals)
 
 
 if __name__ == "__main__":

@@ -1,104 +1,106 @@
-"""`termwise fit` on MR, its model's predictions from raw text, and its SVM against liblinear."""
+"""wordsum's predictions from raw text: in bulk, one at a time, and from an exported package."""
 
+import subprocess
+import sys
 import tempfile
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
-from common import corpus, pretrained_path, timed, write_csv
-from scaling import cost_of
-from scipy import sparse
+from common import parts_of, timed
 from section import Goal, Section, figure, table, times
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
-from termwise import load_model
-from termwise.algorithms.wordsum.svm import INTERCEPT_VARIANCE, fit_svm
-from termwise.algorithms.wordsum.training import make_design
-from termwise.algorithms.wordsum.views import WORD_C
-from termwise.datasets.splits import stratified_split
+from termwise import TextClassifier, load_model
+from termwise.models.export import export_package
 
-_PEER = "tf-idf bigrams + LinearSVC"
+_OURS, _PLAIN, _PEER = "wordsum", "its plain path", "tf-idf bigrams + LinearSVC"
+_FASTTEXT, _ENCODER = "fastText", "MiniLM + LR"
+_FEW = 300
 
 
 def measure(quick: bool) -> dict:
-    reviews = corpus("MR")
-    if quick:
-        reviews = reviews.subset(np.arange(0, len(reviews), 20))
-    texts = np.array([" ".join(words) for words in reviews], object)
-    labels = np.array(reviews.classes, object)[reviews.labels]
-    split = stratified_split(reviews.labels, 0)
-    train, test = np.union1d(split["train"], split["valid"]), split["test"]
-    # Repeating the test tenth would flatter a model that looks each distinct word up once.
-    unseen = [" ".join(words) for words in corpus("SUBJ")][: 500 if quick else None]
-
-    def predicting(model):
-        seconds, _ = timed(partial(model.predict, unseen), repeats=5)
-        accuracy = np.mean(model.predict(texts[test]) == labels[test])
-        return {"per_second": len(unseen) / seconds, "accuracy": accuracy}
-
-    models = {}
-    with tempfile.TemporaryDirectory() as folder:
-        data, file = Path(folder, "train.csv"), Path(folder, "model.zip")
-        write_csv(data, zip(texts[train], labels[train], strict=True))
-        command = ("-m", "termwise", "fit", data, "--out", file, "--cores=1")
-        for name, more in (("wordsum", ()), ("with vectors", ("--vectors", pretrained_path()))):
-            seconds = min(cost_of(*command, *more)[0] for _ in range(1 if quick else 3))
-            costs = {"seconds": seconds, "megabytes": file.stat().st_size / 1e6}
-            models[name] = costs | predicting(load_model(file))
-    peer = make_pipeline(TfidfVectorizer(ngram_range=(1, 2)), LinearSVC(random_state=0))
-    models[_PEER] = predicting(peer.fit(texts[train], labels[train]))
-    return {"models": models, "solver": compare_solvers(reviews, train)}
+    step = 20 if quick else 1
+    (texts, labels), test = parts_of("SST2", step)
+    # Repeating the test part would flatter a model that looks each distinct word up once.
+    unseen = parts_of("SUBJ", step)[0][0]
+    with tempfile.TemporaryDirectory() as name:
+        TextClassifier(test=False).fit(texts, labels).save(file := Path(name, "model.zip"))
+        ours, plain = load_model(file), load_model(file)
+        ours._until_compiled, plain._until_compiled = 0, np.inf
+        peer = make_pipeline(TfidfVectorizer(ngram_range=(1, 2)), LinearSVC(random_state=0))
+        predictors = {_OURS: ours.predict, _PLAIN: plain.predict}
+        predictors[_PEER] = peer.fit(texts, labels).predict
+        if find_spec("fasttext"):
+            predictors[_FASTTEXT] = fasttext_predictor(texts, labels, Path(name))
+        models = {label: speeds(predict, unseen, test) for label, predict in predictors.items()}
+        if find_spec("onnxruntime"):
+            models[_ENCODER] = encoder_speeds(texts, labels, unseen, test)
+        return {"models": models, "export": exported(file)}
 
 
-def compare_solvers(reviews, rows) -> dict:
-    """Both minimize one objective. liblinear needs its own rescaled copy of the rows for that."""
-    X, positive = make_design(reviews).X, reviews.labels[rows] == 1
-    variances = np.random.default_rng(0).uniform(0.5, 2, X.shape[1])
-    scales = np.sqrt(variances / (X[rows].power(2) @ variances).mean())
+def speeds(predict, unseen, test, repeats=5) -> dict:
+    bulk = timed(partial(predict, unseen), repeats)[0] / len(unseen)
+    single = timed(lambda: [predict([text]) for text in unseen[:_FEW]], repeats)[0]
+    accuracy = np.mean(np.asarray(predict(test[0])) == test[1])
+    return {"bulk": bulk, "single": single / len(unseen[:_FEW]), "accuracy": accuracy}
 
-    def liblinear():
-        svm = LinearSVC(C=WORD_C, dual=True, tol=0.1, intercept_scaling=INTERCEPT_VARIANCE**0.5)
-        svm.fit(X[rows] @ sparse.diags_array(scales), positive)
-        return svm.coef_[0] * scales, svm.intercept_[0]
 
-    def objective(weights, intercept):
-        hinges = np.maximum(0, 1 - (2 * positive - 1) * (X[rows] @ weights + intercept))
-        penalty = np.sum((weights / scales) ** 2) + intercept**2 / INTERCEPT_VARIANCE
-        return penalty / 2 + WORD_C * np.sum(hinges**2)
+def fasttext_predictor(texts, labels, folder):
+    import fasttext
 
-    ours = partial(fit_svm, X, rows, positive, variances, WORD_C, 0)
-    runs = {name: timed(run, repeats=5) for name, run in (("ours", ours), ("peer", liblinear))}
-    return {name: [seconds, objective(*found)] for name, (seconds, found) in runs.items()}
+    lines = (f"__label__{label} {text}\n" for text, label in zip(texts, labels, strict=True))
+    (path := folder / "fasttext.txt").write_text("".join(lines), encoding="utf-8")
+    model = fasttext.train_supervised(str(path), wordNgrams=2, epoch=25, thread=1, verbose=0)
+    return lambda new: [best.removeprefix("__label__") for (best,) in model.predict(new)[0]]
+
+
+def encoder_speeds(texts, labels, unseen, test) -> dict:
+    from sklearn.linear_model import LogisticRegression
+
+    from termwise.algorithms.embeddings.encoder import MINILM, load_encoder
+
+    encode = load_encoder(MINILM).encode
+    linear = LogisticRegression().fit(encode(texts), labels)
+    return speeds(lambda new: linear.predict(encode(new)), unseen[: 3 * _FEW], test, 1)
+
+
+def exported(model: Path) -> dict:
+    """Installed with all that it needs into an empty folder, which is all that Python then sees."""
+    package, site = model.with_name("package"), model.with_name("site")
+    export_package(model, package, "reviews")
+    subprocess.run([sys.executable, "-m", "pip", "install", "-q", "-t", site, package], check=True)
+    first = [sys.executable, "-S", "-c", "import reviews; reviews.predict(['a fine film'])"]
+    seconds = timed(partial(subprocess.run, first, cwd=site, check=True), 5)[0]
+    size = sum(path.stat().st_size for path in site.rglob("*") if path.is_file())
+    return {"seconds": seconds, "megabytes": size / 1e6}
 
 
 def describe(data: dict) -> Section:
-    models, (ours, peer) = data["models"], data["solver"].values()
+    models, ours, package = data["models"], data["models"][_OURS], data["export"]
     rows = [
-        {
-            "Model": name,
-            "Accuracy": f"{model['accuracy']:.1%}",
-            "`fit`, CPU seconds": figure(model["seconds"]) if "seconds" in model else "",
-            "File, MB": f"{model['megabytes']:.1f}" if "megabytes" in model else "",
-            "Sentences a second": figure(round(model["per_second"], -2)),
-            "Against the peer": times(model["per_second"] / models[_PEER]["per_second"]),
+        {"Model": name, "Accuracy": f"{own['accuracy']:.1%}"}
+        | {
+            "Sentences a second": figure(1 / own["bulk"]),
+            "Against the peer": times(models[_PEER]["bulk"] / own["bulk"]),
         }
-        for name, model in models.items()
+        | {"Microseconds for one alone": figure(1e6 * own["single"])}
+        for name, own in models.items()
     ]
-    own = [model for name, model in models.items() if name != _PEER]
-    slowest_fit = max(model["seconds"] for model in own)
-    slowest_rate = min(model["per_second"] for model in own)
     goals = [
-        Goal("`termwise fit` on MR, with vectors", "none", 10, slowest_fit, " CPU s", at_most=True),
-        Goal(
-            "wordsum's predictions from raw text", "none", 50, slowest_rate / 1e3, "k sentences/s"
-        ),
+        Goal("wordsum's predictions from raw text", peer, goal, models[peer]["bulk"] / ours["bulk"])
+        for peer, goal in ((_PEER, 12), (_FASTTEXT, 1), (_ENCODER, 300))
+        if peer in models
     ]
-    method = """`termwise fit` on nine tenths of MR, tested on the rest. Its time is that of the
-        whole command: start-up, reading the data and any vectors, a fit to test and the final fit.
-        Predictions are timed on the raw sentences of SUBJ, which the models have not seen."""
-    solver = f"""On MR, wordsum's SVM solver is {times(peer[0] / ours[0])} as fast as liblinear,
-        with the copy that liblinear needs. The objective that it reaches is
-        {ours[1] / peer[1]:.4f} times liblinear's."""
-    return Section("wordsum", [method, table(rows), solver], goals)
+    goals += [
+        Goal("one text at a time", _PLAIN, 10, models[_PLAIN]["single"] / ours["single"]),
+        Goal("an exported model's first answer", "none", 0.3, package["seconds"], " s", True),
+        Goal("an exported model, installed", "none", 100, package["megabytes"], " MB", True),
+    ]
+    method = """Fitted and tested on SST-2, and timed on the raw sentences of SUBJ. A model takes
+        the plain path, in NumPy, until it has been asked enough to repay loading compiled code. An
+        exported one always does. A student of an encoder is a table like any other."""
+    return Section("Predicting with wordsum", [method, table(rows)], goals)

@@ -1,6 +1,7 @@
-from termwise.algorithms.embeddings.encoder import encode, save_encoded
+from termwise.algorithms.embeddings.encoder import save_encoded
 from termwise.experiments.job import running
 from termwise.text.corpus import load_corpus
 
 with running(snakemake) as job:
-    save_encoded(job.output[0], encode(load_corpus(job.input[0])))
+    corpus = load_corpus(*job.input)
+    save_encoded(job.output[0], corpus.raw or list(map(" ".join, corpus)))

@@ -8,7 +8,7 @@ from termwise.datasets.pretrained import unpack
 from termwise.experiments.job import running
 
 with running(snakemake) as job, TemporaryDirectory(dir=Path(job.output[0]).parent) as scratch:
-    source = Path(job.input[0])
+    source = job.params.encoder or Path(job.input[0])
     if entry := job.params.entry:
         check_downloads(entry, job.input)
         source = unpack(source, entry, Path(scratch))

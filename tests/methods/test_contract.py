@@ -26,6 +26,11 @@ def vectors_of(terms, one_bit):
     return Embedding(terms, quantize(rows), 1) if one_bit else Embedding(terms, np.float32(rows))
 
 
+def counted_words(texts):
+    """In place of a transformer, to which made-up words mean nothing."""
+    return np.float32([[text.split().count(f"w{n}") for n in range(20, 50)] for text in texts])
+
+
 def installed(name):
     method = resolve(name)
     if missing := missing_packages(method):
@@ -41,7 +46,9 @@ def test_a_method_learns_repeatably_and_keeps_its_promises(name, classes, topics
     assert method.info.base in (None, *METHODS) and method.with_vectors in (None, *METHODS)
     has_vectors = method.needs.vectors != "none"
     context = Context(
-        vectors=vectors_of(train.terms, method.needs.one_bit) if has_vectors else None
+        vectors=vectors_of(train.terms, method.needs.one_bit) if has_vectors else None,
+        cached={"encoded": counted_words},
+        unlabelled=topics(60, classes, seed=2).unlabelled(),
     )
     setting = default_trial(method).setting
     assert setting in method.grid
@@ -49,8 +56,7 @@ def test_a_method_learns_repeatably_and_keeps_its_promises(name, classes, topics
     model = fit(setting)
     predicted = predictions(model, test.unlabelled(), classes)
 
-    reads_nothing = name in ("constant", "minilm")  # made-up words mean nothing to a transformer
-    assert reads_nothing or np.mean(predicted == test.labels) > 1 / classes + 0.1
+    assert name == "constant" or np.mean(predicted == test.labels) > 1 / classes + 0.1
     assert isinstance(model, Scorer) or not method.saves
     shares = probabilities(model, test.unlabelled(), classes)
     assert shares.shape == (90, classes) and np.allclose(shares.sum(axis=1), 1)
@@ -62,7 +68,9 @@ def test_a_method_learns_repeatably_and_keeps_its_promises(name, classes, topics
     np.testing.assert_array_equal(predictions(model, test.unlabelled(), classes), predicted)
 
 
-@pytest.mark.parametrize("name", [name for name in METHODS if resolve(name).saves])
+@pytest.mark.parametrize(
+    "name", [name for name in METHODS if resolve(name).saves and not resolve(name).needs.encoder]
+)
 def test_a_method_that_saves_answers_the_same_from_its_file(name, topics, tmp_path):
     method, corpus = resolve(name), topics(60, 3)
     texts = [" ".join(words) for words in corpus]

@@ -19,7 +19,9 @@ METHODS = ("wordsum", "bow", "lsa", "elsa", "scm", "wmd", "nbsvm", "tfidf_svm", 
 
 
 def fit_model(data, method="wordsum", **options):
-    return fitting.fit_model(data.texts, data.labels, resolve(method), method, **options)
+    usable = fitting.usable(resolve(method), method, "vectors" in options)
+    rows = holdout.read_rows(data.texts, data.labels, 0, usable)
+    return fitting.Training(usable, method, rows, **options).model()
 
 
 def labelled(texts, labels):
@@ -191,7 +193,7 @@ def test_batches_change_no_answer(monkeypatch):
     data = documents()
     model = fit_model(data)
     whole, words = model.predict_proba(data.texts), model.explain(data.texts)
-    monkeypatch.setattr(text_model, "_BATCH_WORDS", 20)
+    monkeypatch.setattr(text_model, "_BATCH_CHARACTERS", 100)
     np.testing.assert_allclose(model.predict_proba(iter(data.texts)), whole, atol=1e-5)
     assert model.explain(data.texts) == words
 

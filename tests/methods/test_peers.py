@@ -8,8 +8,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 from termwise import Context
-from termwise.algorithms.embeddings.encoder import Encoded, mean_states, save_encoded
 from termwise.core.errors import InputError
+from termwise.core.files import save_arrays
 from termwise.experiments.inputs import TaskData
 from termwise.methods.registry import resolve
 from termwise.methods.selection import prepared
@@ -58,14 +58,22 @@ def test_nbsvm_follows_the_papers_equations(classes, beta):
         bayes = np.r_[np.full(len(w) - 1, np.abs(w[:-1]).mean()), 0]
         expected.append(x[TEST] @ ((1 - beta) * bayes + beta * w))
     model = resolve("nbsvm").prepare(corpus.subset(TRAIN), Context())({"C": C, "beta": beta})
-    margins = model.margins(model.bag.weigh(corpus.subset(TEST)))
+    margins = model.margins(corpus.subset(TEST))
     assert (np.diff(margins) if classes == 2 else margins) == pytest.approx(
         np.transpose(expected), abs=0.01
     )
 
 
 def test_every_peer_has_eight_settings():
-    peers = ("nbsvm", "tfidf_svm", "fasttext", "mean_vectors", "nb_plus_vectors", "minilm")
+    peers = (
+        "nbsvm",
+        "tfidf_svm",
+        "fasttext",
+        "mean_vectors",
+        "nb_plus_vectors",
+        "minilm",
+        "char_svm",
+    )
     assert {len(resolve(name).grid) for name in peers} == {8}
 
 
@@ -74,7 +82,7 @@ def test_the_tfidf_svm_is_scikit_learns():
     theirs = make_pipeline(TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True), LinearSVC(C=3))
     expected = theirs.fit(texts[:120], corpus.labels[TRAIN]).decision_function(texts[120:])
     model = resolve("tfidf_svm").prepare(corpus.subset(TRAIN), Context())({"ngrams": 2, "C": 3})
-    assert model.margins(model.bag.weigh(corpus.subset(TEST))) == pytest.approx(expected, abs=0.02)
+    assert model.margins(corpus.subset(TEST)) == pytest.approx(expected, abs=0.02)
 
 
 def test_a_class_that_training_lacks_shifts_no_other():
@@ -91,16 +99,10 @@ def test_without_fasttext_the_error_says_what_to_install(monkeypatch):
         resolve("fasttext").prepare(made_up(2)[1], Context())
 
 
-def test_encoded_documents_come_back_in_their_order():
-    pieces = [[3] * 300, [4], [6] * 300, [0, 0], [8] * 300]
-    rows = mean_states(pieces, lambda ids: np.stack([ids, np.ones_like(ids)], axis=2))
-    assert rows[:, 0] / rows[:, 1] == pytest.approx([3, 4, 6, 0, 8])
-    assert np.linalg.norm(rows, axis=1) == pytest.approx(1)
-
-
 def test_the_ceiling_finds_each_documents_own_row(tmp_path):
     _, corpus = made_up(3)
-    save_encoded(tmp_path / "rows.npz", Encoded(np.eye(3)[corpus.labels], 0))
+    rows = {"rows": np.eye(3)[corpus.labels]}
+    save_arrays(tmp_path / "rows.npz", "encoded", 1, {"seconds": 0}, rows)
     context = TaskData(corpus, None)._with_encoded(tmp_path / "rows.npz").context(0)
     predict = resolve("minilm").prepare(corpus.subset(TRAIN), context)({"C": 1}).predict
     assert list(predict(corpus.subset(TEST[::-1]))) == list(corpus.labels[TEST[::-1]])

@@ -26,7 +26,7 @@ TEXTS, LABELS = FRAME["text"], FRAME["label"]
 def test_it_saves_the_file_that_fit_saves(method, tmp_path):
     assert main(["fit", str(NOTES), "--method", method, "--out", str(tmp_path / "cli.zip")]) == 0
     fitted = TextClassifier(method).fit(TEXTS, LABELS)
-    fitted.info_["text_column"] = "text"
+    fitted.info_.update(text_column="text", label_column="label")
     fitted.save(tmp_path / "python.zip")
     assert (tmp_path / "python.zip").read_bytes() == (tmp_path / "cli.zip").read_bytes()
 

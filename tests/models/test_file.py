@@ -1,4 +1,4 @@
-"""The fixtures were saved by `termwise fit notes.csv`. Never refit them: add a newer set."""
+"""The fixtures were fitted on notes.csv. Never refit them: add a newer set."""
 
 import copy
 import os
@@ -32,6 +32,20 @@ def test_format_1_still_opens(method):
     assert model.predict_proba(TEXTS)[0, 0] == pytest.approx(FIRST_PROBABILITY[method], abs=1e-4)
 
 
+def test_format_2_still_opens():
+    """One model has its weights in bytes; the other gives a text several labels."""
+    in_bytes, several = (load_model(FIXTURES / f"wordsum-{n}-2.zip") for n in ("bytes", "several"))
+    assert in_bytes.predict(TEXTS).tolist() == ["kitchen-1", "weather-1", "travel-1"]
+    assert in_bytes.predict_proba(TEXTS).max() == pytest.approx(0.4785, abs=1e-4)
+    assert several.predict([*TEXTS, "soup and butter, snow and wind"]) == [
+        ["kitchen"],
+        ["weather"],
+        ["travel"],
+        ["weather", "kitchen"],
+    ]
+    assert several.predict_proba(TEXTS)[0, 0] == pytest.approx(0.9979, abs=1e-4)
+
+
 def test_damage_is_an_error_or_harmless(tmp_path):
     content = (FIXTURES / "bow-1.zip").read_bytes()
     expected = load_model(FIXTURES / "bow-1.zip").predict_proba(TEXTS)
@@ -49,7 +63,7 @@ def test_damage_is_an_error_or_harmless(tmp_path):
 @pytest.mark.parametrize(
     ("method", "header", "change", "message"),
     [
-        ("bow", {"version": 2}, {}, "newer than this termwise"),
+        ("bow", {"version": 3}, {}, "newer than this termwise"),
         ("bow", {"tokenizer": "future"}, {}, "Upgrade termwise"),
         ("bow", {"format": "corpus"}, {}, "not a termwise model"),
         ("bow", {}, {"coef": lambda coef: coef[1:]}, "damaged"),
@@ -86,7 +100,9 @@ STRANGE = [None, True, -1, 1e300, float("nan"), "", "x", [], ["a", "a"], [[1]], 
 def mutate(header, arrays, random):
     """One change that leaves the zip whole."""
     if random.random() < 0.4:
-        place = random.choice([header, header["info"], header.get("weighting", header)])
+        place = random.choice(
+            [header, header["info"], header.get("weighting") or header.get("reading", header)]
+        )
         key = random.choice([*place, "kind", "measure"])
         place[key] = STRANGE[random.integers(len(STRANGE))]
         return
@@ -108,10 +124,10 @@ def mutate(header, arrays, random):
         del arrays[name]
 
 
-@pytest.mark.parametrize("method", FIRST_PROBABILITY)
-def test_a_changed_file_is_refused_or_answers_with_probabilities(tmp_path, method):
+@pytest.mark.parametrize("name", sorted(path.name for path in FIXTURES.glob("*.zip")))
+def test_a_changed_file_is_refused_or_answers_with_probabilities(tmp_path, name):
     """Set TERMWISE_FUZZ to a number of rounds for a longer run."""
-    sound, path, refused = load_arrays(FIXTURES / f"{method}-1.zip", "model", 1), tmp_path / "m", 0
+    sound, path, refused = load_arrays(FIXTURES / name, "model", 2), tmp_path / "m", 0
     rounds = int(os.environ.get("TERMWISE_FUZZ", 150))
     for seed in range(rounds):
         header, arrays = copy.deepcopy(sound[0]), dict(sound[1])
@@ -124,8 +140,12 @@ def test_a_changed_file_is_refused_or_answers_with_probabilities(tmp_path, metho
             assert str(path) in str(error), seed
             refused += 1
             continue
+        shares = model.predict_proba([*TEXTS, ""])
+        assert ((shares >= 0) & (shares <= 1 + 1e-4)).all(), seed
+        assert model.thresholds_ is not None or np.allclose(shares.sum(axis=1), 1, 1e-4), seed
+        model._until_compiled = 0
         np.testing.assert_allclose(
-            model.predict_proba([*TEXTS, ""]).sum(axis=1), 1, 1e-4, 0, False, f"{seed}"
+            model.predict_proba([*TEXTS, ""]), shares, 0, 1e-4, False, f"{seed}"
         )
         assert np.isfinite([*model.word_scores(TEXTS)[0].values()]).all(), seed
     assert 0.3 * rounds < refused < rounds

@@ -1,8 +1,11 @@
 # ruff: noqa: RUF001
 import pytest
 
-from termwise.text.folding import folded, folded_word
+from termwise.text.folding import folded_word
+from termwise.text.tokenizers import TOKENIZERS
 from termwise.text.words import words
+
+folded = TOKENIZERS["folded"]
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,7 @@ rule contest:
 rule encode:
     """Run the transformer over a dataset, once for all folds."""
     input:
-        lambda wildcards: plan[wildcards.dataset]["corpus"],
+        lambda wildcards: list(plan[wildcards.dataset].values()),
     output:
         "results/cache/encoded/{dataset}.npz",
     params:

@@ -90,11 +90,12 @@ rule split:
 rule import_vectors:
     """Store pretrained word vectors in a form that loads quickly."""
     input:
-        lambda wildcards: plan[wildcards.vectors]["path"],
+        lambda wildcards: plan[wildcards.vectors].get("path", []),
     output:
         "results/cache/vectors/{vectors}.npz",
     params:
         entry=lambda wildcards: plan.datasets.get(plan[wildcards.vectors].get("catalog")),
+        encoder=lambda wildcards: plan[wildcards.vectors].get("encoder"),
         folders=lambda wildcards, input: folder_state(input),
         code=code_hash("import_vectors"),
     log:

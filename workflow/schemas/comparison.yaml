@@ -7,4 +7,7 @@ properties:
   tasks: {type: array, minItems: 1, uniqueItems: true, items: {type: string, choices: dataset}}
   methods: {$ref: methods.yaml, uniqueItems: true, default: [wordsum, nbsvm, tfidf_svm]}
   splits: {type: integer, minimum: 1, default: 5}
+  own_test: {type: boolean}
+  deduplicate: {type: boolean}
+  per_class: {type: integer, minimum: 2}
   vectors: {type: string, choices: vectors}

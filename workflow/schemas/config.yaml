@@ -6,7 +6,7 @@ properties:
   study: {$ref: name.yaml, default: study, not: {enum: [cache, reference, redrawn]}}
   title: {type: string, default: ""}
   notes: {type: array, items: {type: string}, default: []}
-  reproduces: {enum: [nothing, thesis, soft-cosine, beyond], default: nothing}
+  reproduces: {enum: [nothing, thesis, soft-cosine, beyond, classifier], default: nothing}
   seed: {type: integer, minimum: 0, maximum: 1000000000, default: 0}
   metric: {enum: [accuracy, macro_f1], title: metric, default: accuracy}
   code_folder: {type: string, default: .}

@@ -8,7 +8,9 @@ properties:
   test: {type: string}
   # As the flags of `termwise fit`. Each is worked out from the file unless it is given.
   text: {anyOf: [{type: [string, integer]}, {type: array, minItems: 1, items: {type: [string, integer]}}]}
-  label: {type: string}
+  label: {anyOf: [{type: string}, {type: array, minItems: 1, items: {type: [string, integer]}}]}
+  multi_label: {type: boolean}
+  label_separator: {type: string}
   format: {enum: [table, jsonl]}
   encoding: {type: string}
   separator: {type: string}

@@ -38,7 +38,7 @@ contest:
   - &peers
     name: peers
     tasks: &all [CR, MR, TREC, MPQA, SUBJ, REUTERS, 20NEWS]
-    # wordsum's first recipe had been tried on all of MPQA and SUBJ.
+    # a draft of the recipe had been tried on all of MPQA and SUBJ.
     development: [CR, MR, TREC, MPQA, SUBJ]
     methods: [nbsvm, tfidf_svm, mean_vectors, nb_plus_vectors]
     vectors: pretrained

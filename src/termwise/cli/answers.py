@@ -10,15 +10,17 @@ from typing import Any
 from termwise.core.spreadsheet import guard
 from termwise.models.text_model import Decisions, strongest_words
 
+LABEL_JOINT = "|"
 _WORDS_PER_ROW = 5
 
 
 @dataclass(frozen=True)
 class Layout:
-    threshold: float = 0.0
+    threshold: float | None = None
     top: int = 0
     explain: bool = False
     files: bool = False
+    several: bool = False  # each text has a list of labels, which have met their thresholds
 
     @property
     def names(self) -> list[str]:
@@ -32,16 +34,27 @@ class Layout:
             *["file"] * self.files,
         ]
 
-    def labels(self, decisions: Decisions) -> list[str | None]:
+    def labels(self, decisions: Decisions) -> list[Any]:
         """None where the model is not sure enough."""
+        if self.several:
+            return decisions.labels
         pairs = zip(decisions.labels, decisions.probabilities, strict=True)
-        return [label if probability >= self.threshold else None for label, probability in pairs]
+        return [
+            label if probability >= (self.threshold or 0) else None for label, probability in pairs
+        ]
 
     def as_csv(
         self, decisions: Decisions, kept: Mapping[str, Sequence[str]], files: Sequence[str]
     ) -> str:
-        columns = [*kept.values(), [label or "" for label in self.labels(decisions)]]
-        columns.append([f"{p:.4f}" for p in decisions.probabilities])
+        columns = [*kept.values()]
+        if self.several:
+            columns.append(list(map(LABEL_JOINT.join, decisions.labels)))
+            columns.append(
+                [LABEL_JOINT.join(f"{p:.4f}" for p in own) for own in decisions.probabilities]
+            )
+        else:
+            columns.append([label or "" for label in self.labels(decisions)])
+            columns.append([f"{p:.4f}" for p in decisions.probabilities])
         for rank in range(self.top):
             columns.append([own[rank][0] for own in decisions.top])
             columns.append([f"{own[rank][1]:.4f}" for own in decisions.top])
@@ -53,7 +66,10 @@ class Layout:
         self, decisions: Decisions, kept: Mapping[str, Sequence[str]], files: Sequence[str]
     ) -> str:
         fields: dict[str, Any] = {**kept, "prediction": self.labels(decisions)}
-        fields["probability"] = [round(p, 4) for p in decisions.probabilities]
+        fields["probability"] = [
+            [round(p, 4) for p in own] if self.several else round(own, 4)
+            for own in decisions.probabilities
+        ]
         if self.top:
             fields["top"] = [
                 [{"label": label, "probability": round(p, 4)} for label, p in own]

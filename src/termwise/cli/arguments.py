@@ -12,14 +12,17 @@ from termwise.core.errors import InputError
 from termwise.datasets.user_files.options import ReadOptions
 
 
-def read_options(given: Namespace) -> ReadOptions:
+def read_options(given: Namespace, multi_label: bool = False) -> ReadOptions:
     stated: dict[str, Any] = {f.name: getattr(given, f.name, None) for f in fields(ReadOptions)}
     # These flags collect their repeats.
     for name in ("text", "label"):
         if isinstance(stated[name], list) and len(stated[name]) == 1:
             (stated[name],) = stated[name]
-    if isinstance(stated["label"], list):
-        raise InputError("--label: give one column")
+    stated["multi_label"] = multi_label or stated["multi_label"] or None
+    if isinstance(stated["label"], list) and not stated["multi_label"]:
+        raise InputError("--label: give one column, or --multi-label for columns of 0 and 1")
+    if stated["label_separator"] and not stated["multi_label"]:
+        raise InputError("--label-separator needs --multi-label")
     return ReadOptions(**stated)
 
 

@@ -66,7 +66,7 @@ def _check_inputs(given: Namespace) -> None:
     tell(labelled.description, *labelled.notes)
     documents = labelled.documents
     trained = Counter(compress(documents.labels, (not is_test for is_test in documents.is_test)))
-    if max(trained.values()) < 3:
+    if max(trained.values()) < 3 and not given.multi_label:
         raise InputError(f"{paths[0]}: too few rows to hold any out; it takes three in some class")
     terms = {word for text in documents.texts for word in TOKENIZERS[NEWEST](text)}
     if not terms:

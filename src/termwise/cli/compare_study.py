@@ -38,7 +38,7 @@ def compare_study(given: Namespace) -> dict[str, Any]:
         "study": STUDY,
         "title": f"Text classifiers compared on {data.name}",
         "seed": given.seed,
-        "metric": given.metric,
+        "metric": "macro_f1" if given.multi_label else given.metric,
         "datasets": [{"name": _TASK, "path": str(data), **stated}],
         "comparison": [experiment],
         "wmd_cap": _WMD_CAP,
@@ -46,10 +46,9 @@ def compare_study(given: Namespace) -> dict[str, Any]:
     if any(map(is_address, names)):
         study["code_folder"] = str(Path.cwd())
     if given.vectors:
-        study["vectors"], experiment["vectors"] = (
-            {"words": str(Path(located(given.vectors)).absolute())},
-            "words",
-        )
+        source = Path(located(given.vectors))
+        study["vectors"] = {"words": str(source.absolute() if source.exists() else source)}
+        experiment["vectors"] = "words"
     elif any(resolve(name).needs.vectors == "optional" for name in names):
         study["notes"] = [
             "The word vectors were trained on each split's training texts. "
@@ -65,6 +64,12 @@ def _methods(given: Namespace) -> list[str]:
     names = []
     for name in given.methods or (*_USUAL, *_USUAL_KNN):
         method = resolve(name)
+        if given.multi_label and not method.several_labels:
+            if given.methods:
+                raise InputError(f"--multi-label: {name} gives a text one label only")
+            continue
+        if method.needs.unlabelled:
+            raise InputError(f"{name} needs unlabelled texts: use `fit --teacher`")
         usable(method, name, bool(given.vectors) and method.needs.vectors != "none")
         names += [name, *filter(None, [given.vectors and method.with_vectors])]
     if given.vectors and all(resolve(name).needs.vectors == "none" for name in names):

@@ -2,7 +2,6 @@
 
 import json
 from argparse import Namespace
-from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from textwrap import fill
@@ -27,8 +26,10 @@ def execute(given: Namespace) -> int:
         check_output(given.out, given.model, given.data)
     model = load_model(given.model)
     columns = (model.info.get(f"{role}_column") for role in ("text", "label"))
-    data = read_test_rows(given.data, read_options(given), given.model, model.classes_, *columns)
-    sizes = Counter(data.documents.labels)
+    given.label_separator = given.label_separator or model.info.get("label_separator")
+    options = read_options(given, multi_label=model.thresholds_ is not None)
+    data = read_test_rows(given.data, options, given.model, model.classes_, *columns)
+    sizes = data.sizes()
     if [sizes[name] for name in model.classes_] == model.info.get("class_sizes"):
         data.notes.append(
             f"{given.data} has as many rows of each class as the model was fitted on. If they are "

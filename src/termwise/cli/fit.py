@@ -2,86 +2,97 @@
 
 from argparse import Namespace
 from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
 
 from threadpoolctl import threadpool_limits
 
+from termwise.cli.answers import LABEL_JOINT, csv_text
 from termwise.cli.arguments import check_output, read_options
+from termwise.cli.fit_summary import summary
 from termwise.cli.terminal import printable, tell
 from termwise.core.errors import InputError
-from termwise.datasets.user_files.labelled import read_labelled
+from termwise.core.files import write_text
+from termwise.datasets.user_files.folders import Folder
+from termwise.datasets.user_files.labelled import Labelled, read_labelled
+from termwise.datasets.user_files.options import ReadOptions
 from termwise.datasets.user_files.tally import counted
-from termwise.methods.contract import Setting
-from termwise.methods.evaluation import rarely_found_note
-from termwise.methods.fitting import fit_model, usable
+from termwise.datasets.user_files.unlabelled import TextReader
+from termwise.methods.contract import Method
+from termwise.methods.fitting import Training, usable
+from termwise.methods.holdout import read_rows
 from termwise.methods.registry import resolve
+from termwise.methods.suspects import find_suspects
+from termwise.methods.weights import BALANCED
 from termwise.models.file import save_model
-from termwise.models.text_model import TextModel
 
 
 def execute(given: Namespace) -> int:
+    method, class_weights = _method(given), _class_weights(given.class_weight)
+    for out in filter(None, (given.out, given.suspects)):
+        check_output(out, given.data, given.vectors, given.teacher, given.unlabelled)
+    if given.suspects and Path(given.suspects).resolve() == Path(given.out).resolve():
+        raise InputError(f"--suspects: {given.suspects} is also --out")
+    data = read_labelled(given.data, read_options(given))
+    tell(data.description, *data.notes)
+    if method.needs.vectors == "optional" and not given.vectors:
+        tell("training word vectors on these texts; pretrained --vectors usually do better")
+    more: Any = {"weights": data.weights, "class_weights": class_weights}
+    more["unlabelled"] = given.unlabelled and list(_unlabelled(given, data))
+    with threadpool_limits(given.cores):
+        rows = read_rows(data.documents.texts, data.documents.labels, given.seed, method, **more)
+        options = given.vectors, given.teacher, given.cores, given.metric
+        training = Training(method, given.method, rows, *options)
+        model = training.model(precision=given.precision, progress=True)
+        model.info |= {"text_column": data.text_column, "label_column": data.label_column}
+        model.info |= {"label_separator": given.label_separator} if given.label_separator else {}
+        save_model(given.out, model)
+        print(printable("\n".join(summary(model, training.metric))))
+        tell(f"saved {given.out}")
+        if given.suspects:
+            _write_suspects(given.suspects, training, data)
+    return 0
+
+
+def _method(given: Namespace) -> Method:
     method = resolve(given.method)
     if not method.saves:
         raise InputError(
             f"{given.method} cannot be saved as a model file, so `fit` does not train it. "
             "`compare` and TextClassifier take it; `termwise methods` lists those that save."
         )
-    usable(method, given.method, given.vectors is not None)
-    check_output(given.out, given.data, given.vectors)
-    data = read_labelled(given.data, read_options(given))
-    tell(data.description, *data.notes)
-    if method.needs.vectors == "optional" and not given.vectors:
-        tell("training word vectors on these texts; pretrained --vectors usually do better")
-    options = {name: getattr(given, name) for name in ("vectors", "seed", "metric", "precision")}
-    labelled = data.documents.texts, data.documents.labels
-    with threadpool_limits(given.cores):
-        model = fit_model(
-            *labelled, method, given.method, threads=given.cores, progress=True, **options
-        )
-    model.info |= {"text_column": data.text_column, "label_column": data.label_column}
-    save_model(given.out, model)
-    print(printable("\n".join(_summary(model, given.metric))))
-    tell(f"saved {given.out}")
-    return 0
+    if given.multi_label and not method.saves_several_labels:
+        raise InputError(f"--multi-label: no model file holds that for {given.method}; use wordsum")
+    if given.multi_label and given.precision:
+        raise InputError("--precision needs one label a text; several each get a threshold")
+    method = usable(method, given.method, given.vectors is not None, given.teacher is not None)
+    if method.needs.unlabelled != (given.unlabelled is not None):
+        raise InputError("--teacher and --unlabelled go together: the one labels the other's texts")
+    return method
 
 
-def _summary(model: TextModel, metric: str) -> Iterator[str]:
-    info = model.info
-    yield f"{info['rows']:,} rows in {len(model.classes_)} classes"
-    if info["copies"]:
-        repeated = counted(info["copies"], "repeated row")
-        yield f"{repeated}, near-copies included, left out of choosing and testing"
-    if info["conflicts"]:
-        yield f"{counted(info['conflicts'], 'text')} with more than one label"
-    if "vector_coverage" in info:
-        yield f"{info['vector_coverage']:.0%} of the running words have a vector"
-    for name, trial in info.get("validation", {}).items():
-        yield f"\nValidation {metric.replace('_f1', ' F1')}, for choosing"
-        yield f"  {name:<10}{trial[metric]:>7.1%}  {_settings(trial['settings'])}"
-    if "test" in info:
-        yield f"\nHeld-out scores, on {counted(info['test']['rows'], 'row')} that chose nothing"
-        yield f"  {'':<10}{'accuracy':>8}  {'95% interval':>16}  {'macro F1':>8}"
-        for name, key in ((model.method, "model"), ("majority", "majority")):
-            score = info["test"][key]
-            interval = f"{score['low']:.1%} to {score['high']:.1%}"
-            yield f"  {name:<10}{score['accuracy']:>8.1%}{interval:>18}{score['macro_f1']:>10.1%}"
-        if info["test"]["rarely_found"]:
-            yield rarely_found_note(info["test"]["rarely_found"])
-        if sure := info["test"].get("answered"):
-            yield f"\nThreshold {sure['threshold']:.4f}, from validation rows: below it, no label"
-            yield f"  it answers {sure['coverage']:.1%} of the held-out rows"
-            if sure["rows"]:
-                low, high = sure["accuracy_interval"]
-                yield f"  and is right on {sure['accuracy']:.1%} of those ({low:.1%} to {high:.1%})"
-    else:
-        yield "\nNo held-out scores: that takes three different texts in some class"
-    yield "\nMost telling words"
-    for label, size, words in zip(
-        model.classes_, info["class_sizes"], info["telling_words"], strict=True
-    ):
-        yield f"  {label} ({size:,}): {' '.join(words)}"
-    settings = f" ({_settings(info['settings'])})" if info["settings"] else ""
-    yield f"\nModel: {model.method}{settings}, fitted on all rows"
+def _class_weights(given: list[str] | None) -> str | dict[str, float] | None:
+    if given is None or given == [BALANCED]:
+        return BALANCED if given else None
+    try:
+        return {label: float(weight) for label, weight in (own.rsplit("=", 1) for own in given)}
+    except ValueError:
+        raise InputError(f"--class-weight: give {BALANCED} alone, or such as spam=3") from None
 
 
-def _settings(settings: Setting) -> str:
-    return ", ".join(f"{name}={value}" for name, value in settings.items() if name != "scale")
+def _unlabelled(given: Namespace, data: Labelled) -> Iterator[str]:
+    path = Path(given.unlabelled)
+    reader = TextReader(ReadOptions(encoding=given.encoding), tell, data.text_column)
+    folder = Folder(path, given.encoding) if path.is_dir() else None
+    for batch in reader.from_folder(folder) if folder else reader.from_file(path):
+        yield from batch
+
+
+def _write_suspects(path: str, training: Training, data: Labelled) -> None:
+    rows = [(data.unit, "label", "suggested", "doubt", "text")]
+    for own in find_suspects(training):
+        row = training.rows.kept[own.row]
+        labels = LABEL_JOINT.join(own.labels), LABEL_JOINT.join(own.suggested)
+        rows.append((str(data.places[row]), *labels, f"{own.doubt:.4f}", data.documents.texts[row]))
+    write_text(path, csv_text(rows).encode(errors="backslashreplace").decode())
+    tell(f"saved {path}: {counted(len(rows) - 1, 'row')} whose label may be wrong")

@@ -15,6 +15,8 @@ _EXAMPLES = {
         "termwise fit reviews.csv --out model.zip",
         "termwise fit tickets.xlsx --text Body --label Queue --out model.zip",
         "termwise fit reviews.csv --vectors en_core_web_lg --out model.zip",
+        "termwise fit few.csv --teacher minilm --unlabelled many.txt --out model.zip",
+        "termwise fit tagged.jsonl --multi-label --suspects check.csv --out model.zip",
     ),
     "predict": (
         "termwise predict model.zip new.csv --out predictions.csv",
@@ -25,6 +27,7 @@ _EXAMPLES = {
         "termwise evaluate model.zip test.csv --out report.html",
         "termwise evaluate model.zip test.csv --json",
     ),
+    "export": ("termwise export model.zip --out package --name tickets",),
     "compare": (
         "termwise compare reviews.csv --out comparison",
         "termwise compare reviews.csv --vectors glove.txt --seeds 10 --out comparison",
@@ -53,6 +56,7 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
         ("fit", "fit a model to labelled text, and say how good it is", _fit),
         ("predict", "label new text with a model: one CSV row per input row", _predict),
         ("evaluate", "score a model on labelled text that it was not fitted on", _evaluate),
+        ("export", "write a model as a small package that predicts without termwise", _export),
         ("compare", "compare methods on labelled text, in a report", _compare),
         ("methods", "list the methods that fit, compare and studies take", lambda parser: None),
         ("run", "run the study workflow in this folder", _run),
@@ -89,6 +93,24 @@ def _fit(parser: argparse.ArgumentParser) -> None:
         help="such as 0.95: choose the threshold at which that share of the answers is right, "
         "and leave less sure rows to a person",
     )
+    add = parser.add_argument
+    add(
+        "--teacher",
+        metavar="NAME",
+        help="an encoder that labels the --unlabelled texts for wordsum to learn from: minilm, "
+        "or the hub name or folder of one in ONNX format",
+    )
+    add(
+        "--unlabelled", "--unlabeled", metavar="FILE", help="further texts, as `predict` reads them"
+    )
+    add("--weight", metavar="COL", help="a column that says how much each row counts")
+    add(
+        "--class-weight",
+        action="append",
+        metavar="LABEL=W",
+        help="how much a class's rows count; repeatable. Or `balanced`, for all classes alike",
+    )
+    add("--suspects", metavar="FILE", help="list the rows whose label is most likely wrong, as CSV")
     _training(parser)
     _reading(parser, labelled=True)
 
@@ -133,6 +155,12 @@ def _evaluate(parser: argparse.ArgumentParser) -> None:
     _reading(parser, labelled=True)
 
 
+def _export(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL", help="a file from `termwise fit`")
+    parser.add_argument("--out", required=True, metavar="DIR", help="the folder to `pip install`")
+    parser.add_argument("--name", required=True, help="by which Python imports the package")
+
+
 def _compare(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("data", metavar="DATA", help=_DATA)
     parser.add_argument("--out", required=True, metavar="DIR", help="the folder to work in")
@@ -161,15 +189,20 @@ def _training(parser: argparse.ArgumentParser) -> None:
     add(
         "--vectors",
         metavar="NAME",
-        help="pretrained word vectors, for wordsum, scm and wmd: a file, "
-        "or en_core_web_lg, which is downloaded once (310 MB)",
+        help="pretrained word vectors, for wordsum, scm and wmd: a file, en_core_web_lg "
+        "(310 MB, downloaded once), or an encoder such as minilm, which reads one word at a time",
+    )
+    add(
+        "--multi-label",
+        action="store_true",
+        help="a text can have several labels: as a list, as a|b, or as columns of 0 and 1",
     )
     add(
         "--metric",
         type=lambda name: name.lower().replace("-", "_"),
         choices=("accuracy", "macro_f1"),
         default="accuracy",
-        help="by which validation rows choose (default: accuracy)",
+        help="by which held-out rows choose (default: accuracy)",
     )
     add("--seed", type=_number(0), default=0, metavar="N", help="of all draws (default: 0)")
     add("--cores", type=_number(1), default=_cores(), metavar="N", help="default: all")
@@ -181,6 +214,7 @@ def _reading(parser: argparse.ArgumentParser, *, labelled: bool) -> None:
     add("--text", **column, help="the text column: its name, or its number from 1; repeat to join")
     if labelled:
         add("--label", **column, help="the label column: its name, or its number from 1")
+        add("--label-separator", metavar="SIGN", help="between several labels, or `space`")
     add("--format", choices=[name for name in FORMATS if name != "lines" or not labelled])
     add("--encoding", metavar="NAME", help="such as utf-8, cp1251 or shift_jis")
     add("--separator", metavar="CHAR", help="a character, tab or space")

@@ -48,8 +48,9 @@ def execute(given: Namespace) -> int:
     else:
         batches = reader.from_file(Path(given.data))
 
-    threshold = model.info.get("threshold", 0) if given.threshold is None else given.threshold
-    layout = Layout(threshold, min(given.top, len(model.classes_)), given.explain, bool(files))
+    threshold = model.info.get("threshold") if given.threshold is None else given.threshold
+    top, several = min(given.top, len(model.classes_)), model.thresholds_ is not None
+    layout = Layout(threshold, top, given.explain, bool(files), several)
     if taken := kept.keys() & {*layout.names, "top"}:
         raise InputError(f"--keep: the output has a column {min(taken)!r}; give this one's number")
     is_json = given.jsonl or (given.out or "").lower().endswith(_JSON_LINES)
@@ -81,7 +82,7 @@ def _write(
     header = "" if is_json else csv_text([[*kept, *layout.names]])
     formatted, unknown, unsure = layout.as_jsonl if is_json else layout.as_csv, 0, 0
     for texts in batches if out.isatty() else counting(batches):
-        decisions = model._decide(texts, layout.explain, layout.top)
+        decisions = model._decide(texts, layout.explain, layout.top, layout.threshold)
         cells = {name: [own.popleft() for _ in texts] for name, own in kept.items()}
         names = [next(files) for _ in texts] if files else []
         _flush(out, header + formatted(decisions, cells, names))

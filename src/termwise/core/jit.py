@@ -23,6 +23,7 @@ from termwise.core.errors import InputError
 
 # Lets sums vectorize, yet keeps infinity and NaN meaningful, which full fastmath would not.
 _REORDER = {"reassoc", "contract", "nsz", "arcp"}
+_INLINED_ELSEWHERE = ("core/simd.py", "text/key_table.py", "text/scanning.py")
 # Numba makes these attributes as it starts.
 _SETTINGS: Any = numba.config
 
@@ -96,7 +97,8 @@ def cache_folder(package: Path) -> Path | None:
 
     Numba notices edits only in a kernel's own file, so the name covers its siblings' code too.
     """
-    paths = [*sorted(package.glob("*.py")), Path(__file__).with_name("simd.py")]
+    shared = [Path(__file__).parents[1] / name for name in _INLINED_ELSEWHERE]
+    paths = [*sorted(package.glob("*.py")), *shared]
     sources = [path.read_bytes() for path in paths]
     digest = hashlib.sha256(b"".join(s for s in sources if b"@kernel" in s or b"numba" in s))
     processor = _SETTINGS.CPU_NAME or llvm.get_host_cpu_name()

@@ -1,6 +1,8 @@
 """Sparse matrices for prediction. Small ones do without SciPy, which is slow to import."""
 
 from dataclasses import dataclass, replace
+from functools import cache
+from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
@@ -37,11 +39,17 @@ class FewRows:
         return sums
 
 
+@cache
+def _has_scipy() -> bool:
+    """An exported model does without it."""
+    return find_spec("scipy") is not None
+
+
 def gather(
     values: np.ndarray, rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]
 ) -> Any:
     """The matrix with these entries, repeats added up: a `FewRows` or a `csr_array`."""
-    if len(values) > _MOST_ENTRIES:
+    if len(values) > _MOST_ENTRIES and _has_scipy():
         places = rows.astype(np.int32, copy=False), columns.astype(np.int32, copy=False)
         return sparse.csr_array((values, places), shape)
     keys, key_of = np.unique(rows.astype(np.int64) << 32 | columns, return_inverse=True)

@@ -12,7 +12,12 @@ Entry = dict[str, Any]
 
 
 def builtin_datasets() -> dict[str, Entry]:
-    return yaml.load((workflow_root() / "workflow/datasets.yaml").read_bytes(), yaml.CSafeLoader)
+    path = workflow_root() / "workflow/datasets.yaml"
+    datasets = yaml.load(path.read_bytes(), yaml.CSafeLoader)
+    for entry in datasets.values():
+        for file in entry["files"] if "source" in entry else ():
+            file.setdefault("url", entry["source"] + file["name"].partition("/")[2])
+    return datasets
 
 
 def study_datasets(config: Mapping[str, Any]) -> dict[str, Entry]:

@@ -8,7 +8,7 @@ import json
 import re
 import tarfile
 import zipfile
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
@@ -16,6 +16,7 @@ import numpy as np
 
 from termwise.core.errors import InputError
 from termwise.core.files import reading
+from termwise.datasets import short_texts
 from termwise.datasets.archives import read_members
 from termwise.datasets.catalog import Entry
 from termwise.datasets.wikipedia import enwik_articles, wikiextractor_articles
@@ -108,6 +109,17 @@ def _ohsumed(paths: Paths, entry: Entry) -> Documents:
     return documents
 
 
+def _ohsumed_all(paths: Paths, entry: Entry) -> Documents:
+    texts, labels = {}, defaultdict(list)
+    for (*_, part, label, number), data in _members(paths[0]):
+        texts[part, number] = data.decode(errors="replace")
+        labels[part, number].append(label)
+    documents = Documents()
+    for key in sorted(texts):
+        documents.add(texts[key], tuple(labels[key]), key[0] == "test")
+    return documents
+
+
 def _newsgroups(paths: Paths, entry: Entry) -> Documents:
     members = _members(paths[0])
     documents = Documents()
@@ -172,9 +184,15 @@ _READERS: dict[str, Callable[[Paths, Entry], Documents]] = {
     "bbcsport": _bbcsport,
     "twitter": _twitter,
     "ohsumed": _ohsumed,
+    "ohsumed_all": _ohsumed_all,
     "newsgroups": _newsgroups,
     "amazon": _amazon,
     "mcauley": _mcauley,
+    "clinc": short_texts.clinc,
+    "sst": short_texts.sst,
+    "tweeteval": short_texts.tweeteval,
+    "waimai": short_texts.waimai,
+    "goemotions": short_texts.goemotions,
     "wikiextractor": _articles(wikiextractor_articles),
     "enwik": _articles(enwik_articles),
 }

@@ -1,7 +1,7 @@
 """Seeded train, validation and test splits, shared by all methods of a task."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,6 +16,7 @@ Split = dict[str, np.ndarray]
 
 _FORMAT = ("splits", 1)
 _PAPER_RANDOM_STATE = 42
+_INNER_FOLDS = 5
 
 
 @dataclass(frozen=True)
@@ -41,9 +42,10 @@ def make_splits(corpus: Corpus, settings: Mapping[str, Any]) -> Splits:
     if settings["kind"] == "folds":
         drawn = folds(labels[rows], corpus.is_test[rows], len(seeds), seeds[0])
     elif settings["kind"] == "own test":
-        drawn = [
-            _around(corpus.is_test[rows], labels[rows], 1 / 9, np.random.default_rng(seeds[0]))
-        ]
+        if not corpus.is_test.any():
+            raise InputError(f"{settings['task']}: has no test set of its own")
+        random = np.random.default_rng(seeds[0])
+        drawn = [_around(corpus.is_test[rows], labels[rows], 1 / 9, random)] * len(seeds)
     elif settings["kind"] == "stratified":
         drawn = [stratified_split(labels[rows], seed) for seed in seeds]
     else:
@@ -62,6 +64,16 @@ def make_splits(corpus: Corpus, settings: Mapping[str, Any]) -> Splits:
 def known_rows(split: Split) -> np.ndarray:
     """All but the test rows."""
     return np.union1d(split["train"], split["valid"])
+
+
+def few_of_each(corpus: Corpus, count: int, seed: int) -> np.ndarray:
+    """A mask of texts, drawn until every class has `count` or no more. Several labels overshoot."""
+    is_drawn, sizes = np.zeros(len(corpus), bool), np.zeros(len(corpus.classes), int)
+    has = corpus.has(np.arange(len(sizes)))
+    for row in np.random.default_rng(seed).permutation(len(corpus)):
+        if (sizes[has[row]] < count).any():
+            is_drawn[row], sizes = True, sizes + has[row]
+    return is_drawn
 
 
 def stratified_split(labels: np.ndarray, seed: int, share: float = 0.1) -> Split:
@@ -88,6 +100,18 @@ def folds(labels: np.ndarray, is_test: np.ndarray, count: int, seed: int) -> lis
         raise InputError(f"{len(labels)} documents are too few for {count} folds")
     fold_of = deal(np.arange(len(labels)), labels, count, random)
     return [_around(fold_of == fold, labels, 1 / 9, random) for fold in range(count)]
+
+
+def held_out_folds(labels: np.ndarray, originals: np.ndarray, seed: int) -> Iterator[np.ndarray]:
+    """Up to five stratified masks of rows. Copies stay together, and no class is held out whole."""
+    fold_of = deal(np.unique(originals), labels, _INNER_FOLDS, np.random.default_rng(seed))
+    sizes = np.bincount(labels)
+    for fold in range(_INNER_FOLDS):
+        held = fold_of[originals] == fold
+        emptied = np.bincount(labels[held], minlength=len(sizes)) == sizes
+        held &= ~np.isin(originals, originals[emptied[labels]])
+        if held.any():
+            yield held
 
 
 def deal(

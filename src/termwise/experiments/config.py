@@ -32,6 +32,7 @@ def load_config(given: Mapping[str, Any], files: Sequence[str | Path] = ()) -> C
     config = validated(config, schema, source)
     _check_across_keys(config, source)
     _check_contests(config, source)
+    _check_several_labels(config, source)
     for kind in EXPERIMENT_KINDS:
         for index, experiment in enumerate(config[kind]):
             _check_names(experiment, kind, f"{source}: {kind}[{index}]", config["code_folder"])
@@ -87,6 +88,18 @@ def _check_across_keys(config: Config, source: str) -> None:
         raise InputError(f"{source}: mirror: {config['mirror']} is not a folder")
 
 
+def _check_several_labels(config: Config, source: str) -> None:
+    several = {name for name, entry in builtin_datasets().items() if entry.get("multi_label")}
+    several |= {own["name"] for own in config["datasets"] if own.get("multi_label")}
+    for kind in ("linear", "knn", "contest"):
+        for index, experiment in enumerate(config[kind]):
+            for task in several.intersection(experiment["tasks"]):
+                raise InputError(
+                    f"{source}: {kind}[{index}]: {task} has several labels a text, which only a "
+                    "`comparison` takes"
+                )
+
+
 def _check_contests(config: Config, source: str) -> None:
     """A report pairs the methods of all experiments of one kind, so these must be comparable."""
     taken = _names([*config["linear"], *config["knn"]])
@@ -124,3 +137,7 @@ def check_method(name: str, kind: str, experiment: Mapping[str, Any], folder: st
         raise InputError(f"{name} is no kNN method; list it under `linear` or `comparison`")
     if kind != "knn" and method.needs.vectors == "required" and "vectors" not in experiment:
         raise InputError(f"{name} needs the key `vectors`")
+    if method.needs.unlabelled and "per_class" not in experiment:
+        raise InputError(
+            f"{name} needs unlabelled texts, which `per_class` of a `comparison` leaves"
+        )

@@ -1,17 +1,19 @@
 """A job's method and data, from its settings and its cached files."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
+from termwise.algorithms.embeddings.encoded_words import encoded_words
+from termwise.algorithms.embeddings.encoder import load_encoded
 from termwise.algorithms.embeddings.store import Embedding, load_embedding
 from termwise.datasets.splits import Split, Splits, load_splits
 from termwise.experiments.fit_store import digest
 from termwise.methods.contract import Context
 from termwise.methods.loading import load_method
-from termwise.text.corpus import Corpus, Texts, load_corpus
+from termwise.text.corpus import Corpus, load_corpus
 
 
 def method_of(settings: Mapping[str, Any]) -> Any:
@@ -36,19 +38,23 @@ class TaskData:
         data = cls(replace(corpus, classes=splits.classes, labels=splits.labels), splits)
         if "vectors" in paths:
             vectors = load_embedding(paths["vectors"])
+            if vectors.encoder:
+                vectors = encoded_words(vectors.encoder).including(
+                    () if all_vectors else corpus.terms
+                )
             data = replace(
                 data, vectors=vectors if all_vectors else vectors.restricted_to(corpus.terms)
             )
         return data._with_encoded(paths["encoded"]) if "encoded" in paths else data
 
     def _with_encoded(self, path: str) -> "TaskData":
-        from termwise.algorithms.embeddings.encoder import load_encoded
+        encoded, row_of = (
+            load_encoded(path),
+            {text: row for row, text in enumerate(self.corpus.raw)},
+        )
 
-        encoded = load_encoded(path)
-        row_of = {text: row for row, text in enumerate(self.corpus.packed())}
-
-        def rows(texts: Texts) -> np.ndarray:
-            return encoded.rows[[row_of[text] for text in texts.packed()]]
+        def rows(texts: Sequence[str]) -> np.ndarray:
+            return encoded.rows[[row_of[text] for text in texts]]
 
         seconds = encoded.seconds / len(self.corpus)
         return replace(self, cached={"encoded": rows}, seconds_per_text=seconds)

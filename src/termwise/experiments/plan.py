@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from termwise.algorithms.embeddings.encoder import is_encoder
 from termwise.core.errors import InputError
 from termwise.core.user_code import is_address
 from termwise.core.workflow_files import readable_by_snakemake
@@ -78,12 +79,17 @@ class Plan:
         folder = "corpora/own" if entry["reader"] == "table" else "corpora"
         return f"{CACHE}/{folder}/{key}.npz"
 
-    def splits(self, task: str, kind: str, count: int, deduplicate: bool = False) -> str:
-        """The key of a task's splits. Its settings also hold the path of the task's `corpus`."""
+    def splits(
+        self, task: str, kind: str, count: int, deduplicate: bool = False, draws: bool = False
+    ) -> str:
+        """The key of a task's splits. Its settings also hold the path of the task's `corpus`.
+
+        With `draws`, each seed will draw other training rows.
+        """
         dataset, positive = self.tasks[task]
-        if "test" in self.datasets[dataset]:
+        if "test" in self.datasets[dataset] or kind == "own test":
             # Further seeds would test the same rows, and pass for further evidence.
-            kind, count = ("own test" if kind == "stratified" else kind), 1
+            kind, count = ("own test" if kind == "stratified" else kind), count if draws else 1
         settings = {
             "task": task,
             "corpus": self.corpus(dataset),
@@ -115,8 +121,11 @@ class Plan:
         files = {"corpus": corpus, "texts": self.texts(splits)}
         if method.needs.vectors != "none" and "vectors" in experiment:
             files["vectors"] = self.vectors(experiment["vectors"])
-        if method.needs.encoder and same_tokens:
-            key = self.key(self.tasks[self[splits]["task"]][0], {"corpus": corpus})
+        if method.needs.encoder:
+            read = (
+                {"corpus": corpus} if same_tokens else {"corpus": corpus, "texts": files["texts"]}
+            )
+            key = self.key(self.tasks[self[splits]["task"]][0], read)
             files["encoded"] = f"{CACHE}/encoded/{key}.npz"
         return files
 
@@ -136,6 +145,8 @@ class Plan:
         source = self.config["vectors"][name]
         if catalog_entry(source):
             settings = {"path": self.sources(source)[0], "catalog": source}
+        elif is_encoder(source) and not Path(source).expanduser().exists():
+            settings = {"encoder": source}
         else:
             settings = {"path": _existing(source, f"vectors {name}")}
         key = self.key(name, settings)

@@ -30,6 +30,8 @@ class AddedMargins(Method):
                 on_vectors(setting["C_vectors"]),
             )
             coef = weights * features.ratios
-            return Margins(lambda new: features.bag.weigh(new) @ coef + intercepts + dense.of(new))
+            return Margins(
+                lambda new: features.bag.weigh(new) @ coef + intercepts + dense.margins(new)
+            )
 
         return fit

@@ -12,6 +12,7 @@ from termwise.algorithms.embeddings.store import Embedding
 from termwise.core.errors import InputError
 from termwise.models.model import Model
 from termwise.text.corpus import Corpus, Texts
+from termwise.text.tokenizers import NEWEST
 
 Setting = Mapping[str, Any]
 Fit = Callable[[Setting], Model]
@@ -40,6 +41,8 @@ class Needs:
     encoder: bool = False  # a transformer's vector of each text
     packages: tuple[str, ...] = ()  # beyond the default install
     sampling: bool = False  # it answers so slowly that large test parts are sampled
+    unlabelled: bool = False  # further texts
+    punctuation: bool = False  # as words of their own, where it reads raw text
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +51,7 @@ class Context:
 
     `vectors.aligned(terms)` gives a row per term. `settings` lists all that will be asked for.
     `cached` holds work that the workflow did beforehand, which a method may also do itself.
+    `metric` is what it will be judged by, and `unlabelled` holds further texts to learn from.
     """
 
     seed: int = 0
@@ -55,6 +59,8 @@ class Context:
     vectors: Embedding | None = None
     settings: Sequence[Setting] = ()
     cached: Mapping[str, Any] = field(default_factory=dict)
+    metric: str = "accuracy"
+    unlabelled: Texts | None = None
 
 
 class Skip(InputError):
@@ -85,10 +91,20 @@ class Method(Declared):
     grid : the settings, each a dict, among which validation data chooses.
     default : the setting for data too small to hold any out; None stands for the first.
     needs : see `Needs`.
+    weighs : whether it heeds `train.weights`.
+    several_labels : whether it takes `train.label_sets`. Its model then has `margins(texts)`,
+        with a column per label, and validation data sets their thresholds.
     """
 
     default: Setting | None = None
-    with_vectors: str | None = None  # the method that stands in for it when `fit` is given vectors
+    weighs = several_labels = saves_several_labels = False
+    # The methods that stand in for it when `fit` is given vectors, or a teacher.
+    with_vectors: str | None = None
+    with_teacher: str | None = None
+
+    @property
+    def tokenizer(self) -> str:
+        return "punctuated" if self.needs.punctuation else NEWEST
 
     def prepare(self, train: Corpus, context: Context) -> Fit:
         """Do the work that all settings share, and return the function that fits one of them."""

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -19,16 +20,28 @@ Features = Callable[[Texts], np.ndarray]
 class Margins:
     """`of` gives texts × outputs: one output for two classes, else one per class."""
 
-    of: Features
+    margins: Features
 
     def predict(self, texts: Texts) -> np.ndarray:
-        return per_class(self.of(texts)).argmax(axis=1)
+        return per_class(self.margins(texts)).argmax(axis=1)
 
     def predict_proba(self, texts: Texts) -> np.ndarray:
-        return softmax(per_class(self.of(texts)))
+        return softmax(per_class(self.margins(texts)))
+
+
+def fit_linear(estimator: Any, X: Any, truth: np.ndarray, weights: Any) -> tuple[Any, Any]:
+    """Features × outputs, and intercepts. Each of several labels stands against the rest."""
+    if truth.ndim == 2:
+        found = [fit_linear(estimator, X, own, weights) for own in truth.T]
+        return np.hstack([coef for coef, _ in found]), np.concatenate([bias for _, bias in found])
+    if len(np.unique(truth)) < 2:
+        return np.zeros((X.shape[1], 1)), np.array([1.0 if truth[0] else -1.0])
+    estimator.fit(X, truth, weights)
+    return estimator.coef_.T, estimator.intercept_
 
 
 class OnFeatures(Method):
+    several_labels = weighs = True
     grid = grid_of(C=(0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 3))
 
     def features(self, train: Corpus, context: Context) -> Features:
@@ -37,16 +50,25 @@ class OnFeatures(Method):
 
     def prepare(self, train: Corpus, context: Context) -> Callable[[Setting], Margins]:
         from sklearn.linear_model import LogisticRegression
+        from sklearn.utils.class_weight import compute_sample_weight
 
         features = standardized(self.features(train, context), train)
 
         def fit(setting: Setting) -> Margins:
             # A weight of C on every text is the penalty 1 / C, whose name varies with the version.
-            weights = np.full(len(train), float(setting["C"]))
-            model = LogisticRegression(max_iter=500).fit(features(train), train.labels, weights)
-            return Margins(lambda texts: features(texts) @ model.coef_.T + model.intercept_)
+            weights = float(setting["C"]) * train.relative_weights().astype(float)
+            if _evens_classes(train, context):
+                weights *= compute_sample_weight("balanced", train.labels)
+            model = LogisticRegression(max_iter=500)
+            coef, intercept = fit_linear(model, features(train), train.truth, weights)
+            return Margins(lambda texts: features(texts) @ coef + intercept)
 
         return fit
+
+
+def _evens_classes(train: Corpus, context: Context) -> bool:
+    """As wordsum does for macro F1. With several labels, the thresholds see to it."""
+    return context.metric == "macro_f1" and train.label_sets is None
 
 
 def standardized(features: Features, train: Texts) -> Features:

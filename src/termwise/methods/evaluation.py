@@ -1,12 +1,16 @@
 """How good a model's answers are on labelled texts. docs/your-data.md describes the result."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
+from itertools import chain, product
 from typing import Any
 
 import numpy as np
 
-from termwise.models.text_model import TextModel
+from termwise.models.text_model import Decisions, TextModel
 from termwise.statistics.bootstrap import metric_interval
+from termwise.statistics.by_class import class_counts
 from termwise.statistics.proportions import exact_bounds
 
 _CONFUSIONS, _EXAMPLES, _EXAMPLE_LETTERS = 10, 3, 300
@@ -16,27 +20,46 @@ _RARELY, _ROWS_TO_TELL = 0.1, 5
 _THRESHOLDS = (0, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)
 
 
-def evaluate(model: TextModel, texts: Sequence[str], labels: Sequence[str]) -> dict[str, Any]:
+def evaluate(model: TextModel, texts: Sequence[str], labels: Sequence[Any]) -> dict[str, Any]:
     """A label that the model never learned counts as a class that it always misses."""
-    decisions, unknown = model._decide(texts, explain=False), sorted({*labels} - {*model.classes_})
+    decisions, several = model._decide(texts, explain=False), model.thresholds_ is not None
+    unknown = sorted({*(chain.from_iterable(labels) if several else labels)} - {*model.classes_})
     names = [*model.classes_, *unknown]
-    index = {name: at for at, name in enumerate(names)}
-    truth, predicted = (np.array([index[n] for n in own]) for own in (labels, decisions.labels))
-    confidence, right = np.array(decisions.probabilities), truth == predicted
-    f1, threshold = metric_interval(truth, predicted, "macro_f1"), model.info.get("threshold")
+    truth, predicted = (_numbered(own, names, several) for own in (labels, decisions.labels))
+    f1 = metric_interval(truth, predicted, "macro_f1")
+    own = _of_label_sets if several else partial(_of_classes, model.info.get("threshold"))
     return {
         "format": "evaluation",
         "version": 1,
         "method": model.method,
         "rows": len(truth),
-        **_share("accuracy", right.sum(), len(right)),
         "macro_f1": f1.value,
         "macro_f1_interval": [f1.low, f1.high],
-        "majority_accuracy": float(np.bincount(truth).max() / len(truth)),
         "classes": _by_class(truth, predicted, names),
         "unknown_labels": unknown,
-        "rarely_found": rarely_found(truth, predicted, names[: len(model.classes_)]),
-        "confusions": _confusions(truth, predicted, confidence, names, texts),
+        "rarely_found": rarely_found(truth, predicted, names[: len(model.classes_)], len(names)),
+        "confusions": _confusions(labels, decisions, texts, several),
+        **own(truth, predicted, decisions, labels),
+    }
+
+
+def _numbered(labels: Sequence[Any], names: Sequence[str], several: bool) -> np.ndarray:
+    index = {name: at for at, name in enumerate(names)}
+    if not several:
+        return np.array([index[name] for name in labels])
+    sets = np.zeros((len(labels), len(names)), bool)
+    for row, own in enumerate(labels):
+        sets[row, [index[name] for name in own]] = True
+    return sets
+
+
+def _of_classes(
+    threshold: float | None, truth: np.ndarray, predicted: np.ndarray, decisions: Decisions, _: Any
+) -> dict[str, Any]:
+    confidence, right = np.array(decisions.probabilities), truth == predicted
+    return {
+        **_share("accuracy", right.sum(), len(right)),
+        "majority_accuracy": float(np.bincount(truth).max() / len(truth)),
         "calibration": _calibration(confidence, right),
         "threshold": threshold,
         "coverage": [
@@ -44,6 +67,23 @@ def evaluate(model: TextModel, texts: Sequence[str], labels: Sequence[str]) -> d
             for own in sorted({*_THRESHOLDS, threshold or 0})
             if own in (0, threshold) or confidence.min() < own <= confidence.max()
         ],
+    }
+
+
+def _of_label_sets(
+    truth: np.ndarray, predicted: np.ndarray, decisions: Decisions, labels: Sequence[Any]
+) -> dict[str, Any]:
+    """Calibration is that of the labels that are given."""
+    right = [one in has for has, own in zip(labels, decisions.labels, strict=True) for one in own]
+    confidence = np.fromiter(chain.from_iterable(decisions.probabilities), float)
+    micro = metric_interval(truth, predicted, "micro_f1")
+    return {
+        **_share("exact_match", (truth == predicted).all(axis=1).sum(), len(truth)),
+        "micro_f1": micro.value,
+        "micro_f1_interval": [micro.low, micro.high],
+        "calibration": _calibration(confidence, np.array(right, bool)) if right else None,
+        "threshold": None,
+        "coverage": [],
     }
 
 
@@ -60,13 +100,13 @@ def answered(threshold: float, confidence: np.ndarray, right: np.ndarray) -> dic
     return own | _share("accuracy", sure.sum(), len(sure))
 
 
-def rarely_found(truth: np.ndarray, predicted: np.ndarray, names: Sequence[str]) -> dict[str, Any]:
-    """How many rows of each such class were found, and of how many."""
-    rows, hits = (
-        np.bincount(own, minlength=len(names)) for own in (truth, truth[truth == predicted])
-    )
+def rarely_found(
+    truth: np.ndarray, predicted: np.ndarray, names: Sequence[str], classes: int = 0
+) -> dict[str, Any]:
+    """How many rows of each such class were found, of how many. `classes` counts unnamed ones."""
+    rows, _, hits = class_counts(truth, predicted, classes or len(names))
     return {
-        name: [int(found), int(total)]
+        name: [found, total]
         for name, found, total in zip(names, hits, rows, strict=False)
         if total >= _ROWS_TO_TELL and found <= _RARELY * total
     }
@@ -74,39 +114,37 @@ def rarely_found(truth: np.ndarray, predicted: np.ndarray, names: Sequence[str])
 
 def _by_class(truth: np.ndarray, predicted: np.ndarray, names: Sequence[str]) -> dict[str, Any]:
     """Of the classes that occur among the labels or the answers."""
-    counted = (truth, predicted, truth[truth == predicted])
-    counts = zip(
-        names, *(np.bincount(own, minlength=len(names)).tolist() for own in counted), strict=True
-    )
     return {
         name: {"rows": rows, "predicted": given, "right": hits, "f1": 2 * hits / (rows + given)}
         | _share("precision", hits, given)
         | _share("recall", hits, rows)
-        for name, rows, given, hits in counts
+        for name, rows, given, hits in zip(
+            names, *class_counts(truth, predicted, len(names)), strict=True
+        )
         if rows + given
     }
 
 
 def _confusions(
-    truth: np.ndarray,
-    predicted: np.ndarray,
-    confidence: np.ndarray,
-    names: Sequence[str],
-    texts: Sequence[str],
+    labels: Sequence[Any], decisions: Decisions, texts: Sequence[str], several: bool
 ) -> list[dict[str, Any]]:
-    """The commonest, each with the texts on which the model was surest."""
-    wrong = np.flatnonzero(truth != predicted)
-    wrong = wrong[np.argsort(-confidence[wrong], kind="stable")]
-    pairs = truth[wrong] * len(names) + predicted[wrong]
-    kinds, counts = np.unique(pairs, return_counts=True)
+    """The commonest pairs of a missed and a wrong label, each with the surest cases' texts."""
+    cases = defaultdict(list)
+    for row, own in enumerate(zip(labels, decisions.labels, decisions.probabilities, strict=True)):
+        has, given, sure = own if several else ([one] for one in own)
+        for missed, (wrong, probability) in product(has, zip(given, sure, strict=True)):
+            if missed not in given and wrong not in has:
+                cases[missed, wrong].append((-probability, row))
     return [
         {
-            "label": names[kinds[at] // len(names)],
-            "predicted": names[kinds[at] % len(names)],
-            "rows": int(counts[at]),
-            "examples": [_excerpt(texts[row]) for row in wrong[pairs == kinds[at]][:_EXAMPLES]],
+            "label": label,
+            "predicted": predicted,
+            "rows": len(own),
+            "examples": [_excerpt(texts[row]) for _, row in sorted(own)[:_EXAMPLES]],
         }
-        for at in np.argsort(-counts, kind="stable")[:_CONFUSIONS]
+        for (label, predicted), own in sorted(cases.items(), key=lambda c: (-len(c[1]), c[0]))[
+            :_CONFUSIONS
+        ]
     ]
 
 

@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
+from scipy.special import logit
 
 from termwise.algorithms.elsa.checks import Diverged
 from termwise.core.errors import InputError
@@ -39,7 +40,8 @@ class FastText(Method):
     info = Info(
         "fastText", "The library's classifier, trained from scratch.", "Joulin et al. (2017)"
     )
-    needs = Needs(packages=("fasttext",))
+    needs = Needs(packages=("fasttext",), punctuation=True)
+    several_labels = True
     grid = tuple(
         {"wordNgrams": n, "epoch": e, "lr": rate} for n in (1, 2) for e, rate in _SCHEDULES
     )
@@ -49,11 +51,14 @@ class FastText(Method):
         lines = _lines(train, columns)
         # fastText reads its file in order, and datasets often come sorted by class.
         order = np.random.default_rng(context.seed).permutation(len(train))
-        text = "".join(f"{_LABEL}{train.labels[row]} {lines[row]}\n" for row in order)
+        has = train.has(np.arange(len(train.classes)))
+        tags = ["".join(f"{_LABEL}{label} " for label in np.flatnonzero(own)) for own in has]
+        text = "".join(f"{tags[row]}{lines[row]}\n" for row in order)
         fixed = {
             # The paper's ten dimensions, unless there are more classes to keep apart.
             "dim": max(10, 2 * len(train.classes)),
             "bucket": min(_MOST_BUCKETS, 10 * (len(train.tokens) + len(train))),
+            "loss": "softmax" if train.label_sets is None else "ova",
             "seed": context.seed,
             "thread": 1,
             "verbose": 0,
@@ -67,7 +72,7 @@ class FastText(Method):
                     model = fasttext.train_supervised(str(path), **setting, **fixed)
                 except RuntimeError as error:
                     raise Diverged(f"fastText: {error}") from None
-            return _Model(model, columns)
+            return _Model(model, columns, len(train.classes))
 
         return fit
 
@@ -76,6 +81,15 @@ class FastText(Method):
 class _Model:
     model: Any
     columns: Columns
+    classes: int
+
+    def margins(self, texts: Texts) -> np.ndarray:
+        shares = np.zeros((len(texts), self.classes))
+        for row, (tags, own) in enumerate(
+            zip(*self.model.predict(_lines(texts, self.columns), -1), strict=True)
+        ):
+            shares[row, [int(tag.removeprefix(_LABEL)) for tag in tags]] = own
+        return logit(shares.clip(1e-6, 1 - 1e-6))
 
     def predict(self, texts: Texts) -> np.ndarray:
         answers = self.model.predict(_lines(texts, self.columns))[0]

@@ -1,18 +1,20 @@
 """From labelled texts to a model: choose on validation rows, score on test rows, refit on all."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from math import floor
 from typing import Any
 
 import numpy as np
 from tqdm import tqdm
 
+from termwise.algorithms.embeddings.encoder import MINILM, load_encoder, remembering
 from termwise.algorithms.embeddings.store import Embedding
 from termwise.core.errors import InputError
 from termwise.datasets.splits import known_rows
 from termwise.methods.contract import Context, Method
 from termwise.methods.evaluation import answered, rarely_found
-from termwise.methods.holdout import Rows, read_rows, scores
+from termwise.methods.holdout import Rows, scores
 from termwise.methods.loading import missing_packages
 from termwise.methods.registry import resolve
 from termwise.methods.selection import (
@@ -24,77 +26,146 @@ from termwise.methods.selection import (
     try_settings,
 )
 from termwise.methods.vectors import vectors_for
-from termwise.models.model import Model, predictions, probabilities
+from termwise.models.model import Model, answers, probabilities
 from termwise.models.scorer import Scorer
 from termwise.models.text_model import TextModel
 from termwise.statistics.selective import assured_precision, threshold_for
 from termwise.text.corpus import Corpus
-from termwise.text.tokenizers import NEWEST
+from termwise.text.words import PUNCTUATION
 
 _TELLING_WORDS = 10
 
 
-def usable(method: Method, name: str, has_vectors: bool) -> Method:
+def usable(method: Method, name: str, has_vectors: bool, has_teacher: bool = False) -> Method:
     """The method that will be fitted, if it has what it needs."""
     if has_vectors and method.with_vectors:
         method = resolve(method.with_vectors)
+    if has_teacher and method.with_teacher:
+        method = resolve(method.with_teacher)
     if has_vectors and method.needs.vectors == "none":
         raise InputError(f"{name} uses no --vectors; wordsum, scm and wmd do")
+    if has_teacher and not method.needs.unlabelled:
+        raise InputError(f"{name} takes no --teacher; wordsum does")
     if not has_vectors and method.needs.vectors == "required":
         raise InputError(f"{name} needs --vectors")
     if missing := missing_packages(method):
-        raise InputError(f"{name} needs {', '.join(missing)}: docs/methods.md says what to install")
+        advice = "docs/methods.md says what to install"
+        advice = "pip install 'termwise[encoder]'" if method.needs.encoder else advice
+        raise InputError(f"{name} needs {', '.join(missing)}: {advice}")
     return method
 
 
-def fit_model(
-    texts: Sequence[str],
-    labels: Sequence[str],
-    method: Method,
-    name: str,
-    *,
-    vectors: Any = None,
-    seed: int = 0,
-    threads: int = 1,
-    metric: str = "accuracy",
-    test: bool = True,
-    precision: float | None = None,
-    progress: bool = False,
-) -> TextModel:
-    """The model's `info` tells how it went. Without `test`, it has no held-out scores.
+@dataclass(eq=False)
+class Training:
+    """A `usable` method on some rows. `vectors` and `teacher` are as the user names them."""
 
-    With `precision`, it has the `threshold` from which on that share of its answers is right.
-    """
-    method = usable(method, name, vectors is not None)
-    # With None, tqdm draws on a terminal only.
-    style: Any = {"disable": None if progress else True, "delay": 1, "leave": False}
-    rows = read_rows(texts, labels, seed)
-    corpus, info, chosen = rows.corpus, rows.facts() | {"seed": seed}, default_trial(method)
-    context = Context(seed, threads, vectors_for(method, vectors, corpus.terms))
-    if context.vectors:
-        info["vector_coverage"] = _coverage(context.vectors, corpus)
-    try:
-        with tqdm(total=len(method.grid) + 2, desc="fits", **style) as bar:
-            if rows.can_hold_out and len(method.grid) > 1:
-                trials = []
-                for trial in try_settings(method, *rows.for_choosing(), context, calibrate=True):
-                    trials.append(trial)
-                    bar.update()
-                chosen = best_trial(trials, metric)
-                info["validation"] = {name: {**(chosen.scores or {}), "settings": _noted(chosen)}}
+    method: Method
+    name: str
+    rows: Rows
+    vectors: Any = None
+    teacher: Any = None
+    threads: int = 1
+    metric: str = "accuracy"
+
+    def __post_init__(self) -> None:
+        method, corpus = self.method, self.rows.corpus
+        if corpus.weights is not None and not method.weighs:
+            raise InputError(f"{self.name} takes no weights; wordsum and tfidf_svm do")
+        if corpus.label_sets is not None:
+            self.metric = "macro_f1"
+            if not method.several_labels:
+                raise InputError(f"{self.name} gives a text one label only; wordsum gives several")
+        if self.teacher is not None:
+            load_encoder(self.teacher, self.threads)  # so that a wrong name fails at once
+        self.chosen = default_trial(method)
+        self.context = Context(
+            self.rows.seed,
+            self.threads,
+            vectors_for(method, self.vectors, corpus.terms, self.threads),
+            cached={"encoded": remembering(self.teacher or MINILM, self.threads)},
+            metric=self.metric,
+            unlabelled=self.rows.unlabelled,
+        )
+
+    def fit(self, train: Corpus) -> Model:
+        """With the setting that `model` has chosen."""
+        try:
+            return fit_chosen(self.method, train, self.context, self.chosen)
+        except FAILURES as failure:
+            raise InputError(f"{self.name}: {failure}") from failure
+
+    def model(
+        self, *, test: bool = True, precision: float | None = None, progress: bool = False
+    ) -> TextModel:
+        """Its `info` tells how it went. Without `test`, it has no held-out scores.
+
+        With `precision`, it has the `threshold` from which on that share of its answers is right.
+        """
+        rows, corpus = self.rows, self.rows.corpus
+        info = rows.facts() | {"seed": rows.seed}
+        if self.context.vectors:
+            info["vector_coverage"] = _coverage(self.context.vectors, corpus)
+        # With None, tqdm draws on a terminal only.
+        style: Any = {"disable": None if progress else True, "delay": 1, "leave": False}
+        with tqdm(total=len(self.method.grid) + 2, desc="fits", **style) as bar:
+            if rows.can_hold_out and len(self.method.grid) > 1:
+                info["validation"] = {self.name: self._choose(bar)}
             if precision:
-                info["threshold"] = _threshold(method, rows, context, chosen, precision)
+                info["threshold"] = self._threshold(precision)
             if rows.can_hold_out and test:
-                info["test"] = _test(method, rows, context, chosen, info.get("threshold"))
+                info["test"] = self._test(info.get("threshold"))
             bar.update(bar.total - 1 - bar.n)
-            model = fit_chosen(method, corpus, context, chosen)
-    except FAILURES as failure:
-        raise InputError(f"{name}: {failure}") from failure
-    info["text_column"] = None
-    info["settings"] = getattr(model, "learned", None) or _noted(chosen)
-    if isinstance(model, Scorer):
-        info["telling_words"] = _telling_words(model.strengths(corpus), model.terms)
-    return TextModel(name, NEWEST, corpus.classes, model, info)
+            model = self.fit(corpus)
+        info["text_column"] = None
+        info["settings"] = getattr(model, "learned", None) or _noted(self.chosen)
+        if isinstance(model, Scorer):
+            info["telling_words"] = _telling_words(model.strengths(corpus), model.terms)
+        return TextModel(self.name, self.method.tokenizer, corpus.classes, model, info)
+
+    def _choose(self, bar: Any) -> dict[str, Any]:
+        trials = []
+        try:
+            for trial in try_settings(self.method, [self.rows.for_choosing()], self.context, True):
+                trials.append(trial)
+                bar.update()
+            self.chosen = best_trial(trials, self.metric)
+        except FAILURES as failure:
+            raise InputError(f"{self.name}: {failure}") from failure
+        return {**(self.chosen.scores or {}), "settings": _noted(self.chosen)}
+
+    def _threshold(self, precision: float) -> float:
+        if not self.rows.can_hold_out:
+            raise InputError("--precision: too few rows to hold any out")
+        train, valid = (self.rows.corpus.subset(self.rows.split[p]) for p in ("train", "valid"))
+        found = _confidence(self.fit(train), valid)
+        threshold = threshold_for(precision, *found)
+        if threshold is None:
+            most = floor(1000 * assured_precision(*found)) / 1000
+            raise InputError(
+                f"--precision: no threshold assures {precision:g} on the {len(valid):,} validation "
+                f"rows. Ask for {most:g} or less, or label more rows."
+            )
+        return threshold
+
+    def _test(self, threshold: float | None) -> dict[str, Any]:
+        corpus, split = self.rows.corpus, self.rows.split
+        known = known_rows(split)
+        model, test = self.fit(corpus.subset(known)), corpus.subset(split["test"])
+        predicted = answers(model, test.unlabelled(), test)
+        kinds, counts = np.unique(corpus.truth[known], axis=0, return_counts=True)
+        majority = np.broadcast_to(kinds[counts.argmax()], test.truth.shape)
+        sure = (
+            {}
+            if threshold is None
+            else {"answered": answered(threshold, *_confidence(model, test))}
+        )
+        return {
+            "rows": len(test),
+            "model": scores(test.truth, predicted),
+            "majority": scores(test.truth, majority),
+            "rarely_found": rarely_found(test.truth, predicted, test.classes),
+            **sure,
+        }
 
 
 def _noted(trial: Trial) -> dict[str, Any]:
@@ -103,8 +174,11 @@ def _noted(trial: Trial) -> dict[str, Any]:
 
 
 def _coverage(vectors: Embedding, corpus: Corpus) -> float:
+    """Of the running words. Few files of vectors list punctuation."""
     known = set(vectors.words)
-    return float(np.array([term in known for term in corpus.terms])[corpus.tokens].mean())
+    counts = np.bincount(corpus.tokens, minlength=len(corpus.terms))
+    counts *= [term[0] not in PUNCTUATION for term in corpus.terms]
+    return float(counts @ [term in known for term in corpus.terms] / max(counts.sum(), 1))
 
 
 def _confidence(model: Model, held_out: Corpus) -> tuple[np.ndarray, np.ndarray]:
@@ -113,43 +187,10 @@ def _confidence(model: Model, held_out: Corpus) -> tuple[np.ndarray, np.ndarray]
     return shares.max(axis=1), shares.argmax(axis=1) == held_out.labels
 
 
-def _threshold(
-    method: Method, rows: Rows, context: Context, chosen: Trial, precision: float
-) -> float:
-    if not rows.can_hold_out:
-        raise InputError("--precision: too few rows to hold any out")
-    train, valid = (rows.corpus.subset(rows.split[part]) for part in ("train", "valid"))
-    answers = _confidence(fit_chosen(method, train, context, chosen), valid)
-    threshold = threshold_for(precision, *answers)
-    if threshold is None:
-        most = floor(1000 * assured_precision(*answers)) / 1000
-        raise InputError(
-            f"--precision: no threshold assures {precision:g} on the {len(valid):,} validation "
-            f"rows. Ask for {most:g} or less, or label more rows."
-        )
-    return threshold
-
-
-def _test(
-    method: Method, rows: Rows, context: Context, chosen: Trial, threshold: float | None
-) -> dict[str, Any]:
-    seen, test = rows.corpus.subset(known_rows(rows.split)), rows.corpus.subset(rows.split["test"])
-    model = fit_chosen(method, seen, context, chosen)
-    predicted = predictions(model, test.unlabelled(), len(test.classes))
-    majority = np.full_like(test.labels, np.bincount(seen.labels).argmax())
-    sure = {} if threshold is None else {"answered": answered(threshold, *_confidence(model, test))}
-    return {
-        "rows": len(test),
-        "model": scores(test.labels, predicted),
-        "majority": scores(test.labels, majority),
-        "rarely_found": rarely_found(test.labels, predicted, test.classes),
-        **sure,
-    }
-
-
 def _telling_words(strengths: Iterable[np.ndarray], terms: Sequence[str]) -> list[list[str]]:
     telling = []
     for strength in strengths:
-        best = np.argsort(-strength, kind="stable")[:_TELLING_WORDS]
-        telling.append([terms[term] for term in best if strength[term] > 0])
+        speaking = np.flatnonzero(strength > 0)
+        best = speaking[np.argsort(-strength[speaking], kind="stable")[:_TELLING_WORDS]]
+        telling.append([terms[term] for term in best])
     return telling

@@ -1,19 +1,24 @@
 """Rows to choose on, rows to test on, and the scores of the latter."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from termwise.core.errors import InputError
-from termwise.datasets.splits import Split, stratified_split
+from termwise.datasets.splits import Split, held_out_folds, stratified_split
+from termwise.methods.contract import Method
+from termwise.methods.weights import weighted
+from termwise.statistics.by_class import marks
 from termwise.statistics.metrics import metrics
 from termwise.statistics.proportions import exact_bounds
-from termwise.text.copies import with_groups
-from termwise.text.corpus import Corpus, tokenize
+from termwise.text.copies import near_copies
+from termwise.text.corpus import Corpus, Texts, labelled
 from termwise.text.documents import Documents
-from termwise.text.tokenizers import NEWEST, TOKENIZERS
+from termwise.text.scanning import scanned
+from termwise.text.tokenizers import OF_RAW_TEXT
+from termwise.text.words import PUNCTUATION
 
 HELD_OUT_SHARE = 0.15
 # Choosing takes many fits, so on large data it sees a sample.
@@ -28,6 +33,8 @@ class Rows:
     originals: np.ndarray
     split: Split
     seed: int
+    kept: np.ndarray  # the number of each row among those that were given
+    unlabelled: Texts | None = None
 
     @property
     def can_hold_out(self) -> bool:
@@ -46,20 +53,49 @@ class Rows:
             "rows": len(self.corpus),
             "copies": len(self.corpus) - len(distinct),
             "conflicts": int(np.sum(np.bincount(self.originals[distinct]) > 1)),
-            "class_sizes": np.bincount(self.corpus.labels).tolist(),
+            "class_sizes": marks(self.corpus.truth, len(self.corpus.classes)).sum(axis=0).tolist(),
+            **({} if self.unlabelled is None else {"unlabelled": len(self.unlabelled)}),
         }
 
 
-def read_rows(texts: Sequence[str], labels: Sequence[str], seed: int) -> Rows:
-    corpus = tokenize(
-        Documents(list(texts), list(labels), [False] * len(texts)), TOKENIZERS[NEWEST]
+def read_rows(
+    texts: Sequence[str],
+    labels: Sequence[Any],
+    seed: int,
+    method: Method,
+    *,
+    classes: Sequence[str] | None = None,
+    weights: Any = None,
+    class_weights: Any = None,
+    unlabelled: Sequence[str] | None = None,
+) -> Rows:
+    """A label is a name, or a tuple of several. Rows of weight 0 are dropped."""
+    tokenizer = OF_RAW_TEXT[method.tokenizer]
+    documents = Documents(list(texts), list(labels), [False] * len(texts))
+    corpus = weighted(
+        labelled(scanned(texts, tokenizer), documents, classes), weights, class_weights
     )
-    if not corpus.terms:
+    if all(term[0] in PUNCTUATION for term in corpus.terms):
         raise InputError("no text holds a word. Is another --text column meant?")
-    corpus = with_groups(corpus)
+    kept = np.arange(len(corpus)) if corpus.weights is None else np.flatnonzero(corpus.weights)
+    if len(kept) < len(corpus):
+        corpus = corpus.subset(kept)
+        own = scanned(corpus.raw, tokenizer)
+        corpus = replace(corpus, terms=own.terms, tokens=own.tokens)
+    corpus = replace(corpus, groups=near_copies(corpus.raw))
     originals = corpus.originals()
     split = hold_out(distinct_rows(corpus.labels, originals), corpus.labels, originals, seed)
-    return Rows(corpus, originals, split, seed)
+    further = None
+    if unlabelled is not None:
+        # A student that had seen a held-out text would be tested on its teacher's answer.
+        firsts = near_copies([*corpus.raw, *unlabelled])[len(corpus) :]
+        raw = [
+            t
+            for t, first in zip(unlabelled, firsts, strict=True)
+            if first >= len(corpus) and t.strip()
+        ]
+        further = replace(scanned(raw, tokenizer), raw=raw)
+    return Rows(corpus, originals, split, seed, kept, further)
 
 
 def distinct_rows(labels: np.ndarray, originals: np.ndarray) -> np.ndarray:
@@ -81,6 +117,12 @@ def hold_out(rows: np.ndarray, labels: np.ndarray, originals: np.ndarray, seed: 
     return {"train": np.setdiff1d(rows, np.append(valid, test)), "valid": valid, "test": test}
 
 
+def cross_validation(corpus: Corpus, seed: int) -> list[tuple[Corpus, Corpus]]:
+    """For rows so few that a single validation part would choose by chance."""
+    masks = held_out_folds(corpus.labels, corpus.originals(), seed)
+    return [(corpus.subset(np.flatnonzero(~m)), corpus.subset(np.flatnonzero(m))) for m in masks]
+
+
 def at_most(size: int, rows: np.ndarray, labels: np.ndarray, seed: int) -> np.ndarray:
     """About `size` of the rows, in which every class keeps its share and at least one row."""
     if len(rows) <= size:
@@ -92,7 +134,7 @@ def at_most(size: int, rows: np.ndarray, labels: np.ndarray, seed: int) -> np.nd
 
 def scores(truth: np.ndarray, predicted: np.ndarray) -> dict[str, Any]:
     """Accuracy with its exact 95% interval, and F1 averaged over the classes that occur."""
-    right = int(np.sum(truth == predicted))
+    right = int((truth == predicted).reshape(len(truth), -1).all(axis=1).sum())
     low, high = map(float, exact_bounds(right, len(truth)))
     return {
         "accuracy": right / len(truth),

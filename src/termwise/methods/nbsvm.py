@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from termwise.algorithms.logistic import class_targets
-from termwise.methods.contract import Context, Fit, Info, Method, Setting, grid_of
+from termwise.methods.contract import Context, Fit, Info, Method, Needs, Setting, grid_of
+from termwise.methods.dense import fit_linear
 from termwise.methods.weighted import weigh
 from termwise.models.linear import LinearScorer
 from termwise.text.corpus import Corpus
@@ -19,7 +19,7 @@ class NaiveBayesFeatures:
     def __init__(self, train: Corpus) -> None:
         data = weigh(train, "binary_unary", pairs=True, unit=False)
         self.present, self.bag = data.M, data.bag
-        self.targets = class_targets(train.labels, len(train.classes)).T
+        self.targets = train.has(train.outputs).T.astype(float)
         self.ratios = np.column_stack([self._ratios(target) for target in self.targets])
 
     def _ratios(self, target: np.ndarray) -> np.ndarray:
@@ -36,12 +36,14 @@ class NaiveBayesFeatures:
         return np.hstack(weights), np.concatenate(intercepts)
 
 
-def fit_svm(X: Any, labels: np.ndarray, C: float, seed: int) -> tuple[np.ndarray, np.ndarray]:
+def fit_svm(
+    X: Any, truth: np.ndarray, C: float, seed: int, weights: Any = None, balanced: bool = False
+) -> tuple[np.ndarray, np.ndarray]:
     from sklearn.svm import LinearSVC
 
     # liblinear's own default tolerance for its dual solvers is 0.1.
-    svm = LinearSVC(C=C, random_state=seed, dual=True, tol=0.01).fit(X, labels)
-    return svm.coef_.T, svm.intercept_
+    options = {"dual": True, "tol": 0.01, "class_weight": "balanced" if balanced else None}
+    return fit_linear(LinearSVC(C=C, random_state=seed, **options), X, truth, weights)
 
 
 class Nbsvm(Method):
@@ -50,7 +52,8 @@ class Nbsvm(Method):
         "An SVM on words and bigrams, scaled by and interpolated with naive Bayes.",
         "Wang and Manning (2012)",
     )
-    saves = True
+    saves = several_labels = True
+    needs = Needs(punctuation=True)
     grid = grid_of(C=(0.01, 0.1, 1, 10), beta=(0.25, 1))
     default = grid[4]
 

@@ -9,6 +9,10 @@ from termwise.methods.loading import load_method
 METHODS = {
     "wordsum": "wordsum:WORDSUM",
     "wordsum_vectors": "wordsum:WITH_VECTORS",
+    "wordsum_taught": "taught:TAUGHT",
+    "wordsum_vectors_taught": "taught:TAUGHT_WITH_VECTORS",
+    "wordsum_first": "wordsum:FIRST",
+    "wordsum_first_vectors": "wordsum:FIRST_WITH_VECTORS",
     "wordsum_no_pairs": "wordsum_ablations:NO_PAIRS",
     "wordsum_no_pieces": "wordsum_ablations:NO_PIECES",
     "wordsum_no_bayes": "wordsum_ablations:NO_BAYES",
@@ -20,6 +24,7 @@ METHODS = {
     "wordsum_vectors_with_soft_cosine": "wordsum_ablations:WITH_SOFT_COSINE",
     "nbsvm": "nbsvm:Nbsvm",
     "tfidf_svm": "tfidf_svm:TfidfSvm",
+    "char_svm": "char_svm:CharSvm",
     "fasttext": "fasttext:FastText",
     "mean_vectors": "mean_vectors:MeanVectors",
     "nb_plus_vectors": "added_margins:AddedMargins",
@@ -70,14 +75,15 @@ METHODS = {
 }
 
 # Under these keys of a study file, a few names mean what they do in that study's source.
-_ON_TFIDF = {"bow": "bow_tfidf", "lsa": "lsa_tfidf", "elsa": "elsa_tfidf"}
+_AS_STUDIED = {"bow": "bow_tfidf", "lsa": "lsa_tfidf", "elsa": "elsa_tfidf"}
+_AS_STUDIED |= {"wordsum": "wordsum_first", "wordsum_vectors": "wordsum_first_vectors"}
 _LOCAL_NAMES = {
-    "linear": _ON_TFIDF,
-    "contest": _ON_TFIDF,
+    "linear": _AS_STUDIED,
+    "contest": _AS_STUDIED,
     "knn": {"bow": "cosine_counts", "scm": "scm_dense", "wmd": "wmd_counts"},
 }
 # So that the methods which they hide have a name there too.
-_SECOND_NAMES = {f"fit_{name}": name for name in ("bow", "lsa", "elsa", "scm", "wmd")}
+_SECOND_NAMES = {f"fit_{name}": name for name in (*_AS_STUDIED, "scm", "wmd")}
 NAMES = (*METHODS, *_SECOND_NAMES)
 
 

@@ -2,19 +2,25 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from termwise.algorithms.elsa.checks import Diverged, NotConverged
-from termwise.methods.contract import Context, Fit, Method, Setting
+from termwise.algorithms.wordsum.table import sigmoid
+from termwise.methods.contract import Context, Fit, Method, Setting, Skip
 from termwise.models.linear import LinearScorer
-from termwise.models.model import Model, predictions
+from termwise.models.model import Model, answers, predictions
 from termwise.models.scorer import Scorer
+from termwise.statistics.label_sets import best_cuts
 from termwise.statistics.metrics import metrics, soft_targets
 from termwise.text.corpus import Corpus, Texts
 
 FAILURES = (Diverged, NotConverged)
 _SCALES = np.geomspace(1 / 8, 8, 25)
+
+# Rows to fit, and rows to score.
+Parts = Sequence[tuple[Corpus, Corpus]]
 
 
 @dataclass(frozen=True)
@@ -25,13 +31,16 @@ class Trial:
     scores: dict[str, float] | None = None  # None if its fit failed
     loss: float = 0.0  # settles ties
     scale: float | None = None  # of a linear model's margins, at which its probabilities fit best
+    thresholds: Any = 0.5  # of each of several labels, for a model that has none of its own
 
 
 def prepared(method: Method, train: Corpus, context: Context, settings: Sequence[Setting]) -> Fit:
-    """`method.prepare`, which thus never meets a class without a training text."""
+    """`method.prepare`, which thus never meets one of exclusive classes without a training text."""
     context = replace(context, settings=settings)
+    if train.label_sets is not None and not method.several_labels:
+        raise Skip("it gives a text one label only")
     present, labels = np.unique(train.labels, return_inverse=True)
-    if len(present) == len(train.classes):
+    if len(present) == len(train.classes) or train.label_sets is not None:
         return method.prepare(train, context)
     classes = [train.classes[label] for label in present]
     fit = method.prepare(replace(train, classes=classes, labels=labels), context)
@@ -47,21 +56,45 @@ class _Renumbered:
         return self.present[predictions(self.model, texts, len(self.present))]
 
 
+@dataclass(frozen=True, eq=False)
+class _EachAgainstRest:
+    model: Any
+    thresholds: np.ndarray
+
+    def predict_proba(self, texts: Texts) -> np.ndarray:
+        return sigmoid(self.model.margins(texts))
+
+    def predict(self, texts: Texts) -> np.ndarray:
+        return self.predict_proba(texts) >= self.thresholds
+
+
+def _lacks_thresholds(model: Model, corpus: Corpus) -> bool:
+    return corpus.label_sets is not None and getattr(model, "thresholds", None) is None
+
+
 def try_settings(
-    method: Method, train: Corpus, valid: Corpus, context: Context, calibrate: bool
+    method: Method, parts: Parts, context: Context, calibrate: bool
 ) -> Iterator[Trial]:
     """With `calibrate`, a model's probabilities are judged too."""
-    fit, texts = prepared(method, train, context, method.grid), valid.unlabelled()
+    fits = [prepared(method, train, context, method.grid) for train, _ in parts]
+    texts, like = [valid.unlabelled() for _, valid in parts], parts[0][1]
+    truth = np.concatenate([valid.truth for _, valid in parts])
     for setting in method.grid:
         try:
-            model = fit(setting)
+            models: list[Any] = [(fit(setting), own) for fit, own in zip(fits, texts, strict=True)]
         except FAILURES:
             yield Trial(setting)
             continue
-        scores = metrics(predictions(model, texts, len(train.classes)), valid.labels)
-        yield Trial(
-            setting, scores, *(_calibration(model, texts, valid.labels) if calibrate else ())
+        if _lacks_thresholds(models[0][0], like):
+            shares = sigmoid(np.vstack([model.margins(own) for model, own in models]))
+            cuts = best_cuts(shares, truth)[0]
+            yield Trial(setting, metrics(shares >= cuts, truth), thresholds=cuts)
+            continue
+        scores = metrics(
+            np.concatenate([answers(model, own, like) for model, own in models]), truth
         )
+        is_judged = calibrate and truth.ndim == 1
+        yield Trial(setting, scores, *(_calibration(models, truth) if is_judged else ()))
 
 
 def best_trial(trials: Sequence[Trial], metric: str) -> Trial:
@@ -78,18 +111,20 @@ def default_trial(method: Method) -> Trial:
 
 def fit_chosen(method: Method, train: Corpus, context: Context, trial: Trial) -> Model:
     model = prepared(method, train, context, [trial.setting])(trial.setting)
+    if _lacks_thresholds(model, train):
+        return _EachAgainstRest(model, np.broadcast_to(trial.thresholds, len(train.classes)))
     return model.scaled(trial.scale) if trial.scale and isinstance(model, LinearScorer) else model
 
 
-def _calibration(model: Model, texts: Texts, labels: np.ndarray) -> tuple[float, float | None]:
-    if isinstance(model, LinearScorer):
+def _calibration(models: list[tuple[Any, Texts]], labels: np.ndarray) -> tuple[float, float | None]:
+    if all(isinstance(model, LinearScorer) for model, _ in models):
         from scipy.special import log_softmax
 
-        margins = model.margins(model.bag.weigh(texts))
+        margins = np.vstack([model.margins(texts) for model, texts in models])
         targets = soft_targets(labels, margins.shape[1])
         losses = [-np.vdot(targets, log_softmax(s * margins, axis=1)) for s in _SCALES]
         return float(min(losses)), round(float(_SCALES[np.argmin(losses)]), 3)
-    if isinstance(model, Scorer):
-        shares = model.predict_proba(texts)
+    if all(isinstance(model, Scorer) for model, _ in models):
+        shares = np.vstack([model.predict_proba(texts) for model, texts in models])
         return float(np.sum(shares**2) - 2 * shares[np.arange(len(labels)), labels].sum()), None
     return 0.0, None

@@ -11,7 +11,7 @@ from termwise.text.corpus import Corpus
 
 class TfidfSvm(Method):
     info = Info("tf-idf + SVM", "A linear SVM on words, or words and bigrams, with log counts.")
-    saves = True
+    saves = several_labels = weighs = True
     grid = grid_of(ngrams=(1, 2), C=(0.1, 0.5, 3, 30))
     default = grid[2]
 
@@ -20,7 +20,7 @@ class TfidfSvm(Method):
 
         def fit(setting: Setting) -> LinearScorer:
             data = weighted(setting["ngrams"])
-            outputs = fit_svm(data.M, data.labels, setting["C"], context.seed)
+            outputs = fit_svm(data.M, train.truth, setting["C"], context.seed, train.weights)
             return LinearScorer.from_outputs(data.bag, *outputs)
 
         return fit

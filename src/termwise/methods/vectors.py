@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from os import PathLike
 from typing import Any
 
+from termwise.algorithms.embeddings.encoded_words import EncodedWords, encoded_words
+from termwise.algorithms.embeddings.encoder import is_encoder
 from termwise.algorithms.embeddings.loading import read_embedding
 from termwise.algorithms.embeddings.store import Embedding
 from termwise.core.errors import InputError
@@ -11,13 +13,18 @@ from termwise.methods.contract import Method
 from termwise.text.folding import folded_word
 
 # For a method that can use words outside its training texts. Files list the common ones first.
-_MOST_UNSEEN_WORDS = 200_000
+_MOST_UNSEEN_WORDS = 50_000
 
 
-def vectors_for(method: Method, source: Any, terms: Sequence[str]) -> Embedding | None:
-    """From a path, gensim's `KeyedVectors` or an `Embedding`, by the tokenizer's spellings."""
+def vectors_for(
+    method: Method, source: Any, terms: Sequence[str], threads: int = 1
+) -> Embedding | None:
+    """From a path, an encoder, gensim's `KeyedVectors` or an `Embedding`, by our spellings."""
     if source is None:
         return None
+    source = encoded_words(source, threads) if is_encoder(source) else source
+    if isinstance(source, EncodedWords):
+        return source.including(terms)
     own, room = set(terms), _MOST_UNSEEN_WORDS * method.needs.unseen_words
     if is_path := isinstance(source, str | PathLike):
         embedding = read_embedding(source, only=None if room else _Spellings(own))

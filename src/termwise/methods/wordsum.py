@@ -1,45 +1,75 @@
 """wordsum: several linear classifiers, mixed and added up into one table of weights."""
 
-from collections.abc import Callable
-from dataclasses import replace
-from typing import Any
+from __future__ import annotations
 
-from termwise.methods.contract import Context, Fit, Info, Method, Needs, Setting
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from termwise.algorithms.wordsum.features import Reading
+from termwise.algorithms.wordsum.recipe import Recipe
+from termwise.methods.contract import Context, Fit, Info, Method, Needs
 from termwise.models.wordsum import WordsumScorer
 from termwise.text.corpus import Corpus
 
+if TYPE_CHECKING:
+    from termwise.algorithms.wordsum.training import Mixed
+    from termwise.algorithms.wordsum.views import View
+
+_WORDS = Needs(punctuation=True)
+_VECTORS = replace(_WORDS, vectors="required", unseen_words=True)
+
 
 class Wordsum(Method):
-    saves = True
-    # For the ablations: keywords of `make_design` and `mix_views`, and a change to the classifiers.
-    design: dict[str, Any] | None = None
+    saves = several_labels = saves_several_labels = weighs = True
+    needs = _WORDS
+    recipe = Recipe()
+    # For the ablations: keywords of `mix_views`, and a change to the classifiers.
     mixing: dict[str, Any] | None = None
     change: Callable[..., Any] | None = None
 
     def prepare(self, train: Corpus, context: Context) -> Fit:
-        from termwise.algorithms.wordsum.training import make_design, mix_views, usual_views
+        return lambda setting: self.train(train, context)[0]
 
-        vectors = None
-        if self.needs.vectors != "none" and context.vectors:
+    def train(
+        self,
+        train: Corpus,
+        context: Context,
+        outside: Mapping[str, View] | None = None,
+        targets: np.ndarray | None = None,
+    ) -> tuple[WordsumScorer, Mixed]:
+        """`outside` views join the mix, but not the table. `targets` are as `mix_views` takes."""
+        from termwise.algorithms.wordsum import training
+        from termwise.algorithms.wordsum.design import make_design
+        from termwise.algorithms.wordsum.folds import fit_views
+
+        given = context.vectors if self.needs.vectors != "none" else None
+        if given:
             # Words that only the vectors know get a weight too.
             own = set(train.terms)
-            others = (word for word in context.vectors.words if word not in own)
-            train = replace(train, terms=[*train.terms, *others])
-            vectors = context.vectors.aligned(train.terms)
-
-        def fit(setting: Setting) -> WordsumScorer:
-            design = make_design(train, **self.design or {})
-            views = usual_views(design, vectors)
-            views = self.change(views, design, vectors, context.seed) if self.change else views
-            found = mix_views(design, views, context.seed, context.threads, **self.mixing or {})
-            return WordsumScorer(found.table, {k: round(v, 2) for k, v in found.shares.items()})
-
-        return fit
+            train = replace(train, terms=[*train.terms, *(w for w in given.words if w not in own)])
+        design, exclusive = make_design(train, self.recipe), train.label_sets is None
+        vectors = given.aligned(design.terms) if given else None
+        views = training.usual_views(design, vectors, exclusive)
+        views = self.change(views, design, vectors, context.seed) if self.change else views
+        fits = fit_views(
+            train, {**views, **(outside or {})}, self.recipe, context.seed, context.threads
+        )
+        mixed = training.mix_views(train, fits, targets=targets, **self.mixing or {})
+        if exclusive and context.metric == "macro_f1" and targets is None:
+            mixed = training.for_macro_f1(mixed, train)
+        table = training.added_up(design, views, mixed, exclusive)
+        shares = {name: round(share, 2) for name, share in mixed.shares.items()}
+        thresholds = None if exclusive else training.thresholds_of(mixed, train)
+        return WordsumScorer(table, shares, thresholds), mixed
 
 
 WITH_VECTORS = Wordsum(
     info=Info("wordsum with vectors", "wordsum, helped by pretrained vectors.", family="wordsum"),
-    needs=Needs(vectors="required", unseen_words=True),
+    needs=_VECTORS,
+    with_teacher="wordsum_vectors_taught",
 )
 WORDSUM = Wordsum(
     info=Info(
@@ -48,4 +78,19 @@ WORDSUM = Wordsum(
         family="wordsum",
     ),
     with_vectors="wordsum_vectors",
+    with_teacher="wordsum_taught",
+)
+
+# As it was frozen for the third study, whose held-out datasets have since served to develop it.
+FIRST_RECIPE = Recipe(Reading(), 0, most_running_pieces=np.inf, mixing_rows=5000, passes=100)
+FIRST = Wordsum(
+    info=Info("wordsum", "wordsum's first recipe, that of the third study.", family="wordsum"),
+    needs=Needs(),
+    recipe=FIRST_RECIPE,
+    with_vectors="wordsum_first_vectors",
+)
+FIRST_WITH_VECTORS = Wordsum(
+    info=replace(WITH_VECTORS.info, about="wordsum's first recipe, helped by pretrained vectors."),
+    needs=replace(_VECTORS, punctuation=False),
+    recipe=FIRST_RECIPE,
 )

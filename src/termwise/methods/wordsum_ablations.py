@@ -1,4 +1,4 @@
-"""wordsum with each part left out, and each rejected idea put in."""
+"""wordsum's first recipe with each part left out, and each rejected idea put in."""
 
 from dataclasses import replace
 from functools import partial
@@ -6,17 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from termwise.algorithms.wordsum.mixing import learn_mix
+from termwise.algorithms.wordsum.mixing import Goal, learn_mix
 from termwise.algorithms.wordsum.rejected_views import lsa_view, soft_cosine_view, tfidf_svm
 from termwise.algorithms.wordsum.views import PIECE_C, WORD_C, View
 from termwise.methods.contract import Info
-from termwise.methods.wordsum import WITH_VECTORS, Wordsum
+from termwise.methods.wordsum import FIRST, FIRST_RECIPE, FIRST_WITH_VECTORS, Wordsum
 
 
-def _variant(label: str, base: str = "wordsum", **arguments: Any) -> Wordsum:
-    return Wordsum(
-        info=Info(label, f"An ablation: {base} {label}.", "", "wordsum", base, True), **arguments
-    )
+def _variant(label: str, base: str = "wordsum_first", **arguments: Any) -> Wordsum:
+    info = Info(label, f"An ablation: {base} {label}.", "", "wordsum", base, True)
+    return FIRST.but(info=info, with_vectors=None, **arguments)
 
 
 def _without(name: str) -> Any:
@@ -33,15 +32,13 @@ def _unguided(views: dict[str, View], *_: Any) -> dict[str, View]:
     return views | plain
 
 
-def _equal_mix(
-    margins: np.ndarray, labels: np.ndarray, log_prior: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
+def _equal_mix(margins: np.ndarray, goal: Goal) -> tuple[np.ndarray, np.ndarray]:
     """One weight for all classifiers. It and the intercepts are still learned."""
-    (weight,), intercept = learn_mix(margins.sum(axis=2, keepdims=True), labels, log_prior)
-    return np.full(margins.shape[2], weight), intercept
+    (weight,), intercept = learn_mix(margins.sum(axis=0, keepdims=True), goal)
+    return np.full(len(margins), weight), intercept
 
 
-NO_PAIRS = _variant("without word pairs", design={"most_pairs": 0})
+NO_PAIRS = _variant("without word pairs", recipe=replace(FIRST_RECIPE, most_pairs=0))
 NO_PIECES = _variant("without word pieces", change=_without("pieces"))
 NO_BAYES = _variant("without naive Bayes", change=_without("bayes"))
 NO_SVM = _variant("without the SVM on words and pairs", change=_without("svm"))
@@ -51,11 +48,11 @@ WITH_TFIDF = _variant(
     "with a tf-idf SVM added", change=_with(lambda design, *_: View(design.X, tfidf_svm))
 )
 WITH_LSA = _variant(
-    "with LSA features added", change=_with(lambda design, _, seed: lsa_view(design.words, seed))
+    "with LSA features added", change=_with(lambda design, _, seed: lsa_view(design.words(), seed))
 )
 WITH_SOFT_COSINE = _variant(
     "with weights smoothed over a soft cosine matrix added",
-    "wordsum_vectors",
-    needs=WITH_VECTORS.needs,
-    change=_with(lambda design, vectors, _: soft_cosine_view(design.words, vectors)),
+    "wordsum_first_vectors",
+    needs=FIRST_WITH_VECTORS.needs,
+    change=_with(lambda design, vectors, _: soft_cosine_view(design.words(), vectors)),
 )

@@ -12,7 +12,7 @@ from termwise.models.text_model import TextModel
 from termwise.models.wordsum import WordsumScorer
 from termwise.text.tokenizers import TOKENIZERS
 
-_FORMAT = ("model", 1)
+_FORMAT = ("model", 2)
 _KINDS: dict[str, Any] = {cls.kind: cls for cls in (LinearScorer, NeighborsScorer, WordsumScorer)}
 # Files of release 0.1.0 name only their method.
 _KIND_OF = {
@@ -61,11 +61,12 @@ def _assemble(content: Content) -> TextModel:
             raise InputError(f"needs {name!r}, which this termwise lacks. Upgrade termwise.")
     if not isinstance(method, str) or not isinstance(info, dict):
         raise ValueError("the method must be a name, and the info a mapping")
-    columns = info.get("text_column") or []
-    if not isinstance(columns, str | list) or not all(isinstance(name, str) for name in columns):
-        raise ValueError("the info's text_column must be a name, or a list of names")
-    if not isinstance(info.get("label_column") or "", str):
-        raise ValueError("the info's label_column must be a name")
+    for key in ("text_column", "label_column"):
+        names = info.get(key) or []
+        if not isinstance(names, str | list) or not all(isinstance(name, str) for name in names):
+            raise ValueError(f"the info's {key} must be a name, or a list of names")
+    if not isinstance(info.get("label_separator", ""), str):
+        raise ValueError("the info's label_separator must be text")
     threshold = info.get("threshold", 0)
     if not isinstance(threshold, int | float) or not 0 <= threshold <= 1:
         raise ValueError("the info's threshold must be a number from 0 to 1")

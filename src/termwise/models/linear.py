@@ -49,13 +49,16 @@ class LinearScorer(Scorer):
     def scaled(self, factor: float) -> Self:
         return self.from_outputs(self.bag, factor * self.coef, factor * self.intercept)
 
-    def margins(self, X: sparse.csr_array) -> np.ndarray:
+    def margins(self, texts: Texts) -> np.ndarray:
+        return self._margins(self.bag.weigh(texts))
+
+    def _margins(self, X: sparse.csr_array) -> np.ndarray:
         # In float32, or SciPy would convert all coefficients for every batch.
         return (X.astype(np.float32) @ self.coef + self.intercept).astype(np.float64)
 
     def score(self, texts: Texts, explain: bool) -> Scored:
         X = self.bag.weigh(texts)
-        margins, pairs = self.margins(X), self.bag.columns.pairs
+        margins, pairs = self._margins(X), self.bag.columns.pairs
         evidence = by_word(X, leads(X, self.coef, margins), pairs) if explain else None
         return Scored(softmax(margins), np.diff(X.indptr) > 0, self.terms, evidence)
 

@@ -5,7 +5,7 @@ from typing import Protocol
 import numpy as np
 
 from termwise.core.errors import InputError
-from termwise.text.corpus import Texts
+from termwise.text.corpus import Corpus, Texts
 
 
 class Model(Protocol):
@@ -24,6 +24,13 @@ def predictions(model: Model, texts: Texts, classes: int) -> np.ndarray:
             f"from 0 to {classes - 1}, but gave {np.array2string(predicted, threshold=6)}"
         )
     return predicted.astype(np.intp)
+
+
+def answers(model: Model, texts: Texts, like: Corpus) -> np.ndarray:
+    """In the form of `like.truth`."""
+    if like.label_sets is None:
+        return predictions(model, texts, len(like.classes))
+    return model.predict(texts)
 
 
 def probabilities(model: Model, texts: Texts, classes: int) -> np.ndarray:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -11,6 +11,7 @@ import numpy as np
 
 from termwise.core.lazy import sparse
 from termwise.text.corpus import Corpus, Texts
+from termwise.text.tokenizers import OfRawText
 
 # Its entries of a model file's header, and its arrays.
 Stored = tuple[dict[str, Any], dict[str, np.ndarray]]
@@ -22,6 +23,9 @@ class Scored:
     known: np.ndarray  # for each text: has the model a weight for any of it?
     words: Sequence[str]
     evidence: sparse.csr_array | None  # texts × words: how far each speaks for the winner
+
+
+FromRaw = Callable[[Sequence[str]], Scored]
 
 
 class Scorer(ABC):
@@ -45,7 +49,16 @@ class Scorer(ABC):
         return self.score(texts, False).probabilities
 
     def predict(self, texts: Texts) -> np.ndarray:
-        return self.predict_proba(texts).argmax(axis=1)
+        return self.answers(self.predict_proba(texts))
+
+    def answers(self, shares: np.ndarray) -> np.ndarray:
+        """A class index for each text or, given `thresholds`, texts × labels."""
+        thresholds = getattr(self, "thresholds", None)
+        return shares.argmax(axis=1) if thresholds is None else shares >= thresholds
+
+    def compiled(self, tokenizer: OfRawText) -> FromRaw | None:
+        """A faster way to the same scores, without evidence."""
+        return None
 
 
 def softmax(margins: np.ndarray) -> np.ndarray:

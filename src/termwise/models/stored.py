@@ -43,6 +43,11 @@ class Content:
             raise ValueError(f"{name} holds NaN or a number beyond ±{_LARGEST:g}")
         return array
 
+    def bytes(self, name: str, *shape: int | None) -> np.ndarray:
+        if (array := self._array(name, "i", shape)).dtype != np.int8:
+            raise ValueError(f"{name} must hold int8, as it has scales")
+        return array
+
     def indices(self, name: str, below: int, *shape: int | None) -> np.ndarray:
         array = self._array(name, "iu", shape)
         if array.size and not 0 <= array.min() <= array.max() < below:

@@ -1,17 +1,19 @@
 """wordsum's table of weights as a model."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Self
+from dataclasses import asdict, dataclass
+from typing import Any, Self
 
 import numpy as np
 
-from termwise.algorithms.wordsum.features import find_features
-from termwise.algorithms.wordsum.table import WeightTable, per_class
-from termwise.models.scorer import Scored, Scorer, Stored, leads, softmax
+from termwise.algorithms.wordsum.features import LONGEST_WORD, Reading, find_features
+from termwise.algorithms.wordsum.table import WeightTable, per_class, sigmoid
+from termwise.core.sparse_rows import row_of_entries
+from termwise.models.scorer import FromRaw, Scored, Scorer, Stored, leads, softmax
 from termwise.models.stored import Content
 from termwise.text.columns import by_word
 from termwise.text.corpus import Corpus, Texts
+from termwise.text.tokenizers import OfRawText
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,35 +21,86 @@ class WordsumScorer(Scorer):
     kind = "wordsum"
     table: WeightTable
     learned: dict[str, float] | None = None  # each classifier's share in the mix
+    thresholds: np.ndarray | None = None
 
     @classmethod
     def from_stored(cls, content: Content) -> Self:
         words, pairs, pieces = content.terms, content.pairs(), content.names("pieces")
         rows, classes = len(words) + len(pairs) + len(pieces), len(content.classes)
-        weights = content.numbers("weights", rows, classes if classes > 2 else 1)
+        thresholds, scales = (
+            content.numbers(name, size) if name in content.arrays else None
+            for name, size in (("thresholds", classes), ("scales", rows))
+        )
+        shape = rows, classes if classes > 2 or thresholds is not None else 1
+        weights = (content.numbers if scales is None else content.bytes)("weights", *shape)
+        intercept, reading = content.numbers("intercept", classes), _reading(content.header)
         return cls(
-            WeightTable(words, pairs, pieces, weights, content.numbers("intercept", classes))
+            WeightTable(words, pairs, pieces, weights, intercept, scales, reading), None, thresholds
         )
 
     def stored(self) -> Stored:
-        arrays = {name: getattr(self.table, name) for name in ("pairs", "weights", "intercept")}
-        return {"pieces": self.table.pieces}, arrays
+        names = ("pairs", "weights", "scales", "intercept")
+        arrays = {name: getattr(self.table, name) for name in names} | {
+            "thresholds": self.thresholds
+        }
+        header = {"pieces": self.table.pieces, "reading": asdict(self.table.reading)}
+        return header, {name: array for name, array in arrays.items() if array is not None}
 
     @property
     def terms(self) -> Sequence[str]:
         return self.table.words
 
+    def margins(self, texts: Texts) -> np.ndarray:
+        return self.table.margins(find_features(texts, self.table.reading))
+
+    def probabilities(self, margins: np.ndarray) -> np.ndarray:
+        return softmax(margins) if self.thresholds is None else sigmoid(margins)
+
     def score(self, texts: Texts, explain: bool) -> Scored:
-        features = find_features(texts)
+        features = find_features(texts, self.table.reading)
         X, found = features.matrix, self.table.look_up(features)
         margins = self.table.margins(features, found)
-        known = X @ found.any(axis=1).astype(np.float32) > 0
-        evidence = by_word(X, leads(X, found, margins), features.pairs) if explain else None
-        return Scored(softmax(margins), known, features.words, evidence)
+        shares, known = self.probabilities(margins), X @ found.any(axis=1).astype(float) > 0
+        if not explain:
+            return Scored(shares, known, features.words, None)
+        if self.thresholds is None:
+            values = leads(X, found, margins)
+        else:
+            given = shares >= self.thresholds
+            given[np.arange(len(given)), shares.argmax(axis=1)] |= ~given.any(axis=1)
+            values = X.data * np.einsum("ij,ij->i", found[X.indices], given[row_of_entries(X)])
+        # An edge is no word, so its pairs count wholly to their other half.
+        is_edge = (features.pairs == len(features.words) - 1) & self.table.reading.edges
+        pairs = np.where(is_edge, features.pairs[:, ::-1], features.pairs)
+        return Scored(shares, known, features.words, by_word(X, values, pairs))
+
+    def compiled(self, tokenizer: OfRawText) -> FromRaw:
+        from termwise.algorithms.wordsum.lookup import Lookup
+
+        lookup = Lookup(self.table, tokenizer)
+
+        def score(texts: Sequence[str]) -> Scored:
+            margins, known = lookup.margins(texts)
+            return Scored(self.probabilities(margins), known, (), None)
+
+        return score
 
     def strengths(self, train: Corpus) -> Iterator[np.ndarray]:
         """The words that favour a class most; among equals, those that it uses more."""
-        weights, counts = per_class(self.table.weights[: len(train.terms)]), train.counts()
+        words = len(train.terms)
+        weights, scales = per_class(self.table.weights[:words]), self.table.scales
         for label in range(len(train.classes)):
-            used = np.bincount(counts[train.labels == label].indices, minlength=len(weights))
-            yield weights[:, label] * np.log1p(used)
+            own = np.repeat(train.has(np.array([label]))[:, 0], np.diff(train.offsets))
+            used = np.log1p(np.bincount(train.tokens[own], minlength=words))
+            yield weights[:, label] * used * (1 if scales is None else scales[:words])
+
+
+def _reading(header: Any) -> Reading:
+    own = Reading(**header.get("reading", {}))
+    types = [type(value) for value in asdict(own).values()]
+    is_typed = types[:3] == [int, int, bool] and types[3] in (int, float)
+    if not (is_typed and 2 <= own.shortest_piece <= own.longest_piece <= LONGEST_WORD):
+        raise ValueError(f"no model reads texts as {own}")
+    if not 0 <= own.least_length < 1e9:
+        raise ValueError(f"the least length is {own.least_length}")
+    return own

@@ -3,13 +3,14 @@
 import shlex
 from collections.abc import Mapping
 from math import nan
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from termwise.datasets.user_files.options import listed
-from termwise.experiments.cells import decode
+from termwise.experiments.cells import decode_answers
 from termwise.experiments.config import EXPERIMENT_KINDS
 from termwise.methods.knn import Knn
 from termwise.reporting.labels import declared
@@ -55,7 +56,9 @@ def comparison(summary: Summary) -> Table:
     """Of the `comparison` experiments, or else of the linear and kNN ones."""
     as_fit, metric = bool(summary.config.get("comparison")), summary.metric
     kinds = ["comparison"] if as_fit else ["linear", "knn"]
-    places = {e["name"]: kind for kind in kinds for e in summary.config[kind]}
+    places = {
+        e["name"]: kind for kind in kinds for e in summary.config[kind] if "per_class" not in e
+    }
     shown = _METRIC_NAMES if "metric" in summary.config else ["accuracy"]
     test = {m: chosen(summary, _KEYS, "test", m, experiment=[*places]).sort_index() for m in shown}
     valid = chosen(summary, _KEYS, "valid", metric, experiment=[*places])
@@ -99,14 +102,18 @@ def fit_command(summary: Summary) -> str:
         raise NoResults
     (data,) = config["datasets"]
     ranked = select(comparison(summary).data, task=data["name"]).dropna(subset="value")["method"]
-    winner = next((name for name in ranked if declared(name, "comparison").saves), None)
+    saves = attrgetter("saves_several_labels" if data.get("multi_label") else "saves")
+    winner = next((name for name in ranked if saves(declared(name, "comparison"))), None)
     if winner is None:
         raise NoResults
     flags = {key: own for key, own in data.items() if key not in ("name", "path", "test")}
     flags |= {key: config[key] for key in ("metric", "seed") if config[key] not in ("accuracy", 0)}
     if config["vectors"] and declared(winner, "comparison").needs.vectors != "none":
         flags["vectors"] = "YOUR_VECTORS"
-    words = [f"--{key}={one}" for key, own in flags.items() for one in listed(own)]
+    words = ["--multi-label"] * flags.pop("multi_label", False)
+    words += [
+        f"--{key.replace('_', '-')}={one}" for key, own in flags.items() for one in listed(own)
+    ]
     path = "./" * data["path"].startswith("-") + data["path"]
     return shlex.join(["termwise", "fit", path, "--method", winner, *words, "--out", "model.zip"])
 
@@ -116,13 +123,12 @@ def _behind(summary: Summary, test: pd.Series, key: Any, leader: Any, comparison
     points = (test[key] - test[leader]).reindex(test[key].index)
     found = over_test_parts(summary, key[0], points, comparisons, difference=True)
     if len(points) == 1 and summary.config.get("comparison") and not np.isnan(found.value):
-        answers = []
-        for task, _, method in key, leader:
-            (row,) = summary.rows("contest_predictions", task=task, method=method).itertuples()
-            truth, marks = decode(row.label), decode(row.predicted.replace(".", "-1"))
-            answers.append(np.where(marks < 0, truth, marks))
-        ours, theirs = answers
-        found = paired_difference(truth, ours, theirs, summary.metric, comparisons).scaled(100)
+        ours, theirs = (
+            summary.rows("contest_predictions", **dict(zip(_KEYS, own, strict=True))).iloc[0]
+            for own in (key, leader)
+        )
+        truth, first, second = decode_answers(ours.label, ours.predicted, theirs.predicted)
+        found = paired_difference(truth, first, second, summary.metric, comparisons).scaled(100)
     return found if found.low < found.high else Estimate(found.value, nan, nan)
 
 

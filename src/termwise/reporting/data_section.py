@@ -62,7 +62,11 @@ def left_out(summary: Summary) -> list[str]:
 
 def _statistics(summary: Summary) -> pd.DataFrame:
     try:
-        return summary.rows("datasets", deduplicate=False).drop_duplicates("task")
+        return (
+            summary.rows("datasets")
+            .sort_values("deduplicate", kind="stable")
+            .drop_duplicates("task")
+        )
     except NoResults:
         return pd.DataFrame(columns=["task", *_STATISTICS])
 

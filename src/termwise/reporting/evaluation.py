@@ -15,12 +15,12 @@ _NAMED = 10
 
 def summary_of(found: Evaluation) -> list[str]:
     sentences = [
-        f"The model is right on {_share(found, 'accuracy')} of the {found['rows']:,} rows. Always "
-        f"giving their commonest label would be right on {found['majority_accuracy']:.1%}.",
+        _overall(found),
         f"Macro F1, which counts rare classes as much as common ones, is "
         f"{_share(found, 'macro_f1')}.",
-        _confidence(found),
     ]
+    if "accuracy" in found:
+        sentences.append(_confidence(found))
     if found["unknown_labels"]:
         sentences.append(
             f"The model never learned {_names(found['unknown_labels'])}; such rows count as wrong."
@@ -34,6 +34,19 @@ def summary_of(found: Evaluation) -> list[str]:
                 f"the rows, and is right on {_share(own, 'accuracy')} of those."
             )
     return sentences
+
+
+def _overall(found: Evaluation) -> str:
+    if "accuracy" not in found:
+        return (
+            f"The model gives exactly the right labels to {_share(found, 'exact_match')} of the "
+            f"{found['rows']:,} rows. Micro F1, which is high only if it finds most labels and "
+            f"gives few wrong ones, is {_share(found, 'micro_f1')}."
+        )
+    return (
+        f"The model is right on {_share(found, 'accuracy')} of the {found['rows']:,} rows. Always "
+        f"giving their commonest label would be right on {found['majority_accuracy']:.1%}."
+    )
 
 
 def _confidence(found: Evaluation) -> str:
@@ -67,17 +80,19 @@ def tables_of(found: Evaluation) -> dict[str, Table]:
         | {"F1": f"{own['f1']:.1%}"}
         for name, own in sorted(found["classes"].items(), key=lambda item: item[1]["f1"])
     ]
+    calibrated = found["calibration"] or {"bins": [], "error": 0}
+    counted = "rows" if "accuracy" in found else "labels given"
     calibration = [
-        {"how sure it is": f"{own['confidence']:.1%}", "rows": f"{own['rows']:,}"}
+        {"how sure it is": f"{own['confidence']:.1%}", counted: f"{own['rows']:,}"}
         | {"how often it is right": _share(own, "accuracy")}
-        for own in found["calibration"]["bins"]
+        for own in calibrated["bins"]
     ]
     coverage = [
         {"--threshold": f"{own['threshold']:.4g}", "rows answered": f"{own['coverage']:.1%}"}
         | {"right among those": _share(own, "accuracy")}
         for own in found["coverage"]
     ]
-    return {
+    tables = {
         "classes": Table(
             "Each class, the weakest first",
             pd.DataFrame(classes),
@@ -88,7 +103,7 @@ def tables_of(found: Evaluation) -> dict[str, Table]:
             "Can its probabilities be trusted?",
             pd.DataFrame(calibration),
             "They can if it is about as often right as it is sure. Here the two are "
-            f"{100 * found['calibration']['error']:.1f} points apart on average.",
+            f"{100 * calibrated['error']:.1f} points apart on average.",
         ),
         "coverage": Table(
             "Handing the unsure rows to a person",
@@ -97,3 +112,4 @@ def tables_of(found: Evaluation) -> dict[str, Table]:
             "threshold that you pick from this table will do a little worse on new rows.",
         ),
     }
+    return {name: table for name, table in tables.items() if len(table.cells)}

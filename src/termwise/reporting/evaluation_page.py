@@ -12,8 +12,9 @@ from termwise.reporting.templates import rendered
 
 
 def evaluation_page(found: Evaluation, title: str, notes: Sequence[str]) -> str:
+    drawings = {"calibration": _calibration, "coverage": _coverage}
     with plot_style():
-        pictures = {"calibration": _calibration(found), "coverage": _coverage(found)}
+        pictures = {name: draw(found) for name, draw in drawings.items() if found[name]}
     return rendered(
         "evaluation.html.jinja",
         title=title,

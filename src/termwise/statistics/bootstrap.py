@@ -34,19 +34,17 @@ def paired_bootstrap(
 def paired_difference(
     truth: np.ndarray, first: np.ndarray, second: np.ndarray, metric: str, comparisons: int = 1
 ) -> Estimate:
-    """Of two methods' answers on one test set, where both have one; the others are NaN."""
-    answers = np.column_stack([truth, first, second])
-    answers = answers[np.isfinite(answers).all(axis=1)].astype(np.intp)
+    """Of two methods' answers on one test set."""
 
     def difference(rows: np.ndarray, weights: np.ndarray) -> float:
         ours, theirs = (metrics(rows[:, at], rows[:, 0], weights)[metric] for at in (1, 2))
         return ours - theirs
 
-    return _over_rows(answers, difference, comparisons)
+    return _over_rows(np.stack([truth, first, second], axis=1), difference, comparisons)
 
 
 def metric_interval(truth: np.ndarray, predicted: np.ndarray, metric: str) -> Estimate:
-    answers = np.column_stack([predicted, truth])
+    answers = np.stack([predicted, truth], axis=1)
     return _over_rows(answers, lambda rows, n: metrics(rows[:, 0], rows[:, 1], n)[metric])
 
 
@@ -60,6 +58,8 @@ def _over_rows(
         counts / len(answers),
         ALPHA / (2 * comparisons),
     )
-    drawn = [statistic(rows, random.multinomial(len(answers), shares)) for _ in range(4000)]
+    # Sets of labels make many distinct rows, and each resample dear.
+    resamples = 4000 if answers.ndim == 2 else 1000
+    drawn = [statistic(rows, random.multinomial(len(answers), shares)) for _ in range(resamples)]
     low, high = np.quantile(drawn, [tail, 1 - tail])
     return Estimate(statistic(rows, counts), float(low), float(high))

@@ -4,12 +4,16 @@ from typing import Any
 
 import numpy as np
 
+from termwise.statistics.label_sets import set_metrics
+
 METRICS = ("accuracy", "balanced_accuracy", "macro_f1")
 CHOOSING_METRICS = ("accuracy", "macro_f1")
 
 
 def metrics(predicted: np.ndarray, truth: np.ndarray, weights: Any = None) -> dict[str, float]:
     """As scikit-learn's: balanced accuracy averages the classes in `truth`, F1 those in either."""
+    if truth.ndim == 2:
+        return set_metrics(predicted, truth, weights)
     size = max(truth.max(), predicted.max()) + 1
     hits = np.bincount(truth, (predicted == truth) * (1 if weights is None else weights), size)
     sizes = np.bincount(truth, weights, size)

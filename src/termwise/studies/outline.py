@@ -8,6 +8,7 @@ from termwise.reporting.data_section import data_section
 from termwise.reporting.linear.outline import linear_section
 from termwise.reporting.neighbors.outline import knn_section
 from termwise.reporting.section import Section
+from termwise.studies.classifier_benchmark.held_out import few_labels_section, held_out_sections
 from termwise.studies.classifier_benchmark.outline import contest_sections
 from termwise.studies.elsa_thesis.outline import thesis_sections
 from termwise.studies.soft_cosine.outline import paper_sections
@@ -21,7 +22,13 @@ def sections_of(config: Mapping[str, Any]) -> list[Section]:
         sections += paper_sections(config)
     if config.get("contest"):
         sections += contest_sections(config)
-    if config.get("comparison") or (config["reproduces"] == "nothing" and shares_splits(config)):
+    if config["reproduces"] == "classifier":
+        return [*sections, *held_out_sections(), data_section()]
+    if any("per_class" in experiment for experiment in config.get("comparison", ())):
+        sections.append(few_labels_section())
+    if any("per_class" not in e for e in config.get("comparison", ())) or (
+        config["reproduces"] == "nothing" and shares_splits(config)
+    ):
         sections.append(comparison_section())
     if config["linear"] and config["reproduces"] != "thesis":
         sections.append(linear_section(config))

@@ -1,19 +1,20 @@
 """Find texts that are copies of one another, so that a split can keep them on one side."""
 
 import re
-from array import array
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache
-from itertools import count, repeat
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from termwise.text.corpus import Corpus
+from termwise.core.jit import kernel
+from termwise.text.corpus import Corpus, Texts
 from termwise.text.folding import STAND_INS, folded_text
+from termwise.text.pairs import numbered_pairs
+from termwise.text.scanning import scanned, stretches
+from termwise.text.tokenizers import OF_RAW_TEXT
 from termwise.text.words import words
 
 _NO_WORDS = frozenset({*STAND_INS, "!", "?", "rt", "fwd", "via", "cc"})
@@ -34,7 +35,7 @@ _RAREST = 2 * len(_LENGTHS) + 1
 _MET = 8
 # More different wordings than this, and than a tenth of all, are a template that was filled in.
 _FEW_WORDINGS = 10
-_PAIRS_AT_ONCE = 20_000
+_NO_PAIR = np.iinfo(np.int64).max
 
 
 def near_copies(texts: Sequence[str]) -> np.ndarray:
@@ -43,59 +44,56 @@ def near_copies(texts: Sequence[str]) -> np.ndarray:
     Copies have the same words but for addresses and serial numbers or, if long, but for a word
     or two.
     """
-    terms: dict[str, int] = defaultdict(count().__next__)
-    wordings: dict[bytes, int] = defaultdict(count().__next__)
-
-    def packed(tokens: list[str]) -> bytes:
-        return array("i", map(terms.__getitem__, tokens)).tobytes()
-
-    # Most stretches between spaces recur, so each is split into words only once.
-    whole = cache(lambda part: packed(_words_of(part)))
-    bare = cache(lambda part: packed(_words_of(_SERIAL.sub(" ", part))))
-
-    def wording(text: str) -> bytes:
-        parts = (plain := folded_text(text)).split()
-        # Beside a single word, as in "error 1045", the number is what the text says.
-        if _DIGIT.search(plain) and len(found := b"".join(map(bare, _unannounced(parts)))) > 4:
-            return found
-        return b"".join(map(whole, parts)) or packed(words(text))
-
-    wording_of = np.array([wordings[wording(text)] for text in texts], np.intp)
-    groups = _groups(list(wordings))[wording_of] if terms else wording_of
-    _, first, group_of = np.unique(groups, return_index=True, return_inverse=True)
+    wordings = _wordings(texts)
+    originals, wordless = wordings.originals(), np.flatnonzero(np.diff(wordings.offsets) == 0)
+    originals[wordless] = wordless[
+        Texts.of([words(texts[row]) for row in wordless.tolist()]).originals()
+    ]
+    distinct, wording_of = np.unique(originals, return_inverse=True)
+    wordings = wordings.subset(distinct)
+    _, first, group_of = np.unique(
+        _groups(wordings)[wording_of], return_index=True, return_inverse=True
+    )
     return first[group_of]
 
 
-def _words_of(plain: str) -> list[str]:
-    return [token for token in words(plain) if token not in _NO_WORDS]
+def _wordings(texts: Sequence[str]) -> Texts:
+    """Most stretches between spaces recur, so each is split into words only once."""
+    parts = stretches(map(folded_text, texts))
+    has_digit = np.fromiter(map(bool, map(_DIGIT.search, parts.terms)), bool, len(parts.terms))
+    announces = np.array([part.strip("([:.") in _BEFORE_SERIAL for part in parts.terms], bool)
+    bare = [_SERIAL.sub(" ", parts.terms[part]) for part in np.flatnonzero(has_digit).tolist()]
+    found = scanned([*parts.terms, *bare, ""], OF_RAW_TEXT["words"])
+    is_word = np.array([term not in _NO_WORDS for term in found.terms], np.int8)[found.tokens]
+    entries = is_word, found.tokens, found.offsets.astype(np.int32)
+    words_of = sparse.csr_array(entries, (len(found), len(found.terms) + 1))
+    words_of.eliminate_zeros()
+
+    bare_of = np.arange(len(parts.terms), dtype=np.int32)
+    bare_of[has_digit] = len(parts.terms) + np.arange(len(bare))
+    chosen = bare_of[parts.tokens]
+    announced = 1 + np.flatnonzero(announces[parts.tokens[:-1]] & has_digit[parts.tokens[1:]])
+    chosen[np.setdiff1d(announced, parts.offsets)] = len(found) - 1
+    # Beside a single word, as in "error 1045", the number is what the text says.
+    is_terse = np.diff(words_of[chosen].indptr[parts.offsets]) < 2
+    np.copyto(chosen, parts.tokens, where=np.repeat(is_terse, np.diff(parts.offsets)))
+    running = words_of[chosen]
+    tokens = running.indices.astype(np.int32, copy=False)
+    return Texts(found.terms, tokens, running.indptr[parts.offsets].astype(np.int64))
 
 
-def _unannounced(parts: list[str]) -> list[str]:
-    """Without the numbers that follow a word such as "ticket"."""
-    before = ["", *map(str.strip, parts[:-1], repeat("([:."))]
-    if _BEFORE_SERIAL.isdisjoint(before):
-        return parts
-    pairs = zip(before, parts, strict=True)
-    return [part for word, part in pairs if not (word in _BEFORE_SERIAL and _DIGIT.search(part))]
-
-
-def _groups(wordings: list[bytes]) -> np.ndarray:
+def _groups(wordings: Texts) -> np.ndarray:
     """A number for each wording, equal for those that a chain of near-copies links."""
-    size = len(wordings)
-    tokens = np.frombuffer(b"".join(wordings), np.int32).astype(np.int64)
-    lengths = np.array([len(wording) // 4 for wording in wordings])
-    owners = np.repeat(np.arange(size), lengths)
-    inner = owners[1:] == owners[:-1]
-    singles = _occurrences(owners, tokens, size)
-    neighbours = (tokens[:-1] << 32 | tokens[1:])[inner]
-    pairs = _occurrences(owners[1:][inner], _rarest_first(neighbours), size)
-
-    links = [np.empty((2, 0), np.intp)]
-    for met in _candidates(pairs, lengths):
+    size, lengths = len(wordings), np.diff(wordings.offsets)
+    pair_of, pairs = numbered_pairs(wordings)
+    rarest = np.full((size, _RAREST), _NO_PAIR)
+    _find_rarest(pair_of, wordings.offsets, np.zeros(len(pairs) + 1, np.int64), rarest)
+    tally, links = np.zeros(len(pairs) + len(wordings.terms) + 1, np.int32), [np.empty((2, 0), int)]
+    for met in _candidates(rarest, lengths):
         allowed = np.searchsorted(_LENGTHS, lengths[met].min(axis=0), side="right")
         close = np.ptp(lengths[met], axis=0) <= allowed
-        met, allowed = met[:, close], allowed[close]
-        close = (_unshared(singles, met) <= allowed) & (_unshared(pairs, met) <= 2 * allowed)
+        _keep_close(wordings.tokens, wordings.offsets, met, allowed, tally, close)
+        _keep_close(pair_of, wordings.offsets, met, 2 * allowed, tally, close)
         links.append(met[:, close])
     ones, others = np.concatenate(links, axis=1)
     graph = sparse.coo_array((np.ones(len(ones)), (ones, others)), shape=(size, size))
@@ -104,36 +102,48 @@ def _groups(wordings: list[bytes]) -> np.ndarray:
     return np.where(is_template, size + np.arange(size), groups)
 
 
-def _rarest_first(items: np.ndarray) -> np.ndarray:
-    """The items, numbered anew from the rarest on."""
-    _, kinds, counts = np.unique(items, return_inverse=True, return_counts=True)
-    return np.argsort(np.argsort(counts, kind="stable"))[kinds]
-
-
-def _occurrences(owners: np.ndarray, items: np.ndarray, size: int) -> sparse.csr_array:
-    """Wordings × items, as counts. Each row lists its items in order."""
-    entries = (np.ones(len(items), np.int32), (owners, items))
-    return sparse.csr_array(entries, shape=(size, items.max(initial=0) + 1))
-
-
-def _candidates(pairs: sparse.csr_array, lengths: np.ndarray) -> Iterator[np.ndarray]:
+def _candidates(rarest: np.ndarray, lengths: np.ndarray) -> Iterator[np.ndarray]:
     """Batches of long wordings that share a rare pair, as two rows of indices."""
-    rows = np.repeat(np.flatnonzero(lengths >= _LENGTHS[0]), _RAREST)
-    places = pairs.indptr[rows] + np.arange(len(rows)) % _RAREST
-    inside = places < pairs.indptr[rows + 1]
-    rows, keys = rows[inside], pairs.indices[places[inside]]
+    rows, places = np.nonzero((rarest != _NO_PAIR) & (lengths >= _LENGTHS[0])[:, None])
+    keys = rarest[rows, places]
     order = np.lexsort((rows, lengths[rows], keys))
     rows, keys = rows[order], keys[order]
     for step in range(1, _MET + 1):
-        met = np.stack([rows[:-step], rows[step:]])[:, keys[:-step] == keys[step:]]
-        for start in range(0, met.shape[1], _PAIRS_AT_ONCE):
-            yield met[:, start : start + _PAIRS_AT_ONCE]
+        shared = np.flatnonzero(keys[:-step] == keys[step:])
+        yield np.stack([rows[shared], rows[shared + step]])
 
 
-def _unshared(counts: sparse.csr_array, met: np.ndarray) -> np.ndarray:
-    """How many items the one or the other of two wordings has to itself, whichever is more."""
-    difference = counts[met[0]] - counts[met[1]]
-    return (abs(difference).sum(axis=1) + abs(difference.sum(axis=1))) // 2
+@kernel()
+def _find_rarest(pair_of: Any, offsets: Any, counts: Any, rarest: Any) -> None:
+    """Each text's distinct pairs with the least count, then number, as one key of both."""
+    for pair in pair_of:
+        counts[pair] += 1
+    for row in range(len(rarest)):
+        for at in range(offsets[row], offsets[row + 1] - 1):
+            key = counts[pair_of[at]] << 32 | pair_of[at]
+            for place in range(_RAREST if key < rarest[row, _RAREST - 1] else 0):
+                if key == rarest[row, place]:
+                    break
+                if key < rarest[row, place]:
+                    key, rarest[row, place] = rarest[row, place], key
+
+
+@kernel()
+def _keep_close(items: Any, offsets: Any, met: Any, allowed: Any, tally: Any, close: Any) -> None:
+    """Two texts stay `close` if neither has more than the `allowed` items to itself."""
+    for pair in range(len(close)):
+        if close[pair]:
+            one, other, shared = met[0, pair], met[1, pair], 0
+            for at in range(offsets[one], offsets[one + 1]):
+                tally[items[at]] += 1
+            for at in range(offsets[other], offsets[other + 1]):
+                if tally[items[at]]:
+                    tally[items[at]] -= 1
+                    shared += 1
+            for at in range(offsets[one], offsets[one + 1]):
+                tally[items[at]] = 0
+            for row in (one, other):
+                close[pair] &= offsets[row + 1] - offsets[row] - shared <= allowed[pair]
 
 
 def with_groups(corpus: Corpus) -> Corpus:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain, count, pairwise
-from typing import Self
+from itertools import chain, compress, count, pairwise
+from typing import Any, Self
 
 import numpy as np
 
@@ -59,30 +59,65 @@ class Texts:
 
     def subset(self, rows: np.ndarray) -> Self:
         """These texts alone, with the same `terms`."""
-        pieces = [self.tokens[self.offsets[row] : self.offsets[row + 1]] for row in rows]
-        tokens, offsets = _joined(pieces)
-        raw = [self.raw[row] for row in rows] if self.raw else ()
+        rows = np.asarray(rows, np.intp)
+        spans = zip(self.offsets[rows].tolist(), self.offsets[rows + 1].tolist(), strict=True)
+        tokens, offsets = _joined([self.tokens[start:end] for start, end in spans])
+        raw = [self.raw[row] for row in rows.tolist()] if self.raw else ()
         return replace(self, tokens=tokens, offsets=offsets, raw=raw)
 
     def packed(self) -> Iterator[bytes]:
         """Each text's tokens as bytes, to look it up by."""
-        return (self.tokens[start:end].tobytes() for start, end in pairwise(self.offsets))
+        return (self.tokens[start:end].tobytes() for start, end in pairwise(self.offsets.tolist()))
 
     def originals(self) -> np.ndarray:
         """For each text, the index of the first one with the same tokens."""
         first: dict[bytes, int] = {}
-        return np.array([first.setdefault(text, row) for row, text in enumerate(self.packed())])
+        found = [first.setdefault(text, row) for row, text in enumerate(self.packed())]
+        return np.array(found, np.intp)
 
 
 @dataclass(frozen=True, eq=False)
 class Corpus(Texts):
-    """`Texts` with labels: text `i` is of the class `classes[labels[i]]`."""
+    """`Texts` with labels: text `i` is of the class `classes[labels[i]]`.
+
+    Where a text can have several labels, `label_sets` marks them, as texts × classes. `labels` then
+    holds each text's rarest, by which splits are stratified. `weights` says how much each text
+    counts, unless all count alike.
+    """
 
     classes: list[str]
     labels: np.ndarray
     is_test: np.ndarray
     # For users' data: equal for texts that are nearly the same, which no split may part.
     groups: np.ndarray | None = field(default=None, kw_only=True)
+    label_sets: np.ndarray | None = field(default=None, kw_only=True)
+    weights: np.ndarray | None = field(default=None, kw_only=True)
+
+    @property
+    def truth(self) -> np.ndarray:
+        """What a model should predict."""
+        return self.labels if self.label_sets is None else self.label_sets
+
+    @property
+    def outputs(self) -> np.ndarray:
+        """The classes that get a margin. Of two that exclude each other, the second does."""
+        return np.arange(int(len(self.classes) == 2 and self.label_sets is None), len(self.classes))
+
+    def named_labels(self) -> list[Any]:
+        """As `Documents` holds them."""
+        if self.label_sets is None:
+            return [self.classes[label] for label in self.labels.tolist()]
+        return [tuple(compress(self.classes, own)) for own in self.label_sets.tolist()]
+
+    def relative_weights(self) -> np.ndarray:
+        """With a mean of 1."""
+        weights = np.ones(len(self)) if self.weights is None else self.weights
+        return (weights / weights.mean()).astype(np.float32)
+
+    def has(self, classes: np.ndarray) -> np.ndarray:
+        """Texts × these classes."""
+        sets = self.label_sets
+        return np.equal.outer(self.labels, classes) if sets is None else sets[:, classes]
 
     def originals(self) -> np.ndarray:
         """For each text, the index of the first one of its group, or else with the same tokens."""
@@ -93,13 +128,29 @@ class Corpus(Texts):
 
     def subset(self, rows: np.ndarray) -> Self:
         """These texts alone, with the same `terms` and `classes`."""
-        groups = None if self.groups is None else self.groups[rows]
-        own = {"labels": self.labels[rows], "is_test": self.is_test[rows], "groups": groups}
+        own: Any = {name: array[rows] for name, array in self._by_text().items()}
         return replace(super().subset(rows), **own)
+
+    def _by_text(self) -> dict[str, np.ndarray]:
+        names = ("labels", "is_test", "groups", "label_sets", "weights")
+        return {name: array for name in names if (array := getattr(self, name)) is not None}
 
     def unlabelled(self) -> Texts:
         """The texts, as a model is shown them."""
         return Texts(self.terms, self.tokens, self.offsets, raw=self.raw)
+
+
+def batches(texts: Iterable[str], characters: int = 1 << 20) -> Iterator[list[str]]:
+    """Each has about so many characters, so that memory does not grow with the input."""
+    batch, size = [], 0
+    for text in texts:
+        batch.append(text)
+        size += len(text) + 1
+        if size >= characters:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
 
 
 def tokenize(
@@ -115,11 +166,30 @@ def tokenize(
         for word in sorted(word for word in set(words) if word not in ids):
             ids[word] = len(ids)
         pieces.append(np.fromiter(map(ids.__getitem__, words), np.int32, len(words)))
-    classes = list(classes or sorted(set(documents.labels)))
-    index_of = {label: index for index, label in enumerate(classes)}
-    labels = np.array([index_of[label] for label in documents.labels], np.int32)
-    is_test = np.array(documents.is_test, bool)
-    return Corpus(list(ids), *_joined(pieces), classes, labels, is_test, raw=documents.texts)
+    return labelled(Texts(list(ids), *_joined(pieces)), documents, classes)
+
+
+def labelled(texts: Texts, documents: Documents, classes: Sequence[str] | None = None) -> Corpus:
+    """The words of the documents, joined with their labels."""
+    given = documents.labels
+    several = any(isinstance(label, tuple) for label in given[:1])
+    classes = list(classes or sorted(set(chain.from_iterable(given) if several else given)))
+    index_of, sets = {label: index for index, label in enumerate(classes)}, None
+    if several:
+        sets = np.zeros((len(given), len(classes)), bool)
+        rows = np.repeat(np.arange(len(given)), list(map(len, given)))
+        sets[rows, [index_of[label] for label in chain.from_iterable(given)]] = True
+        labels = rarest_labels(sets)
+    else:
+        labels = np.array([index_of[label] for label in given], np.int32)
+    words, is_test = (texts.terms, texts.tokens, texts.offsets), np.array(documents.is_test, bool)
+    return Corpus(*words, classes, labels, is_test, raw=documents.texts, label_sets=sets)
+
+
+def rarest_labels(sets: np.ndarray) -> np.ndarray:
+    """Each text's. One without any goes with the commonest."""
+    rarest_first = np.argsort(sets.sum(axis=0), kind="stable").astype(np.int32)
+    return rarest_first[np.where(sets.any(axis=1), sets[:, rarest_first].argmax(axis=1), -1)]
 
 
 def _joined(pieces: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
@@ -130,9 +200,8 @@ def _joined(pieces: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
 def save_corpus(path: PathLike, raw_path: PathLike, corpus: Corpus) -> None:
     """The raw texts lie apart, as most jobs need only the tokens. Unlabelled ones are not kept."""
     header = {"terms": corpus.terms, "classes": corpus.classes}
-    arrays = {name: getattr(corpus, name) for name in ("tokens", "offsets", "labels", "is_test")}
-    groups = {} if corpus.groups is None else {"groups": corpus.groups}
-    save_arrays(path, *_FORMAT, header, arrays | groups)
+    arrays = {"tokens": corpus.tokens, "offsets": corpus.offsets, **corpus._by_text()}
+    save_arrays(path, *_FORMAT, header, arrays)
     save_arrays(raw_path, *_RAW_FORMAT, {"raw": corpus.raw if any(corpus.classes) else []}, {})
 
 

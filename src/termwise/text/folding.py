@@ -59,11 +59,6 @@ _ROMANIAN = re.compile("[ăĂţŢțȚ]")
 _WORD = re.compile(r"\w+")
 
 
-def folded(text: str) -> list[str]:
-    """As `words`, but blind to case, HTML and optional marks, with stand-ins for addresses."""
-    return words(folded_text(text))
-
-
 def folded_word(word: str) -> str | None:
     """The token that an entry of a vector file spells, or None if it is more than one word.
 
@@ -74,19 +69,35 @@ def folded_word(word: str) -> str | None:
 
 
 def folded_text(text: str) -> str:
-    """What `folded` splits into words."""
+    """Blind to case, HTML and optional marks, and with stand-ins for addresses."""
     text = _respelt(text)
     # Each test is many times as fast as the search that it spares.
     if "/" in text or "@" in text or "www." in text:
-        parts = text.split(" ")
-        text = " ".join([_address(p) if "/" in p or "@" in p or "www." in p else p for p in parts])
-    if b"0000000" in text.encode("ascii", "replace").translate(_HEX_AS_ZERO):
-        text = _NUMBER.sub(f" {NUMBER} ", text)
+        text = _with_addresses(text, "\n ")
+    if _may_hold_number(text):
+        lines = text.split("\n")
+        text = "\n".join(
+            [_NUMBER.sub(f" {NUMBER} ", x) if _may_hold_number(x) else x for x in lines]
+        )
     return text
 
 
+def _may_hold_number(text: str) -> bool:
+    return b"0000000" in text.encode("ascii", "replace").translate(_HEX_AS_ZERO)
+
+
+def _with_addresses(text: str, separators: str) -> str:
+    """Narrowed down by each separator in turn to the parts that may hold one."""
+    if not separators:
+        return _address(text)
+    finer, parts = separators[1:], text.split(separators[0])
+    return separators[0].join(
+        [_with_addresses(p, finer) if "/" in p or "@" in p or "www." in p else p for p in parts]
+    )
+
+
 def _address(part: str) -> str:
-    part = _URL.sub(f" {URL} ", part)
+    part = _URL.sub(f" {URL} ", part) if "/" in part or "www." in part else part
     return _USER.sub(f" {USER} ", _EMAIL.sub(f" {EMAIL} ", part)) if "@" in part else part
 
 

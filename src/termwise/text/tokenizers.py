@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import dataclass
 
-from termwise.text.folding import folded
+from termwise.text.folding import folded_text
 from termwise.text.words import words
 
 _LETTERS = re.compile(r"[^\W\d]+")
@@ -22,12 +23,27 @@ def spelt(text: str) -> list[str]:
     return [_DIGIT_NAMES.get(token, token) for token in _LATIN_OR_DIGIT.findall(text.lower())]
 
 
+@dataclass(frozen=True)
+class OfRawText:
+    """A tokenizer for users' texts. `scanning.py` gives the same words from compiled code."""
+
+    fold: Callable[[str], str]
+    punctuation: bool = False
+
+    def __call__(self, text: str) -> list[str]:
+        return words(self.fold(text), self.punctuation)
+
+
+OF_RAW_TEXT = {
+    "words": OfRawText(str),
+    "folded": OfRawText(folded_text),
+    "punctuated": OfRawText(folded_text, punctuation=True),
+}
 TOKENIZERS: dict[str, Callable[[str], list[str]]] = {
     "whitespace": str.split,
     "letters": letters,
     "spelt": spelt,
-    "words": words,
-    "folded": folded,
+    **OF_RAW_TEXT,
 }
-# What new models use.
+# What new models use, unless their method asks for punctuation.
 NEWEST = "folded"

@@ -5,7 +5,12 @@ import unicodedata
 
 from termwise.core.lazy import unicode_pattern
 
-_ASCII_TOKEN = re.compile(r"\w+(?:'\w+)*|[!?$]", re.ASCII)
+_ASCII_TOKEN = r"\w+(?:'\w+)*|[!?$]"
+PUNCTUATION = '"#%&()*+,-./:;<=>@[]^|~'
+# Of a run of one mark, the last two.
+_RUNS = "|".join(rf"{mark}{{1,2}}(?!{mark})" for mark in map(re.escape, PUNCTUATION))
+_MARKS = f"(?=[{re.escape(PUNCTUATION)}])(?:{_RUNS})"
+_ASCII_PATTERNS = [re.compile(_ASCII_TOKEN + more, re.ASCII) for more in ("", f"|{_MARKS}")]
 
 _UNSPACED = (
     r"[[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]&&\p{L}]"
@@ -13,26 +18,40 @@ _UNSPACED = (
 _START = rf"[[\p{{L}}\p{{N}}_]--{_UNSPACED}]"
 _WORD = rf"{_START}[{_START}\p{{M}}]*"
 _SYMBOL = r"[!?\p{Sc}\p{So}]"
-_TOKEN = unicode_pattern(rf"({_WORD}(?:'{_WORD})*|{_SYMBOL})|((?:{_UNSPACED}\p{{M}}*)+)")
+_PATTERNS = [
+    unicode_pattern(rf"({_WORD}(?:'{_WORD})*|{_SYMBOL}{more})|((?:{_UNSPACED}\p{{M}}*)+)")
+    for more in ("", f"|{_MARKS}")
+]
+# Quotation marks and dashes, and the full stops, commas and question marks of other scripts.
+_LIKE = {
+    '"': "\u201c\u201d\u201e\u00ab\u00bb\u300c\u300d",
+    "-": "\u2010\u2012\u2013\u2014\u2212",
+    ".": "\u3002\u0964\u06d4",
+    ",": "\u3001\u060c",
+    "?": "\u061f",
+}
+_PLAIN_MARK = {other: mark for mark, others in _LIKE.items() for other in others}
+_OTHER_MARK = re.compile(f"[{''.join(_PLAIN_MARK)}]")
 _CHARACTER = unicode_pattern(r"\P{M}\p{M}*")
 # Soft hyphens, joiners, direction marks and the like. The zero-width space does part words.
 INVISIBLE = unicode_pattern(r"[\p{Default_Ignorable_Code_Point}--\u200b]")
 _APOSTROPHE = re.compile("[\u2019\u02bc\u00b4]")
 
 
-def words(text: str) -> list[str]:
+def words(text: str, punctuation: bool = False) -> list[str]:
     """Lower-cased NFKC words, plus `!`, `?`, currency signs, emoji and other symbols.
 
     Scripts written without spaces give each character and each pair of neighbours.
     """
     if not text.isascii():
         text = unicodedata.normalize("NFKC", _APOSTROPHE.sub("'", INVISIBLE.sub("", text)))
+        text = _OTHER_MARK.sub(lambda match: _PLAIN_MARK[match[0]], text) if punctuation else text
     # Lower-casing the Turkish dotted capital I leaves a second dot.
     text = text.lower().replace("i\u0307", "i")
     if text.isascii():
-        return _ASCII_TOKEN.findall(text)
+        return _ASCII_PATTERNS[punctuation].findall(text)
     tokens = []
-    for word, unspaced in _TOKEN.findall(text):
+    for word, unspaced in _PATTERNS[punctuation].findall(text):
         if word:
             tokens.append(word)
         else:

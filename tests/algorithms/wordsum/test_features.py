@@ -1,13 +1,15 @@
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from termwise.algorithms.wordsum.features import find_features, pieces_of
+from termwise.algorithms.wordsum.features import Reading, find_features
 from termwise.algorithms.wordsum.table import WeightTable
 from termwise.text.corpus import Texts
 
+pieces_of = Reading().pieces_of
 
-def features_of(texts):
-    return find_features(Texts.of(texts))
+
+def features_of(texts, **reading):
+    return find_features(Texts.of(texts), Reading(**reading))
 
 
 def test_features_are_unit_rows_of_log_counts():
@@ -24,6 +26,13 @@ def test_pieces():
     assert pieces_of("good") == [" goo", "good", "ood "]
     assert (pieces_of("of"), pieces_of("a")) == ([" of "], [])
     assert len(pieces_of("x" * 1000)) == 29
+
+
+def test_edges_pair_with_the_outer_words_and_short_texts_are_not_scaled_up():
+    features = features_of([["a", "b"], [], ["b"]], edges=True, least_length=2)
+    assert features.pairs.tolist() == [[0, 1], [1, 2], [2, 0], [2, 1]]
+    expected = [np.array([1, 1, 0, 1, 1, 1, 0]) / 5**0.5, [0] * 7, [0, 0.5, 0, 0, 0.5, 0, 0.5]]
+    np.testing.assert_allclose(features.matrix.tocsr().toarray(), expected)
 
 
 def test_a_margin_by_hand():

@@ -8,17 +8,25 @@ from sklearn.linear_model import LogisticRegression
 from termwise import Context
 from termwise.algorithms.embeddings.store import Embedding
 from termwise.algorithms.wordsum import views
-from termwise.algorithms.wordsum.features import find_features
-from termwise.algorithms.wordsum.mixing import held_out_folds, learn_mix
-from termwise.algorithms.wordsum.training import make_design, mix_views, usual_views
+from termwise.algorithms.wordsum.design import make_design
+from termwise.algorithms.wordsum.features import Reading, find_features
+from termwise.algorithms.wordsum.folds import fit_views
+from termwise.algorithms.wordsum.mixing import Goal, learn_mix
+from termwise.algorithms.wordsum.problems import Folds
+from termwise.algorithms.wordsum.recipe import Recipe
+from termwise.datasets.splits import held_out_folds
 from termwise.methods.registry import METHODS, resolve
 from termwise.text.corpus import Texts, tokenize
 from termwise.text.documents import Documents
 
 
-def train_wordsum(corpus):
-    design = make_design(corpus)
-    return mix_views(design, usual_views(design, None), 0, 1)
+def train_wordsum(corpus, **context):
+    return resolve("wordsum").prepare(corpus, Context(**context))({})
+
+
+def problems_of(labels, weights):
+    corpus = corpus_of(["a"] * len(labels), labels)
+    return next(Folds(corpus, np.float32(weights)[:, None], 0, 1).blocks())
 
 
 def corpus_of(texts, labels):
@@ -38,7 +46,7 @@ def reviews(size=400):
 
 
 def margins(table, *texts):
-    return table.margins(find_features(Texts.of([text.split() for text in texts])))
+    return table.margins(find_features(Texts.of([text.split() for text in texts]), table.reading))
 
 
 def test_pairs_learn_negation():
@@ -69,33 +77,31 @@ def test_few_rows_that_mislead_every_view_still_give_weights():
     texts = [f"w{row // 2} own{row}" for row in range(20)]  # each shared word has both labels
     trained = train_wordsum(corpus_of(texts, np.arange(20) % 2))
     assert margins(trained.table, *texts).argmax(axis=1).tolist() == [0, 1] * 10
-    assert min(trained.shares.values()) > 0.1
+    assert min(trained.learned.values()) > 0.1
 
 
 def test_the_rarest_pairs_go_first():
-    design = make_design(corpus_of(["a b", "a b c", "c d"], [0, 1, 0]), most_pairs=2)
+    design = make_design(
+        corpus_of(["a b", "a b c", "c d"], [0, 1, 0]), Recipe(Reading(), most_pairs=2)
+    )
     assert design.pairs.tolist() == [[0, 1]]
     assert design.X.shape == (3, 5)
 
 
 def test_ratios_by_hand():
     X = sparse.csr_array(np.float32([[1, 1, 0], [1, 0, 0], [0, 2, 0], [9, 9, 9]]))
-    ratios, frequency = views.class_ratios(
-        X, views.Sample(np.arange(3), np.array([1, 1, 0, 0]), 0, 1)
-    )
+    ratios = problems_of([1, 1, 0, 0], [1, 1, 1, 0]).ratios(X)[:, :1].T
     # Class 1 has 3 entries and class 0 has 1; with one more each, their shares are 2/3 and 1/3.
     np.testing.assert_allclose(ratios, np.log([[5 / 2, 3.5 / 5, 1]]), atol=1e-6)
-    assert frequency.tolist() == [2, 2, 0]
 
 
 @pytest.mark.parametrize("classes", [2, 4])
-def test_the_discriminant_is_lda(classes, monkeypatch):
-    monkeypatch.setattr(views, "_SHRINKAGE", 0)
+def test_the_discriminant_is_lda(classes):
     y = np.arange(400) % classes
     X = np.random.default_rng(0).normal(size=(400, 5)).astype(np.float32) + np.eye(5)[y]
-    coef, intercept = views.discriminant(X, views.Sample(np.arange(400), y, 0, 1))
+    coef, intercept = views.discriminant(X, problems_of(y, np.ones(400)), 0)
     expected = LinearDiscriminantAnalysis(solver="eigen").fit(X, y).predict_proba(X)
-    found = X @ coef + intercept
+    found = (X @ coef + intercept)[:, : 1 if classes == 2 else classes]
     found = np.column_stack([0 * found, found]) if classes == 2 else found
     np.testing.assert_allclose(softmax(found, axis=1), expected, atol=1e-4)
 
@@ -104,7 +110,10 @@ def test_the_mix_is_logistic_regression_without_negative_weights():
     random = np.random.default_rng(0)
     X = random.normal(size=(20_000, 3))
     y = (X @ [1, 0.2, -1] + random.logistic(size=len(X)) > 0.5).astype(int)
-    weights, intercept = learn_mix(np.stack([-X / 2, X / 2], axis=1), y, np.zeros(2))
+    weights, intercept = learn_mix(
+        np.stack([-X.T / 2, X.T / 2], axis=2),
+        Goal(np.eye(2)[y], np.ones(len(y)), True, np.zeros(2)),
+    )
     oracle = LogisticRegression().fit(X[:, :2], y)  # so many rows outweigh its penalty
     np.testing.assert_allclose(weights, [*oracle.coef_[0], 0], atol=0.005)
     assert np.diff(intercept) == pytest.approx(oracle.intercept_, abs=0.005)
@@ -121,10 +130,14 @@ def test_folds_keep_copies_together_and_every_class_in_training():
 
 
 def test_large_data_needs_one_fold():
-    assert len(list(held_out_folds(np.arange(30_000) % 2, np.arange(30_000), 0))) == 1
+    corpus = corpus_of([f"w{row}" for row in range(12_000)], np.arange(12_000) % 2)
+    bayes = views.View(make_design(corpus, Recipe()).X, views.naive_bayes)
+    assert len(fit_views(corpus, {"bayes": bayes}, Recipe(), 0, 1).rows) == 12_000 / 5
 
 
-@pytest.mark.parametrize("name", [n for n in METHODS if resolve(n).info.family == "wordsum"])
+@pytest.mark.parametrize(
+    "name", [n for n in METHODS if n.startswith("wordsum") and "taught" not in n]
+)
 def test_every_variant_but_the_one_without_pairs_learns_negation(name):
     corpus = reviews()
     vectors = np.random.default_rng(0).normal(size=(len(corpus.terms), 4)).astype(np.float32)
@@ -133,3 +146,60 @@ def test_every_variant_but_the_one_without_pairs_learns_negation(name):
         resolve(name).prepare(train, Context(vectors=Embedding(train.terms, vectors)))({}).predict
     )
     assert (np.mean(predict(test) == test.labels) > 0.95) == (name != "wordsum_no_pairs")
+
+
+@pytest.mark.parametrize("reading", [Reading(), Recipe().reading])
+def test_the_compiled_design_is_what_prediction_finds(reading):
+    corpus = corpus_of(
+        ["a bb a bb c", "", "é日本語x " + "long" * 20, "c", "bb bb bb"], [0, 1, 0, 1, 0]
+    )
+    design = make_design(corpus, Recipe(reading, short_share=0.5))
+    features = find_features(corpus, design.reading)
+    assert design.pairs.tolist() == features.pairs.tolist()
+    np.testing.assert_allclose(design.X.toarray(), features.matrix.tocsr().toarray(), atol=1e-6)
+    for word, row in zip(design.terms, design.piece_basis.toarray(), strict=True):
+        assert sorted(np.repeat(design.pieces, row.astype(int))) == sorted(reading.pieces_of(word))
+
+
+def test_past_the_budget_pieces_have_one_length_and_the_commonest_words_none():
+    corpus = corpus_of(["common rare", "common", "common"], [0, 1, 0])
+    assert make_design(corpus, Recipe(most_running_pieces=10)).pieces == [" rar", "rare", "are "]
+
+
+def test_a_handful_of_rows_gives_no_confidence(topics):
+    test, gaps = topics(600, seed=99), []
+    for seed in range(12):
+        shares = train_wordsum(topics(8, seed=seed)).predict_proba(test)
+        gaps.append(shares.max(axis=1).mean() - np.mean(shares.argmax(axis=1) == test.labels))
+    assert np.mean(gaps) < 0.05
+
+
+def test_a_single_word_is_less_sure_than_a_text(real_corpus):
+    reviews = real_corpus("CR")
+    test, train = (
+        reviews.subset(np.flatnonzero((np.arange(len(reviews)) % 3 > 0) == side)) for side in (0, 1)
+    )
+    shares = train_wordsum(train).predict_proba(
+        Texts.of([own[len(own) // 2 :][:1] for own in test])
+    )
+    assert shares.max(axis=1).mean() < np.mean(shares.argmax(axis=1) == test.labels) + 0.06
+
+
+def test_for_macro_f1_a_rare_class_is_given_more_often():
+    """Of the texts with "maybe", 3 in 10 are of the rare class, and no others are."""
+    words = np.random.default_rng(0).integers(40, size=(2000, 3))
+    texts = [
+        f"{'maybe' if n < 200 else 'plain'} w{a} w{b} w{c}" for n, (a, b, c) in enumerate(words)
+    ]
+    corpus = corpus_of(texts, [1] * 60 + [0] * 1940)
+    new = Texts.of([[first, "w1", "w2", "w3"] for first in ("maybe", "plain")])
+    found = [
+        train_wordsum(corpus, metric=m).predict(new).tolist() for m in ("accuracy", "macro_f1")
+    ]
+    assert found == [[0, 0], [1, 0]]
+
+
+def test_many_classes_are_stored_in_bytes(topics):
+    model, test = train_wordsum(topics(600, 6)), topics(300, 6, seed=1)
+    assert model.table.weights.dtype == np.int8
+    assert np.mean(model.predict(test) == test.labels) > 0.85

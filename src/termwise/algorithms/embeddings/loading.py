@@ -1,10 +1,13 @@
 """Read word vectors from any supported file or folder, recognized by content."""
 
 import gzip
+import os
 from collections.abc import Container
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from termwise.algorithms.embeddings.encoded_words import encoded_words
+from termwise.algorithms.embeddings.encoder import is_encoder
 from termwise.algorithms.embeddings.spacy_folder import read_spacy_folder
 from termwise.algorithms.embeddings.store import Embedding, load_embedding
 from termwise.algorithms.embeddings.word2vec_files import read_vector_stream
@@ -25,15 +28,19 @@ def load_vectors(path: PathLike) -> "KeyedVectors":
 
     `path` is a word2vec text or binary file, a GloVe or fastText `.vec` file (each may be
     gzipped), an embedding that the workflow stored, a spaCy model folder, or the name
-    `en_core_web_lg`, which is downloaded once.
+    `en_core_web_lg`, which is downloaded once. An encoder, such as `minilm`, gives the vectors of
+    its own whole words.
     """
     return read_embedding(path).to_keyed_vectors()
 
 
 def read_embedding(path: PathLike, *, only: Container[str] | None = None) -> Embedding:
     """Read what `load_vectors` reads. Words outside `only` are dropped, which saves memory."""
-    path = located(path)
     wanted = set(only) if isinstance(only, list) else only
+    if is_encoder(path):
+        embedding: Embedding = encoded_words(os.fspath(path))
+        return embedding if wanted is None else embedding.restricted_to(wanted)
+    path = located(path)
     with reading(path, "word vector"):
         if Path(path).is_dir():
             return read_spacy_folder(Path(path), wanted)

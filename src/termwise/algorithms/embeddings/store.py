@@ -27,6 +27,7 @@ class Embedding:
     vectors: np.ndarray
     bits: int = 32
     counts: np.ndarray | None = None
+    encoder: str | None = None  # that made them, and that can give any other word a vector
 
     def __post_init__(self) -> None:
         if self.vectors.ndim != 2 or len(self.vectors) != len(self.words):
@@ -90,6 +91,7 @@ def save_embedding(path: PathLike, embedding: Embedding) -> None:
     if embedding.counts is not None:
         arrays["counts"] = embedding.counts
     header = {"bits": embedding.bits, "dimensions": vectors.shape[1], "words": embedding.words}
+    header |= {"encoder": embedding.encoder} if embedding.encoder else {}
     save_arrays(path, _KIND, _VERSION, header, arrays)
 
 
@@ -112,7 +114,7 @@ def load_embedding(path: PathLike) -> Embedding:
         if is_packed:
             positive = np.unpackbits(vectors, axis=1, count=dimensions)
             vectors = np.where(positive.view(bool), ONE_BIT_LEVEL, -ONE_BIT_LEVEL)
-        embedding = Embedding(words, vectors, header["bits"], counts)
+        embedding = Embedding(words, vectors, header["bits"], counts, header.get("encoder"))
     require_finite(path, embedding)
     return embedding
 

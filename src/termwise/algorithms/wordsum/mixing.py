@@ -1,56 +1,76 @@
 """How much each view counts, learned from its margins on rows that it was not fitted on."""
 
-from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 from scipy import optimize
-from scipy.special import log_softmax
+from scipy.special import expit
 
-from termwise.datasets.splits import deal
-from termwise.statistics.metrics import soft_targets
-
-_FOLDS = 5
-# A handful of weights is learned well from this many rows, so large data needs fewer folds.
-_ENOUGH_ROWS = 5000
 # On little data, a view is pulled to this weight, in units of its margins' spread.
 _USUAL_WEIGHT = 0.5
 _PULL = 10.0
+# What the mix may be multiplied by. Beforehand, each is taken to be as likely as any other.
+_CAUTIONS = np.linspace(0.025, 1.975, 40)
+_ROWS_WITHOUT_CAUTION = 1000
 
 
-def held_out_folds(labels: np.ndarray, originals: np.ndarray, seed: int) -> Iterator[np.ndarray]:
-    """Stratified masks of rows. Copies of a text stay together, and no class is held out whole."""
-    fold_of = deal(np.unique(originals), labels, _FOLDS, np.random.default_rng(seed))
-    sizes, done = np.bincount(labels), 0
-    for fold in range(_FOLDS):
-        held = fold_of[originals] == fold
-        emptied = np.bincount(labels[held], minlength=len(sizes)) == sizes
-        held &= ~np.isin(originals, originals[emptied[labels]])
-        if held.any() and done < _ENOUGH_ROWS:
-            done += held.sum()
-            yield held
+@dataclass(frozen=True, eq=False)
+class Goal:
+    """The probabilities that some rows should get. If `exclusive`, each row's add up to 1."""
+
+    targets: np.ndarray  # rows × classes
+    weights: np.ndarray
+    exclusive: bool
+    usual: np.ndarray  # the margins of a text about which nothing is known
+
+    def loss(self, margins: np.ndarray) -> tuple[float, np.ndarray]:
+        """The log loss, and its slope in each margin."""
+        if self.exclusive:
+            margins = margins - margins.max(axis=1, keepdims=True)
+            shares = np.exp(margins)
+            totals = shares.sum(axis=1)
+            shares /= totals[:, None]
+            losses = np.log(totals)
+        else:
+            shares = expit(margins)
+            losses = (margins.clip(0) + np.log1p(np.exp(-abs(margins)))).sum(axis=1)
+        losses -= np.einsum("ij,ij->i", self.targets, margins)
+        shares -= self.targets
+        shares *= self.weights[:, None]
+        return float(losses.astype(float) @ self.weights), shares
 
 
-def learn_mix(
-    margins: np.ndarray, labels: np.ndarray, log_prior: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Positive weights and class intercepts, for rows × classes × views of unit spread.
+def learn_mix(margins: np.ndarray, goal: Goal) -> tuple[np.ndarray, np.ndarray]:
+    """Positive weights and class intercepts, for views × rows × classes of unit spread.
 
-    They minimize the log loss, which also makes the softmax of the mix a calibrated probability.
+    They minimize the log loss, which also makes the mix give calibrated probabilities.
     """
-    views = margins.shape[2]
-    usual = np.append(np.full(views, _USUAL_WEIGHT), log_prior)
-    pull = np.append(np.full(views, _PULL), np.ones(len(log_prior)))
-    targets = soft_targets(labels, len(log_prior))
+    views, rows, classes = margins.shape
+    usual = np.append(np.full(views, _USUAL_WEIGHT), goal.usual)
+    pull = np.append(np.full(views, _PULL), np.ones(classes))
+    # In these units the loss is about as curved in every direction, so a few steps settle it.
+    units = (pull + np.append(np.full(views, rows), goal.weights @ goal.targets / 2)) ** -0.5
+    flat = margins.reshape(views, -1)
 
-    def loss(guess: np.ndarray) -> tuple[float, np.ndarray]:
-        logs = log_softmax(margins @ guess[:views] + guess[views:], axis=1)
-        errors = np.exp(logs) - targets
-        slope = np.append(np.tensordot(errors, margins, 2), errors.sum(axis=0))
-        away = guess - usual
-        return pull @ away**2 / 2 - np.vdot(targets, logs), slope + pull * away
+    def loss(scaled: np.ndarray) -> tuple[float, np.ndarray]:
+        guess, away = (scaled * units).astype(margins.dtype), scaled * units - usual
+        total, errors = goal.loss((guess[:views] @ flat).reshape(rows, classes) + guess[views:])
+        slope = np.append(flat @ errors.ravel(), errors.sum(axis=0, dtype=float))
+        return total + pull @ away**2 / 2, (slope + pull * away) * units
 
     # A few rows can speak against every view by chance, and a model of zeros is no use to anyone.
-    least = _USUAL_WEIGHT * _PULL / (_PULL + len(labels))
-    bounds = [(least, None)] * views + [(None, None)] * len(log_prior)
-    best = optimize.minimize(loss, usual, jac=True, method="L-BFGS-B", bounds=bounds).x
+    least = np.append(np.full(views, _USUAL_WEIGHT * _PULL / (_PULL + rows)), [-np.inf] * classes)
+    options = {"bounds": optimize.Bounds(least / units), "options": {"ftol": 1e-6}}
+    best = units * optimize.minimize(loss, usual / units, jac=True, method="L-BFGS-B", **options).x
     return best[:views], best[views:]
+
+
+def caution(mixed: np.ndarray, goal: Goal) -> float:
+    """A factor for the margins' distance from the usual ones: its mean given these rows, up to 1.
+
+    On little data the mix is pulled towards views that work, whether or not these do.
+    """
+    if len(mixed) > _ROWS_WITHOUT_CAUTION:
+        return 1.0
+    losses = np.array([goal.loss(goal.usual + own * (mixed - goal.usual))[0] for own in _CAUTIONS])
+    return min(1.0, float(np.average(_CAUTIONS, weights=np.exp(losses.min() - losses))))

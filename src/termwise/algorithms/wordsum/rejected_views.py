@@ -8,15 +8,14 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
+from termwise.algorithms.wordsum.problems import Problems, smooth_idf
 from termwise.algorithms.wordsum.views import (
     PIECE_C,
     Fitted,
-    Sample,
     View,
     discriminant,
     document_frequency,
-    one_against_rest,
-    smooth_idf,
+    svm,
 )
 
 _LSA_DIMENSIONS = 100
@@ -25,9 +24,8 @@ _SIMILAR_WORDS = 20
 _BLOCK = 2000
 
 
-def tfidf_svm(X: sparse.csr_array, sample: Sample, C: float = 1.0) -> Fitted:
-    variances = smooth_idf(document_frequency(X[sample.rows]), len(sample.rows)) ** 2
-    return one_against_rest(X, sample, np.tile(variances, (len(sample.outputs), 1)), C)
+def tfidf_svm(X: sparse.csr_array, problems: Problems, C: float = 1.0) -> Fitted:
+    return svm(X, problems, problems.idf(X) ** 2, C)
 
 
 def lsa_view(words: sparse.csr_array, seed: int) -> View:

@@ -1,102 +1,160 @@
-"""A linear SVM with a squared hinge, by dual coordinate descent (Hsieh et al. 2008).
+"""Linear SVMs with a squared hinge, by dual coordinate descent (Hsieh et al. 2008).
 
-Unlike liblinear's, it takes a penalty per feature and a subset of rows, so the folds and classes of
-one training all read the same matrix, uncopied.
+One pass over a row serves `LANES` problems, such as several classes in several folds. Each has its
+own rows, and its own penalty for each feature.
 """
+
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from termwise.core.jit import kernel
+from termwise.core.simd import LANES, aligned_empty, greater, higher, load, pointers, repeat, store
 
 # The intercept's prior variance, where a mean document's margin has 1.
 INTERCEPT_VARIANCE = 0.1
 _TOLERANCE = 0.05
-_MAX_PASSES = 100
+# A row this far beyond the margin of every problem rests until the others have settled.
+_FAR = 0.1
 
 
-def fit_svm(
+def lanes(rows: int) -> np.ndarray:
+    """Zeros, for each row and problem."""
+    array = aligned_empty((rows, LANES), np.float32)
+    array.fill(0)
+    return array
+
+
+def fit_svms(
     X: sparse.csr_array,
-    rows: np.ndarray,
     positive: np.ndarray,
+    weights: np.ndarray,
     variances: np.ndarray,
     C: float,
     seed: int,
+    passes: int,
     tolerance: float = _TOLERANCE,
-) -> tuple[np.ndarray, float]:
-    """Minimize sum(w² / v) / 2 + C * sum(hinge²) on `X[rows]`; returns w and the intercept.
+) -> tuple[np.ndarray, np.ndarray]:
+    """For each problem, minimize sum(w² / v) / 2 + C * sum(weight * hinge²): w, and the intercept.
 
+    The arrays have a column per problem. A row's `weights` are one number, or 0 to leave it out.
     v is `variances`, scaled so that sum(v * x²) is 1 in the mean row. So one C suits any data.
     """
-    # Unsigned indices spare the kernel its check for negative ones.
-    columns = X.indices.view(f"u{X.indices.itemsize}")
-    starts, ends = (X.indptr[rows + shift].astype(np.uint64) for shift in (0, 1))
-    signs = np.where(positive, 1.0, -1.0)
-    variances = np.ascontiguousarray(variances, np.float32)
+    steps = product(X, variances, squared=True)
+    totals = np.einsum("ij,ij->j", steps, weights, dtype=np.float64)
+    scales = (weights.sum(axis=0, dtype=np.float64) / np.where(totals, totals, np.inf)).astype("f")
+    slacks = 0.5 / (C * weights.max(axis=1).clip(1e-20))
+    steps *= scales
+    steps += (INTERCEPT_VARIANCE + slacks)[:, None]
+    np.divide(weights > 0, steps, out=steps)
+    signs = np.where(positive, np.float32(1), np.float32(-1))
     # Each NumPy call inside a kernel would be compiled too, so the arrays are made here.
-    weights, order = np.zeros_like(variances), np.arange(len(signs))
-    norms, duals = np.zeros((2, len(signs)))
-    problem = starts, ends, columns, X.data, signs, variances, float(C), float(tolerance)
-    return weights, _descend(*problem, np.uint64(seed % 2**32), weights, order, norms, duals)
+    coef, intercept, duals, order = (
+        lanes(X.shape[1]),
+        lanes(1),
+        lanes(len(signs)),
+        np.arange(len(signs)),
+    )
+    problem = signs, steps, slacks, variances, scales
+    state = coef, intercept, duals, order
+    _descend(
+        _parts(X),
+        problem,
+        state,
+        len(order),
+        passes,
+        np.float32(tolerance),
+        np.uint64(seed % 2**32),
+    )
+    return coef, intercept[0]
 
 
-@kernel(reorder=True)
+def product(X: sparse.csr_array, coef: np.ndarray, squared: bool = False, rows: Any = None) -> Any:
+    """`X[rows] @ coef`, or the same with the squares of X."""
+    rows = np.arange(X.shape[0]) if rows is None else rows
+    found = lanes(len(rows))
+    _multiply(_parts(X), rows, np.ascontiguousarray(coef), squared, found)
+    return found
+
+
+def frequencies(X: sparse.csr_array, weights: np.ndarray) -> np.ndarray:
+    """Columns × problems: the summed weights of the rows that have an entry there."""
+    found = lanes(X.shape[1])
+    _count(_parts(X), np.ascontiguousarray(weights), found)
+    return found
+
+
+def _parts(X: sparse.csr_array) -> tuple[np.ndarray, ...]:
+    """In one set of types, so that each kernel is compiled once."""
+    return X.indptr.astype(np.int64), X.indices.astype(np.int32, copy=False), X.data
+
+
+@kernel(inline=True)
+def _row_times(matrix: Any, row: int, coef: Any, squared: bool) -> Any:
+    ends, columns, values = matrix
+    total = repeat(np.float32(0))
+    for at in range(ends[row], ends[row + 1]):
+        value = values[at] * values[at] if squared else values[at]
+        total = total + repeat(value) * load(coef, LANES * columns[at])
+    return total
+
+
+@kernel()
+def _multiply(X: Any, rows: Any, coef: Any, squared: bool, found: Any) -> None:
+    for at in range(len(rows)):
+        store(found, LANES * at, _row_times(pointers(X), rows[at], pointers(coef), squared))
+
+
+@kernel()
+def _count(X: Any, weights: Any, found: Any) -> None:
+    ends, columns, _ = pointers(X)
+    for row in range(len(weights)):
+        own = load(weights, LANES * row)
+        if greater(own, repeat(np.float32(0))):
+            for at in range(ends[row], ends[row + 1]):
+                store(found, LANES * columns[at], load(found, LANES * columns[at]) + own)
+
+
+@kernel()
 def _descend(
-    starts: np.ndarray,
-    ends: np.ndarray,
-    columns: np.ndarray,
-    values: np.ndarray,
-    signs: np.ndarray,
-    variances: np.ndarray,
-    C: float,
-    tolerance: float,
-    state: np.uint64,
-    weights: np.ndarray,
-    order: np.ndarray,
-    norms: np.ndarray,
-    duals: np.ndarray,
-) -> float:
-    count, total = len(signs), 0.0
-    for row in range(count):
-        norm = np.float32(0)
-        for at in range(starts[row], ends[row]):
-            norm += values[at] * values[at] * variances[columns[at]]
-        norms[row] = norm
-    for row in range(count):
-        total += norms[row]
-    scale = count / total if total > 0 else 0.0
-    slack, intercept, active = 0.5 / C, 0.0, count
-
-    for _ in range(_MAX_PASSES):
-        saw_all, is_settled, place = active == count, True, 0
+    X: Any, problem: Any, state: Any, count: int, passes: int, tolerance: Any, draw: Any
+) -> None:
+    ends, columns, values = matrix = pointers(X)
+    signs, steps, slacks, variances, scales = pointers(problem)
+    coef, intercept, duals, order = pointers(state)
+    zero, one = repeat(np.float32(0)), repeat(np.float32(1))
+    active = count
+    for _ in range(passes):
+        saw_all, unsettled, place = active == count, 0, 0
         while place < active:
             # Knuth's generator draws the next row from those that this pass has not seen.
-            state = state * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
-            other = place + np.int64(state >> np.uint64(33)) % (active - place)
+            draw = draw * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
+            other = place + (np.int64(draw >> np.uint64(33)) * (active - place) >> 31)
             row = order[other]
             order[other], order[place] = order[place], row
-            margin = np.float32(0)
-            for at in range(starts[row], ends[row]):
-                margin += values[at] * weights[columns[at]]
-            slope = signs[row] * (margin + intercept) - 1 + slack * duals[row]
-            if duals[row] == 0 and slope > 0.1:
-                # Well beyond the margin: it rests until the others have settled.
+            sign, step = load(signs, LANES * row), load(steps, LANES * row)
+            dual, bias = load(duals, LANES * row), load(intercept, 0)
+            margin = sign * (_row_times(matrix, row, coef, False) + bias)
+            descent = one - margin - repeat(slacks[row]) * dual
+            if not greater(higher(dual, (descent + repeat(np.float32(_FAR))) * step), zero):
                 active -= 1
                 order[place], order[active] = order[active], row
                 continue
             place += 1
-            curvature = scale * norms[row] + INTERCEPT_VARIANCE + slack
-            change = -slope / curvature
-            change = change if change > -duals[row] else -duals[row]
-            if change != 0:
-                is_settled &= abs(change) * curvature < tolerance
-                duals[row] += change
-                intercept += signs[row] * change * INTERCEPT_VARIANCE
-                step = np.float32(signs[row] * change * scale)
-                for at in range(starts[row], ends[row]):
-                    weights[columns[at]] += step * values[at] * variances[columns[at]]
-        if is_settled:
+            change = higher(descent * step, zero - dual)
+            size = higher(change, zero - change)
+            if greater(size, zero):
+                unsettled |= greater(size, repeat(tolerance) * step)
+                store(duals, LANES * row, dual + change)
+                push = sign * change
+                store(intercept, 0, bias + push * repeat(np.float32(INTERCEPT_VARIANCE)))
+                push = push * load(scales, 0)
+                for at in range(ends[row], ends[row + 1]):
+                    own = LANES * columns[at]
+                    moved = push * repeat(values[at]) * load(variances, own)
+                    store(coef, own, load(coef, own) + moved)
+        if not unsettled:
             if saw_all:
                 break
             active = count
-    return intercept

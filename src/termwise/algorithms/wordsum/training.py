@@ -1,157 +1,182 @@
 """Train wordsum: fit the views, learn their mix, and add them up into one table."""
 
-from collections import defaultdict
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from itertools import count
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
-from scipy import sparse
 
-from termwise.algorithms.wordsum.features import find_features, piece_columns
-from termwise.algorithms.wordsum.mixing import held_out_folds, learn_mix
-from termwise.algorithms.wordsum.table import WeightTable, per_class
+from termwise.algorithms.wordsum.design import Design
+from termwise.algorithms.wordsum.folds import Fits
+from termwise.algorithms.wordsum.mixing import Goal, caution, learn_mix
+from termwise.algorithms.wordsum.table import WeightTable, per_class, sigmoid
 from termwise.algorithms.wordsum.views import (
-    Sample,
+    CAUTIOUS_C,
+    PIECE_C,
     View,
-    document_frequency,
     guided_svm,
     naive_bayes,
-    piece_svm,
     vector_view,
 )
+from termwise.statistics.label_sets import best_cuts
+from termwise.statistics.metrics import metrics, soft_targets
 from termwise.text.corpus import Corpus
 
-# Past this many pairs or pieces, the rarest go, which keeps a model of long texts small.
-MOST_FEATURES = 200_000
-_FEWEST_HELD_OUT = 5
-_HALF_PRECISION = np.finfo(np.float16)
+Mixer = Callable[[np.ndarray, Goal], tuple[np.ndarray, np.ndarray]]
 
-Mixer = Callable[[np.ndarray, np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray]]
-
-
-@dataclass(frozen=True, eq=False)
-class Design:
-    """Labelled texts as matrices: texts × (words and pairs), and words × pieces."""
-
-    corpus: Corpus
-    X: sparse.csr_array
-    pairs: np.ndarray
-    pieces: list[str]
-    piece_basis: sparse.csr_array
-
-    @property
-    def words(self) -> sparse.csr_array:
-        return self.X[:, : len(self.corpus.terms)]
+_HALF = np.finfo(np.float16).max
+# From this many outputs on, a byte for each and a scale for their row take less room.
+_BYTES_FROM = 5
+_ROWS_AT_ONCE = 8192
+_FEW_EXAMPLES = 20
+# Where no row could be held out, the views are judged on their own rows, and believed by half.
+_TRUST_UNTESTED = 0.5
+# With macro F1 as the aim, a class's probability is divided by a power of its size.
+_POWERS = (0.5, 0.75, 0.25, 1.0, 0.0)
 
 
 @dataclass(frozen=True, eq=False)
-class Trained:
-    table: WeightTable
+class Mixed:
+    """The margins are the sum of each view's `coefs` on its features times its factor, plus one
+    `intercept`."""
+
+    factors: dict[str, float]
+    coefs: dict[str, np.ndarray]  # outputs × columns
+    intercept: np.ndarray
     shares: dict[str, float]  # each view's part in the mix
+    rows: np.ndarray
+    margins: np.ndarray  # of those rows, from fits without them
 
 
-def make_design(corpus: Corpus, most_pairs: int = MOST_FEATURES) -> Design:
-    """Every class must occur. A term that no text holds gets its pieces' and vector's weight."""
-    features = find_features(corpus)
-    matrix = features.matrix.tocsr()
-    words = len(corpus.terms)
-    frequency = document_frequency(matrix)
-    pairs = _most_frequent(frequency[words:], most_pairs)
-    X = matrix[:, np.append(np.arange(words), words + pairs)]
-
-    column_of: dict[str, int] = defaultdict(count().__next__)
-    found, ends = piece_columns(corpus.terms, column_of.__getitem__)
-    basis = sparse.csr_array(
-        (np.ones(len(found), np.float32), found, ends), (words, len(column_of))
-    )
-    kept, pieces = _most_frequent(basis.T @ frequency[:words], MOST_FEATURES), list(column_of)
-    return Design(corpus, X, features.pairs[pairs], [pieces[at] for at in kept], basis[:, kept])
-
-
-def usual_views(design: Design, vectors: np.ndarray | None) -> dict[str, View]:
-    words = design.words
-    views = {
-        "svm": View(design.X, guided_svm),
-        "bayes": View(design.X, naive_bayes),
-        "pieces": View(words @ design.piece_basis, piece_svm, design.piece_basis),
-    }
-    return views if vectors is None else views | {"vectors": vector_view(words, vectors)}
+def usual_views(
+    design: Design, vectors: np.ndarray | None, exclusive: bool = True
+) -> dict[str, View]:
+    """Naive Bayes ranks a rare one of several labels badly, so a cautious SVM takes its place."""
+    views = {"svm": View(design.X, guided_svm)}
+    if exclusive:
+        views["bayes"] = View(design.X, naive_bayes)
+    else:
+        views["cautious"] = View(design.X, partial(guided_svm, C=CAUTIOUS_C))
+    basis = design.piece_basis
+    # With an empty row for each pair, the words' columns need no copy.
+    padded = basis.copy()
+    padded.resize(design.X.shape[1], basis.shape[1])
+    views["pieces"] = View(design.X @ padded, partial(guided_svm, C=PIECE_C), basis)
+    return views if vectors is None else views | {"vectors": vector_view(design.words(), vectors)}
 
 
 def mix_views(
-    design: Design, views: Mapping[str, View], seed: int, threads: int, mix: Mixer = learn_mix
-) -> Trained:
-    corpus, labels = design.corpus, design.corpus.labels
-    folds = _folds(corpus, seed)
-    margins = np.concatenate(
-        [_margins(views, Sample(rows, labels, seed, threads), held) for rows, held in folds]
-    )
-    centre = margins.mean(axis=0)
+    corpus: Corpus, fits: Fits, mix: Mixer = learn_mix, targets: np.ndarray | None = None
+) -> Mixed:
+    """`targets` are probabilities for all texts, to stand in for their labels."""
+    goal = _goal(corpus, fits.rows, targets)
+    spread_out = partial(_per_class, exclusive=goal.exclusive)
+    margins = spread_out(fits.margins)
+    centre = margins.mean(axis=1, keepdims=True)
+    margins -= centre
     # Views that tell no held-out rows apart keep their own scale.
-    spread = np.sqrt(np.mean((margins - centre) ** 2, axis=(0, 1)))
+    spread = np.sqrt(np.array([np.mean(own**2, dtype=float) for own in margins]))
     silent = spread < 0.01
     spread[silent] = 1
-    truth = np.concatenate([labels[held] for _, held in folds])
-    log_prior = np.log(np.bincount(labels) / len(labels))
-    weights, intercept = mix((margins - centre) / spread, truth, log_prior)
-
-    factors = dict(zip(views, (weights / spread).tolist(), strict=True))
-    sample = Sample(np.arange(len(labels)), labels, seed, threads)
-    table = _added_up(design, views, factors, sample, intercept - centre @ (weights / spread))
-    voiced = weights if silent.all() else weights * ~silent
-    shares = voiced / voiced.sum()
-    return Trained(table, dict(zip(views, shares.tolist(), strict=True)))
-
-
-def _folds(corpus: Corpus, seed: int) -> list[tuple[np.ndarray, np.ndarray]]:
-    """Rows to fit and rows to score. If too few can be held out to tell anything, all do both."""
-    rows, originals = np.arange(len(corpus)), corpus.originals()
-    masks = list(held_out_folds(corpus.labels, originals, seed))
-    held = np.any([np.zeros(len(rows), bool), *masks], axis=0)
-    if len(set(originals[held])) < _FEWEST_HELD_OUT or len(set(corpus.labels[held])) < 2:
-        return [(rows, rows)]
-    return [(rows[~mask], rows[mask]) for mask in masks]
-
-
-def _margins(views: Mapping[str, View], sample: Sample, held: np.ndarray) -> np.ndarray:
-    """Rows × classes × views, centred over the classes, as a softmax sees them."""
-    found = []
-    for view in views.values():
-        coef, intercept = view.fit(view.X, sample)
-        margins = per_class(view.X[held] @ coef + intercept)
-        found.append(margins - margins.mean(axis=1, keepdims=True))
-    return np.stack(found, axis=2)
-
-
-def _added_up(
-    design: Design,
-    views: Mapping[str, View],
-    factors: Mapping[str, float],
-    sample: Sample,
-    intercept: np.ndarray,
-) -> WeightTable:
-    words, listed = len(design.corpus.terms), design.X.shape[1]
-    weights = np.zeros((listed + len(design.pieces), len(sample.outputs)), np.float32)
-    for name, view in views.items():
-        coef, own_intercept = view.fit(view.X, sample)
-        coef *= factors[name]
-        intercept = intercept + factors[name] * per_class(own_intercept)
-        if view.basis is None:
-            weights[:listed] += coef
-        else:
-            weights[:words] += view.basis @ coef
-        if view.basis is design.piece_basis:
-            weights[listed:] += coef
-    if weights.shape[1] > 1:
-        weights -= weights.mean(axis=1, keepdims=True)
-    rounded = weights.clip(_HALF_PRECISION.min, _HALF_PRECISION.max, out=weights).astype(np.float16)
-    return WeightTable(
-        design.corpus.terms, design.pairs, design.pieces, rounded, intercept - intercept.mean()
+    margins /= spread[:, None, None]
+    weights, intercept = mix(margins, goal)
+    found = np.tensordot(weights.astype(np.float32), margins, 1) + intercept
+    trust = caution(found, goal) if fits.are_held_out else _TRUST_UNTESTED
+    weights, intercept = trust * weights, goal.usual + trust * (intercept - goal.usual)
+    factors, voiced = weights / spread, weights if silent.all() else weights * ~silent
+    return Mixed(
+        dict(zip(fits.coefs, factors.tolist(), strict=True)),
+        fits.coefs,
+        intercept + factors @ (spread_out(fits.intercepts) - centre[:, 0]),
+        dict(zip(fits.coefs, (voiced / voiced.sum()).tolist(), strict=True)),
+        fits.rows,
+        goal.usual + trust * (found - goal.usual),
     )
 
 
-def _most_frequent(frequency: np.ndarray, most: int) -> np.ndarray:
-    """Indices of at most `most` that occur. Equally frequent ones stay or go together."""
-    too_rare = np.sort(frequency)[-most - 1] if len(frequency) > most else 0
-    return np.flatnonzero(frequency > too_rare)
+def _per_class(outputs: np.ndarray, exclusive: bool) -> np.ndarray:
+    """As a softmax sees them, if the classes exclude each other."""
+    if not exclusive:
+        return outputs
+    margins = per_class(outputs)
+    return margins - margins.mean(axis=-1, keepdims=True)
+
+
+def _goal(corpus: Corpus, rows: np.ndarray, targets: np.ndarray | None) -> Goal:
+    weights, classes = corpus.relative_weights(), len(corpus.classes)
+    if corpus.label_sets is None:
+        usual = np.log(np.bincount(corpus.labels, weights) / len(weights))
+        own = soft_targets(corpus.labels[rows], classes)
+    else:
+        sizes = weights @ corpus.label_sets + 0.5
+        usual, own = np.log(sizes / (len(weights) + 1 - sizes)), corpus.label_sets[rows]
+    own = own if targets is None else targets[rows]
+    return Goal(own.astype(np.float32), weights[rows], corpus.label_sets is None, usual)
+
+
+def for_macro_f1(mixed: Mixed, corpus: Corpus) -> Mixed:
+    """With the intercepts shifted towards the small classes, as far as held-out rows reward it."""
+    weights = corpus.relative_weights()
+    sizes, truth = np.log(np.bincount(corpus.labels, weights)), corpus.labels[mixed.rows]
+
+    def score(power: float) -> float:
+        predicted = (mixed.margins - power * sizes).argmax(axis=1)
+        return metrics(predicted, truth, weights[mixed.rows])["macro_f1"]
+
+    return replace(mixed, intercept=mixed.intercept - max(_POWERS, key=score) * sizes)
+
+
+def thresholds_of(mixed: Mixed, corpus: Corpus) -> np.ndarray:
+    """Those with the best F1 on held-out rows. A rare label's is drawn towards half of that F1,
+    which is best for calibrated probabilities (Lipton et al. 2014)."""
+    truth, weights = corpus.truth[mixed.rows], corpus.relative_weights()[mixed.rows]
+    cuts, reached = best_cuts(sigmoid(mixed.margins), truth, weights)
+    doubt = _FEW_EXAMPLES / (_FEW_EXAMPLES + truth.sum(axis=0))
+    return np.where(reached > 0, (1 - doubt) * cuts.clip(0, 1) + doubt * reached / 2, 0.5)
+
+
+def added_up(
+    design: Design, views: Mapping[str, View], mixed: Mixed, exclusive: bool
+) -> WeightTable:
+    """Of these views, each of which comes down to weights for words and pairs."""
+    words, listed = len(design.terms), design.X.shape[1]
+    outputs = len(next(iter(mixed.coefs.values())))
+    # Each is a first row of the table, and what gives the rows from there on.
+    parts: list[tuple[int, int, Callable[[slice], np.ndarray]]] = []
+    for name, view in views.items():
+        coef, factor = mixed.coefs[name].T, np.float32(mixed.factors[name])
+        if view.basis is None:
+            parts.append((0, listed, partial(_scaled, coef, factor)))
+            continue
+        coef = np.ascontiguousarray(factor * coef)
+        parts.append((0, words, partial(_through, view.basis, coef)))
+        if view.basis is design.piece_basis:
+            parts.append((listed, len(coef), coef.__getitem__))
+
+    size, in_bytes = listed + len(design.pieces), outputs >= _BYTES_FROM
+    weights = np.empty((size, outputs), np.int8 if in_bytes else np.float16)
+    scales = np.empty(size, np.float32) if in_bytes else None
+    for start in range(0, size, _ROWS_AT_ONCE):
+        stop = min(start + _ROWS_AT_ONCE, size)
+        rows = np.zeros((stop - start, outputs), np.float32)
+        for first, count, rows_of in parts:
+            if (low := max(start, first)) < (high := min(stop, first + count)):
+                rows[low - start : high - start] += rows_of(slice(low - first, high - first))
+        if exclusive and outputs > 1:
+            rows -= rows.mean(axis=1, keepdims=True)
+        rows.clip(-_HALF, _HALF, out=rows)
+        if scales is not None:
+            scales[start:stop] = abs(rows).max(axis=1) / 127
+            rows = np.rint(rows / scales[start:stop, None].clip(1e-30))
+        weights[start:stop] = rows
+    intercept = mixed.intercept - exclusive * mixed.intercept.mean()
+    listing = design.terms, design.pairs, design.pieces
+    return WeightTable(*listing, weights, intercept, scales, design.reading)
+
+
+def _scaled(coef: np.ndarray, factor: np.float32, rows: slice) -> np.ndarray:
+    return factor * coef[rows]
+
+
+def _through(basis: np.ndarray, coef: np.ndarray, rows: slice) -> np.ndarray:
+    return basis[rows] @ coef

@@ -2,44 +2,23 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import partial
 from typing import Any
 
 import numpy as np
 from scipy import linalg, sparse
 
-from termwise.algorithms.wordsum.svm import fit_svm
-from termwise.core.threads import run_each
+from termwise.algorithms.wordsum.problems import Folds, Problems, smooth_idf
+from termwise.algorithms.wordsum.svm import fit_svms
 
-_SMOOTHING = 1.0
 WORD_C = 2.0
 PIECE_C = 0.5
+CAUTIOUS_C = 0.2
 # Added to the scatter matrix, in units of one document's scatter.
 _SHRINKAGE = 5.0
 
-
-@dataclass(frozen=True, eq=False)
-class Sample:
-    """The training rows of one fit. `labels` covers all rows, and every class is among these."""
-
-    rows: np.ndarray
-    labels: np.ndarray
-    seed: int
-    threads: int
-
-    @cached_property
-    def members(self) -> list[np.ndarray]:
-        own = self.labels[self.rows]
-        return [self.rows[own == label] for label in range(self.labels.max() + 1)]
-
-    @property
-    def outputs(self) -> range:
-        """The classes that get a weight: with two, the second stands for both."""
-        return range(1 if len(self.members) == 2 else 0, len(self.members))
-
-
-# Columns × outputs, and one intercept per output.
-Fitted = tuple[np.ndarray, np.ndarray]
+# Columns × problems, and an intercept for each problem.
+Fitted = tuple[np.ndarray, Any]
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,87 +30,68 @@ class View:
     """
 
     X: Any
-    fit: Callable[[Any, Sample], Fitted]
+    fit: Callable[[Any, Problems], Fitted]
     basis: Any = None
-
-
-def smooth_idf(frequency: np.ndarray, texts: int) -> np.ndarray:
-    return 1 + np.log(np.float32(1 + texts) / (1 + frequency).astype(np.float32))
 
 
 def document_frequency(X: sparse.csr_array) -> np.ndarray:
     return np.bincount(X.indices, minlength=X.shape[1])
 
 
-def class_ratios(X: sparse.csr_array, sample: Sample) -> tuple[np.ndarray, np.ndarray]:
-    """Outputs × columns of naive Bayes log ratios, class against rest, and each column's df.
-
-    The pseudo-counts follow the classes' sizes, so a rare word leans to no class for being small.
-    """
-    counts = np.empty((len(sample.members), X.shape[1]), np.float32)
-    for label, rows in enumerate(sample.members):
-        counts[label] = document_frequency(X[rows])
-    total, sizes = counts.sum(axis=0), counts.sum(axis=1, dtype=float) + 1
-    for label in sample.outputs:
-        share = float(sizes[label] / sizes.sum())
-        inside, outside = counts[label] / share, (total - counts[label]) / (1 - share)
-        counts[label] = np.log((inside + 2 * _SMOOTHING) / (outside + 2 * _SMOOTHING))
-    return counts[sample.outputs.start :], total
+def naive_bayes(X: sparse.csr_array, problems: Problems) -> Fitted:
+    return problems.ratios(X), np.zeros(len(problems.folds))
 
 
-def naive_bayes(X: sparse.csr_array, sample: Sample) -> Fitted:
-    ratios, _ = class_ratios(X, sample)
-    return ratios.T, np.zeros(len(ratios))
-
-
-def guided_svm(X: sparse.csr_array, sample: Sample, C: float = WORD_C) -> Fitted:
+def guided_svm(X: sparse.csr_array, problems: Problems, C: float = WORD_C) -> Fitted:
     """A feature's weight is penalized less, the rarer it is and the more it leans to one side."""
-    ratios, frequency = class_ratios(X, sample)
-    variances = np.abs(ratios, out=ratios)
-    variances *= smooth_idf(frequency, len(sample.rows))
-    return one_against_rest(X, sample, variances, C)
+    variances = problems.idf(X)
+    variances *= problems.ratios(X)
+    return svm(X, problems, np.abs(variances, out=variances), C)
 
 
-def piece_svm(X: sparse.csr_array, sample: Sample) -> Fitted:
-    return guided_svm(X, sample, PIECE_C)
+def svm(X: sparse.csr_array, problems: Problems, variances: np.ndarray, C: float) -> Fitted:
+    seed, passes = problems.training.seed, problems.training.passes
+    return fit_svms(X, problems.positive, problems.weights, variances, C, seed, passes)
 
 
-def one_against_rest(
-    X: sparse.csr_array, sample: Sample, variances: np.ndarray, C: float
-) -> Fitted:
-    """`variances` is outputs × columns. The weights overwrite it, which halves the memory."""
-    labels = sample.labels[sample.rows]
-
-    def fit_one(output: int) -> float:
-        positive = labels == sample.outputs[output]
-        variances[output], intercept = fit_svm(
-            X, sample.rows, positive, variances[output], C, sample.seed
-        )
-        return intercept
-
-    return variances.T, np.array(run_each(fit_one, range(len(variances)), sample.threads))
-
-
-def discriminant(X: np.ndarray, sample: Sample) -> Fitted:
+def discriminant(X: np.ndarray, problems: Problems, shrinkage: float = _SHRINKAGE) -> Fitted:
     """Fisher's linear discriminant of dense rows, shrunk towards the nearest class mean."""
-    means = np.stack([X[rows].mean(axis=0) for rows in sample.members])
-    centred = X[sample.rows] - means[sample.labels[sample.rows]]
+    training = problems.training
+    folds = range(training.weights.shape[1])
+    solve = partial(_discriminant, X, training, shrinkage)
+    fitted = training.once(id(X), lambda: np.stack([solve(fold) for fold in folds], axis=1))
+    own = fitted[:, problems.folds, problems.outputs]
+    return own[:-1], own[-1]
+
+
+def _discriminant(X: np.ndarray, training: Folds, shrinkage: float, fold: int) -> np.ndarray:
+    """The columns' weights, then the intercept, for each output."""
+    corpus, weights = training.corpus, training.weights[:, fold]
+    classes, rows = len(corpus.classes), float(weights.sum())
+    if corpus.label_sets is None:
+        members = sparse.csr_array((weights, (corpus.labels, range(len(X)))), (classes, len(X)))
+    else:
+        members = sparse.csr_array(corpus.label_sets.T) * weights
+    sizes, centre = members.sum(axis=1).clip(1e-9), weights @ X / rows
+    centred = X - centre
+    offsets = (members @ centred).T / sizes
+    if corpus.label_sets is None:
+        centred -= offsets.T[corpus.labels]
+    else:
+        # Labels overlap, so each is set against the rest under the scatter of all.
+        offsets *= rows / (rows - sizes).clip(1e-9)
+    centred *= np.sqrt(weights)[:, None]
     scatter = (centred.T @ centred).astype(np.float64)
-    ridge = _SHRINKAGE * np.trace(scatter) / len(centred) + 1e-3 * np.mean(means**2) or 1.0
-    centre = X[sample.rows].mean(axis=0)
-    offsets = (means - centre).T
-    coef = len(centred) * linalg.solve(
-        scatter + ridge * np.eye(len(scatter)), offsets, assume_a="pos"
-    )
-    intercept = -np.sum((centre[:, None] + offsets / 2) * coef, axis=0)
-    if len(sample.outputs) == 1:
-        coef, intercept = np.diff(coef), np.diff(intercept)
-    return coef.astype(np.float32), intercept
+    floor = 1e-3 * np.mean((offsets.T + centre) ** 2)
+    ridge = shrinkage * np.trace(scatter) / rows + floor or 1.0
+    coef = rows * linalg.solve(scatter + ridge * np.eye(len(scatter)), offsets, assume_a="pos")
+    found = np.vstack([coef, -np.sum((centre[:, None] + offsets / 2) * coef, axis=0)])
+    return (np.diff(found) if len(corpus.outputs) < classes else found).astype(np.float32)
 
 
 def vector_view(words: sparse.csr_array, vectors: np.ndarray) -> View:
     """A text as the sum of its words' unit vectors, each times the word's idf."""
-    lengths = np.linalg.norm(vectors.astype(np.float64), axis=1)
+    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors, dtype=np.float64))
     scales = smooth_idf(document_frequency(words), words.shape[0]) / np.where(lengths, lengths, 1)
     basis = np.multiply(vectors, scales[:, None], out=np.empty(vectors.shape, np.float32))
     return View(words @ basis, discriminant, basis)

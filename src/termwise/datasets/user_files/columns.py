@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from termwise.core.errors import InputError, unknown_choice
 from termwise.datasets.user_files.column_names import LABEL_NAMES, TEXT_NAMES, fold, is_bookkeeping
-from termwise.datasets.user_files.grid import Row, is_filled, is_number
+from termwise.datasets.user_files.grid import Listed, Row, is_filled, is_number
 from termwise.datasets.user_files.table import Table
 from termwise.text.words import words
 
@@ -32,7 +32,7 @@ def named_column(table: Table, flag: str, wanted: str) -> int:
 
 
 def find_texts(
-    table: Table, given: Sequence[str], label: int | None = None, fitted: Sequence[str] = ()
+    table: Table, given: Sequence[str], taken: Sequence[int] = (), fitted: Sequence[str] = ()
 ) -> list[int]:
     """`fitted` names the columns which the model learned from."""
     if given:
@@ -45,11 +45,11 @@ def find_texts(
             f"{table.grid.name}: the model learned from {' and '.join(map(repr, fitted))}, but "
             f"the columns are {_listed(table, range(len(table.names)))}; choose with --text"
         )
-    return [_find_text(table, label)]
+    return [_find_text(table, taken)]
 
 
-def _find_text(table: Table, label: int | None) -> int:
-    columns = [at for at in range(len(table.names)) if at != label]
+def _find_text(table: Table, taken: Sequence[int]) -> int:
+    columns = [at for at in range(len(table.names)) if at not in taken]
     if len(named := _with_names(table, columns, {"text"})) == 1:
         return named[0]
     columns = [
@@ -75,7 +75,9 @@ def _find_text(table: Table, label: int | None) -> int:
     raise InputError(f"{table.grid.name}: {cause}; choose one with --text NAME or --text NUMBER")
 
 
-def find_label(table: Table, rows: Sequence[Row], texts: Sequence[int]) -> int:
+def find_label(
+    table: Table, rows: Sequence[Row], texts: Sequence[int], several: bool = False
+) -> int:
     """Judged on all rows, as a file may be sorted by class."""
     columns = [at for at in range(len(table.names)) if at not in texts]
     # Where Prodigy asked about a single label, its answers are the classes.
@@ -93,17 +95,26 @@ def find_label(table: Table, rows: Sequence[Row], texts: Sequence[int]) -> int:
     likely = named or [
         at
         for at in filled
-        if 2 <= len(set(values[at])) <= len(values[at]) / 2
+        if (
+            2 <= len(set(values[at])) <= len(values[at]) / 2
+            or (several and any(isinstance(own, Listed) or own[0] == "[" for own in values[at]))
+        )
         and (table.names[at] or len(values[at]) > len(rows) / 2)
     ]
     if len(likely) == 1:
         return likely[0]
     if likely:
+        advice = "" if several else "; if each is one of several labels, give --multi-label"
         either = (f"{table.column_name(at)} ({len(set(values[at]))} values)" for at in likely)
         cause = f"the label could be in {' or '.join(either)}"
     else:
-        cause = f"no column looks like labels among {_listed(table, range(len(table.names)))}"
-    raise InputError(f"{table.grid.name}: {cause}; choose one with --label NAME or --label NUMBER")
+        advice, cause = (
+            "",
+            f"no column looks like labels among {_listed(table, range(len(table.names)))}",
+        )
+    raise InputError(
+        f"{table.grid.name}: {cause}; choose one with --label NAME or --label NUMBER{advice}"
+    )
 
 
 def _with_names(table: Table, columns: Iterable[int], names: Iterable[str]) -> list[int]:

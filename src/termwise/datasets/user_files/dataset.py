@@ -16,7 +16,7 @@ def read_dataset(paths: Sequence[PathLike], options: ReadOptions) -> Labelled:
     data = read_labelled(paths[0], options)
     for path in paths[1:]:
         own, columns = data.documents, (data.text_column, data.label_column)
-        test = read_test_rows(path, options, paths[0], own.labels, *columns)
+        test = read_test_rows(path, options, paths[0], data.sizes(), *columns)
         other = test.documents
         data.notes += [test.description, *test.notes]
         for text, label in zip(other.texts, other.labels, strict=True):

@@ -3,11 +3,25 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 # Besides spaces, the padding and end-of-file marks of old exports.
 _NOTHING = " \t\r\n\xa0\0\x1a"
 _NUMBER_OR_DATE = re.compile(r"[+-]?\d[\d.,:/ TZ+-]*")
+
+
+class Listed(str):
+    """A cell that was a list in its file. As text, it has commas between its `items`."""
+
+    items: list[str]
+
+    def __new__(cls, items: list[str]) -> "Listed":
+        cell = super().__new__(cls, ", ".join(items))
+        cell.items = items
+        return cell
+
+    def __getnewargs__(self) -> tuple[Any, ...]:
+        return (self.items,)
 
 
 class Row(NamedTuple):

@@ -1,23 +1,31 @@
 """Read the texts and labels to learn from."""
 
-import re
 import unicodedata
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import chain, combinations
+from math import inf
 from pathlib import Path
+from typing import Any
 
 from termwise.core.errors import InputError
 from termwise.core.files import PathLike
-from termwise.datasets.user_files import limits
-from termwise.datasets.user_files.column_names import fold
+from termwise.datasets.user_files.classes import (
+    combination_notes,
+    fault_of,
+    rare_notes,
+    spelling_notes,
+)
 from termwise.datasets.user_files.columns import find_label, find_texts, named_column
 from termwise.datasets.user_files.folders import Folder
-from termwise.datasets.user_files.grid import is_filled
+from termwise.datasets.user_files.grid import Row, is_filled
+from termwise.datasets.user_files.label_sets import flag_columns, from_column, from_flags, items_of
 from termwise.datasets.user_files.options import ReadOptions
 from termwise.datasets.user_files.source import open_source
-from termwise.datasets.user_files.table import TextColumns, open_table
-from termwise.datasets.user_files.tally import Tally, counted
+from termwise.datasets.user_files.table import Table, TextColumns, open_table
+from termwise.datasets.user_files.tally import Tally
 from termwise.text.documents import Documents
 
 _LISTED = 10
@@ -29,22 +37,42 @@ class Labelled:
     description: str  # the format, encoding and columns that were used
     notes: list[str] = field(default_factory=list)
     text_column: str | list[str] | None = None  # None unless they all have names
-    label_column: str | None = None
+    label_column: str | list[str] | None = None
+    unit: str = "line"
+    places: list[object] = field(default_factory=list)  # of each row, in that unit
+    weights: list[float] | None = None
+    lists: set[str] = field(default_factory=set)  # the classes that were written as lists
+
+    def sizes(self) -> Counter[str]:
+        labels = self.documents.labels
+        return Counter(one for own in labels for one in (own if isinstance(own, tuple) else [own]))
 
 
 def read_labelled(path: PathLike, options: ReadOptions, *, learning: bool = True) -> Labelled:
     """The rows that have a text and a label. For `learning`, these must form classes."""
-    data = _read_folder(Path(path), options) if Path(path).is_dir() else _read_table(path, options)
-    spellings = set(data.documents.labels)
+    data = (_read_folder if Path(path).is_dir() else _read_table)(path, options)
+    given = data.documents.labels
+    spellings = set(chain.from_iterable(given) if options.multi_label else given)
     trimmed = {label: _trimmed(label) for label in spellings}
-    data.documents.labels = [trimmed[label] for label in data.documents.labels]
-    sizes = Counter(data.documents.labels)
-    if learning or not sizes:
+    if options.multi_label:
+        data.documents.labels = [
+            tuple(sorted({trimmed[one] for one in own} - {""})) for own in given
+        ]
+    else:
+        data.documents.labels = [trimmed[label] for label in given]
+    sizes = data.sizes()
+    if (learning or not sizes) and (cause := fault_of(sizes)):
         flags = "--label" if sizes else "--text or --label"
-        _check_classes(data, sizes, "" if Path(path).is_dir() else f" Is another {flags} meant?")
-    data.notes += _label_notes(spellings, sizes)
+        advice = "" if Path(path).is_dir() else f" Is another {flags} meant?"
+        advice += " For several labels a text, give --multi-label." * bool(data.lists)
+        raise InputError("\n".join([data.description, *data.notes, f"{cause}.{advice}"]))
+    data.notes += spelling_notes({own: one for own, one in trimmed.items() if one})
+    if not options.multi_label:
+        data.notes += combination_notes(sizes, data.lists)
+    elif learning and max(map(len, data.documents.labels)) < 2:
+        data.notes.append("no row has several labels; if a sign parts them, give --label-separator")
     if learning:
-        data.notes += _rare_notes(sizes)
+        data.notes += rare_notes(sizes)
     return data
 
 
@@ -54,7 +82,7 @@ def read_test_rows(
     learner: PathLike,
     classes: Iterable[str],
     text_column: str | list[str] | None = None,
-    label_column: str | None = None,
+    label_column: str | list[str] | None = None,
 ) -> Labelled:
     """The columns that `learner` used come first, if no others are given and the file has them."""
     alike = replace(options, text=options.text or text_column, label=options.label or label_column)
@@ -64,7 +92,7 @@ def read_test_rows(
         if alike == options:
             raise
         test = read_labelled(path, options, learning=False)
-    labels = set(test.documents.labels)
+    labels = set(test.sizes())
     unseen = sorted(labels - set(classes))
     if len(unseen) == len(labels):
         raise InputError(
@@ -78,10 +106,14 @@ def read_test_rows(
     return test
 
 
-def _read_folder(root: Path, options: ReadOptions) -> Labelled:
-    folder, tally = Folder(root, options.encoding), Tally("file")
-    documents = _complete(zip(folder.files, folder.texts(), folder.labels(), strict=True), tally)
-    return Labelled(documents, f"{root}: {folder.description()}; label: the folder", tally.notes())
+def _read_folder(path: PathLike, options: ReadOptions) -> Labelled:
+    if options.multi_label or options.weight:
+        raise InputError(f"{path}: a folder has no columns, so no weights and one label a text")
+    folder, tally = Folder(Path(path), options.encoding), Tally("file")
+    data = Labelled(Documents(), f"{path}: {folder.description()}; label: the folder", unit="file")
+    _add_complete(data, zip(folder.files, folder.texts(), folder.labels(), strict=True), tally)
+    data.notes = tally.notes()
+    return data
 
 
 def _read_table(path: PathLike, options: ReadOptions) -> Labelled:
@@ -101,21 +133,75 @@ def _read_table(path: PathLike, options: ReadOptions) -> Labelled:
                 tally.add("repeating the header, left out", row.line)
         rows = [row for row in rows if row.cells != table.header.cells]
 
-    label = named_column(table, "--label", options.label) if options.label else None
-    columns = find_texts(table, options.texts, label)
-    if label is None:
-        label = find_label(table, rows, columns)
-    if label in columns:
-        raise InputError(f"{path}: --text and --label both name {table.column_name(label)}")
-    texts = TextColumns(table, columns, tally, label)
-    documents = _complete(((row.line, texts.take(row), row.cell(label)) for row in rows), tally)
-    description = table.describe(text=columns, label=[label])
-    notes = tally.notes()
-    if options.header is None and not any(table.names) and _starts_short(documents.texts):
-        notes.append(table.header_advice())
+    roles = _find_roles(table, rows, options)
+    text, label = (_names(table, roles[role]) for role in ("text", "label"))
+    data = Labelled(Documents(), table.describe(**roles), [], text, label, table.grid.unit)
+    texts = TextColumns(
+        table, roles["text"], tally, max(*roles["label"], *roles.get("weight", ()), -1)
+    )
+    labels = _labels(data, table, rows, roles["label"], options)
+    lines = (row.line for row in rows)
+    kept = _add_complete(data, zip(lines, map(texts.take, rows), labels, strict=True), tally)
+    for column in roles.get("weight", ()):
+        data.weights = [_weight(table, rows[at], column) for at in kept]
+    data.notes = tally.notes()
+    if options.header is None and not any(table.names) and _starts_short(data.documents.texts):
+        data.notes.append(table.header_advice())
+    return data
+
+
+def _find_roles(table: Table, rows: list[Row], options: ReadOptions) -> dict[str, list[int]]:
+    weight = [named_column(table, "--weight", options.weight)] if options.weight else []
+    labels = list(dict.fromkeys(named_column(table, "--label", name) for name in options.labels))
+    texts = find_texts(table, options.texts, labels + weight)
+    if options.multi_label:
+        labels = labels or flag_columns(table, rows, texts + weight)
+    labels = labels or [find_label(table, rows, texts + weight, bool(options.multi_label))]
+    roles = {"text": texts, "label": labels} | ({"weight": weight} if weight else {})
+    for (one, its), (other, theirs) in combinations(roles.items(), 2):
+        for both in set(its) & set(theirs):
+            raise InputError(
+                f"{table.grid.name}: --{one} and --{other} both name {table.column_name(both)}"
+            )
+    return roles
+
+
+def _names(table: Table, columns: list[int]) -> str | list[str] | None:
     names = [table.names[column] for column in columns]
-    text_column = (names if len(names) > 1 else names[0]) if all(names) else None
-    return Labelled(documents, description, notes, text_column, table.names[label] or None)
+    return (names if len(names) > 1 else names[0]) if all(names) else None
+
+
+def _labels(
+    data: Labelled, table: Table, rows: list[Row], columns: list[int], options: ReadOptions
+) -> list[Any]:
+    if len(columns) > 1:
+        return from_flags(table, rows, columns)
+    if options.multi_label:
+        return from_column(table, rows, columns[0], options.label_separator)
+    cells = [row.cell(columns[0]) for row in rows]
+    # The order in a list makes no other class.
+    lists = {
+        cell: ", ".join(sorted(items))
+        for cell in set(cells)
+        if len(items := items_of(cell) or ()) > 1
+    }
+    data.lists = set(map(_trimmed, lists.values()))
+    return [lists.get(cell, cell) for cell in cells]
+
+
+def _weight(table: Table, row: Row, column: int) -> float:
+    cell = row.cell(column).strip()
+    with suppress(ValueError):
+        # Where a comma is no separator of fields, it is a decimal one.
+        if (
+            0
+            <= (weight := float(cell if table.grid.separator == "," else cell.replace(",", ".")))
+            < inf
+        ):
+            return weight
+    raise InputError(
+        f"{table.grid.place(row.line)}: the weight {cell[:60]!r} is no number from 0 up"
+    )
 
 
 def _starts_short(texts: list[str]) -> bool:
@@ -124,67 +210,22 @@ def _starts_short(texts: list[str]) -> bool:
     return any(short[:1]) and not any(short[1:])
 
 
-def _complete(rows: Iterable[tuple[object, str, str]], tally: Tally) -> Documents:
-    documents = Documents()
-    for place, text, label in rows:
-        if not _trimmed(label):
+def _add_complete(
+    data: Labelled, rows: Iterable[tuple[object, str, Any]], tally: Tally
+) -> list[int]:
+    """Returns their numbers."""
+    kept = []
+    for number, (place, text, label) in enumerate(rows):
+        if label is None or (isinstance(label, str) and not _trimmed(label)):
             tally.add("without a label, left out", place)
         elif not is_filled(text):
             tally.add("without text, left out", place)
         else:
-            documents.add(text, label)
-    return documents
+            data.documents.add(str(text), label)
+            data.places.append(place)
+            kept.append(number)
+    return kept
 
 
 def _trimmed(label: str) -> str:
     return unicodedata.normalize("NFC", " ".join(label.strip("\0\x1a\u200b").split()))
-
-
-def _check_classes(data: Labelled, sizes: Counter[str], advice: str) -> None:
-    rows, alone = sizes.total(), sum(size == 1 for size in sizes.values())
-    if not rows:
-        cause = "no row has both a text and a label"
-    elif len(sizes) == 1:
-        cause = f"every row has the label {min(sizes)[:60]!r}, but a classifier needs two classes"
-    elif alone == rows <= _LISTED:
-        cause = f"each of the {rows} rows has its own label, so a classifier needs more rows"
-    elif alone == rows or alone > max(rows / 2, _LISTED):
-        cause = f"{alone:,} of {rows:,} rows have a label of their own, so these are not classes"
-    elif len(sizes) > limits.CLASSES:
-        cause = f"{len(sizes):,} classes are more than the limit of {limits.CLASSES:,}"
-    else:
-        return
-    raise InputError("\n".join([data.description, *data.notes, f"{cause}.{advice}"]))
-
-
-def _label_notes(spellings: set[str], sizes: Counter[str]) -> list[str]:
-    alike = defaultdict(list)
-    for label in sorted(spellings):
-        alike[re.sub(r"(?<=\d)[.,]0+$", "", fold(label))].append(label)
-    notes = []
-    for group in alike.values():
-        if len(group) > 1:
-            classes = len(set(map(_trimmed, group)))
-            outcome = "one class" if classes == 1 else f"{classes} separate classes"
-            notes.append(
-                f"the labels {', '.join(map(repr, group))} differ only in case, spaces or "
-                f"notation; they count as {outcome}"
-            )
-    several = [label for label in sizes if ", " in label and set(label.split(", ")) & sizes.keys()]
-    if several:
-        notes.append(
-            f"{counted(sum(sizes[label] for label in several), 'row')} with several labels, such "
-            f"as {min(several)[:60]!r}; each combination counts as a class of its own"
-        )
-    return notes
-
-
-def _rare_notes(sizes: Counter[str]) -> list[str]:
-    notes = []
-    if rare := sorted(label for label, size in sizes.items() if size < 3):
-        listed = ", ".join(repr(label[:60]) for label in rare[:_LISTED])
-        notes.append(
-            f"{counted(len(rare), 'label')} with only one or two examples, learned but not "
-            f"tested: {listed}{' ...' * (len(rare) > _LISTED)}"
-        )
-    return notes

@@ -24,7 +24,7 @@ def is_fasttext(line: str) -> bool:
 
 def fasttext_grid(source: Source, encoding: str, options: ReadOptions) -> Grid | None:
     first = next(filter(is_filled, source.first_lines(encoding)), "")
-    by_number = any(name.isdecimal() for name in (*options.texts, options.label or ""))
+    by_number = any(name.isdecimal() for name in (*options.texts, *options.labels))
     as_table = options.format or by_number or options.separator not in (None, " ", "space")
     if as_table or not is_fasttext(first):
         return None

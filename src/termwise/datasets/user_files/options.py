@@ -9,17 +9,24 @@ QUOTES = ("double", "single", "pipe", "backslash", "none")
 @dataclass(frozen=True)
 class ReadOptions:
     text: str | list[str] | None = None  # a column's name, or its number from 1; or several
-    label: str | None = None
+    label: str | list[str] | None = None  # several are columns of 0 and 1
     format: str | None = None
     encoding: str | None = None
     separator: str | None = None
     quotes: str | None = None
     header: int | None = None  # the line of the column names; 0 if there is none
     sheet: str | None = None
+    multi_label: bool | None = None
+    label_separator: str | None = None
+    weight: str | None = None
 
     @property
     def texts(self) -> list[str]:
         return listed(self.text)
+
+    @property
+    def labels(self) -> list[str]:
+        return listed(self.label)
 
     @property
     def describes_table(self) -> bool:

@@ -7,7 +7,7 @@ from typing import Any
 from termwise.datasets.user_files import limits
 from termwise.datasets.user_files.column_names import fold
 from termwise.datasets.user_files.exports import with_label
-from termwise.datasets.user_files.grid import Grid, Row
+from termwise.datasets.user_files.grid import Grid, Listed, Row
 
 Fields = dict[str, str]
 # Each record with its place. None stands for an empty line.
@@ -70,7 +70,7 @@ def _flattened(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, 
 
 def _as_text(value: Any) -> str:
     if isinstance(value, list):
-        return ", ".join(map(_as_text, value))
+        return Listed(list(map(_as_text, value)))
     if isinstance(value, str):
         return value
     return "" if value is None else json.dumps(value, ensure_ascii=False)

@@ -96,7 +96,7 @@ def open_table(
     source: Source, options: ReadOptions, names: Sequence[str] = (), *, labelled: bool = False
 ) -> Table:
     """`names` are further column names that mark a row as the header."""
-    known = known_names([*options.texts, options.label, *names])
+    known = known_names([*options.texts, *options.labels, options.weight, *names])
     grid = _open_grid(source, options, known, labelled)
     sample = list(islice((row for row in grid.rows() if not row.is_empty), _SAMPLE_ROWS))
     if not sample and not grid.names:

@@ -148,7 +148,7 @@ class TextReader:
         grid = Grid(STANDARD_INPUT, "", lambda: iter(()), names)
         table = Table(grid, names, None, 0, [Row(1, list(record.values()))])
         try:
-            keys = [names[at] for at in find_texts(table, self.options.texts, None, self._fitted)]
+            keys = [names[at] for at in find_texts(table, self.options.texts, (), self._fitted)]
         except InputError:
             return []
         others = [value for key, value in record.items() if key not in keys]

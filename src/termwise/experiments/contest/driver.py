@@ -7,21 +7,23 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, partial
+from itertools import compress
 from time import process_time
 from typing import Any
 
 import numpy as np
 
-from termwise.datasets.splits import Split, known_rows
-from termwise.experiments.cells import encode
+from termwise.datasets.splits import few_of_each, known_rows
+from termwise.experiments.cells import encode_answers
 from termwise.experiments.fit_store import FitStore
 from termwise.experiments.inputs import TaskData
 from termwise.experiments.results import Results
 from termwise.experiments.sampling import sampled_queries
 from termwise.methods.contract import Context, Method, Setting, Skip, setting_text
-from termwise.methods.holdout import read_rows
+from termwise.methods.holdout import cross_validation, read_rows
 from termwise.methods.selection import (
     FAILURES,
+    Parts,
     Trial,
     best_trial,
     default_trial,
@@ -29,11 +31,12 @@ from termwise.methods.selection import (
     try_settings,
 )
 from termwise.methods.vectors import vectors_for
-from termwise.models.model import Model, predictions
+from termwise.models.model import Model, answers
+from termwise.models.scorer import Scorer
 from termwise.models.text_model import TextModel
 from termwise.statistics.metrics import CHOOSING_METRICS, metrics
 from termwise.text.corpus import Corpus
-from termwise.text.tokenizers import NEWEST
+from termwise.text.tokenizers import OF_RAW_TEXT
 
 Settings = Mapping[str, Any]
 _WARM_UP_DOCUMENTS = 300
@@ -44,7 +47,7 @@ class _Known:
     """All that a method sees of a split."""
 
     corpus: Corpus
-    choosing: tuple[Corpus, Corpus] | None  # the training and validation parts
+    choosing: Parts
     context: Context
     predict: Callable[[Model, Corpus], np.ndarray]
 
@@ -82,69 +85,85 @@ def _warm_up(method: Method, data: TaskData) -> None:
             method, sample, replace(data.context(seed), vectors=vectors), default_trial(method)
         )
         model.predict(sample.subset(np.arange(1)).unlabelled())
+        if isinstance(model, Scorer) and (score := model.compiled(OF_RAW_TEXT[method.tokenizer])):
+            score(sample.raw)
 
 
-def _as_split(method: Method, data: TaskData, seed: int, split: Split) -> _Known:
+def _as_split(method: Method, data: TaskData, seed: int, settings: Settings) -> _Known:
+    split = data.splits.by_seed[seed]
     parts = data.corpus.subset(split["train"]), data.corpus.subset(split["valid"])
     return _Known(
         data.corpus.subset(known_rows(split)),
-        parts if len(method.grid) > 1 else None,
+        [parts] if len(method.grid) > 1 else [],
         data.context(seed),
-        lambda model, test: predictions(model, test.unlabelled(), len(test.classes)),
+        lambda model, test: answers(model, test.unlabelled(), test),
     )
 
 
-def _as_fit(method: Method, data: TaskData, seed: int, split: Split) -> _Known:
-    """Even a single setting is validated, as that ranks the methods."""
-    known = data.corpus.subset(known_rows(split))
-    rows = read_rows(known.raw, [known.classes[label] for label in known.labels], seed)
+def _as_fit(method: Method, data: TaskData, seed: int, settings: Settings) -> _Known:
+    """With all labels, even a single setting is validated, as that ranks the methods."""
+    known, others = data.corpus.subset(known_rows(data.splits.by_seed[seed])), None
+    if per_class := settings.get("per_class"):
+        is_drawn = few_of_each(known, per_class, seed)
+        others = list(compress(known.raw, ~is_drawn)) if method.needs.unlabelled else None
+        known = known.subset(np.flatnonzero(is_drawn))
+    classes = None if known.label_sets is None else known.classes
+    rows = read_rows(
+        known.raw, known.named_labels(), seed, method, classes=classes, unlabelled=others
+    )
     index_of = {name: index for index, name in enumerate(known.classes)}
 
     def predict(model: Model, test: Corpus) -> np.ndarray:
-        names = TextModel("", NEWEST, rows.corpus.classes, model, {}).predict(test.raw)
-        return np.array([index_of[name] for name in names])
+        fitted = TextModel("", method.tokenizer, rows.corpus.classes, model, {})
+        if fitted.thresholds_ is not None:
+            return fitted.predict_proba(test.raw) >= fitted.thresholds_
+        return np.array([index_of[name] for name in fitted.predict(test.raw)])
 
-    context = Context(seed, vectors=vectors_for(method, data.vectors, rows.corpus.terms))
-    return _Known(rows.corpus, rows.for_choosing() if rows.can_hold_out else None, context, predict)
+    if per_class:
+        choosing = cross_validation(rows.corpus, seed) if len(method.grid) > 1 else []
+    else:
+        choosing = [rows.for_choosing()] if rows.can_hold_out else []
+    vectors = vectors_for(method, data.vectors, rows.corpus.terms)
+    more = {"vectors": vectors, "metric": settings["metric"], "unlabelled": rows.unlabelled}
+    return _Known(rows.corpus, choosing, replace(data.context(seed), **more), predict)
 
 
 def _run_split(
     results: Results, method: Method, data: TaskData, seed: int, settings: Settings
 ) -> None:
     split = data.splits.by_seed[seed]
-    known = (_as_fit if settings["as_fit"] else _as_split)(method, data, seed, split)
+    known = (_as_fit if settings["as_fit"] else _as_split)(method, data, seed, settings)
     test, choosing = data.corpus.subset(split["test"]), known.choosing
     tested, chosen, start = np.arange(len(test)), default_trial(method), process_time()
-    if choosing and settings["cap"]:
-        parts = dict(zip(split, (part.counts() for part in (*choosing, test)), strict=True))
-        valid, tested = sampled_queries(parts, seed, settings["cap"]).values()
-        choosing = choosing[0], choosing[1].subset(valid)
+    if len(choosing) == 1 and settings["cap"]:
+        ((train, valid),) = choosing
+        parts = dict(zip(split, (part.counts() for part in (train, valid, test)), strict=True))
+        sampled, tested = sampled_queries(parts, seed, settings["cap"]).values()
+        choosing = [(train, valid.subset(sampled))]
     if choosing:
-        trials = list(try_settings(method, *choosing, known.context, settings["as_fit"]))
+        trials = list(try_settings(method, choosing, known.context, settings["as_fit"]))
         chosen = _choose(results, seed, trials, settings["metric"])
     searched = process_time()
     model = fit_chosen(method, known.corpus, known.context, chosen)
     fitted = process_time()
-    predicted, truth = known.predict(model, test.subset(tested)), test.labels[tested]
+    predicted, read = known.predict(model, test.subset(tested)), len(known.corpus)
+    # A teacher encodes texts only to fit.
+    to_fit = data.seconds_per_text * (read + len(known.context.unlabelled or ()))
+    to_predict = 0 if isinstance(model, Scorer) else data.seconds_per_text * len(tested)
     results.add(
         "contest_fits",
         seed=seed,
         setting=setting_text(chosen.setting),
         settings=len(method.grid),
         at_edge=" ".join(edges(chosen.setting, method.grid)),
-        train_size=len(known.corpus),
+        train_size=read,
         test_size=len(tested),
         search_seconds=round(searched - start, 4) if len(method.grid) > 1 else 0.0,
-        fit_seconds=round(fitted - searched + data.seconds_per_text * len(known.corpus), 5),
-        predict_seconds=round(process_time() - fitted + data.seconds_per_text * len(tested), 6),
+        fit_seconds=round(fitted - searched + to_fit, 5),
+        predict_seconds=round(process_time() - fitted + to_predict, 6),
     )
-    _add_scores(results, seed, "test", metrics(predicted, truth))
-    # A dot for each right answer compresses well, and pairs methods without the labels.
-    marks = np.full(len(test), "?", object)
-    marks[tested] = np.where(predicted == truth, ".", predicted.astype(str))
-    results.add(
-        "contest_predictions", seed=seed, predicted=" ".join(marks), label=encode(test.labels)
-    )
+    _add_scores(results, seed, "test", metrics(predicted, test.truth[tested]))
+    results.add("contest_predictions", seed=seed, **encode_answers(predicted, tested, test.truth))
 
 
 def _choose(results: Results, seed: int, trials: list[Trial], metric: str) -> Trial:

@@ -18,15 +18,18 @@ def add_contest_jobs(plan: Plan, place: str) -> None:
                 del methods[name]
         columns = {"experiment": experiment["name"], "protocol": "fair"}
         kind, count = ("stratified", "splits") if as_fit else ("folds", "folds")
+        kind = "own test" if experiment.get("own_test") else kind
+        deduplicate, few = experiment.get("deduplicate", False), experiment.get("per_class")
         for task in filter(plan.wants, experiment["tasks"]):
-            splits = plan.splits(task, kind, experiment[count])
+            splits = plan.splits(task, kind, experiment[count], deduplicate, draws=bool(few))
             plan.describe(splits)
             for name, (method, address) in methods.items():
                 inputs = plan.needed_files(method, splits, experiment, same_tokens=not as_fit)
                 settings = {**address, "inputs": inputs, "as_fit": as_fit}
+                settings |= {"per_class": few} if few else {}
                 settings["metric"] = plan.config["metric"]
                 settings["cap"] = plan.config["wmd_cap"] if method.needs.sampling else 0
                 path = f"{CACHE}/contest/{splits}/{plan.key(name, settings)}.json.gz"
-                if (task, name) not in entered:
-                    entered.add((task, name))
+                if (task, name, few) not in entered:
+                    entered.add((task, name, few))
                     plan.add(task, path, task=task, method=name, **columns)

@@ -1,6 +1,6 @@
 """The third study's goals. They are ours, not published claims, and were set before its run.
 
-They were set for four datasets. After the scoring, the two of them on which wordsum's first recipe
+They were set for four datasets. After the scoring, the two of them on which a draft of the recipe
 had been tried were struck.
 """
 
@@ -91,8 +91,8 @@ def _from_vectors(summary: Summary) -> str:
 
 OPENING = Opening(
     "wordsum is termwise's own classifier: it decides by a sum of learned scores for a text's "
-    "words, word pairs and word pieces. We set it against established methods on seven datasets. "
-    "Five of them shaped its design, so the verdicts rest on the other two: REUTERS and 20NEWS.",
+    "words, word pairs and word pieces. We set its first recipe against established methods on "
+    "seven datasets. Five of them shaped it, so the verdicts rest on REUTERS and 20NEWS.",
     (
         partial(
             _sentence,

@@ -1,0 +1,124 @@
+"""From bytes to a table's margins in one compiled pass. `table.py` is its oracle."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from termwise.algorithms.wordsum.features import LONGEST_WORD
+from termwise.algorithms.wordsum.pieces import piece_keys
+from termwise.algorithms.wordsum.table import WeightTable, per_class
+from termwise.core.jit import kernel
+from termwise.core.simd import pointers, prefetch
+from termwise.text.key_table import KeyTable, home_of, number_of
+from termwise.text.scanning import EMPTY_KEY, KINDS, keys_of, next_word, scannable
+from termwise.text.tokenizers import OfRawText
+
+_MIXER = np.uint64(0xD6E8FEB86659FD93)
+# What is noted of each distinct word and pair of a text.
+_KEY, _COUNT, _START, _STOP, _SLOT = range(_NOTED := 5)
+_ROWS_AT_ONCE = 256
+
+
+class Lookup:
+    def __init__(self, table: WeightTable, tokenizer: OfRawText) -> None:
+        self._tokenizer, self._intercept = tokenizer, table.intercept
+        words, listed, pieces = keys_of(table.words), KeyTable(), KeyTable()
+        listed.number(np.append(words, _pair_key.py_func(*words[table.pairs.T])))
+        pieces.number(keys_of(table.pieces))
+        # Numba knows no half precision.
+        weights = table.weights if table.weights.dtype == np.int8 else table.weights.astype("f")
+        scales = np.empty(0) if table.scales is None else table.scales
+        own = table.reading
+        self._model = (
+            *(listed.slots, pieces.slots, np.ascontiguousarray(weights), scales.astype("f")),
+            *(KINDS[tokenizer.punctuation], len(words) + len(table.pairs)),
+            *(own.shortest_piece, own.longest_piece, own.edges, float(own.least_length)),
+        )
+        self._outputs, self._pieces = weights.shape[1], (LONGEST_WORD + 2) * own.longest_piece
+
+    def margins(self, texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+        """Texts × classes, and whether the table has a weight for any of each text."""
+        data, ends = scannable(texts, self._tokenizer)
+        margins, known = np.zeros((len(texts), self._outputs)), np.zeros(len(texts), bool)
+        # A text has at most a word and a pair per byte. Pages that stay untouched cost nothing.
+        most = 2 * len(data) + 2
+        scratch = np.zeros(4 * most, np.int32), np.empty(_NOTED * most, np.int64)
+        pieces = np.empty(self._pieces, np.uint64), np.empty(2 * self._pieces, np.uint8)
+        rows = (
+            np.empty(_ROWS_AT_ONCE + self._pieces, np.int64),
+            np.empty(_ROWS_AT_ONCE + self._pieces),
+        )
+        _add_up(data, ends, self._model, (*scratch, *pieces, *rows), margins, known)
+        return per_class(margins) + self._intercept, known
+
+
+@kernel(inline=True)
+def _pair_key(first: Any, second: Any) -> Any:
+    mixed = (first ^ first >> np.uint64(32)) * _MIXER
+    return (mixed ^ mixed >> np.uint64(32)) + second
+
+
+@kernel(inline=True)
+def _note(seen: Any, mask: int, notes: Any, size: int, key: Any, start: int, stop: int) -> Any:
+    """Count one word, or one pair if `start` is `stop`. Returns how far `notes` is then filled."""
+    slot = home_of(key, mask)
+    while seen[slot]:
+        if notes[seen[slot] - _NOTED + _KEY] == np.int64(key):
+            notes[seen[slot] - _NOTED + _COUNT] += 1
+            return size
+        slot = (slot + 1) & mask
+    notes[size + _KEY], notes[size + _COUNT], notes[size + _SLOT] = np.int64(key), 1, slot
+    notes[size + _START], notes[size + _STOP], seen[slot] = start, stop, size + _NOTED
+    return size + _NOTED
+
+
+@kernel()
+def _add_up(text: Any, ends: Any, model: Any, scratch: Any, margins: Any, known: Any) -> None:
+    data, total = pointers((text, margins))
+    listed, pieces, weights, scales, kinds, first_piece = pointers(model[:6])
+    shortest, longest, edges, least_length = model[6:]
+    seen, notes, keys, spans, rows, values = pointers(scratch)
+    is_scaled = len(model[3]) > 0
+    listed_mask, pieces_mask, outputs = len(model[0]) - 1, len(model[1]) - 1, margins.shape[1]
+    at = np.int64(0)
+    for row in range(len(ends)):
+        mask, size, last = 1, 0, EMPTY_KEY
+        while mask < 4 * (ends[row] - at):
+            mask = 2 * mask + 1
+        while True:
+            start, at, key = next_word(data, kinds, at, ends[row])
+            if (size > 0 and start < at) or (edges and (size > 0 or start < at)):
+                size = _note(seen, mask, notes, size, _pair_key(last, key), at, at)
+            if start == at:
+                break
+            size, last = _note(seen, mask, notes, size, key, start, at), key
+        # Each step has a loop of its own, so that the processor waits for several loads at once.
+        for own in range(0, size, _NOTED):
+            seen[notes[own + _SLOT]] = 0
+            prefetch(listed, 2 * home_of(np.uint64(notes[own + _KEY]), listed_mask))
+        squares, used = 0.0, 0
+        for own in range(0, size, _NOTED):
+            count, start, stop = notes[own + _COUNT], notes[own + _START], notes[own + _STOP]
+            value = 1.0 if count == 1 else 1 + np.log(count)
+            squares += value * value
+            found = number_of(listed, listed_mask, np.uint64(notes[own + _KEY]))
+            rows[used], values[used], used = found, value, used + (found >= 0)
+            if found < 0 and start < stop:
+                count = piece_keys(data, start, stop, shortest, longest, keys, spans, 0)
+                for piece in range(count):
+                    prefetch(pieces, 2 * home_of(keys[piece], pieces_mask))
+                for piece in range(count):
+                    found = number_of(pieces, pieces_mask, keys[piece])
+                    rows[used], values[used], used = first_piece + found, value, used + (found >= 0)
+            if used >= _ROWS_AT_ONCE or own + _NOTED == size:
+                for place in range(used):
+                    found = rows[place]
+                    factor = values[place] * scales[found] if is_scaled else values[place]
+                    for output in range(outputs):
+                        total[row * outputs + output] += factor * weights[found * outputs + output]
+                used = 0
+        length = np.sqrt(squares) if squares > least_length**2 else least_length
+        for output in range(row * outputs, (row + 1) * outputs if size else 0):
+            total[output] /= length
+            known[row] |= total[output] != 0

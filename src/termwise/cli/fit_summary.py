@@ -1,0 +1,54 @@
+"""What `fit` prints."""
+
+from collections.abc import Iterator
+
+from termwise.datasets.user_files.tally import counted
+from termwise.methods.contract import Setting
+from termwise.methods.evaluation import rarely_found_note
+from termwise.models.text_model import TextModel
+
+
+def summary(model: TextModel, metric: str) -> Iterator[str]:
+    info = model.info
+    yield f"{info['rows']:,} rows in {len(model.classes_)} classes"
+    if info["copies"]:
+        repeated = counted(info["copies"], "repeated row")
+        yield f"{repeated}, near-copies included, left out of choosing and testing"
+    if info["conflicts"] and model.thresholds_ is None:
+        yield f"{counted(info['conflicts'], 'text')} with more than one label"
+    if "unlabelled" in info:
+        yield f"{counted(info['unlabelled'], 'further text')}, labelled by the teacher"
+    if "vector_coverage" in info:
+        yield f"{info['vector_coverage']:.0%} of the running words have a vector"
+    for name, trial in info.get("validation", {}).items():
+        yield f"\nValidation {metric.replace('_f1', ' F1')}, for choosing"
+        yield f"  {name:<10}{trial[metric]:>7.1%}  {_settings(trial['settings'])}"
+    if "test" in info:
+        yield f"\nHeld-out scores, on {counted(info['test']['rows'], 'row')} that chose nothing"
+        whole = "accuracy" if model.thresholds_ is None else "all right"
+        yield f"  {'':<9}{whole:>9}  {'95% interval':>16}  {'macro F1':>8}"
+        for name, key in ((model.method, "model"), ("majority", "majority")):
+            score = info["test"][key]
+            interval = f"{score['low']:.1%} to {score['high']:.1%}"
+            yield f"  {name:<10}{score['accuracy']:>8.1%}{interval:>18}{score['macro_f1']:>10.1%}"
+        if info["test"]["rarely_found"]:
+            yield rarely_found_note(info["test"]["rarely_found"])
+        if sure := info["test"].get("answered"):
+            yield f"\nThreshold {sure['threshold']:.4f}, from validation rows: below it, no label"
+            yield f"  it answers {sure['coverage']:.1%} of the held-out rows"
+            if sure["rows"]:
+                low, high = sure["accuracy_interval"]
+                yield f"  and is right on {sure['accuracy']:.1%} of those ({low:.1%} to {high:.1%})"
+    else:
+        yield "\nNo held-out scores: that takes three different texts in some class"
+    yield "\nMost telling words"
+    for label, size, words in zip(
+        model.classes_, info["class_sizes"], info["telling_words"], strict=True
+    ):
+        yield f"  {label} ({size:,}): {' '.join(words)}"
+    settings = f" ({_settings(info['settings'])})" if info["settings"] else ""
+    yield f"\nModel: {model.method}{settings}, fitted on all rows"
+
+
+def _settings(settings: Setting) -> str:
+    return ", ".join(f"{name}={value}" for name, value in settings.items() if name != "scale")

@@ -1,0 +1,69 @@
+"""What a user should hear about the classes that a file's labels form."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+
+from termwise.datasets.user_files import limits
+from termwise.datasets.user_files.column_names import fold
+from termwise.datasets.user_files.tally import counted
+
+_LISTED = 10
+_JOINT = re.compile(r"\s*[,;|]\s*")
+
+
+def fault_of(sizes: Counter[str]) -> str | None:
+    """Why no classifier can be fitted."""
+    rows, alone = sizes.total(), sum(size == 1 for size in sizes.values())
+    if not rows:
+        cause = "no row has both a text and a label"
+    elif len(sizes) == 1:
+        cause = f"every row has the label {min(sizes)[:60]!r}, but a classifier needs two classes"
+    elif alone == rows <= _LISTED:
+        cause = f"each of the {rows} rows has its own label, so a classifier needs more rows"
+    elif alone == rows or alone > max(rows / 2, _LISTED):
+        cause = f"{alone:,} of {rows:,} rows have a label of their own, so these are not classes"
+    elif len(sizes) > limits.CLASSES:
+        cause = f"{len(sizes):,} classes are more than the limit of {limits.CLASSES:,}"
+    else:
+        return None
+    return cause
+
+
+def spelling_notes(class_of: Mapping[str, str]) -> list[str]:
+    alike = defaultdict(list)
+    for label in sorted(class_of):
+        alike[re.sub(r"(?<=\d)[.,]0+$", "", fold(label))].append(label)
+    notes = []
+    for group in alike.values():
+        if len(group) > 1:
+            classes = len({class_of[label] for label in group})
+            outcome = "one class" if classes == 1 else f"{classes} separate classes"
+            notes.append(
+                f"the labels {', '.join(map(repr, group))} differ only in case, spaces or "
+                f"notation; they count as {outcome}"
+            )
+    return notes
+
+
+def combination_notes(sizes: Counter[str], lists: set[str]) -> list[str]:
+    several = [
+        own for own in sizes if own in lists or (set(_JOINT.split(own)) - {own}) & sizes.keys()
+    ]
+    note = (
+        f"{counted(sum(sizes[label] for label in several), 'row')} with several labels, such as "
+        f"{min(several, default='')[:60]!r}; each combination counts as a class of its own, unless "
+        "you give --multi-label"
+    )
+    return [note] if several else []
+
+
+def rare_notes(sizes: Counter[str]) -> list[str]:
+    notes = []
+    if rare := sorted(label for label, size in sizes.items() if size < 3):
+        listed = ", ".join(repr(label[:60]) for label in rare[:_LISTED])
+        notes.append(
+            f"{counted(len(rare), 'label')} with only one or two examples, learned but not "
+            f"tested: {listed}{' ...' * (len(rare) > _LISTED)}"
+        )
+    return notes

@@ -1,0 +1,46 @@
+"""The strongest baseline that scikit-learn offers for raw text: an SVM on words and characters."""
+
+from functools import lru_cache
+from typing import Any
+
+from termwise.methods.contract import Context, Fit, Info, Method, Setting, grid_of
+from termwise.methods.dense import Margins
+from termwise.methods.nbsvm import fit_svm
+from termwise.text.corpus import Corpus, Texts
+
+
+def word_and_character_features() -> Any:
+    from sklearn.feature_extraction.text import TfidfVectorizer
+    from sklearn.pipeline import make_union
+
+    return make_union(
+        TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True, token_pattern=r"\w+"),
+        TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 5), sublinear_tf=True),
+    )
+
+
+class CharSvm(Method):
+    info = Info(
+        "word + character SVM",
+        "scikit-learn's LinearSVC on tf-idf of words, bigrams and runs of 2 to 5 characters.",
+    )
+    several_labels = weighs = True
+    grid = grid_of(balanced=(True, False), C=(0.03, 0.15, 0.7, 3))
+    default = grid[6]
+
+    def prepare(self, train: Corpus, context: Context) -> Fit:
+        features = word_and_character_features()
+        X = features.fit_transform(_raw(train))
+        rows = lru_cache(1)(lambda texts: features.transform(_raw(texts)))
+
+        def fit(setting: Setting) -> Margins:
+            coef, intercept = fit_svm(
+                X, train.truth, **setting, seed=context.seed, weights=train.weights
+            )
+            return Margins(lambda texts: rows(texts) @ coef + intercept)
+
+        return fit
+
+
+def _raw(texts: Texts) -> list[str]:
+    return list(texts.raw or map(" ".join, texts))

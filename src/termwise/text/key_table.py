@@ -1,0 +1,80 @@
+"""A hash table that numbers 64-bit keys, and that kernels can look into."""
+
+from typing import Any
+
+import numpy as np
+
+from termwise.core.jit import kernel
+from termwise.core.simd import pointers
+
+_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+_KEYS_AT_ONCE = 1 << 16
+
+
+class KeyTable:
+    """Each row of `slots` is a key, and its number plus one. At least half of them are empty."""
+
+    def __init__(self) -> None:
+        self.slots, self._count = np.zeros((1, 2), np.uint64), 0
+
+    def __len__(self) -> int:
+        return self._count
+
+    def number(self, keys: np.ndarray) -> np.ndarray:
+        """Each key's number. A new key gets the next one."""
+        numbers = np.empty(len(keys), np.int32)
+        for start in range(0, len(keys), _KEYS_AT_ONCE):
+            own = slice(start, start + _KEYS_AT_ONCE)
+            if len(self.slots) < (needed := 2 * (self._count + len(keys[own]))):
+                old, self.slots = self.slots, np.zeros((1 << needed.bit_length(), 2), np.uint64)
+                _move(old, self.slots)
+            self._count = _number(keys[own], self.slots, self._count, numbers[own])
+        return numbers
+
+    def keys(self) -> np.ndarray:
+        """In the order of their numbers."""
+        used = self.slots[self.slots[:, 1] > 0]
+        keys = np.empty(self._count, np.uint64)
+        keys[used[:, 1] - 1] = used[:, 0]
+        return keys
+
+
+@kernel(inline=True)
+def home_of(key: Any, mask: int) -> Any:
+    """The first slot to try, of `mask` + 1."""
+    return np.int64((key ^ key >> np.uint64(29)) * _GOLDEN >> np.uint64(32)) & mask
+
+
+@kernel(inline=True)
+def _place_of(slots: Any, mask: int, key: Any) -> Any:
+    slot = home_of(key, mask)
+    while slots[2 * slot + 1] and slots[2 * slot] != key:
+        slot = (slot + 1) & mask
+    return 2 * slot
+
+
+@kernel(inline=True)
+def number_of(slots: Any, mask: int, key: Any) -> Any:
+    """-1 for an unknown key. `slots` is a pointer."""
+    return np.int64(slots[_place_of(slots, mask, key) + 1]) - 1
+
+
+@kernel()
+def _number(keys: np.ndarray, table: np.ndarray, count: int, numbers: np.ndarray) -> int:
+    slots, mask = pointers(table), len(table) - 1
+    for at in range(len(keys)):
+        place = _place_of(slots, mask, keys[at])
+        if not slots[place + 1]:
+            count += 1
+            slots[place], slots[place + 1] = keys[at], count
+        numbers[at] = np.int64(slots[place + 1]) - 1
+    return count
+
+
+@kernel()
+def _move(old: np.ndarray, table: np.ndarray) -> None:
+    slots, mask = pointers(table), len(table) - 1
+    for at in range(len(old)):
+        if old[at, 1]:
+            place = _place_of(slots, mask, old[at, 0])
+            slots[place], slots[place + 1] = old[at, 0], old[at, 1]

@@ -1,0 +1,173 @@
+"""Words from bytes, in compiled code. The tokenizers are its oracle, and handle what it cannot.
+
+A word goes by a 64-bit hash. Two of a million words share one with a chance of 3 in 100 million.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from termwise.core.jit import kernel
+from termwise.core.simd import pointers
+from termwise.text.corpus import Texts, batches
+from termwise.text.key_table import KeyTable
+from termwise.text.tokenizers import OfRawText
+from termwise.text.words import PUNCTUATION, words
+
+EMPTY_KEY, _PRIME = np.uint64(0xCBF29CE484222325), np.uint64(0x100000001B3)  # FNV-1a
+_GAP, _LETTER, _SIGN, _MARK = range(4)
+_APOSTROPHE = ord("'")
+# JSON can hold half of a surrogate pair.
+_ERRORS = "surrogatepass"
+
+
+def _by_byte(value: Callable[[str], int]) -> np.ndarray:
+    return np.array([value(chr(byte)) for byte in range(256)], np.uint8)
+
+
+def _kind(byte: str) -> int:
+    if byte.isalnum() or byte == "_" or not byte.isascii():
+        return _LETTER
+    return _SIGN if byte in "!?$" else _GAP
+
+
+# What each byte is to a word, without and with punctuation, and to a stretch between spaces.
+KINDS = _by_byte(_kind), _by_byte(lambda c: _MARK if c in PUNCTUATION else _kind(c))
+_IN_STRETCHES = _by_byte(lambda c: _GAP if c.isspace() and c.isascii() else _LETTER)
+# How much a byte adds to a run of seven that calls for folding: all, or one digit of a number.
+_FOLDING = _by_byte(lambda c: 7 if c in "<&/@`" or c > "\x7f" else c in "0123456789abcdef")
+
+
+def joined(parts: Sequence[bytes]) -> tuple[np.ndarray, np.ndarray]:
+    """All their bytes, and where each part ends."""
+    ends = np.fromiter(map(len, parts), np.int64, len(parts)).cumsum()
+    return np.frombuffer(b"".join(parts), np.uint8), ends
+
+
+def encoded(texts: Sequence[str]) -> list[bytes]:
+    return [text.encode("utf-8", _ERRORS) for text in texts]
+
+
+def _spaced(text: str, tokenizer: OfRawText) -> bytes:
+    """Bytes in which `next_word` finds the tokenizer's words."""
+    plain = tokenizer.fold(text)
+    return (
+        plain.lower() if plain.isascii() else " ".join(words(plain, tokenizer.punctuation))
+    ).encode()
+
+
+def scannable(texts: Sequence[str], tokenizer: OfRawText) -> tuple[np.ndarray, np.ndarray]:
+    """The same for each text, `joined`. Most texts need no more than lower case."""
+    parts = [text.encode("utf-8", _ERRORS).lower() for text in texts]
+    data, ends = joined(parts)
+    rows = np.empty(len(parts), np.int64)
+    if count := _find_unfolded(data, ends, _FOLDING, rows):
+        for row in rows[:count].tolist():
+            parts[row] = _spaced(texts[row], tokenizer)
+        return joined(parts)
+    return data, ends
+
+
+def scanned(texts: Sequence[str], tokenizer: OfRawText) -> Texts:
+    """`Texts.of` their words."""
+    return _numbered(
+        (scannable(own, tokenizer) for own in batches(texts)), KINDS[tokenizer.punctuation]
+    )
+
+
+def stretches(texts: Iterable[str]) -> Texts:
+    """`Texts.of` what lies between ASCII spaces."""
+    return _numbered((joined(encoded(batch)) for batch in batches(texts)), _IN_STRETCHES)
+
+
+def _numbered(texts: Iterable[tuple[np.ndarray, np.ndarray]], kinds: np.ndarray) -> Texts:
+    table, terms = KeyTable(), list[str]()
+    tokens, counts = [np.empty(0, np.int32)], [np.zeros(1, np.int64)]
+    for data, ends in texts:
+        keys, spans = np.empty(len(data), np.uint64), np.empty((len(data), 2), np.int64)
+        counts.append(np.empty(len(ends), np.int64))
+        found = _scan(data, ends, kinds, keys, spans, counts[-1])
+        tokens.append(table.number(keys[:found]))
+        whole, new = data.tobytes(), spans[first_places(tokens[-1], len(terms))].T.tolist()
+        terms += [whole[a:b].decode("utf-8", _ERRORS) for a, b in zip(*new, strict=True)]
+    return Texts(terms, np.concatenate(tokens), np.concatenate(counts).cumsum())
+
+
+def first_places(numbers: np.ndarray, known: int) -> np.ndarray:
+    """Where each number from `known` on first occurs, if they were dealt out in order."""
+    highest = np.maximum.accumulate(numbers)
+    return np.searchsorted(highest, np.arange(known, numbers.max(initial=-1) + 1, dtype=np.int32))
+
+
+def keys_of(strings: Sequence[str]) -> np.ndarray:
+    keys = np.empty(len(strings), np.uint64)
+    _hash_each(*joined(encoded(strings)), keys)
+    return keys
+
+
+@kernel(inline=True)
+def extended(key: Any, byte: Any) -> Any:
+    return (key ^ np.uint64(byte)) * _PRIME
+
+
+@kernel(inline=True)
+def next_word(data: Any, kinds: Any, at: int, end: int) -> Any:
+    """Its start, its end and its key. If no word is left, it is empty."""
+    while at < end and kinds[data[at]] == _GAP:
+        at += 1
+    start, key = at, EMPTY_KEY
+    if at < end and kinds[data[at]] != _LETTER:
+        key, at = extended(key, data[at]), at + 1
+        while at < end and data[at] == data[start] and kinds[data[at]] == _MARK:
+            at += 1
+        if at - start > 1:
+            start, key = at - 2, extended(key, data[start])
+        return start, at, key
+    while at < end:
+        byte = data[at]
+        if kinds[byte] != _LETTER and (
+            byte != _APOSTROPHE or at + 1 == end or kinds[data[at + 1]] != _LETTER
+        ):
+            break
+        key, at = extended(key, byte), at + 1
+    return start, at, key
+
+
+@kernel()
+def _scan(text: Any, ends: Any, by_byte: Any, keys: Any, spans: Any, counts: Any) -> int:
+    data, kinds = pointers((text, by_byte))
+    found, at = 0, np.int64(0)
+    for row in range(len(ends)):
+        before = found
+        while at < ends[row]:
+            start, at, key = next_word(data, kinds, at, ends[row])
+            if start < at:
+                keys[found], spans[found, 0], spans[found, 1] = key, start, at
+                found += 1
+        counts[row] = found - before
+    return found
+
+
+@kernel()
+def _hash_each(data: Any, ends: Any, keys: Any) -> None:
+    for row in range(len(ends)):
+        key = EMPTY_KEY
+        for at in range(ends[row - 1] if row else 0, ends[row]):
+            key = extended(key, data[at])
+        keys[row] = key
+
+
+@kernel()
+def _find_unfolded(text: Any, ends: Any, by_byte: Any, rows: Any) -> int:
+    data, folding = pointers((text, by_byte))
+    count = 0
+    for row in range(len(ends)):
+        run, last = np.int64(0), np.int64(0)
+        for at in range(ends[row - 1] if row else 0, ends[row]):
+            step = np.int64(folding[data[at]])
+            run, last = (run + step) * (step > 0), (last << 8 | data[at]) & 0xFFFFFFFF
+            if run >= 7 or last == 0x7777772E:  # "www."
+                rows[count], count = row, count + 1
+                break
+    return count

@@ -1,0 +1,126 @@
+"""Encoders: a made-up one in a folder, whose states are rows of a table, and the real MiniLM."""
+
+import json
+
+import numpy as np
+import pytest
+
+from termwise import TextClassifier, load_model
+from termwise.algorithms.embeddings.encoder import Encoder, is_encoder, load_encoder
+from termwise.cli.main import main
+from termwise.core.errors import InputError
+from termwise.methods.taught import Taught
+
+onnx = pytest.importorskip("onnx")
+pytest.importorskip("onnxruntime")
+
+# Each class has a hundred words. Only the encoder knows that they belong together.
+WORDS = [f"{first}{second}" for first in "abcdefghij" for second in "abcdefghijklmnopqrst"]
+STATES = np.random.default_rng(0).normal(size=(201, 8)).astype(np.float32)
+STATES[:200, 0] += np.where(np.random.default_rng(1).permutation(200) < 100, 2, -2)
+CLASS = STATES[:200, 0] > 0
+
+
+@pytest.fixture
+def encoder(tmp_path, monkeypatch):
+    monkeypatch.setattr(
+        "termwise.algorithms.embeddings.encoded_words.user_cache_path", tmp_path.joinpath
+    )
+    monkeypatch.chdir(tmp_path)
+    folder, make = tmp_path / "encoder", onnx.helper
+    folder.mkdir()
+    graph = make.make_graph(
+        [make.make_node("Gather", ["table", "input_ids"], ["states"])],
+        "lookup",
+        [make.make_tensor_value_info("input_ids", onnx.TensorProto.INT64, ["texts", "pieces"])],
+        [make.make_tensor_value_info("states", onnx.TensorProto.FLOAT, ["texts", "pieces", 8])],
+        [onnx.numpy_helper.from_array(STATES, "table")],
+    )
+    model = make.make_model(graph, opset_imports=[make.make_opsetid("", 13)], ir_version=8)
+    onnx.save(model, folder / "model.onnx")
+    vocabulary = {word: at for at, word in enumerate([*WORDS, "[UNK]"])}
+    pieces = {"type": "WordPiece", "vocab": vocabulary, "unk_token": "[UNK]"}
+    pieces |= {"continuing_subword_prefix": "##", "max_input_chars_per_word": 100}
+    tokenizer = {"version": "1.0", "pre_tokenizer": {"type": "BertPreTokenizer"}, "model": pieces}
+    (folder / "tokenizer.json").write_text(json.dumps(tokenizer))
+    return folder
+
+
+def made_up(rows, seed):
+    random, labels = np.random.default_rng(seed), np.arange(rows) % 2
+    return [" ".join(random.choice(np.compress(own == CLASS, WORDS), 3)) for own in labels], labels
+
+
+def test_rows_are_mean_or_first_states_in_the_texts_order(encoder):
+    texts, states = ["aa ab ac", "ad", "ae af ag"], [STATES[:3], STATES[3:4], STATES[4:7]]
+    for pooled in (lambda own: own.mean(axis=0), lambda own: own[0]):
+        expected = [pooled(own) / np.linalg.norm(pooled(own)) for own in states]
+        np.testing.assert_allclose(
+            load_encoder.__wrapped__(encoder).encode(texts), expected, atol=1e-6
+        )
+        (encoder / "1_Pooling").mkdir(exist_ok=True)
+        (encoder / "1_Pooling/config.json").write_text('{"pooling_mode_cls_token": true}')
+
+
+def test_a_student_and_word_vectors_both_learn_what_only_the_encoder_knows(encoder, monkeypatch):
+    few, (further, _), test = made_up(20, 0), made_up(600, 1), made_up(300, 2)
+    assert TextClassifier().fit(*few).score(*test) < 0.8
+    assert TextClassifier(teacher=encoder).fit(*few, unlabelled=further).score(*test) > 0.95
+    assert TextClassifier(vectors=encoder).fit(*few).score(*test) > 0.95
+    monkeypatch.delattr(Encoder, "encode")  # every word is in the cache by now
+    assert TextClassifier(vectors=encoder).fit(*few).score(*test) > 0.95
+
+
+def test_a_teacher_of_several_labels(encoder):
+    (texts, labels), (further, _), (new, truth) = made_up(30, 0), made_up(600, 1), made_up(300, 2)
+    model = TextClassifier(teacher=encoder).fit(texts, np.eye(2)[labels], unlabelled=further)
+    assert model.score(new, np.eye(2)[truth]) > 0.85
+
+
+def test_no_held_out_label_or_text_reaches_the_teacher(encoder, monkeypatch):
+    (texts, labels), (further, _), lessons, teach = (
+        made_up(40, 0),
+        made_up(100, 1),
+        [],
+        Taught.teach,
+    )
+
+    def watched(self, train, others, context):
+        lessons.append((set(train.raw), set(others.raw)))
+        return teach(self, train, others, context)
+
+    monkeypatch.setattr(Taught, "teach", watched)
+    unlabelled = [*further, *map(str.upper, texts)]
+    info = TextClassifier(teacher=encoder).fit(texts, labels, unlabelled=unlabelled).info_
+    assert [len(seen) for seen, _ in lessons] == [40 - info["test"]["rows"], 40]
+    assert all(others == set(further) for _, others in lessons)
+
+
+def test_the_command(encoder, capsys):
+    rows = zip(*made_up(20, 0), strict=True)
+    encoder.with_name("few.csv").write_text("text,label\n" + "".join(f"{a},{b}\n" for a, b in rows))
+    encoder.with_name("more.txt").write_text("\n".join(made_up(600, 1)[0]))
+    fit = ["fit", "few.csv", "--out=m.zip", "--teacher=encoder"]
+    assert main(fit) == 2
+    assert "--unlabelled" in capsys.readouterr().err
+    assert main([*fit, "--unlabelled=more.txt", "--vectors=encoder"]) == 0
+    texts, labels = made_up(300, 2)
+    assert np.mean(load_model("m.zip").predict(texts).astype(int) == labels) > 0.95
+
+
+def test_a_mistyped_file_is_not_sought_on_the_hub_and_a_broken_folder_is_named(encoder):
+    assert is_encoder("minilm") and is_encoder("intfloat/e5-small-v2") and is_encoder(encoder)
+    assert not any(map(is_encoder, ["data/glove.txt", "encoder/glove", "glove", "a/b/c", "."]))
+    (encoder / "model.onnx").write_text("no model")
+    with pytest.raises(InputError, match="encoder: cannot load"):
+        load_encoder(encoder)
+    (encoder / "model.onnx").unlink()
+    with pytest.raises(InputError, match=r"model\.onnx"):
+        load_encoder(encoder)
+
+
+def test_minilm_puts_like_sentences_together(mirror):
+    rows = load_encoder("minilm").encode(
+        ["A kitten sleeps.", "The cat naps.", "Taxes rose \ud800", ""]
+    )
+    assert rows.shape == (4, 384) and rows[0] @ rows[1] > 0.4 > rows[0] @ rows[2]

@@ -1,0 +1,51 @@
+# Today's wordsum against its peers, on data that it was not developed on: docs/classifier-study.md.
+study: classifier
+title: "wordsum against its peers, on held-out datasets"
+reproduces: classifier
+metric: macro_f1
+
+vectors:
+  minilm: minilm
+
+notes:
+  - >-
+    Every method goes through the steps of `termwise fit`, from raw text. Each peer picks one of eight
+    settings, and its thresholds for several labels, on 15% of the training rows, or by five-fold
+    cross-validation where labels are few. It is then fitted on all of them. wordsum picks nothing,
+    but mixes its parts on inner folds.
+  - >-
+    For macro F1, the SVM's grid has balanced class weights, and the logistic regressions always use
+    them. NBSVM and fastText have none.
+  - >-
+    Official validation parts count as training data. AMAZON, TWITTER and waimai have no test part, so
+    they get five stratified splits without exact duplicates, each testing a tenth.
+  - >-
+    Few labels are 20 examples a class, drawn five times. With several labels a text, common labels
+    get more. The other training texts are the teacher's unlabelled ones.
+  - >-
+    MiniLM is all-MiniLM-L6-v2 (Sentence Transformers, Apache 2.0), not fine-tuned. It is an English
+    model, so what uses it runs on the English sets alone. It stops after 128 word pieces, which cuts
+    most of OHSUMED's abstracts and many of AMAZON's reviews.
+
+comparison:
+  - &all
+    name: all-labels
+    tasks: &fixed [IRONY, OFFENSIVE, OHSUMED-all, UMSAB-english, UMSAB-french, UMSAB-hindi,
+                   UMSAB-italian, UMSAB-portuguese, UMSAB-spanish]
+    own_test: true
+    methods: [wordsum, char_svm, nbsvm, fasttext]
+    vectors: minilm
+  - &drawn {<<: *all, tasks: [AMAZON, TWITTER, WAIMAI], own_test: false, deduplicate: true}
+  - &english
+    <<: *all
+    tasks: [IRONY, OFFENSIVE, OHSUMED-all]
+    methods: &pretrained [wordsum_vectors, mean_vectors, minilm]
+  - &english-drawn {<<: *drawn, tasks: [AMAZON, TWITTER], methods: *pretrained}
+
+  - {<<: *all, name: few-labels, per_class: 20}
+  - {<<: *drawn, name: few-labels, per_class: 20}
+  - {<<: *english, name: few-labels, per_class: 20, methods: &taught [wordsum_vectors, wordsum_taught, mean_vectors, minilm]}
+  - {<<: *english-drawn, name: few-labels, per_class: 20, methods: *taught}
+
+  # Beside published figures. wordsum was developed on their other parts.
+  - {<<: *all, tasks: [EMOTION, GOEMOTIONS, CLINC150], methods: [wordsum, wordsum_vectors]}
