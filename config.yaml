@@ -32,7 +32,7 @@ linear:
     # `fair` scores one model, and validation data chooses among the values of C.
     protocol: fair
     tasks: [ROTTEN]
-    # wordsum is what `termwise fit` trains. It needs no scheme and no C.
+    # Here wordsum stands for its first recipe (docs/methods.md). It needs no scheme and no C.
     methods: [bow, lsa, elsa, wordsum]
     schemes: [tfidf]
     C: [0.01, 0.1, 1]

@@ -1,6 +1,9 @@
 import csv
 import io
+import json
 
+import numpy as np
+import pandas as pd
 import yaml
 
 
@@ -31,3 +34,35 @@ def test_a_contest_runs_beside_other_experiments_and_leaves_their_tables_alone(p
     assert "no results" not in project.read("report.html")
     for name in ("accuracy", "elsa_minus_lsa"):
         assert project.read(f"tables/{name}.md") == finished.read(f"tables/{name}.md")
+
+
+def test_a_comparison_of_several_labels_with_all_rows_and_with_few(empty):
+    random = np.random.default_rng(0)
+    for name in ("train", "test"):
+        sets = [[n for n in "abc" if random.random() < 0.4] for _ in range(150)]
+        texts = [
+            " ".join([*(n * 3 for n in own), *map(str, random.integers(99, size=4))])
+            for own in sets
+        ]
+        lines = (json.dumps({"text": t, "labels": own}) for t, own in zip(texts, sets, strict=True))
+        (empty.folder / f"{name}.jsonl").write_text("\n".join(lines))
+    data = {
+        "name": "own",
+        "path": "train.jsonl",
+        "test": "test.jsonl",
+        "text": "text",
+        "multi_label": True,
+    }
+    experiment = {"tasks": ["own"], "methods": ["wordsum", "char_svm"], "splits": 2}
+    study = {"study": "tiny", "metric": "macro_f1", "datasets": [data]}
+    study["comparison"] = [experiment, experiment | {"name": "few", "per_class": 8}]
+    (empty.folder / "study.yaml").write_text(yaml.safe_dump(study))
+    empty.run()
+    fits, compared, few = (
+        pd.read_csv(io.StringIO(empty.read(f"{name}.csv")))
+        for name in ("summary/contest_fits", "tables/comparison", "tables/few_labels")
+    )
+    assert fits.groupby("experiment").size().to_dict() == {"comparison": 2, "few": 4}
+    assert fits.query("experiment == 'few'")["train_size"].between(8, 24).all()
+    assert (compared["macro_f1"] > 95).all() and (few["own"] > 70).all()
+    assert "no results" not in empty.read("report.html")

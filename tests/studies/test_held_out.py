@@ -1,0 +1,80 @@
+"""The held-out study's tables and verdicts, from answers with a planted share of mistakes."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import yaml
+
+from termwise.core.workflow_files import workflow_root
+from termwise.experiments.cells import encode_answers
+from termwise.experiments.config import load_config, portable_settings
+from termwise.experiments.frames import write_frame
+from termwise.experiments.provenance import save_provenance
+from termwise.reporting.claims import judge
+from termwise.reporting.contest.f1_standings import F1Standings
+from termwise.reporting.page import findings_of
+from termwise.reporting.summary import Summary
+from termwise.statistics.metrics import metrics
+from termwise.studies.classifier_benchmark.held_out import GOALS, OPENING, held_out_sections
+from termwise.studies.classifier_benchmark.held_out_tables import SEVEN
+
+CONFIG = load_config(
+    yaml.safe_load((workflow_root() / "workflow/studies/classifier.yaml").read_bytes())
+)
+WRONG = {"wordsum": 0.1, "wordsum_taught": 0.3}  # the others have 0.2
+
+
+@pytest.fixture(scope="module")
+def summary(tmp_path_factory):
+    folder, random, scores, answers = (
+        tmp_path_factory.mktemp("study"),
+        np.random.default_rng(0),
+        [],
+        [],
+    )
+    for own in CONFIG["comparison"]:
+        seeds = 1 if own["own_test"] and "per_class" not in own else own["splits"]
+        for task, method, seed in pd.MultiIndex.from_product(
+            [own["tasks"], own["methods"], range(seeds)]
+        ):
+            shape = (400, 3) if task in ("OHSUMED-all", "GOEMOTIONS") else (400,)
+            truth = np.random.default_rng(1).random(shape) < 0.4
+            given = truth ^ (random.random(shape) < WRONG.get(method, 0.2))
+            truth, given = (a if a.ndim == 2 else a.astype(int) for a in (truth, given))
+            key = {"experiment": own["name"], "task": task, "method": method, "seed": seed}
+            scores.append(key | {"value": metrics(given, truth)["macro_f1"]})
+            answers.append(key | encode_answers(given, np.arange(400), truth))
+    scores = pd.DataFrame(scores).assign(split="test", metric="macro_f1", status="ok")
+    save_provenance(folder, {"config": portable_settings(CONFIG), "data": {}})
+    write_frame(folder / "scores.csv", scores)
+    write_frame(folder / "summary/contest_predictions.csv", pd.DataFrame(answers))
+    write_frame(folder / "summary/contest_fits.csv", scores.assign(settings=8, at_edge="C"))
+    return Summary(folder)
+
+
+def test_planted_gaps_give_their_verdicts(summary):
+    assert [judge(goal, summary).verdict for goal in GOALS] == ["holds", "fails", "holds"]
+    assert list(judge(GOALS[0], summary).without) == list(SEVEN)
+    assert len(findings_of(OPENING, summary)) == 4
+
+
+def test_six_languages_count_as_one_set(summary):
+    standings, scores = (
+        F1Standings(summary, few=False),
+        summary.rows("scores", experiment="all-labels"),
+    )
+    by_task = 100 * scores.groupby(["method", "task"])["value"].mean()
+    gaps = by_task["wordsum"] - by_task["nbsvm"]
+    expected = np.mean([gaps[tasks].mean() for tasks in SEVEN.values()])
+    assert standings.gap("wordsum", "nbsvm", list(SEVEN.values())).value == pytest.approx(
+        expected, 1e-5
+    )
+
+
+def test_every_table_is_filled(summary):
+    tables = {name: build(summary) for name, build in held_out_sections()[1].tables.items()}
+    assert len(tables["few_labels"].cells) == 8
+    assert tables["all_labels"].data.set_index("method")["mean of seven"].count() == 4
+    beside = tables["beside_published"].data.set_index(["task", "measure"])["wordsum"]
+    assert beside["CLINC150", "out-of-scope recall"] == pytest.approx(90, abs=5)
+    assert len(beside) == 6
