@@ -96,7 +96,7 @@ def describe(data: dict) -> Section:
         if peer in models
     ]
     goals += [
-        Goal("one text at a time", _PLAIN, 10, models[_PLAIN]["single"] / ours["single"]),
+        Goal("one text at a time", "none", 110, 1e6 * ours["single"], " µs", True),
         Goal("an exported model's first answer", "none", 0.3, package["seconds"], " s", True),
         Goal("an exported model, installed", "none", 100, package["megabytes"], " MB", True),
     ]

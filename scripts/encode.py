@@ -4,4 +4,7 @@ from termwise.text.corpus import load_corpus
 
 with running(snakemake) as job:
     corpus = load_corpus(*job.input)
-    save_encoded(job.output[0], corpus.raw or list(map(" ".join, corpus)))
+    if corpus.raw:
+        save_encoded(job.output[0], corpus.raw)
+    else:  # a contest, in the dataset's own tokens
+        save_encoded(job.output[0], list(map(" ".join, corpus)), most_pieces=128)

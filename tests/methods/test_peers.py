@@ -7,7 +7,7 @@ from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
-from termwise import Context
+from termwise import Context, TextClassifier
 from termwise.core.errors import InputError
 from termwise.core.files import save_arrays
 from termwise.experiments.inputs import TaskData
@@ -106,3 +106,14 @@ def test_the_ceiling_finds_each_documents_own_row(tmp_path):
     context = TaskData(corpus, None)._with_encoded(tmp_path / "rows.npz").context(0)
     predict = resolve("minilm").prepare(corpus.subset(TRAIN), context)({"C": 1}).predict
     assert list(predict(corpus.subset(TEST[::-1]))) == list(corpus.labels[TEST[::-1]])
+
+
+@pytest.mark.parametrize("method", ["nbsvm", "tfidf_svm", "char_svm"])
+def test_for_macro_f1_a_peer_is_shifted_as_wordsum_is(method):
+    """Of the texts with "maybe", 3 in 10 are of the rare class, and no others are."""
+    words = np.random.default_rng(0).integers(20, size=(3000, 3))
+    texts = [
+        f"{'maybe' if n < 300 else 'plain'} w{a} w{b} w{c}" for n, (a, b, c) in enumerate(words)
+    ]
+    model = TextClassifier(method, metric="macro_f1", test=False).fit(texts, [1] * 90 + [0] * 2910)
+    assert model.predict(texts[:300]).sum() > 100 > model.predict(texts[300:]).sum()

@@ -71,6 +71,12 @@ def test_a_student_and_word_vectors_both_learn_what_only_the_encoder_knows(encod
     assert TextClassifier(vectors=encoder).fit(*few).score(*test) > 0.95
 
 
+def test_held_out_rows_words_get_no_vector_that_new_words_would_lack(encoder, monkeypatch):
+    monkeypatch.setattr("termwise.algorithms.embeddings.encoded_words._MOST_WORDS", 1)
+    held_out = TextClassifier(vectors=encoder).fit(WORDS, CLASS).info_["test"]["model"]
+    assert held_out["accuracy"] < 0.75
+
+
 def test_a_teacher_of_several_labels(encoder):
     (texts, labels), (further, _), (new, truth) = made_up(30, 0), made_up(600, 1), made_up(300, 2)
     model = TextClassifier(teacher=encoder).fit(texts, np.eye(2)[labels], unlabelled=further)

@@ -94,7 +94,7 @@ def test_killed_runs_end_with_the_scores_of_an_unbroken_one(project, finished):
     shutil.rmtree(project.folder / "results")
     target = "results/tiny/scores.csv"
     for moment in ("rule split", "rule elsa", "rule slice"):
-        process = project.start(target)
+        process = project.start(target, "--printshellcmds")
         assert any(moment in line for line in process.stdout)
         os.killpg(process.pid, signal.SIGKILL)
         process.communicate()

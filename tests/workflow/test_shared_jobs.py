@@ -45,7 +45,7 @@ def test_experiments_share_a_job_and_report_their_own_splits(project):
     first = study["linear"][0] | {"methods": ["bow"], "schemes": ["none", "tfrf"]}
     study["linear"] = [first | {"name": "few"}, first | {"name": "many", "splits": 3}]
     (project.folder / "study.yaml").write_text(yaml.safe_dump(study))
-    assert project.run("results/tiny/scores.csv").count("rule bow:") == 1
+    assert project.run("results/tiny/scores.csv", "--printshellcmds").count("rule bow:") == 1
     scores = pd.read_csv(project.folder / "results/tiny/scores.csv")
     scores = scores.query("split == 'test' and metric == 'accuracy'")
     assert scores.groupby(["experiment", "scheme"])["seed"].agg(list).to_dict() == {

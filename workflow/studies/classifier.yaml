@@ -10,12 +10,11 @@ vectors:
 notes:
   - >-
     Every method goes through the steps of `termwise fit`, from raw text. Each peer picks one of eight
-    settings, and its thresholds for several labels, on 15% of the training rows, or by five-fold
-    cross-validation where labels are few. It is then fitted on all of them. wordsum picks nothing,
-    but mixes its parts on inner folds.
+    settings on 15% of the training rows, or by five-fold cross-validation where labels are few. It is
+    then fitted on all of them. wordsum picks none, but mixes its parts on inner folds.
   - >-
-    For macro F1, the SVM's grid has balanced class weights, and the logistic regressions always use
-    them. NBSVM and fastText have none.
+    For macro F1, held-out rows shift every method's margins towards the small classes. Thresholds for
+    several labels come from five folds.
   - >-
     Official validation parts count as training data. AMAZON, TWITTER and waimai have no test part, so
     they get five stratified splits without exact duplicates, each testing a tenth.
@@ -24,8 +23,8 @@ notes:
     get more. The other training texts are the teacher's unlabelled ones.
   - >-
     MiniLM is all-MiniLM-L6-v2 (Sentence Transformers, Apache 2.0), not fine-tuned. It is an English
-    model, so what uses it runs on the English sets alone. It stops after 128 word pieces, which cuts
-    most of OHSUMED's abstracts and many of AMAZON's reviews.
+    model, so what uses it runs on the English sets alone. It stops after 256 word pieces, its makers'
+    limit, which cuts the longer abstracts and reviews.
 
 comparison:
   - &all

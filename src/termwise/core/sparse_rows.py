@@ -33,9 +33,12 @@ class FewRows:
         self.data, self.indices = self.data[kept], self.indices[kept]
 
     def __matmul__(self, dense: np.ndarray) -> np.ndarray:
-        terms = (dense[self.indices].T * self.data).T
-        sums = np.zeros((self.shape[0], *dense.shape[1:]), terms.dtype)
-        np.add.at(sums, row_of_entries(self), terms)  # in SciPy's order, so to the same bits
+        sums = np.zeros((self.shape[0], *dense.shape[1:]), np.result_type(dense, self.data))
+        rows = row_of_entries(self)
+        for start in range(0, len(rows), _MOST_ENTRIES):
+            own = slice(start, start + _MOST_ENTRIES)
+            terms = (dense[self.indices[own]].T * self.data[own]).T
+            np.add.at(sums, rows[own], terms)  # in SciPy's order, so to the same bits
         return sums
 
 

@@ -15,14 +15,14 @@ def word_and_character_features() -> Any:
 
     return make_union(
         TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True, token_pattern=r"\w+"),
-        TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 5), sublinear_tf=True),
+        TfidfVectorizer(analyzer="char_wb", ngram_range=(1, 5), sublinear_tf=True),
     )
 
 
 class CharSvm(Method):
     info = Info(
         "word + character SVM",
-        "scikit-learn's LinearSVC on tf-idf of words, bigrams and runs of 2 to 5 characters.",
+        "scikit-learn's LinearSVC on tf-idf of words, bigrams and runs of 1 to 5 characters.",
     )
     several_labels = weighs = True
     grid = grid_of(balanced=(True, False), C=(0.03, 0.15, 0.7, 3))

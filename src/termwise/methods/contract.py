@@ -97,6 +97,7 @@ class Method(Declared):
     """
 
     default: Setting | None = None
+    heeds_metric = False  # else validation data shifts its model's `margins` to suit macro F1
     weighs = several_labels = saves_several_labels = False
     # The methods that stand in for it when `fit` is given vectors, or a teacher.
     with_vectors: str | None = None

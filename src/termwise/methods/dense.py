@@ -50,25 +50,17 @@ class OnFeatures(Method):
 
     def prepare(self, train: Corpus, context: Context) -> Callable[[Setting], Margins]:
         from sklearn.linear_model import LogisticRegression
-        from sklearn.utils.class_weight import compute_sample_weight
 
         features = standardized(self.features(train, context), train)
 
         def fit(setting: Setting) -> Margins:
             # A weight of C on every text is the penalty 1 / C, whose name varies with the version.
             weights = float(setting["C"]) * train.relative_weights().astype(float)
-            if _evens_classes(train, context):
-                weights *= compute_sample_weight("balanced", train.labels)
             model = LogisticRegression(max_iter=500)
             coef, intercept = fit_linear(model, features(train), train.truth, weights)
             return Margins(lambda texts: features(texts) @ coef + intercept)
 
         return fit
-
-
-def _evens_classes(train: Corpus, context: Context) -> bool:
-    """As wordsum does for macro F1. With several labels, the thresholds see to it."""
-    return context.metric == "macro_f1" and train.label_sets is None
 
 
 def standardized(features: Features, train: Texts) -> Features:

@@ -14,16 +14,18 @@ from termwise.core.errors import InputError
 from termwise.datasets.splits import known_rows
 from termwise.methods.contract import Context, Method
 from termwise.methods.evaluation import answered, rarely_found
-from termwise.methods.holdout import Rows, scores
+from termwise.methods.holdout import Rows, cross_validation, scores
 from termwise.methods.loading import missing_packages
 from termwise.methods.registry import resolve
 from termwise.methods.selection import (
     FAILURES,
+    Parts,
     Trial,
     best_trial,
     default_trial,
     fit_chosen,
     try_settings,
+    with_thresholds,
 )
 from termwise.methods.vectors import vectors_for
 from termwise.models.model import Model, answers, probabilities
@@ -128,10 +130,17 @@ class Training:
             for trial in try_settings(self.method, [self.rows.for_choosing()], self.context, True):
                 trials.append(trial)
                 bar.update()
-            self.chosen = best_trial(trials, self.metric)
+            self.chosen = with_thresholds(
+                self.method, self._folds, self.context, best_trial(trials, self.metric)
+            )
         except FAILURES as failure:
             raise InputError(f"{self.name}: {failure}") from failure
         return {**(self.chosen.scores or {}), "settings": _noted(self.chosen)}
+
+    def _folds(self) -> Parts:
+        return cross_validation(
+            self.rows.corpus.subset(known_rows(self.rows.split)), self.rows.seed
+        )
 
     def _threshold(self, precision: float) -> float:
         if not self.rows.can_hold_out:
@@ -170,7 +179,7 @@ class Training:
 
 def _noted(trial: Trial) -> dict[str, Any]:
     plain = {k: v.item() if isinstance(v, np.generic) else v for k, v in trial.setting.items()}
-    return {**plain, **({"scale": trial.scale} if trial.scale else {})}
+    return plain | {name: own for name in ("scale", "shift") if (own := getattr(trial, name))}
 
 
 def _coverage(vectors: Embedding, corpus: Corpus) -> float:

@@ -1,14 +1,15 @@
 """Choosing a method's setting on validation rows, and fitting it. No method scores itself."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from termwise.algorithms.elsa.checks import Diverged, NotConverged
-from termwise.algorithms.wordsum.table import sigmoid
+from termwise.algorithms.wordsum.table import per_class, sigmoid
 from termwise.methods.contract import Context, Fit, Method, Setting, Skip
+from termwise.methods.dense import Margins
 from termwise.models.linear import LinearScorer
 from termwise.models.model import Model, answers, predictions
 from termwise.models.scorer import Scorer
@@ -18,6 +19,8 @@ from termwise.text.corpus import Corpus, Texts
 
 FAILURES = (Diverged, NotConverged)
 _SCALES = np.geomspace(1 / 8, 8, 25)
+# Margins may be log odds, or several times smaller.
+_SHIFTS = (0, 0.03, 0.06, 0.12, 0.2, 0.35, 0.5, 0.75, 1)
 
 # Rows to fit, and rows to score.
 Parts = Sequence[tuple[Corpus, Corpus]]
@@ -32,6 +35,7 @@ class Trial:
     loss: float = 0.0  # settles ties
     scale: float | None = None  # of a linear model's margins, at which its probabilities fit best
     thresholds: Any = 0.5  # of each of several labels, for a model that has none of its own
+    shift: float = 0.0  # for macro F1: a class's margin loses this times the log of its size
 
 
 def prepared(method: Method, train: Corpus, context: Context, settings: Sequence[Setting]) -> Fit:
@@ -68,6 +72,23 @@ class _EachAgainstRest:
         return self.predict_proba(texts) >= self.thresholds
 
 
+def _shifted(model: Any, train: Corpus, shift: float) -> Model:
+    if not shift:
+        return model
+    losses = shift * np.log(np.bincount(train.labels))
+    if isinstance(model, LinearScorer):
+        return replace(model, intercept=(model.intercept - losses).astype(np.float32))
+    return Margins(lambda texts: per_class(model.margins(texts)) - losses)
+
+
+def _best_shift(models: list[tuple[Any, Texts]], parts: Parts, truth: np.ndarray) -> float:
+    margins = np.vstack([per_class(model.margins(texts)) for model, texts in models])
+    sizes = np.log(np.bincount(parts[0][0].labels))
+    return max(
+        _SHIFTS, key=lambda s: metrics((margins - s * sizes).argmax(axis=1), truth)["macro_f1"]
+    )
+
+
 def _lacks_thresholds(model: Model, corpus: Corpus) -> bool:
     return corpus.label_sets is not None and getattr(model, "thresholds", None) is None
 
@@ -90,11 +111,23 @@ def try_settings(
             cuts = best_cuts(shares, truth)[0]
             yield Trial(setting, metrics(shares >= cuts, truth), thresholds=cuts)
             continue
-        scores = metrics(
-            np.concatenate([answers(model, own, like) for model, own in models]), truth
-        )
-        is_judged = calibrate and truth.ndim == 1
-        yield Trial(setting, scores, *(_calibration(models, truth) if is_judged else ()))
+        is_plain = truth.ndim == 1
+        shifts = is_plain and context.metric == "macro_f1" and not method.heeds_metric
+        shifts = shifts and all(hasattr(model, "margins") for model, _ in models)
+        shift = _best_shift(models, parts, truth) if shifts else 0
+        found = [answers(_shifted(model, parts[0][0], shift), own, like) for model, own in models]
+        judged = _calibration(models, truth) if calibrate and is_plain else (0.0, None)
+        yield Trial(setting, metrics(np.concatenate(found), truth), *judged, shift=shift)
+
+
+def with_thresholds(
+    method: Method, parts: Callable[[], Parts], context: Context, trial: Trial
+) -> Trial:
+    """One validation part has too few texts of a rare label, so the chosen setting gets more."""
+    if np.isscalar(trial.thresholds):
+        return trial
+    (again,) = try_settings(method.but(grid=[trial.setting]), parts(), context, False)
+    return replace(trial, thresholds=again.thresholds)
 
 
 def best_trial(trials: Sequence[Trial], metric: str) -> Trial:
@@ -113,6 +146,7 @@ def fit_chosen(method: Method, train: Corpus, context: Context, trial: Trial) ->
     model = prepared(method, train, context, [trial.setting])(trial.setting)
     if _lacks_thresholds(model, train):
         return _EachAgainstRest(model, np.broadcast_to(trial.thresholds, len(train.classes)))
+    model = _shifted(model, train, trial.shift * hasattr(model, "margins"))
     return model.scaled(trial.scale) if trial.scale and isinstance(model, LinearScorer) else model
 
 

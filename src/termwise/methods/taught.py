@@ -43,11 +43,13 @@ class Taught(Wordsum):
 
 def _joined(train: Corpus, texts: Texts, given: np.ndarray) -> Corpus:
     """The labelled texts, then the others with the labels that they were given."""
+    from termwise.text.copies import near_copies
+
     index_of = {
         term: index for index, term in enumerate(dict.fromkeys([*train.terms, *texts.terms]))
     }
     tokens = np.array([index_of[term] for term in texts.terms], np.int32)[texts.tokens]
-    truth = np.concatenate([train.truth, given])
+    truth, raw = np.concatenate([train.truth, given]), [*train.raw, *texts.raw]
     return Corpus(
         list(index_of),
         np.append(train.tokens, tokens),
@@ -55,6 +57,7 @@ def _joined(train: Corpus, texts: Texts, given: np.ndarray) -> Corpus:
         train.classes,
         truth if truth.ndim == 1 else rarest_labels(truth),
         np.zeros(len(truth), bool),
+        groups=near_copies(raw) if len(raw) == len(truth) else None,
         label_sets=None if truth.ndim == 1 else truth,
         weights=np.append(train.relative_weights(), np.ones(len(texts))),
     )

@@ -39,11 +39,13 @@ def vectors_for(
         if (token := _token(word)) in row_of:
             # Of several spellings, the token's own wins, and else the first.
             row_of[token] = row if word == token else row_of[token]
-        elif token in own or (token and room):
-            row_of[token], room = row, room - (token not in own)
+        elif token in own or (token and len(row_of) < room):
+            row_of[token] = row
     if own.isdisjoint(row_of):
         raise InputError(f"{source if is_path else 'vectors'}: has a vector for none of the words")
-    return Embedding(list(row_of), embedding.vectors[list(row_of.values())], embedding.bits)
+    return Embedding(
+        list(row_of), embedding.vectors[list(row_of.values())], embedding.bits, general=room
+    )
 
 
 def _token(word: str) -> str:

@@ -23,7 +23,7 @@ _VECTORS = replace(_WORDS, vectors="required", unseen_words=True)
 
 
 class Wordsum(Method):
-    saves = several_labels = saves_several_labels = weighs = True
+    saves = several_labels = saves_several_labels = weighs = heeds_metric = True
     needs = _WORDS
     recipe = Recipe()
     # For the ablations: keywords of `mix_views`, and a change to the classifiers.
@@ -48,10 +48,15 @@ class Wordsum(Method):
         given = context.vectors if self.needs.vectors != "none" else None
         if given:
             # Words that only the vectors know get a weight too.
-            own = set(train.terms)
-            train = replace(train, terms=[*train.terms, *(w for w in given.words if w not in own)])
+            own, general = set(train.terms), dict.fromkeys(given.words[: given.general])
+            train = replace(train, terms=[*train.terms, *(w for w in general if w not in own)])
         design, exclusive = make_design(train, self.recipe), train.label_sets is None
-        vectors = given.aligned(design.terms) if given else None
+        vectors = None
+        if given:
+            # `terms` may list the words of held-out rows, which must fare as new words will.
+            is_known = np.bincount(train.tokens, minlength=len(design.terms)) > 0
+            vectors = given.aligned(design.terms)
+            vectors[~is_known & [term not in general for term in design.terms]] = 0
         views = training.usual_views(design, vectors, exclusive)
         views = self.change(views, design, vectors, context.seed) if self.change else views
         fits = fit_views(

@@ -382,7 +382,7 @@ def test_several_text_columns_are_joined(read):
 
 def test_a_test_file_may_have_one_class(tmp_path):
     (tmp_path / "test.csv").write_text("text,label\none thing,a\n")
-    data = read_labelled(tmp_path / "test.csv", ReadOptions(), learning=False)
+    data = read_labelled(tmp_path / "test.csv", ReadOptions(), classes=["a", "b"])
     assert (rows_of(data), data.notes) == ([("one thing", "a")], [])
 
 

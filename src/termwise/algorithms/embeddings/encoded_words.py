@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +13,7 @@ from platformdirs import user_cache_path
 from termwise.algorithms.embeddings.encoder import Encoder, load_encoder
 from termwise.algorithms.embeddings.store import Embedding
 from termwise.core.errors import InputError
-from termwise.core.files import file_sha256, load_arrays, save_arrays
+from termwise.core.files import load_arrays, save_arrays
 from termwise.text.folding import folded_word
 
 _FORMAT = ("encoded words", 1)
@@ -32,8 +32,8 @@ class EncodedWords(Embedding):
         return self.store.vectors(list(terms))
 
     def including(self, terms: Iterable[str]) -> "EncodedWords":
-        words = list(dict.fromkeys([*terms, *self.words]))
-        return EncodedWords(words, self.aligned(words), encoder=self.encoder, store=self.store)
+        words = list(dict.fromkeys([*self.words, *terms]))
+        return replace(self, words=words, vectors=self.aligned(words), general=len(self.words))
 
 
 def encoded_words(name: str | Path, threads: int = 1) -> EncodedWords:
@@ -55,9 +55,7 @@ class _Store:
     def __init__(self, encoder: Encoder) -> None:
         self._encoder, self._row_of = encoder, dict[str, int]()
         self._rows: np.ndarray = np.empty((0, 0))
-        self._path = (
-            user_cache_path("termwise") / "words" / f"{file_sha256(encoder.weights)[:16]}.npz"
-        )
+        self._path = user_cache_path("termwise") / "words" / f"{encoder.checksum()}.npz"
 
     def vectors(self, words: list[str]) -> np.ndarray:
         if not self._row_of.keys() >= set(words):

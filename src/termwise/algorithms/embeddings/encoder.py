@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +14,11 @@ import numpy as np
 from tqdm import tqdm
 
 from termwise.core.errors import InputError
-from termwise.core.files import PathLike, load_arrays, save_arrays
+from termwise.core.files import PathLike, file_sha256, load_arrays, save_arrays
 
 MINILM = "minilm"
 PACKAGES = ("huggingface_hub", "onnxruntime", "tokenizers")
-MOST_PIECES = 128
+MOST_PIECES = 256
 
 _MINILM = "Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9"
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
@@ -44,7 +45,7 @@ def is_encoder(name: Any) -> bool:
 @dataclass(frozen=True, eq=False)
 class Encoder:
     name: str
-    weights: Path
+    files: tuple[Path, ...]
     tokenizer: Any
     session: Any
     takes_first: bool  # the first piece's state stands for the text, and not the mean of all
@@ -65,6 +66,11 @@ class Encoder:
                     bar.update(len(batch) * length)
         found = np.concatenate(states)[np.argsort(np.concatenate(order))]
         return found / np.linalg.norm(found, axis=1, keepdims=True).clip(1e-12)
+
+    def checksum(self) -> str:
+        return sha256(str([*map(file_sha256, self.files), self.takes_first]).encode()).hexdigest()[
+            :16
+        ]
 
     def _pooled(self, ids: np.ndarray) -> np.ndarray:
         offered = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": 0 * ids}
@@ -97,18 +103,24 @@ def load_encoder(name: str | Path, threads: int = 1, most_pieces: int = MOST_PIE
         import onnxruntime
 
         find = _in_folder(name) if Path(name).expanduser().exists() else _on_hub(str(name))
-        weights, pooling = next(filter(None, map(find, _WEIGHTS)), None), None
+        place, weights = next(((own, path) for own in _WEIGHTS if (path := find(own))), ("", None))
         if not weights or not (vocabulary := find(_TOKENIZER)):
             raise InputError(
                 f"{name}: no encoder was found. It takes a folder, or a model on the Hugging Face "
                 f"hub that can be reached, with {_TOKENIZER} and {' or '.join(_WEIGHTS)}."
             )
-        if name != MINILM and (path := find(_POOLING)):
-            pooling = json.loads(path.read_bytes()).get("pooling_mode_cls_token")
+        # A large model keeps its weights beside its graph.
+        more, pooling = (
+            None if name == MINILM else find(own) for own in (f"{place}_data", _POOLING)
+        )
+        takes_first = bool(
+            pooling and json.loads(pooling.read_bytes()).get("pooling_mode_cls_token")
+        )
+        files = weights, vocabulary, *filter(None, [more])
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads, options.inter_op_num_threads = threads, 1
         session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
-        return Encoder(str(name), weights, _Pieces(vocabulary, most_pieces), session, bool(pooling))
+        return Encoder(str(name), files, _Pieces(vocabulary, most_pieces), session, takes_first)
     except ImportError as error:
         raise InputError(f"{name} needs {error.name}: pip install 'termwise[encoder]'") from None
     except InputError:
@@ -157,8 +169,8 @@ class Encoded:
     seconds: float
 
 
-def save_encoded(path: PathLike, texts: Sequence[str]) -> None:
-    loaded, start = load_encoder(MINILM, 1), time.process_time()
+def save_encoded(path: PathLike, texts: Sequence[str], most_pieces: int = MOST_PIECES) -> None:
+    loaded, start = load_encoder(MINILM, 1, most_pieces), time.process_time()
     rows = loaded.encode(texts)
     header = {"model": _MINILM[0], "seconds": time.process_time() - start}
     save_arrays(path, *_FORMAT, header, {"rows": rows})

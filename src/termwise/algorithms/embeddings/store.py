@@ -28,6 +28,7 @@ class Embedding:
     bits: int = 32
     counts: np.ndarray | None = None
     encoder: str | None = None  # that made them, and that can give any other word a vector
+    general: int | None = None  # so many words come first; the rest are there for some texts' sake
 
     def __post_init__(self) -> None:
         if self.vectors.ndim != 2 or len(self.vectors) != len(self.words):

@@ -12,16 +12,18 @@ _LISTED = 10
 _JOINT = re.compile(r"\s*[,;|]\s*")
 
 
-def fault_of(sizes: Counter[str]) -> str | None:
+def fault_of(sizes: Counter[str], several: bool) -> str | None:
     """Why no classifier can be fitted."""
     rows, alone = sizes.total(), sum(size == 1 for size in sizes.values())
     if not rows:
         cause = "no row has both a text and a label"
     elif len(sizes) == 1:
         cause = f"every row has the label {min(sizes)[:60]!r}, but a classifier needs two classes"
-    elif alone == rows <= _LISTED:
+    elif several and alone > max(rows / 2, _LISTED):
+        cause = f"{alone:,} of {len(sizes):,} labels occur only once, so these are not classes"
+    elif alone == rows <= _LISTED and not several:
         cause = f"each of the {rows} rows has its own label, so a classifier needs more rows"
-    elif alone == rows or alone > max(rows / 2, _LISTED):
+    elif not several and (alone == rows or alone > max(rows / 2, _LISTED)):
         cause = f"{alone:,} of {rows:,} rows have a label of their own, so these are not classes"
     elif len(sizes) > limits.CLASSES:
         cause = f"{len(sizes):,} classes are more than the limit of {limits.CLASSES:,}"

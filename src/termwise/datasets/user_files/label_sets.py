@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from termwise.core.errors import InputError
@@ -30,11 +30,32 @@ def items_of(cell: str) -> list[str] | None:
         return None
     with suppress(ValueError, RecursionError):
         if isinstance(items := json.loads(cell, parse_int=str, parse_float=str), list):
-            return [item for item in items if isinstance(item, str)]
+            return [
+                own if isinstance(own, str) else json.dumps(own) for own in items if own is not None
+            ]
     inside = "".join(filter(None, match.groups()))
-    if re.fullmatch(r"[\d\s]*", inside):
+    if re.fullmatch(r"[\d\s.]*", inside):
         return inside.split()
+    if re.fullmatch(r"[^'\"]*\]\s*\[[^'\"]*", inside):  # [Bug] [UI]
+        return re.split(r"\]\s*\[", inside)
     return [re.sub(r"\\(.)", r"\1", "".join(item)) for item in _ITEM.findall(inside)]
+
+
+def _is_flags(items: Sequence[str]) -> bool:
+    """Such a list speaks by position."""
+    return len(items) > 1 and set(items) <= {"0", "1", "0.0", "1.0", "true", "false"}
+
+
+def same_lists(cells: Iterable[str], classes: Sequence[str]) -> dict[str, str]:
+    """For each cell that lists several labels, the first spelling of that set. `classes` lead."""
+    first: dict[frozenset[str], str] = {}
+    for name in classes:
+        first.setdefault(frozenset(items_of(name) or name.split(", ")), name)
+    return {
+        cell: cell if cell in classes else first.setdefault(frozenset(items), str(cell))
+        for cell in dict.fromkeys(cells)
+        if 1 < len(set(items := items_of(cell) or [])) == len(items) and not _is_flags(items)
+    }
 
 
 def flag_columns(table: Table, rows: Sequence[Row], taken: Sequence[int]) -> list[int]:
@@ -75,6 +96,9 @@ def from_column(
     table: Table, rows: Sequence[Row], column: int, separator: str | None
 ) -> list[LabelSet]:
     found = [items_of(row.cell(column)) for row in rows]
+    lists = [items for items in found if items is not None]
+    if len(set(map(len, lists))) == 1 and all(map(_is_flags, lists)):
+        return [own and [str(at) for at, flag in enumerate(own) if flag in _YES] for own in found]
     plain = [row for row, items in zip(rows, found, strict=True) if items is None]
     separator = _NAMED.get(separator or "", separator) or _separator(table, plain, column)
     return [

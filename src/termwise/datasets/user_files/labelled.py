@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import chain, combinations
@@ -21,7 +21,12 @@ from termwise.datasets.user_files.classes import (
 from termwise.datasets.user_files.columns import find_label, find_texts, named_column
 from termwise.datasets.user_files.folders import Folder
 from termwise.datasets.user_files.grid import Row, is_filled
-from termwise.datasets.user_files.label_sets import flag_columns, from_column, from_flags, items_of
+from termwise.datasets.user_files.label_sets import (
+    flag_columns,
+    from_column,
+    from_flags,
+    same_lists,
+)
 from termwise.datasets.user_files.options import ReadOptions
 from termwise.datasets.user_files.source import open_source
 from termwise.datasets.user_files.table import Table, TextColumns, open_table
@@ -48,9 +53,10 @@ class Labelled:
         return Counter(one for own in labels for one in (own if isinstance(own, tuple) else [own]))
 
 
-def read_labelled(path: PathLike, options: ReadOptions, *, learning: bool = True) -> Labelled:
-    """The rows that have a text and a label. For `learning`, these must form classes."""
-    data = (_read_folder if Path(path).is_dir() else _read_table)(path, options)
+def read_labelled(path: PathLike, options: ReadOptions, classes: Sequence[str] = ()) -> Labelled:
+    """The rows that have a text and a label. They must form classes, unless those are known."""
+    is_folder, learning = Path(path).is_dir(), not classes
+    data = _read_folder(path, options) if is_folder else _read_table(path, options, classes)
     given = data.documents.labels
     spellings = set(chain.from_iterable(given) if options.multi_label else given)
     trimmed = {label: _trimmed(label) for label in spellings}
@@ -61,9 +67,9 @@ def read_labelled(path: PathLike, options: ReadOptions, *, learning: bool = True
     else:
         data.documents.labels = [trimmed[label] for label in given]
     sizes = data.sizes()
-    if (learning or not sizes) and (cause := fault_of(sizes)):
+    if (learning or not given) and (cause := fault_of(sizes, bool(options.multi_label))):
         flags = "--label" if sizes else "--text or --label"
-        advice = "" if Path(path).is_dir() else f" Is another {flags} meant?"
+        advice = "" if is_folder else f" Is another {flags} meant?"
         advice += " For several labels a text, give --multi-label." * bool(data.lists)
         raise InputError("\n".join([data.description, *data.notes, f"{cause}.{advice}"]))
     data.notes += spelling_notes({own: one for own, one in trimmed.items() if one})
@@ -71,6 +77,9 @@ def read_labelled(path: PathLike, options: ReadOptions, *, learning: bool = True
         data.notes += combination_notes(sizes, data.lists)
     elif learning and max(map(len, data.documents.labels)) < 2:
         data.notes.append("no row has several labels; if a sign parts them, give --label-separator")
+    if learning and isinstance(data.label_column, list):
+        unused = [name for name in data.label_column if _trimmed(name) not in sizes]
+        data.notes += [f"no row has the label {name!r}, so it is left out" for name in unused]
     if learning:
         data.notes += rare_notes(sizes)
     return data
@@ -87,14 +96,14 @@ def read_test_rows(
     """The columns that `learner` used come first, if no others are given and the file has them."""
     alike = replace(options, text=options.text or text_column, label=options.label or label_column)
     try:
-        test = read_labelled(path, alike, learning=False)
+        test = read_labelled(path, alike, list(classes))
     except InputError:
         if alike == options:
             raise
-        test = read_labelled(path, options, learning=False)
+        test = read_labelled(path, options, list(classes))
     labels = set(test.sizes())
     unseen = sorted(labels - set(classes))
-    if len(unseen) == len(labels):
+    if labels and len(unseen) == len(labels):
         raise InputError(
             f"{test.description}\n{path}: none of its labels, such as {unseen[0][:60]!r}, "
             f"occurs in {learner}. Is another --label meant?"
@@ -116,7 +125,7 @@ def _read_folder(path: PathLike, options: ReadOptions) -> Labelled:
     return data
 
 
-def _read_table(path: PathLike, options: ReadOptions) -> Labelled:
+def _read_table(path: PathLike, options: ReadOptions, classes: Sequence[str]) -> Labelled:
     with open_source(str(path)) as source:
         table = open_table(source, options, labelled=True)
         rows = [row for row in table.rows() if not row.is_empty]
@@ -139,7 +148,17 @@ def _read_table(path: PathLike, options: ReadOptions) -> Labelled:
     texts = TextColumns(
         table, roles["text"], tally, max(*roles["label"], *roles.get("weight", ()), -1)
     )
-    labels = _labels(data, table, rows, roles["label"], options)
+    labels: list[Any] = [row.cell(roles["label"][0]) for row in rows]
+    if len(roles["label"]) > 1:
+        labels = from_flags(table, rows, roles["label"])
+    elif options.multi_label:
+        labels = from_column(table, rows, roles["label"][0], options.label_separator)
+    else:
+        lists = same_lists(labels, classes)
+        labels, data.lists = (
+            [lists.get(cell, cell) for cell in labels],
+            set(map(_trimmed, lists.values())),
+        )
     lines = (row.line for row in rows)
     kept = _add_complete(data, zip(lines, map(texts.take, rows), labels, strict=True), tally)
     for column in roles.get("weight", ()):
@@ -169,24 +188,6 @@ def _find_roles(table: Table, rows: list[Row], options: ReadOptions) -> dict[str
 def _names(table: Table, columns: list[int]) -> str | list[str] | None:
     names = [table.names[column] for column in columns]
     return (names if len(names) > 1 else names[0]) if all(names) else None
-
-
-def _labels(
-    data: Labelled, table: Table, rows: list[Row], columns: list[int], options: ReadOptions
-) -> list[Any]:
-    if len(columns) > 1:
-        return from_flags(table, rows, columns)
-    if options.multi_label:
-        return from_column(table, rows, columns[0], options.label_separator)
-    cells = [row.cell(columns[0]) for row in rows]
-    # The order in a list makes no other class.
-    lists = {
-        cell: ", ".join(sorted(items))
-        for cell in set(cells)
-        if len(items := items_of(cell) or ()) > 1
-    }
-    data.lists = set(map(_trimmed, lists.values()))
-    return [lists.get(cell, cell) for cell in cells]
 
 
 def _weight(table: Table, row: Row, column: int) -> float:

@@ -29,6 +29,7 @@ from termwise.methods.selection import (
     default_trial,
     fit_chosen,
     try_settings,
+    with_thresholds,
 )
 from termwise.methods.vectors import vectors_for
 from termwise.models.model import Model, answers
@@ -143,6 +144,10 @@ def _run_split(
     if choosing:
         trials = list(try_settings(method, choosing, known.context, settings["as_fit"]))
         chosen = _choose(results, seed, trials, settings["metric"])
+    if len(choosing) == 1:
+        chosen = with_thresholds(
+            method, partial(cross_validation, known.corpus, seed), known.context, chosen
+        )
     searched = process_time()
     model = fit_chosen(method, known.corpus, known.context, chosen)
     fitted = process_time()
