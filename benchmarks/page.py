@@ -1,4 +1,4 @@
-"""The performance page, from the sections of a run."""
+"""A page of performance figures, from the sections of a run."""
 
 import textwrap
 from collections.abc import Mapping, Sequence
@@ -20,24 +20,28 @@ whole input with a tenth of it.
 _COMMANDS = """```sh
 make bench                    # every benchmark, each in its own process
 make bench BENCH="wmd scm"    # these again; the others keep their figures
-make bench BENCH=--redraw     # only the page, from results/benchmarks/
-make bench BENCH=--quick      # a check on tiny inputs, into results/benchmarks/quick/
+make bench BENCH=--redraw     # only the pages, from benchmarks/figures/
+make bench BENCH=--quick      # a check on tiny inputs, into results/benchmarks/
 ```"""
 _NEEDS = "The benchmarks need the [datasets](studies.md#data), and an idle machine."
 
 
 def draw(
-    sections: Mapping[str, Section], runs: Mapping[str, Mapping[str, Any]], missing: Sequence[str]
+    title: str,
+    sections: Mapping[str, Section],
+    runs: Mapping[str, Mapping[str, Any]],
+    missing: Sequence[str],
 ) -> str:
     """`sections` and their `runs` are keyed by benchmark; the `missing` ones have no figures."""
-    blocks = ["# Performance"]
+    blocks = [f"# {title}"]
     if any(run["quick"] for run in runs.values()):
         blocks.append("**A quick run on tiny inputs: these figures mean nothing.**")
     if goals := [goal for section in sections.values() for goal in section.goals]:
         blocks.append(table([_goal_row(goal) for goal in goals]))
     if missing:
         blocks.append(f"Not measured: {', '.join(f'`{name}`' for name in missing)}.")
-    blocks += [_INTRODUCTION, _KERNELS]
+    has_limits = any(goal.peer == "the machine's limit" for goal in goals)
+    blocks += [_INTRODUCTION, _KERNELS * has_limits]
     for section in sections.values():
         blocks += [f"## {section.title}", *section.blocks]
     blocks += ["## The run", *_describe_runs(runs), _NEEDS, _COMMANDS]

@@ -1,6 +1,6 @@
-"""Run the benchmarks, each in its own process, and write docs/performance.md.
+"""Run the benchmarks, each in its own process, and write their pages in docs/.
 
-A benchmark is a module in this folder, named in `NAMES`, with two functions:
+A benchmark is a module in this folder, named in `PAGES`, with two functions:
 
     measure(quick: bool) -> dict     the figures, as plain JSON data; `quick` asks for tiny inputs
     describe(data: dict) -> Section  the words and tables for those figures; it measures nothing
@@ -17,6 +17,7 @@ import subprocess
 import sys
 import time
 import traceback
+from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -28,23 +29,15 @@ from termwise.core.errors import InputError, unknown_choice
 from termwise.core.files import check_format, reading, write_text
 from termwise.experiments.provenance import environment
 
-NAMES = (
-    "elsa",
-    "wmd",
-    "term_matrix",
-    "scm",
-    "cbow",
-    "pipeline",
-    "wordsum",
-    "fitting",
-    "model_sizes",
-    "scaling",
-    "startup",
-)
+# The benchmarks of each page in docs/.
+PAGES = {
+    "performance.md": ("elsa", "wmd", "term_matrix", "scm", "cbow", "pipeline", "startup"),
+    "performance-wordsum.md": ("wordsum", "fitting", "model_sizes", "scaling"),
+}
+NAMES = [name for names in PAGES.values() for name in names]
 
 _HERE = Path(__file__).resolve().parent
-_RESULTS = _HERE.parent / "results" / "benchmarks"
-_PAGE = _HERE.parent / "docs" / "performance.md"
+_FIGURES, _QUICK = _HERE / "figures", _HERE.parent / "results" / "benchmarks"
 _FORMAT = ("benchmark", 1)
 _THREAD_SETTINGS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 
@@ -53,19 +46,20 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("names", nargs="*", help=f"some of {', '.join(NAMES)}; all by default")
     parser.add_argument("--quick", action="store_true", help="tiny inputs; leaves docs/ alone")
-    parser.add_argument("--redraw", action="store_true", help="only write the page again")
+    parser.add_argument("--redraw", action="store_true", help="only write the pages again")
     parser.add_argument("--child", action="store_true", help=argparse.SUPPRESS)
     args = parser.parse_args()
-    present = [name for name in NAMES if (_HERE / f"{name}.py").exists()]
-    for name in set(args.names) - set(present):
-        parser.error(unknown_choice("benchmark", name, present))
-    folder = _RESULTS / "quick" if args.quick else _RESULTS
+    for name in set(args.names) - set(NAMES):
+        parser.error(unknown_choice("benchmark", name, NAMES))
+    folder, docs = (_QUICK, _QUICK) if args.quick else (_FIGURES, _HERE.parent / "docs")
     if args.child:
         return measure(*args.names, folder, args.quick)
 
-    chosen = [] if args.redraw else args.names or present
+    chosen = [] if args.redraw else args.names or NAMES
     failed = [name for name in chosen if not run_apart(name, args.quick)]
-    failed += write_page(present, folder, folder / _PAGE.name if args.quick else _PAGE)
+    for page, names in PAGES.items():
+        if any((folder / f"{name}.json").exists() for name in names):
+            failed += write_page(names, folder, docs / page)
     if failed:
         sys.exit(f"Failed: {' '.join(failed)}. The others are kept; run these again by name.")
 
@@ -99,7 +93,7 @@ def _plain(value: Any) -> Any:
     return value.tolist()
 
 
-def write_page(names: list[str], folder: Path, page: Path) -> list[str]:
+def write_page(names: Sequence[str], folder: Path, page: Path) -> list[str]:
     """Draw every benchmark that has figures in `folder`. Returns those that could not be drawn."""
     sections, runs, failed = {}, {}, []
     for name in names:
@@ -115,7 +109,8 @@ def write_page(names: list[str], folder: Path, page: Path) -> list[str]:
                 failed.append(name)
     if not sections:
         raise InputError(f"{folder} holds no figures to draw, so {page} stays as it is")
-    write_text(page, draw(sections, runs, [name for name in names if name not in sections]))
+    title = page.stem.capitalize().replace("-", " of ")
+    write_text(page, draw(title, sections, runs, [name for name in names if name not in sections]))
     print(f"Wrote {page}")
     return failed
 

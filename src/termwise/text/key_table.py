@@ -48,7 +48,8 @@ def home_of(key: Any, mask: int) -> Any:
 @kernel(inline=True)
 def _place_of(slots: Any, mask: int, key: Any) -> Any:
     slot = home_of(key, mask)
-    while slots[2 * slot + 1] and slots[2 * slot] != key:
+    # One test for "empty or found", as the processor cannot foresee which it will be.
+    while min(slots[2 * slot + 1], slots[2 * slot] ^ key):
         slot = (slot + 1) & mask
     return 2 * slot
 

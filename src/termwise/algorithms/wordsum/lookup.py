@@ -88,23 +88,25 @@ def _add_up(text: Any, ends: Any, model: Any, scratch: Any, margins: Any, known:
             mask = 2 * mask + 1
         while True:
             start, at, key = next_word(data, kinds, at, ends[row])
+            # The table's rows arrive from memory while the rest of the text is read.
             if (size > 0 and start < at) or (edges and (size > 0 or start < at)):
-                size = _note(seen, mask, notes, size, _pair_key(last, key), at, at)
+                pair = _pair_key(last, key)
+                prefetch(listed, 2 * home_of(pair, listed_mask))
+                size = _note(seen, mask, notes, size, pair, at, at)
             if start == at:
                 break
+            prefetch(listed, 2 * home_of(key, listed_mask))
             size, last = _note(seen, mask, notes, size, key, start, at), key
-        # Each step has a loop of its own, so that the processor waits for several loads at once.
-        for own in range(0, size, _NOTED):
-            seen[notes[own + _SLOT]] = 0
-            prefetch(listed, 2 * home_of(np.uint64(notes[own + _KEY]), listed_mask))
         squares, used = 0.0, 0
         for own in range(0, size, _NOTED):
             count, start, stop = notes[own + _COUNT], notes[own + _START], notes[own + _STOP]
+            seen[notes[own + _SLOT]] = 0
             value = 1.0 if count == 1 else 1 + np.log(count)
             squares += value * value
             found = number_of(listed, listed_mask, np.uint64(notes[own + _KEY]))
+            prefetch(weights, found * outputs)
             rows[used], values[used], used = found, value, used + (found >= 0)
-            if found < 0 and start < stop:
+            if max(found, start - stop) < 0:
                 count = piece_keys(data, start, stop, shortest, longest, keys, spans, 0)
                 for piece in range(count):
                     prefetch(pieces, 2 * home_of(keys[piece], pieces_mask))
