@@ -242,6 +242,7 @@ class _Model:
             sampling.draw_targets(words[centres], settings.negative, noise, rng),
             rates.astype(np.float32),
             bool(settings.bits == 1),
+            bool(settings.threads > 1),
         )
 
     def finish(self) -> np.ndarray:

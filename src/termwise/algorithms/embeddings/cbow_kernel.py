@@ -14,7 +14,8 @@ from numba.core.cgutils import get_or_insert_function, voidptr_t
 from termwise.core.jit import kernel
 from termwise.core.simd import LANES, address, call, intrinsic, load, multiply_add, repeat, store
 
-_PREFETCH_LINES = 128
+# How far ahead rows are requested: by a thread alone, and where other threads write them too.
+_LINES_ALONE, _LINES_SHARED = 400, 128
 _CONTEXT_LEAD = 12  # Words; just beyond the default window.
 _SATURATION = np.float32(6)
 _SIGMOID_STEPS = 1024
@@ -28,17 +29,22 @@ _INTS = ir.VectorType(_INT, LANES)
 
 
 @intrinsic
-def _prefetch(_: Any, array: Any, offset: Any) -> Any:
-    """For writing, so that a line comes from another core's cache in one trip, not two."""
+def _prefetch(_: Any, array: Any, offset: Any, shared: Any) -> Any:
+    """A shared line is asked for writing, so that it leaves another core's cache in one trip.
+
+    Any other goes only to the second cache, which can wait for more lines at once than the first.
+    """
 
     def build(context: Any, builder: Any, _: Any, values: Any) -> Any:
         place = address(context, builder, array, values, voidptr_t)
-        for_writing, into_all_caches, as_data = _INT(1), _INT(3), _INT(1)
         signature = ir.FunctionType(ir.VoidType(), [voidptr_t, _INT, _INT, _INT])
         function = get_or_insert_function(builder.module, signature, "llvm.prefetch.p0")
-        builder.call(function, [place, for_writing, into_all_caches, as_data])
+        with builder.if_else(values[2]) as branches:
+            for branch, for_writing, nearness in zip(branches, (1, 0), (3, 2), strict=True):
+                with branch:
+                    builder.call(function, [place, _INT(for_writing), _INT(nearness), _INT(1)])
 
-    return types.void(array, types.intp), build
+    return types.void(array, types.intp, types.boolean), build
 
 
 @intrinsic
@@ -90,6 +96,7 @@ def update(
     targets: np.ndarray,
     rates: np.ndarray,
     one_bit: bool,
+    shared: bool = False,
 ) -> None:
     """Take one gradient step per centre word, in order.
 
@@ -101,7 +108,7 @@ def update(
     """
     width = len(live)
     words, draws = targets.shape
-    lead = 2 + _PREFETCH_LINES * LANES // width
+    lead = 2 + (_LINES_SHARED if shared else _LINES_ALONE) * LANES // width
     zero = repeat(np.float32(0))
     # The next context line to request. Requests are spread over the draws, as a burst would stall.
     coming = line = 0
@@ -131,23 +138,26 @@ def update(
         for k in range(draws):
             for _ in range(lines_per_draw):
                 if coming <= centre + _CONTEXT_LEAD and coming < len(text):
-                    _prefetch(context_table, text[coming] * width + line)
+                    _prefetch(context_table, text[coming] * width + line, shared)
                     line += LANES
                     if line == width:
                         coming, line = coming + 1, 0
             error = np.float32(k == 0) - _sigmoid(_total(products))
             skipped = k > 0 and targets[i, k] == targets[i, 0]
-            step = repeat(np.float32(0) if skipped else rates[i] * error)
+            step = repeat(rates[i] * error)
             row = targets[i, k] * width
             following = targets[i, k + (k + 1 < draws)] * width
             ahead = i * draws + k + lead
             later = targets.flat[ahead if ahead < targets.size else 0] * width
             products = zero
             for d in range(0, width, LANES):
-                _prefetch(centre_table, later + d)
-                mean, value = load(hidden, d), load(centre_table, row + d)
-                store(delta, d, multiply_add(step, _quantize(value, one_bit), load(delta, d)))
-                store(centre_table, row + d, multiply_add(step, mean, value))
+                _prefetch(centre_table, later + d, shared)
+                mean = load(hidden, d)
+                # A row that stays as it is need not be written back to memory.
+                if error and not skipped:
+                    value = load(centre_table, row + d)
+                    store(delta, d, multiply_add(step, _quantize(value, one_bit), load(delta, d)))
+                    store(centre_table, row + d, multiply_add(step, mean, value))
                 value = _quantize(load(centre_table, following + d), one_bit)
                 products = multiply_add(mean, value, products)
 
