@@ -18,8 +18,9 @@ notes:
     scores: 0.01 to 1 for tfidf, 0.1 to 10 for None, 1 to 100 for tfor and tfrf, and 1 to 10,000 for
     tfchi2 and tfig. So coarse a grid can still leave any method under-tuned.
   - >-
-    To save time, the fair test at 300 and 400 dimensions has three splits, and every method in it
-    goes without the least C, which on average validated worst at 200.
+    To save time, the fair test at 300 and 400 dimensions has three splits and four of the six
+    weightings: none, tfidf, tfig and tfor. Each has the C that did best on validation data at 200
+    dimensions for eLSA and for BOW; LSA's best there was at most 0.2 points better.
   - >-
     E5, E6, E8, E9, E12 to E17 and E19 are tested on at most CR, MR and TREC-DESC.
     Algorithm 2 makes four passes over CR and updates its SVD in batches of 64 documents. E18 and
@@ -73,10 +74,9 @@ linear:
   - {<<: *tuned, name: deduplicated, tasks: [MPQA], deduplicate: true}
 
   # E11, E20: the same at the thesis's other dimensions.
-  - &wider {<<: *tuned, name: wider, slice: further, dims: [300, 400], splits: 3, C: [0.1, 1]}
-  - {<<: *wider, schemes: [none], C: [1, 10]}
-  - {<<: *wider, schemes: [tfchi2, tfig], C: [100, 10000]}
-  - {<<: *wider, schemes: [tfor, tfrf], C: [10, 100]}
+  - &wider {<<: *tuned, name: wider, slice: further, dims: [300, 400], splits: 3, C: [0.1]}
+  - {<<: *wider, schemes: [none, tfor], C: [10]}
+  - {<<: *wider, schemes: [tfig], C: [10000]}
 
   # E1's control: one learned scale for all words.
   - &few

@@ -121,6 +121,7 @@ def _beats_bow(summary: Summary) -> Finding:
     best = max(fair, key=lambda dim: fair[dim].value)
     detail = (
         f"With C tuned, by dimensions: {listing({f'at {dim}': fair[dim] for dim in DIMS})}. "
+        "At 300 and 400, four of the six weightings run, each with one C. "
         f"Under the original protocol: {', '.join(f'{gap:+.2f}' for gap in original.values())}."
     )
     evidence = some(*map(above, fair.values()))
