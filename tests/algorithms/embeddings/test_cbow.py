@@ -33,7 +33,7 @@ def test_nearest_words_share_the_topic(monkeypatch, sentences, bits, threads, pa
 def test_threads_learn_every_word_once_and_share_no_centre_row(monkeypatch, sentences):
     monkeypatch.setattr(cbow_sampling, "_LEAST_PART_WORDS", 10)
     targets = defaultdict(list)
-    monkeypatch.setattr(cbow, "update", lambda *step: targets[get_ident()].extend(step[-3]))
+    monkeypatch.setattr(cbow, "update", lambda *step: targets[get_ident()].extend(step[-4]))
     train_cbow(sentences, threads=3, **SMALL)
     assert sum(map(len, targets.values())) == SMALL["epochs"] * sum(map(len, sentences))
     rows = sorted(np.unique(drawn).tolist() for drawn in targets.values())
@@ -66,7 +66,7 @@ def test_untrained_vectors_are_the_sum_of_two_uniform_tables():
 
 def test_learning_rate_falls_linearly_to_its_floor(monkeypatch):
     rates = []
-    monkeypatch.setattr(cbow, "update", lambda *arguments: rates.extend(arguments[-2]))
+    monkeypatch.setattr(cbow, "update", lambda *arguments: rates.extend(arguments[-3]))
     train_cbow([["a"] * 100] * 200, epochs=2, subsample=0)
     expected = np.maximum(0.05 * (1 - np.arange(40_000) / 40_000), 0.000005)
     np.testing.assert_allclose(rates, expected, rtol=1e-6)
