@@ -90,8 +90,14 @@ def _faster(summary: Summary) -> Finding:
         )
         for scm in (REGULARIZED[1], WITH_BUILDING)
     )
+    total, total_including = (
+        "; ".join(f"{name} {seconds[peer] / seconds[scm]:,.0f}" for peer, name in peers.items())
+        for scm in (REGULARIZED[1], WITH_BUILDING)
+    )
     detail = (
-        f"Times as fast as WMD by {without}. Counting the time to build SCM's matrix: {including}. "
+        f"As geometric means over the datasets, times as fast as WMD by {without}. Counting the "
+        f"time to build SCM's matrix: {including}. By total times, in which the largest dataset "
+        f"weighs most: {total}; and with the building, {total_including}. "
         "The pruned search returns WMD's exact neighbours. The slides mention no pruning."
     )
     return Finding(original, original > _SPEED_RATIO, speed_up(summary, PYEMD), evidence, detail)

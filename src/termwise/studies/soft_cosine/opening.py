@@ -48,10 +48,13 @@ def opening(claims: Mapping[str, Claim]) -> Opening:
         )
 
     def over_tfidf(summary: Summary) -> str:
-        return (
+        sentence = (
             f"Regularized SCM's accuracy is {in_words(found(claims['S11'], summary).fair)} that of "
-            f"tf-idf cosine, which uses no word vectors{in_brackets(claims['S11'], summary)}."
+            "tf-idf cosine, which uses no word vectors"
         )
+        flips = judge(claims["S11"], summary).flips.items()
+        others = (f"; without {name}, it is {in_words(own.fair)} it" for name, own in flips)
+        return f"{sentence}{''.join(others)}."
 
     def over_wmd(summary: Summary) -> str:
         lead = found(claims["S2"], summary)
@@ -71,7 +74,8 @@ def opening(claims: Mapping[str, Claim]) -> Opening:
             for scm in (REGULARIZED[1], WITH_BUILDING)
         )
         return (
-            f"It is about {pyemd} times as fast as WMD by the slides' library, PyEMD (claimed: "
+            f"On a typical dataset, it is about {pyemd} times as fast as WMD by the "
+            "slides' library, PyEMD (claimed: "
             f"over 10,000), {every_pair} times as fast as our solver on every pair, and {pruned} "
             "times as fast as our exact pruned search; counting the building of SCM's matrix, "
             f"these become {counted[0]}, {counted[1]} and {counted[2]}."
