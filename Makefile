@@ -6,13 +6,13 @@ PINS ?= $(if $(findstring Darwin x86_64,$(shell uname -sm)),,envs/pins.txt)
 INSTALL = $(VENV)/bin/python -m pip install --quiet $(if $(PINS),--constraint $(PINS)) --editable
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 
-.PHONY: study thesis soft-cosine soft-cosine-quick beyond classifier docs install test lint bench test-slurm test-conda
+.PHONY: study thesis soft-cosine soft-cosine-quick beyond classifier search docs install test lint bench test-slurm test-conda
 
 study: $(VENV)/.installed
 	$(VENV)/bin/python -m snakemake --cores $(CORES)
 
 # A long one first says how long it will take.
-thesis soft-cosine soft-cosine-quick beyond classifier: $(VENV)/.installed
+thesis soft-cosine soft-cosine-quick beyond classifier search: $(VENV)/.installed
 	$(VENV)/bin/python -m snakemake --cores $(CORES) --configfile workflow/studies/$@.yaml
 
 # Copies the reference results into the README and the manual.

@@ -19,6 +19,7 @@ include: "workflow/rules/linear.smk"
 include: "workflow/rules/embeddings.smk"
 include: "workflow/rules/knn.smk"
 include: "workflow/rules/contest.smk"
+include: "workflow/rules/search.smk"
 include: "workflow/rules/report.smk"
 
 
@@ -27,6 +28,7 @@ rule all:
     default_target: True
     input:
         rules.report.output,
+        rules.runs.output if plan.rankings else [],
 
 
 rule fetch:

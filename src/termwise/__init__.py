@@ -1,4 +1,4 @@
-"""Fast, readable text classifiers. The names in `__all__` are the whole public surface."""
+"""Fast, readable text classifiers and search. The names in `__all__` are the whole public surface."""
 
 from importlib import import_module
 from typing import Any
@@ -29,6 +29,8 @@ _MODULE_OF = {
     "Corpus": "text.corpus",
     "Scheme": "algorithms.weighting.schemes",
     "load_model": "models.file",
+    "SearchIndex": "methods.search_index",
+    "load_index": "methods.search_index",
 }
 __all__ = list(_MODULE_OF)
 

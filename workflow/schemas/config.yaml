@@ -6,7 +6,7 @@ properties:
   study: {$ref: name.yaml, default: study, not: {enum: [cache, reference, redrawn]}}
   title: {type: string, default: ""}
   notes: {type: array, items: {type: string}, default: []}
-  reproduces: {enum: [nothing, thesis, soft-cosine, beyond, classifier], default: nothing}
+  reproduces: {enum: [nothing, thesis, soft-cosine, beyond, classifier, search], default: nothing}
   seed: {type: integer, minimum: 0, maximum: 1000000000, default: 0}
   metric: {enum: [accuracy, macro_f1], title: metric, default: accuracy}
   code_folder: {type: string, default: .}
@@ -35,4 +35,6 @@ properties:
   knn: {type: array, items: {$ref: knn.yaml}, default: []}
   contest: {type: array, items: {$ref: contest.yaml}, default: []}
   comparison: {type: array, items: {$ref: comparison.yaml}, default: []}
+  collections: {type: array, items: {$ref: collection.yaml}, default: []}
+  search: {type: array, items: {$ref: search.yaml}, default: []}
   wmd_cap: {type: number, minimum: 0, default: 400}

@@ -33,6 +33,14 @@ _EXAMPLES = {
         "termwise compare reviews.csv --vectors glove.txt --seeds 10 --out comparison",
         "termwise compare train.csv --test test.csv --methods nbsvm,mine.py:model --out comparison",
     ),
+    "index": (
+        "termwise index articles.csv --vectors minilm --out articles.index",
+        "termwise index faq.xlsx --text Frage --id Nr --language german --out faq.index",
+    ),
+    "search": (
+        "termwise search articles.index 'kitten lifespan'",
+        "termwise search articles.index --queries queries.csv --top 100 --trec --out run.txt",
+    ),
     "methods": ("termwise methods",),
     "run": (
         "termwise run --cores 2",
@@ -47,7 +55,7 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
         return argparse.Namespace(command="run", arguments=list(arguments[1:]))
     parser = argparse.ArgumentParser(
         prog="termwise",
-        description="Fit, use and compare fast, readable text classifiers.",
+        description="Fast, readable text classifiers and search.",
         **_examples([examples[0] for examples in _EXAMPLES.values()]),
     )
     parser.add_argument("--version", action="version", version=f"termwise {__version__}")
@@ -58,6 +66,8 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
         ("evaluate", "score a model on labelled text that it was not fitted on", _evaluate),
         ("export", "write a model as a small package that predicts without termwise", _export),
         ("compare", "compare methods on labelled text, in a report", _compare),
+        ("index", "make texts searchable", _index),
+        ("search", "find an index's best texts for a query, and say which words matched", _search),
         ("methods", "list the methods that fit, compare and studies take", lambda parser: None),
         ("run", "run the study workflow in this folder", _run),
     ):
@@ -178,6 +188,48 @@ def _compare(parser: argparse.ArgumentParser) -> None:
     )
     _training(parser)
     _reading(parser, labelled=True)
+
+
+def _index(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("data", metavar="DATA", help="a table, plain lines, or a folder with a file per text")
+    add("--out", required=True, metavar="INDEX", help="the index file to write")
+    add(
+        "--vectors",
+        metavar="NAME",
+        help="word vectors, by which similar words match too: minilm, en_core_web_lg or a file",
+    )
+    add(
+        "--method",
+        type=_method,
+        default="soft_bm25",
+        metavar="NAME",
+        help="soft_bm25, soft_bm25_no_feedback, bm25, tfidf or scm "
+        "(default: soft_bm25, which is BM25 without --vectors)",
+    )
+    add(
+        "--language",
+        type=str.lower,
+        default="english",
+        metavar="NAME",
+        help="of the stems, such as german; or none (default: english)",
+    )
+    add("--cores", type=_number(1), default=_cores(), metavar="N", help="default: all")
+    add("--id", metavar="COL", help="default: a column such as `id`, or else the row's number")
+    _reading(parser, labelled=False)
+
+
+def _search(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("index", metavar="INDEX", help="a file from `termwise index`")
+    add("query", nargs="*", metavar="QUERY", help="default: one a line, from standard input")
+    add("--queries", dest="data", metavar="FILE", help="a table or plain lines; hits come as CSV")
+    add("--top", "-k", type=_number(1), default=10, metavar="K", help="hits a query (default: 10)")
+    add("--out", metavar="FILE", help="default: standard output")
+    add("--jsonl", action="store_true", help="write JSON Lines, as for an --out ending in .jsonl")
+    add("--trec", action="store_true", help="write a TREC run: only ids and scores, far faster")
+    add("--id", metavar="COL", help="of the queries (default: as for `termwise index`)")
+    _reading(parser, labelled=False)
 
 
 def _run(parser: argparse.ArgumentParser) -> None:

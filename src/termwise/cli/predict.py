@@ -5,29 +5,26 @@ import sys
 from argparse import Namespace
 from collections import deque
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, closing, nullcontext
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from typing import IO, cast
 
 from termwise.cli.answers import Layout, csv_text
-from termwise.cli.arguments import check_output, check_standard_output, read_options
+from termwise.cli.arguments import check_standard_output, read_options
+from termwise.cli.output import flush, names_json_lines, opened
 from termwise.cli.terminal import counting, tell
 from termwise.core.errors import InputError
-from termwise.core.files import atomic_write
 from termwise.datasets.user_files.folders import Folder
 from termwise.datasets.user_files.tally import counted
 from termwise.datasets.user_files.unlabelled import TextReader
 from termwise.models.file import load_model
 from termwise.models.text_model import TextModel
 
-_JSON_LINES = (".jsonl", ".ndjson")
-
 
 def execute(given: Namespace) -> int:
     inputs = given.model, 0 if given.data == "-" else given.data
-    check_standard_output(*inputs)
-    output = _output(given.out, inputs)
+    output = opened(given.out, inputs)
     model = load_model(given.model)
     options = read_options(given)
     if given.data == "-" and sys.stdin and sys.stdin.isatty():
@@ -53,20 +50,10 @@ def execute(given: Namespace) -> int:
     layout = Layout(threshold, top, given.explain, bool(files), several)
     if taken := kept.keys() & {*layout.names, "top"}:
         raise InputError(f"--keep: the output has a column {min(taken)!r}; give this one's number")
-    is_json = given.jsonl or (given.out or "").lower().endswith(_JSON_LINES)
+    is_json = given.jsonl or names_json_lines(given.out)
     with closing(batches), output as out:
         _write(out, model, batches, kept, files, layout, is_json)
     return 0
-
-
-def _output(out: str | None, inputs: tuple[str | int, ...]) -> AbstractContextManager[IO[bytes]]:
-    if out is None or out in ("-", "/dev/stdout"):
-        return nullcontext(sys.stdout.buffer)
-    target = Path(out)
-    if target.is_fifo() or target.is_char_device():
-        return target.open("wb")
-    check_output(out, *inputs)
-    return atomic_write(target)
 
 
 def _write(
@@ -85,18 +72,13 @@ def _write(
         decisions = model._decide(texts, layout.explain, layout.top, layout.threshold)
         cells = {name: [own.popleft() for _ in texts] for name, own in kept.items()}
         names = [next(files) for _ in texts] if files else []
-        _flush(out, header + formatted(decisions, cells, names))
+        flush(out, header + formatted(decisions, cells, names))
         header, unknown = "", unknown + decisions.unknown
         unsure += layout.labels(decisions).count(None) if layout.threshold else 0
-    _flush(out, header)
+    flush(out, header)
     if unknown:
         tell(f"{counted(unknown, 'row')} without any known word, given the model's default label")
     if unsure:
         tell(
             f"{counted(unsure, 'row')} below the threshold {layout.threshold:.4g}, left unlabelled"
         )
-
-
-def _flush(out: IO[bytes], text: str) -> None:
-    out.write(text.encode(errors="backslashreplace"))
-    out.flush()

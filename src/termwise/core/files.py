@@ -5,6 +5,7 @@ import io
 import json
 import math
 import os
+import struct
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
@@ -25,6 +26,9 @@ _HEADER = "header.json"
 _ARRAY_HEADER_BYTES = 1 << 14
 _ALWAYS_UNPACKED_BYTES = 1 << 24
 _HIGHEST_PACKING = 200
+_ALIGNMENT = 64
+# Of a member's entry without its name: the fixed part, the ZIP64 field and our padding's own head.
+_ENTRY_BYTES = 30, 20, 4
 
 
 @contextmanager
@@ -71,18 +75,23 @@ def save_arrays(
     version: int,
     header: Mapping[str, Any],
     arrays: Mapping[str, np.ndarray],
+    mappable: bool = False,
 ) -> None:
     """Write an `.npz` with a JSON header. Equal content gives equal bytes."""
     with atomic_write(path) as file, zipfile.ZipFile(file, "w") as archive:
         described = {"format": kind, "version": version, **header}
         archive.writestr(zipfile.ZipInfo(_HEADER), json.dumps(described))
         for name, array in arrays.items():
-            with archive.open(zipfile.ZipInfo(f"{name}.npy"), "w", force_zip64=True) as member:
+            entry = zipfile.ZipInfo(f"{name}.npy")
+            if mappable:
+                gap = -(file.tell() + sum(_ENTRY_BYTES) + len(entry.filename)) % _ALIGNMENT
+                entry.extra = struct.pack("<HH", 0xFFFF, gap) + bytes(gap)
+            with archive.open(entry, "w", force_zip64=True) as member:
                 np.lib.format.write_array(member, np.asarray(array), allow_pickle=False)
 
 
 def load_arrays(
-    path: PathLike, kind: str, version: int
+    path: PathLike, kind: str, version: int, mapped: bool = False
 ) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
     """Read the header and arrays of a `kind` file of at most this format `version`."""
     with reading(path, kind), zipfile.ZipFile(path) as archive:
@@ -92,7 +101,8 @@ def load_arrays(
             header = json.loads(member.read(archive.getinfo(_HEADER).file_size))
         check_format(path, header, kind, version)
         names = (name for name in archive.namelist() if name != _HEADER)
-        return header, _Arrays(path, {name[:-4]: _read_array(archive, name) for name in names})
+        arrays = {name[:-4]: _read_array(archive, name, mapped) for name in names}
+        return header, _Arrays(path, arrays)
 
 
 def _check_packing(path: PathLike, archive: zipfile.ZipFile) -> None:
@@ -107,20 +117,35 @@ def _check_packing(path: PathLike, archive: zipfile.ZipFile) -> None:
         )
 
 
-def _read_array(archive: zipfile.ZipFile, name: str) -> np.ndarray:
+def _read_array(archive: zipfile.ZipFile, name: str, mapped: bool) -> np.ndarray:
     npy = np.lib.format
     # NumPy allocates whatever a header claims, before it reads the first value.
     with archive.open(name) as member:
         start = io.BytesIO(member.read(_ARRAY_HEADER_BYTES))
     is_first_version = npy.read_magic(start) == (1, 0)
     read_header = npy.read_array_header_1_0 if is_first_version else npy.read_array_header_2_0
-    shape, _, dtype = read_header(start)
+    shape, is_by_columns, dtype = read_header(start)
     size = archive.getinfo(name).file_size - start.tell()
     is_hollow = math.prod(filter(None, shape)) > max(size, _ALWAYS_UNPACKED_BYTES)
     if is_hollow or math.prod(shape) * dtype.itemsize != size:
         raise ValueError(f"{name} claims {dtype} of shape {shape}, but holds {size:,} bytes")
+    if mapped and not is_by_columns and (content := _mapped(archive, name)) is not None:
+        return np.frombuffer(content[start.tell() :], dtype).reshape(shape)
     with archive.open(name) as member:
         return npy.read_array(member, allow_pickle=False)
+
+
+def _mapped(archive: zipfile.ZipFile, name: str) -> np.ndarray | None:
+    """A member's bytes, checked and left in the file. None if a user has zipped it anew."""
+    entry, whole = archive.getinfo(name), np.memmap(str(archive.filename), np.uint8, "r")
+    start = entry.header_offset + _ENTRY_BYTES[0]
+    start += sum(struct.unpack("<HH", whole[start - 4 : start].tobytes()))
+    if entry.compress_type != zipfile.ZIP_STORED or start % _ALIGNMENT:
+        return None
+    content = whole[start : start + entry.file_size]
+    if zlib.crc32(content.data) != entry.CRC:
+        raise ValueError(f"{name} fails its checksum")
+    return content
 
 
 class _Arrays(dict[str, np.ndarray]):

@@ -42,6 +42,14 @@ def study_datasets(config: Mapping[str, Any]) -> dict[str, Entry]:
             "options": options,
             "credit": f"Your own data, read from {Path(own['path']).name}.",
         }
+    for own in config.get("collections", ()):
+        datasets[own["name"]] = {
+            **{key: own[key] for key in ("path", "queries", "judgements") if key in own},
+            "reader": "tables",
+            "parts": ["test"],
+            "options": {key: own[key] for key in ("text", "id") if key in own},
+            "credit": f"Your own collection, read from {Path(own['path']).name}.",
+        }
     return datasets
 
 
@@ -53,8 +61,17 @@ def tasks_of(datasets: Mapping[str, Entry]) -> dict[str, tuple[str, str | None]]
     """Task -> its dataset, and the class that stands against the rest, if any."""
     tasks: dict[str, tuple[str, str | None]] = {}
     for name, entry in datasets.items():
-        if not entry.get("unlabelled"):
+        if not entry.get("unlabelled") and "parts" not in entry:
             tasks[name] = (name, None)
         if entry.get("one_against_rest"):
             tasks.update({f"{name}-{label}": (name, label) for label in entry["classes"]})
     return tasks
+
+
+def search_tasks_of(datasets: Mapping[str, Entry]) -> dict[str, tuple[str, str]]:
+    """Task -> its collection, and the part of its queries. The first part needs no suffix."""
+    return {
+        f"{name}-{part}" if at else name: (name, part)
+        for name, entry in datasets.items()
+        for at, part in enumerate(entry.get("parts", ()))
+    }

@@ -9,16 +9,18 @@ import yaml
 from termwise.algorithms.weighting.schemes import scheme_of
 from termwise.core.errors import InputError
 from termwise.core.workflow_files import workflow_root
-from termwise.datasets.catalog import builtin_datasets, files_by_name, tasks_of
+from termwise.datasets.catalog import builtin_datasets, files_by_name, search_tasks_of, tasks_of
 from termwise.experiments.validation import load_schema, validated
 from termwise.methods.knn import Knn
-from termwise.methods.registry import resolve
+from termwise.methods.registry import resolve, retriever_named
 
 Config = dict[str, Any]
 
-EXPERIMENT_KINDS = ("linear", "knn", "contest", "comparison")
+EXPERIMENT_KINDS = ("linear", "knn", "contest", "comparison", "search")
 # These say where and how much to run, and change no result.
 _LOCAL_KEYS = ("mirror", "only", "reference", "code_folder")
+_LATER_KEYS = ("contest", "comparison", "search", "collections")
+PATH_KEYS = ("path", "test", "queries", "judgements")
 
 
 def load_config(given: Mapping[str, Any], files: Sequence[str | Path] = ()) -> Config:
@@ -44,12 +46,13 @@ def portable_settings(config: Config) -> Config:
     settings = {key: value for key, value in config.items() if key not in _LOCAL_KEYS}
     settings["vectors"] = sorted(config["vectors"])
     settings["originals"] = sorted(config["originals"])
-    settings["datasets"] = [
-        own | {key: Path(own[key]).name for key in ("path", "test") if key in own}
-        for own in config["datasets"]
-    ]
+    for kind in ("datasets", "collections"):
+        settings[kind] = [
+            own | {key: Path(own[key]).name for key in PATH_KEYS if key in own}
+            for own in config[kind]
+        ]
     # Slices from before these keys existed must still merge with new ones.
-    return {k: v for k, v in settings.items() if v or k not in ("contest", "comparison")}
+    return {k: v for k, v in settings.items() if v or k not in _LATER_KEYS}
 
 
 def _choices(config: Mapping[str, Any]) -> dict[str, list[str]]:
@@ -58,8 +61,10 @@ def _choices(config: Mapping[str, Any]) -> dict[str, list[str]]:
     vectors = _names(config.get("vectors"))
     return {
         "dataset": [*tasks_of(builtin), *own],
+        "collection": [*search_tasks_of(builtin), *_names(config.get("collections"))],
+        "paraphrases": [name for name, own in builtin.items() if own.get("paraphrases")],
         "file": list(files_by_name(builtin)),
-        "stand-in": [name for name, entry in builtin.items() if "stand_in" in entry],
+        "stand-in": [name for name, entry in builtin.items() if "original_reader" in entry],
         "vectors": vectors,
         "embedding": [*_names(config.get("embeddings")), *vectors],
     }
@@ -76,10 +81,11 @@ def _names(declared: object) -> list[str]:
 def _check_across_keys(config: Config, source: str) -> None:
     if not any(config[key] for key in EXPERIMENT_KINDS):
         raise InputError(
-            f"{source}: no experiment: fill `comparison`, `contest`, `linear` or `knn`"
+            f"{source}: no experiment: fill `comparison`, `contest`, `linear`, `knn` or `search`"
         )
     builtin = builtin_datasets()
-    datasets = [*{*builtin, *tasks_of(builtin)}, *_names(config["datasets"])]
+    datasets = [*{*builtin, *tasks_of(builtin), *search_tasks_of(builtin)}]
+    datasets += _names([*config["datasets"], *config["collections"]])
     embeddings = [*_names(config["embeddings"]), *config["vectors"]]
     for key, names in (("datasets", datasets), ("embeddings", embeddings)):
         if repeated := {name for name in names if names.count(name) > 1}:
@@ -135,6 +141,8 @@ def check_method(name: str, kind: str, experiment: Mapping[str, Any], folder: st
     method = resolve(name, kind, folder)
     if kind == "knn" and not isinstance(method, Knn):
         raise InputError(f"{name} is no kNN method; list it under `linear` or `comparison`")
+    if kind == "search":
+        retriever_named(name, folder)
     if kind != "knn" and method.needs.vectors == "required" and "vectors" not in experiment:
         raise InputError(f"{name} needs the key `vectors`")
     if method.needs.unlabelled and "per_class" not in experiment:

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from termwise.experiments.config import EXPERIMENT_KINDS
 from termwise.experiments.plan import Plan
 from termwise.experiments.provenance import FILE_NAME, load_provenance
 
@@ -12,8 +13,9 @@ def expected_duration(plan: Plan, reference: Path, cores: int) -> str:
     if not folders or not all((folder / FILE_NAME).exists() for folder in folders):
         return ""
     records = [load_provenance(folder) for folder in folders]
-    experiments = ("linear", "knn", "contest", "comparison")
-    if not any(all(r["config"].get(k, []) == plan.config[k] for k in experiments) for r in records):
+    if not any(
+        all(r["config"].get(k, []) == plan.config[k] for k in EXPERIMENT_KINDS) for r in records
+    ):
         return ""
     jobs = {name: job["cpu_seconds"] for record in records for name, job in record["jobs"].items()}
     minutes = sum(jobs.values()) / 60

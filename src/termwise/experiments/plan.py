@@ -14,7 +14,7 @@ from termwise.core.user_code import is_address
 from termwise.core.workflow_files import readable_by_snakemake
 from termwise.datasets.catalog import files_by_name, study_datasets, tasks_of
 from termwise.datasets.pretrained import catalog_entry
-from termwise.experiments.config import Config, portable_settings
+from termwise.experiments.config import PATH_KEYS, Config, portable_settings
 from termwise.methods.contract import Method
 from termwise.methods.registry import address_of, resolve
 
@@ -36,6 +36,7 @@ class Plan:
         self.mirror = config["mirror"] or os.environ.get("TERMWISE_MIRROR")
         self.slices: dict[str, list[tuple[str, dict[str, Any]]]] = {}
         self.described: dict[str, dict[str, Any]] = {}
+        self.rankings: dict[str, str] = {}  # a TREC run's place in the study, and its cached file
         self.used_datasets: set[str] = set()
         self.training_runs: dict[str, int] = {}  # of each embedding that has several
         self._settings: dict[str, dict[str, Any]] = {}
@@ -66,18 +67,18 @@ class Plan:
         entry = self.datasets[dataset]
         if "path" in entry:
             return [
-                _existing(entry[key], f"dataset {dataset}")
-                for key in ("path", "test")
-                if key in entry
+                _existing(entry[key], f"dataset {dataset}") for key in PATH_KEYS if key in entry
             ]
         return [f"{CACHE}/downloads/{file['name']}" for file in entry["files"]]
 
     def corpus(self, dataset: str) -> str:
+        folder = "corpora/own" if self.datasets[dataset]["reader"] == "table" else "corpora"
+        return f"{CACHE}/{folder}/{self.dataset_key(dataset)}.npz"
+
+    def dataset_key(self, dataset: str) -> str:
         entry = self.datasets[dataset]
         content = {key: entry[key] for key in entry if key not in ("credit", "stand_in")}
-        key = self.key(dataset, content | {"sources": self.sources(dataset)})
-        folder = "corpora/own" if entry["reader"] == "table" else "corpora"
-        return f"{CACHE}/{folder}/{key}.npz"
+        return self.key(dataset, content | {"sources": self.sources(dataset)})
 
     def splits(
         self, task: str, kind: str, count: int, deduplicate: bool = False, draws: bool = False

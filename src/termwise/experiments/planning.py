@@ -11,6 +11,7 @@ from termwise.experiments.contest.plan import add_contest_jobs
 from termwise.experiments.linear.plan import add_linear_jobs
 from termwise.experiments.neighbors.plan import add_knn_jobs
 from termwise.experiments.plan import Plan
+from termwise.experiments.search.plan import add_search_jobs
 
 
 def plan_study(given: Mapping[str, Any], files: Sequence[str | Path] = ()) -> Plan:
@@ -19,6 +20,7 @@ def plan_study(given: Mapping[str, Any], files: Sequence[str | Path] = ()) -> Pl
     add_knn_jobs(plan)
     for place in ("contest", "comparison"):
         add_contest_jobs(plan, place)
+    add_search_jobs(plan)
     for name in plan.config["only"]:
         if name not in plan.slices:
             whole = plan_study({**given, "only": []}, files)

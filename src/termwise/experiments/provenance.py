@@ -82,7 +82,10 @@ def trace(outputs: Iterable[str]) -> dict[str, Any]:
             continue
         seen.add(path)
         name = path.removeprefix("results/cache/")
-        if name.startswith(("corpora/", "vectors/", "embeddings/")) and Path(path).exists():
+        if (
+            name.startswith(("corpora/", "collections/", "vectors/", "embeddings/"))
+            and Path(path).exists()
+        ):
             # The key of a user's file hashes its path, which differs between machines.
             portable = name if name.startswith("embeddings/") else name.rsplit("-", 1)[0]
             inputs[portable] = file_sha256(path)

@@ -2,7 +2,8 @@
 
 from termwise.core.errors import InputError, unknown_choice
 from termwise.core.user_code import is_address
-from termwise.methods.contract import Method
+from termwise.methods.contract import Method, Retriever
+from termwise.methods.knn import Knn
 from termwise.methods.loading import load_method
 
 # Each is `file:object` in this folder. Tables list methods in this order.
@@ -72,6 +73,17 @@ METHODS = {
     "scm_quant_ortho": "orthogonalized:QUANT",
     "scm_signs_ortho": "orthogonalized:SIGNS",
     "scm_shuffled": "orthogonalized:SHUFFLED",
+    "soft_bm25": "stem_search:SOFT_BM25",
+    "soft_bm25_no_feedback": "stem_search:NO_FEEDBACK",
+    "bm25_stems": "stem_search:BM25",
+    "bm25_rm3": "relevance_model:Rm3",
+    "tfidf_stems": "stem_search:TFIDF",
+    "scm_stems": "stem_search:SOFT_COSINE",
+    "scm_stems_dense": "dense_search:DENSE_SOFT_COSINE",
+    "wmd_stems": "dense_search:Wmd",
+    "lsa_stems": "dense_search:Lsa",
+    "mean_vector_cosine": "dense_search:MEAN_VECTOR",
+    "minilm_cosine": "dense_search:EncoderCosine",
 }
 
 # Under these keys of a study file, a few names mean what they do in that study's source.
@@ -81,6 +93,8 @@ _LOCAL_NAMES = {
     "linear": _AS_STUDIED,
     "contest": _AS_STUDIED,
     "knn": {"bow": "cosine_counts", "scm": "scm_dense", "wmd": "wmd_counts"},
+    "search": {name: f"{name}_stems" for name in ("bm25", "tfidf", "scm", "lsa", "wmd")}
+    | {"scm_dense": "scm_stems_dense", "minilm": "minilm_cosine"},
 }
 # So that the methods which they hide have a name there too.
 _SECOND_NAMES = {f"fit_{name}": name for name in (*_AS_STUDIED, "scm", "wmd")}
@@ -95,7 +109,7 @@ def registered_name(name: str, place: str = "") -> str:
 def address_of(name: str, place: str = "") -> str:
     if is_address(name):
         return name
-    if name not in NAMES:
+    if registered_name(name, place) not in METHODS:
         own = "Your own is file.py:object or package.module:object."
         raise InputError(f"{unknown_choice('method', name, METHODS)} {own}")
     return f"termwise.methods.{METHODS[registered_name(name, place)]}"
@@ -104,3 +118,10 @@ def address_of(name: str, place: str = "") -> str:
 def resolve(name: str, place: str = "", folder: str = ".") -> Method:
     """A built-in method by its name, or the user's by its address."""
     return load_method(address_of(name, place), folder)
+
+
+def retriever_named(name: str, folder: str = ".") -> Retriever:
+    method = resolve(name, "search", folder)
+    if not isinstance(method, Knn):
+        raise InputError(f"{name} is a classifier, and cannot search")
+    return method.retriever

@@ -168,15 +168,15 @@ def found(claim: Claim, summary: Summary) -> Finding:
     return finding
 
 
-def in_words(gap: Estimate) -> str:
+def in_words(gap: Estimate, digits: int = 2) -> str:
     """A difference in points, to stand between the names of two methods."""
     if isnan(gap.value):
         raise NoResults("a fit failed")
     if gap.low <= 0 <= gap.high:
-        return f"not clearly apart ({gap.text()} points) from"
+        return f"not clearly apart ({gap.text(digits)} points) from"
     size = gap.scaled(-1 if gap.value < 0 else 1)
-    interval = "" if isnan(size.low) else f" [{size.low:.2f}, {size.high:.2f}]"
-    return f"{size.value:.2f} points{interval} {'below' if gap.value < 0 else 'above'}"
+    interval = "" if isnan(size.low) else f" [{size.low:.{digits}f}, {size.high:.{digits}f}]"
+    return f"{size.value:.{digits}f} points{interval} {'below' if gap.value < 0 else 'above'}"
 
 
 def in_brackets(claim: Claim, summary: Summary) -> str:

@@ -7,10 +7,12 @@ from termwise.reporting.comparison import comparison_section, macro_f1, shares_s
 from termwise.reporting.data_section import data_section
 from termwise.reporting.linear.outline import linear_section
 from termwise.reporting.neighbors.outline import knn_section
+from termwise.reporting.search import search_section
 from termwise.reporting.section import Section
 from termwise.studies.classifier_benchmark.held_out import few_labels_section, held_out_sections
 from termwise.studies.classifier_benchmark.outline import contest_sections
 from termwise.studies.elsa_thesis.outline import thesis_sections
+from termwise.studies.search_benchmark.outline import search_study_sections
 from termwise.studies.soft_cosine.outline import paper_sections
 
 
@@ -20,6 +22,10 @@ def sections_of(config: Mapping[str, Any]) -> list[Section]:
         sections += thesis_sections()
     if config["reproduces"] == "soft-cosine":
         sections += paper_sections(config)
+    if config["reproduces"] == "search":
+        return [*search_study_sections(), data_section()]
+    if config.get("search"):
+        sections.append(search_section(config))
     if config.get("contest"):
         sections += contest_sections(config)
     if config["reproduces"] == "classifier":

@@ -64,13 +64,13 @@ def folded_word(word: str) -> str | None:
 
     Several entries may give one token. Prefer the one that equals it, and else the first.
     """
-    spelling = _respelt(word)
+    spelling = respelt(word)
     return spelling if spelling in words(spelling) else None
 
 
 def folded_text(text: str) -> str:
     """Blind to case, HTML and optional marks, and with stand-ins for addresses."""
-    text = _respelt(text)
+    text = respelt(text)
     # Each test is many times as fast as the search that it spares.
     if "/" in text or "@" in text or "www." in text:
         text = _with_addresses(text, "\n ")
@@ -101,7 +101,8 @@ def _address(part: str) -> str:
     return _USER.sub(f" {USER} ", _EMAIL.sub(f" {EMAIL} ", part)) if "@" in part else part
 
 
-def _respelt(text: str) -> str:
+def respelt(text: str) -> str:
+    """Blind to case, HTML and optional marks."""
     if "<" in text:
         text = _TAG.sub(" ", text)
     if "&" in text:

@@ -69,7 +69,7 @@ def scannable(texts: Sequence[str], tokenizer: OfRawText) -> tuple[np.ndarray, n
     return data, ends
 
 
-def scanned(texts: Sequence[str], tokenizer: OfRawText) -> Texts:
+def scanned(texts: Iterable[str], tokenizer: OfRawText) -> Texts:
     """`Texts.of` their words."""
     return _numbered(
         (scannable(own, tokenizer) for own in batches(texts)), KINDS[tokenizer.punctuation]

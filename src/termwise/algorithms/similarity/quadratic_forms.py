@@ -22,6 +22,11 @@ def compressed(matrix: Any, dtype: Any = np.float32) -> Compressed:
     return matrix.indptr.astype(np.int64), indices, np.ascontiguousarray(matrix.data, dtype)
 
 
+def soft_squares(X: sparse.csr_array, S: Any, threads: int = 1) -> np.ndarray:
+    """x'Sx for each row. It is quickest if common terms come first."""
+    return quadratic_forms(compressed(X), fold(compressed(S), S.shape[0], threads), threads)
+
+
 def restrict(S: Any, terms: Any) -> sparse.csc_array:
     """`S[terms][:, terms]` as float32, reading only the columns of these distinct `terms`."""
     S, terms = checked_matrix("S", S).tocsc(), np.array(terms, np.int64)

@@ -7,6 +7,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from termwise.core.errors import InputError
 from termwise.datasets.user_files.arriving import STANDARD_INPUT, Arriving
@@ -87,14 +88,19 @@ class TextReader:
                 return (line.rstrip("\r\n") for line in source.lines(encoding))
         return self._table_texts(source)
 
+    def _columns(self, table: Any) -> tuple[list[int], list[tuple[int, deque[str]]]]:
+        """Those of the text; and those to keep, each with the place for its cells."""
+        from termwise.datasets.user_files.columns import find_texts, named_column
+
+        columns = find_texts(table, self.options.texts, fitted=self._fitted)
+        return columns, [(named_column(table, "--keep", n), own) for n, own in self.kept.items()]
+
     def _table_texts(self, source: Source) -> Iterator[str]:
         # Imported here and below, so that a line of plain text does not wait for them.
-        from termwise.datasets.user_files.columns import find_texts, named_column
         from termwise.datasets.user_files.table import TextColumns, open_table
 
         table = open_table(source, self.options, [*self._fitted, *self.kept])
-        columns = find_texts(table, self.options.texts, fitted=self._fitted)
-        kept = [(named_column(table, "--keep", name), own) for name, own in self.kept.items()]
+        columns, kept = self._columns(table)
         self.tell(table.describe(text=columns))
         tally = Tally(table.grid.unit)
         texts = TextColumns(table, columns, tally)

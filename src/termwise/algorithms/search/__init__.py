@@ -1,0 +1,1 @@
+"""Search through an inverted index."""

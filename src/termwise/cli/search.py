@@ -1,0 +1,76 @@
+"""`termwise search`."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from termwise.cli import hits
+from termwise.cli.arguments import read_options
+from termwise.cli.output import flush, names_json_lines, opened
+from termwise.cli.terminal import tell
+from termwise.core.errors import InputError
+from termwise.datasets.trec_runs import run_lines
+from termwise.methods.search_index import load_index
+
+_HITS_PER_BATCH = 20_000
+_WORDS_NAMED = 20
+
+
+def execute(given: Namespace) -> int:
+    if given.query and given.data:
+        raise InputError("give a QUERY or --queries, not both")
+    is_json = given.jsonl or names_json_lines(given.out)
+    if is_json and given.trec:
+        raise InputError("--trec writes no JSON Lines")
+    output = opened(given.out, (given.index, given.data or 0))
+    index, unknown, lost = load_index(given.index), dict[str, None](), 0
+    is_table = not (is_json or given.trec) and bool(given.data or given.out)
+    layout = hits.as_jsonl if is_json else hits.as_csv if is_table else hits.as_text
+    with output as out:
+        header = hits.csv_header(index) * is_table
+        for ids, queries in _batches(given):
+            scores, indices = index._search(queries, given.top)
+            if given.trec:
+                flush(out, run_lines(ids, index.ids, scores, indices, index.method))
+            else:
+                found = map(hits.found, [index] * len(ids), ids, queries, scores, indices)
+                flush(out, header + "".join(map(layout, found)))
+            header, lost = "", lost + int((indices[:, 0] < 0).sum())
+            unknown |= dict.fromkeys(index.unknown_words("\n".join(queries)))
+            if not given.data:
+                _report(unknown, lost, True)
+                unknown, lost = {}, 0
+        flush(out, header)
+    _report(unknown, lost, False)
+    return 0
+
+
+def _batches(given: Namespace) -> Iterator[tuple[Sequence[str], Sequence[str]]]:
+    """Of ids, and their queries."""
+    if given.query:
+        yield ["1"], [" ".join(given.query)]
+    elif given.data not in (None, "-"):
+        from termwise.datasets.user_files.searchable import read_searchable
+
+        own = read_searchable(Path(given.data), read_options(given), given.id, tell, queries=True)
+        size = max(1, _HITS_PER_BATCH // given.top)
+        for start in range(0, len(own.ids), size):
+            yield own.ids[start : start + size], own.texts[start : start + size]
+    elif sys.stdin is None:
+        raise InputError("standard input is closed; give a QUERY or --queries")
+    else:
+        if sys.stdin.isatty():
+            tell("type one query a line, and end with Ctrl-D")
+        for number, line in enumerate(sys.stdin.buffer, 1):
+            yield [str(number)], [line.decode("utf-8-sig", "replace").strip()]
+
+
+def _report(unknown: dict[str, None], lost: int, is_single: bool) -> None:
+    if words := list(unknown):
+        more = f" and {len(words) - _WORDS_NAMED:,} more" * (len(words) > _WORDS_NAMED)
+        tell(f"unknown, so left out: {', '.join(words[:_WORDS_NAMED])}{more}")
+    if lost:
+        tell(
+            f"no text matches {'the query' if lost == 1 and is_single else f'{lost:,} of the queries'}"
+        )

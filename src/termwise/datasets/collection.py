@@ -1,0 +1,35 @@
+"""Documents, queries and the judgements between them."""
+
+from dataclasses import dataclass, field
+
+from termwise.core.files import PathLike, load_arrays, save_arrays
+
+_FORMAT = ("collection", 1)
+
+Judgements = dict[str, dict[str, float]]  # query -> document -> grade; above 0 is relevant
+
+
+@dataclass(eq=False)
+class Collection:
+    """Texts go by their ids. `parts`, such as `test`, each judge some of the queries."""
+
+    documents: dict[str, str] = field(default_factory=dict)
+    queries: dict[str, str] = field(default_factory=dict)
+    parts: dict[str, Judgements] = field(default_factory=dict)
+    # A query ranks only its judged documents, which stand in the order that it came with.
+    reranking: bool = False
+
+    def judge(self, part: str, query: str, document: str, grade: float) -> None:
+        self.parts.setdefault(part, {}).setdefault(query, {})[document] = grade
+
+    def texts(self) -> list[str]:
+        """The documents, then the queries."""
+        return [*self.documents.values(), *self.queries.values()]
+
+
+def save_collection(path: PathLike, collection: Collection) -> None:
+    save_arrays(path, *_FORMAT, {"collection": vars(collection)}, {})
+
+
+def load_collection(path: PathLike) -> Collection:
+    return Collection(**load_arrays(path, *_FORMAT)[0]["collection"])

@@ -1,0 +1,99 @@
+"""The built-in collections' files. workflow/datasets.yaml names each one's reader."""
+
+import json
+import re
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from defusedxml import ElementTree
+
+from termwise.datasets.archives import read_members
+from termwise.datasets.catalog import Entry
+from termwise.datasets.collection import Collection
+from termwise.datasets.user_files.judged import read_own_collection, read_tables
+
+Reader = Callable[[Entry, Sequence[Path]], Collection]
+
+
+def _lines(path: Path) -> list[str]:
+    """Some texts hold characters at which `splitlines` would cut."""
+    return [own.rstrip("\r") for own in path.read_bytes().decode("utf-8-sig").split("\n") if own]
+
+
+def _beir(entry: Entry, paths: Sequence[Path]) -> Collection:
+    return read_tables(paths[0], paths[1], dict(zip(entry["parts"], paths[2:], strict=True)))
+
+
+def _records(content: bytes) -> Iterator[str]:
+    """The title and text of each record in SMART's format."""
+    for record in re.split(r"(?m)^\.I .*\n", content.decode().replace("\r", ""))[1:]:
+        fields = re.split(r"(?m)^\.([TABWX]) *$", record)[1:]
+        pairs = zip(fields[::2], fields[1::2], strict=True)
+        yield " ".join(" ".join(text for mark, text in pairs if mark in "TW").split())
+
+
+def _smart(entry: Entry, paths: Sequence[Path]) -> Collection:
+    """The judgements number documents and queries by position, whatever their ids."""
+    members = {Path(name).name: own for name, own in read_members(paths[0]).items()}
+    *texts, judgements = (members[name] for name in entry["members"])
+    documents, queries = ({str(n): t for n, t in enumerate(_records(own), 1)} for own in texts)
+    collection = Collection(documents, queries)
+    for query, *_, document, grade in map(str.split, judgements.decode().strip().split("\n")):
+        collection.judge(entry["parts"][0], query, document, entry["grades"][grade])
+    return collection
+
+
+def _question(subject: str | None, body: str | None) -> str:
+    return f"{subject or ''}\n{body or ''}".strip()
+
+
+def _semeval_xml(entry: Entry, paths: Sequence[Path]) -> Collection:
+    """A new question is repeated for each related one, and these come in the engine's order."""
+    collection = Collection(reranking=True)
+    for path in paths:
+        for new in ElementTree.parse(path).getroot():
+            query, old = new.get("ORGQ_ID"), new.find("Thread/RelQuestion")
+            document, label = old.get("RELQ_ID"), old.get("RELQ_RELEVANCE2ORGQ")
+            collection.queries[query] = _question(*map(new.findtext, ("OrgQSubject", "OrgQBody")))
+            collection.documents[document] = _question(
+                *map(old.findtext, ("RelQSubject", "RelQBody"))
+            )
+            collection.judge(entry["parts"][0], query, document, int(label != "Irrelevant"))
+    return collection
+
+
+def _semeval_lines(entry: Entry, paths: Sequence[Path]) -> Collection:
+    collection = Collection(reranking=True)
+    for new in map(json.loads, _lines(paths[0])):
+        collection.queries[new["id"]] = _question(new["subject"], new["body"])
+        for old in sorted(new["related"], key=lambda own: own["rank"]):
+            collection.documents[old["id"]] = _question(old["subject"], old["body"])
+            collection.judge(entry["parts"][0], new["id"], old["id"], int(old["relevant"]))
+    return collection
+
+
+def _pairs(entry: Entry, paths: Sequence[Path]) -> Collection:
+    """A pair's first sentence is a query, and its second is that query's only document."""
+    collection = Collection(reranking=True)
+    for part, path in zip(entry["parts"], paths, strict=True):
+        for number, line in enumerate(_lines(path)[entry["header_lines"] :], 1):
+            cells, id = line.split("\t"), f"{part}-{number}"
+            grade, collection.queries[id], collection.documents[id] = (
+                cells[n] for n in entry["columns"]
+            )
+            collection.judge(part, id, id, float(grade))
+    return collection
+
+
+_READERS: dict[str, Reader] = {
+    "beir": _beir,
+    "smart": _smart,
+    "semeval_xml": _semeval_xml,
+    "semeval_lines": _semeval_lines,
+    "pairs": _pairs,
+    "tables": read_own_collection,
+}
+
+
+def read_collection(entry: Entry, paths: Sequence[str | Path]) -> Collection:
+    return _READERS[entry["reader"]](entry, [Path(path) for path in paths])

@@ -1,0 +1,25 @@
+"""Rankings as trec_eval reads them."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+from urllib.parse import quote
+
+_SPACE = re.compile(r"\s")
+
+
+def run_id(id: str) -> str:
+    """Spaces part a run's fields, so they are escaped as in a URL."""
+    return _SPACE.sub(lambda space: quote(space[0]), id) or "-"
+
+
+def run_lines(queries: Sequence[str], documents: Any, scores: Any, indices: Any, name: str) -> str:
+    """`queries` and `documents` hold ids. Each query has a row of `scores` and of `indices`."""
+    lines, name = [], run_id(name)
+    for query, values, rows in zip(map(run_id, queries), scores, indices, strict=True):
+        hits = zip(rows[rows >= 0].tolist(), values[rows >= 0].tolist(), strict=True)
+        lines += [
+            f"{query} Q0 {run_id(documents[row])} {rank} {score:.9g} {name}\n"
+            for rank, (row, score) in enumerate(hits, 1)
+        ]
+    return "".join(lines)

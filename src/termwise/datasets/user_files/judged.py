@@ -1,0 +1,108 @@
+"""A collection in tables: documents, queries, and which documents answer which query."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from termwise.core.errors import InputError
+from termwise.datasets.collection import Collection
+from termwise.datasets.user_files.column_names import fold
+from termwise.datasets.user_files.encoding import find_encoding
+from termwise.datasets.user_files.options import ReadOptions
+from termwise.datasets.user_files.searchable import read_searchable
+from termwise.datasets.user_files.source import open_source
+from termwise.datasets.user_files.table import open_table
+
+_BEIR = "corpus.jsonl", "queries.jsonl", "qrels/test.tsv"
+_QUERY = ("query-id", "query_id", "qid", "query", "topic")
+_DOCUMENT = ("corpus-id", "doc_id", "document_id", "docno", "document", "doc")
+_GRADE = ("score", "relevance", "grade", "rel", "label")
+
+
+def read_own_collection(entry: Mapping[str, Any], paths: Sequence[Path]) -> Collection:
+    """A file that the entry does not name lies where BEIR's layout has it."""
+    named = dict(
+        zip([k for k in ("path", "queries", "judgements") if k in entry], paths, strict=True)
+    )
+    folder, documents = paths[0], paths[0] / _BEIR[0]
+    if len(named) < 3 and not documents.exists():
+        raise InputError(
+            f"{folder}: give the collection `queries` and `judgements`, or as its `path` a folder "
+            f"with {', '.join(_BEIR)}"
+        )
+    return read_tables(
+        documents if documents.exists() else folder,
+        named.get("queries", folder / _BEIR[1]),
+        {"test": named.get("judgements", folder / _BEIR[2])},
+        **entry["options"],
+    )
+
+
+def read_tables(
+    documents: Path, queries: Path, parts: Mapping[str, Path], text: Any = None, id: Any = None
+) -> Collection:
+    held, asked = _by_id(documents, text, id, False), _by_id(queries, None, None, True)
+    collection = Collection(held)
+    for part, path in parts.items():
+        for place, query, document, grade in _judgements(path):
+            if query not in asked:
+                raise InputError(f"{place}: {queries} has no query with the id {query!r:.40}")
+            collection.queries[query] = asked[query]
+            collection.judge(part, query, document, grade)
+        judged = [name for own in collection.parts.get(part, {}).values() for name in own]
+        # Published collections do judge a few documents that they lack.
+        lacking = [name for name in judged if name not in held]
+        if 2 * len(lacking) >= len(judged):
+            cause = (
+                f"no document with the id {lacking[0]!r:.40}" if lacking else "no judged document"
+            )
+            raise InputError(f"{path}: {documents} has {cause}")
+    return collection
+
+
+def _by_id(path: Path, text: Any, id: Any, queries: bool) -> dict[str, str]:
+    own = read_searchable(path, ReadOptions(text=text), id and str(id), print, queries=queries)
+    if len(texts := dict(zip(own.ids, own.texts, strict=True))) < len(own.ids):
+        seen: dict[str, int] = {}
+        twice = next(name for at, name in enumerate(own.ids) if seen.setdefault(name, at) != at)
+        raise InputError(f"{path}: several rows have the id {twice!r:.40}")
+    return texts
+
+
+def _judgements(path: Path) -> Iterator[tuple[str, str, str, int]]:
+    """Each one's place, query, document and grade. Without a column of grades, all are 1."""
+    for place, cells in _rows(path):
+        query, document, grade = (cell.strip() for cell in [*cells, "1"][:3])
+        try:
+            if not float(grade).is_integer():
+                raise ValueError
+        except ValueError:
+            raise InputError(f"{place}: the grade {grade!r:.40} is no whole number") from None
+        yield place, query, document, int(float(grade))
+
+
+def _rows(path: Path) -> Iterator[tuple[str, list[str]]]:
+    with open_source(str(path)) as source:
+        if source.is_text:
+            lines = [
+                own.split() for own in source.lines(find_encoding(source.name, source.file, None))
+            ]
+            if all(len(own) == 4 and own[1] in ("0", "Q0") for own in lines if own):  # TREC's qrels
+                for number, own in enumerate(lines, 1):
+                    yield from [(f"{path}, line {number}", [own[0], *own[2:]])] if own else ()
+                return
+        table = open_table(
+            source,
+            ReadOptions(format="table" if source.suffix != ".jsonl" else None),
+            [*_QUERY, *_DOCUMENT, *_GRADE],
+        )
+        names, columns = list(map(fold, table.names)), []
+        for usual in _QUERY, _DOCUMENT, _GRADE:
+            columns += [names.index(name) for name in map(fold, usual) if name in names][:1]
+        if len(columns) < min(3, len(names)):
+            columns = list(range(len(names)))
+        if len(columns) not in (2, 3):
+            raise InputError(f"{path}: expected the columns query-id, corpus-id and score")
+        for row in table.rows():
+            if not row.is_empty:
+                yield table.grid.place(row.line), list(map(row.cell, columns))

@@ -1,0 +1,1 @@
+"""Retrievers on collections of judged queries."""
