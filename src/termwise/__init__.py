@@ -1,4 +1,4 @@
-"""Fast, readable text classifiers and search. The names in `__all__` are the whole public surface."""
+"""Fast, readable text classifiers and search. `__all__` names the whole public surface."""
 
 from importlib import import_module
 from typing import Any

@@ -71,6 +71,4 @@ def _report(unknown: dict[str, None], lost: int, is_single: bool) -> None:
         more = f" and {len(words) - _WORDS_NAMED:,} more" * (len(words) > _WORDS_NAMED)
         tell(f"unknown, so left out: {', '.join(words[:_WORDS_NAMED])}{more}")
     if lost:
-        tell(
-            f"no text matches {'the query' if lost == 1 and is_single else f'{lost:,} of the queries'}"
-        )
+        tell("no text matches " + ("the query" if is_single else f"{lost:,} of the queries"))

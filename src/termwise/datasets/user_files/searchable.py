@@ -65,7 +65,7 @@ def read_searchable(
     queries: bool = False,
     counting: Callable[[Iterator[list[str]]], Iterator[list[str]]] = iter,
 ) -> Searchable:
-    """A title counts as text, unless `options` name the text. In a folder, a file's path is its id."""
+    """A title counts as text, unless `options` name the text. A file's id is its path."""
     reader = _Reader(options, tell, _QUERY if queries else None, id=id)
     folder = Folder(path, options.encoding) if path.is_dir() else None
     batches = reader.from_folder(folder) if folder else reader.from_file(path)
