@@ -33,6 +33,7 @@ from termwise.experiments.provenance import environment
 PAGES = {
     "performance.md": ("elsa", "wmd", "term_matrix", "scm", "cbow", "pipeline", "startup"),
     "performance-wordsum.md": ("wordsum", "fitting", "model_sizes", "scaling"),
+    "performance-search.md": ("search",),
 }
 NAMES = [name for names in PAGES.values() for name in names]
 

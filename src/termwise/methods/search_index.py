@@ -21,7 +21,7 @@ from termwise.text.scanning import scanned
 from termwise.text.stems import ENGLISH, IGNORED, TOKENIZER
 
 DEFAULT = "soft_bm25"
-_FORMAT = ("index", 1)
+_FORMAT = ("search index", 1)
 _INDEXING = "soft_bm25, soft_bm25_no_feedback, bm25, tfidf or scm"
 
 
@@ -148,7 +148,7 @@ class SearchIndex:
 def load_index(path: PathLike) -> SearchIndex:
     """Open what `termwise index` or `SearchIndex.save` wrote. It is checked, and memory-mapped."""
     header, arrays = load_arrays(path, *_FORMAT, mapped=True)
-    with reading(path, "search index"):
+    with reading(path, _FORMAT[0]):
         try:
             inverted = InvertedIndex.from_stored(header, arrays)
         except InputError as error:
@@ -156,7 +156,9 @@ def load_index(path: PathLike) -> SearchIndex:
         names, cells = list(map(str, header["columns"])), []
         for number in range(2 + len(names)):
             data, starts = (arrays[f"column_{number}_{part}"] for part in ("data", "starts"))
-            if data.dtype != np.uint8 or not are_starts(starts, len(inverted), len(data)):
+            if (data.dtype, data.ndim) != (np.uint8, 1) or not are_starts(
+                starts, len(inverted), len(data)
+            ):
                 raise ValueError(f"column {number} does not fit the documents")
             cells.append(TextColumn(data, starts))
         columns = dict(zip(names, cells[2:], strict=True))

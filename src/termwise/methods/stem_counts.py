@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,6 +19,7 @@ VECTORS = Needs(vectors="required", unseen_words=True)
 MOST_VECTORS = 50_000
 # An encoder gives one vector to all words of a script that it lacks.
 _MOST_ALIKE = 3
+_NUMBER = re.compile(r"\d")
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +55,7 @@ class StemCounts:
         """The stems that may have one, and theirs. Numbers that look alike mean nothing alike."""
         assert self.embedding
         stems = (*range(min(self.own, MOST_VECTORS)), *range(self.own, len(self.spellings)))
-        chosen = [stem for stem in stems if not any(map(str.isdigit, self.spellings[stem]))]
+        chosen = [stem for stem in stems if not _NUMBER.search(self.spellings[stem])]
         rows = self.embedding.aligned(self.spellings[stem] for stem in chosen)
         if self.embedding.encoder:
             _, kind, copies = np.unique(rows[:, :8], False, True, True, axis=0)

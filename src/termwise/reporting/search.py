@@ -135,7 +135,8 @@ def paraphrases(summary: Summary) -> Table:
     )
     note = (
         "A linear SVM on the sum and the distance of two sentences' latent vectors, and on their "
-        "shared runs of words. Unlike Ji and Eisenstein (2013), we have no parser's features, take an "
+        "shared runs of words. Unlike Ji and Eisenstein (2013), we have no parser's "
+        "features, take an "
         "SVD for their NMF, and factorize the training sentences alone."
     )
     return Table("Recognizing paraphrases, in percent", cells, note, data)

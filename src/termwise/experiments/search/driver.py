@@ -94,6 +94,12 @@ class SearchTask:
     def run(self, ranking: Ranking, name: str) -> str:
         return run_lines(list(self.judged), self.ids, *ranking, name)
 
+    def given_run(self) -> str:
+        """Of a reranking task's documents as they came."""
+        return self.run(
+            ([-np.arange(len(own)) for own in self.candidates], self.candidates), "given"
+        )
+
     def measured(self, run: str) -> dict[str, np.ndarray]:
         """Each measure for each query. One without hits, or with nothing relevant, counts as 0."""
         qrels = {
@@ -150,10 +156,7 @@ def run_search(
     for name, own in values.items():
         _add_score(results, name, own.mean())
     if task.collection.reranking:
-        given = task.run(
-            ([-np.arange(len(own)) for own in task.candidates], task.candidates), "given"
-        )
-        values["given_map"] = task.measured(given)["map"]
+        values["given_map"] = task.measured(task.given_run())["map"]
     for query in range(len(task.judged)):
         results.add(
             "queries", query=query, **{name: round(own[query], 5) for name, own in values.items()}

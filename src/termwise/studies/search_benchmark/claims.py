@@ -96,7 +96,10 @@ def _leads_bm25(summary: Summary) -> Finding:
 
 def _never_behind(summary: Summary) -> Finding:
     each = _each(summary, DEFAULT, "bm25", AD_HOC, "ndcg_10")
-    detail = f"The estimates {'meet' if least(each).value >= 0 else 'miss'} the goal: {listing(each, 1)}."
+    detail = (
+        f"The estimates {'meet' if least(each).value >= 0 else 'miss'} the goal: "
+        f"{listing(each, 1)}."
+    )
     return Finding(nan, False, least(each), every(*map(above, each.values())), detail)
 
 
@@ -126,9 +129,11 @@ CLAIMS = (
     Claim(
         *("R2", REMARK, f"{_PROXY}, of SimBow"),
         "Soft cosine ranked SemEval-2017's questions best.",
-        "MAP of one soft cosine minus that of the search engine's order; the published figure is SimBow's",
+        "MAP of one soft cosine minus that of the search engine's order; the published "
+        "figure is SimBow's",
         _simbows_lead(),
-        "Intervals above 0 against the search engine, the plain cosine and BM25 support it. Nothing "
+        "Intervals above 0 against the search engine, the plain cosine and BM25 support "
+        "it. Nothing "
         "here can contradict it: SimBow did win, with several soft cosines, supervision, vectors "
         "from the forum, and the questions' subjects, which our copy lacks.",
         ("question_map", "beside_published"),
@@ -138,7 +143,8 @@ CLAIMS = (
     Claim(
         *("R3", REMARK, "slide “Orthogonalization: Introduction”, cited from Novotný (2018)"),
         "A sparse matrix of word similarities improves question answering.",
-        "MAP of the orthogonalized soft cosine minus that of the dense one, on SemEval's two test sets",
+        "MAP of the orthogonalized soft cosine minus that of the dense one, on SemEval's "
+        "two test sets",
         nan,
         "An interval above 0 supports it. Nothing here can contradict it, as our word vectors are "
         "not trained on the forum.",

@@ -35,14 +35,18 @@ def _against(summary: Summary, method: str, peer: str) -> str:
 
 def _default(summary: Summary) -> str:
     return (
-        f"On three collections of abstracts, soft BM25 is {_against(summary, DEFAULT, 'bm25')} BM25 "
+        "On three collections of abstracts, soft BM25 is "
+        f"{_against(summary, DEFAULT, 'bm25')} BM25 "
         f"(our goal of 2 points: {judge(_CLAIM['R5'], summary).verdict}), and "
         f"{_against(summary, DEFAULT, 'bm25_rm3')} BM25 with relevance feedback."
     )
 
 
 def _encoder(summary: Summary) -> str:
-    return f"It is {_against(summary, DEFAULT, 'minilm')} the transformer MiniLM, and needs none to answer."
+    return (
+        f"It is {_against(summary, DEFAULT, 'minilm')} the transformer MiniLM, and needs none "
+        "to answer."
+    )
 
 
 def _soft_cosine(summary: Summary) -> str:
@@ -63,7 +67,8 @@ def _questions(summary: Summary) -> str:
 def _proxy(summary: Summary) -> str:
     tau, verdict = found(_CLAIM["R4"], summary).fair, judge(_CLAIM["R4"], summary).verdict
     return (
-        f"Does a method's rank in classification predict its rank in search? {verdict.capitalize()}: "
+        "Does a method's rank in classification predict its rank in search? "
+        f"{verdict.capitalize()}: "
         f"the rank correlation is {tau.text()}."
     )
 
@@ -75,11 +80,21 @@ OPENING = Opening(
     (_default, _encoder, _soft_cosine, _questions, _proxy),
     {
         "Point": "One percent of nDCG@10 on the abstracts, and of MAP on the forum questions.",
-        "BM25": "It adds up a document's query words, counting rare words for more and repeats for less.",
+        "BM25": (
+            "It adds up a document's query words, counting rare words for more and repeats "
+            "for less."
+        ),
         "Soft cosine": "A cosine of word weights in which similar words match in part.",
-        "Orthogonalized": "Said of a matrix of word similarities that keeps only each word's nearest.",
-        "Soft BM25": "BM25 in which a query word may match a similar word. Hits like the best ones then gain.",
-        "Relevance feedback": "A second search, with the commonest words of the first one's best hits.",
+        "Orthogonalized": (
+            "Said of a matrix of word similarities that keeps only each word's nearest."
+        ),
+        "Soft BM25": (
+            "BM25 in which a query word may match a similar word. Hits like the best ones "
+            "then gain."
+        ),
+        "Relevance feedback": (
+            "A second search, with the commonest words of the first one's best hits."
+        ),
         "LSA": "Latent semantic analysis: texts are compared along a few hundred main directions.",
         "WMD": "The word mover's distance: the cost of moving one text's words onto another's.",
     },

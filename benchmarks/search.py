@@ -1,0 +1,150 @@
+"""Search from raw queries against bm25s and gensim, and the growth of `termwise index`."""
+
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from common import dataset_files, timed
+from scaling import cost_of
+from section import Goal, Section, figure, table, times
+
+from termwise import SearchIndex
+from termwise.datasets.catalog import builtin_datasets
+from termwise.datasets.collection_readers import read_collection
+from termwise.text.scanning import scanned
+from termwise.text.stems import TOKENIZER
+
+K, GENSIM_QUERIES = 10, 50
+SIZES, QUICK_SIZES = (200_000, 1_000_000), (100, 1000)
+
+
+def texts_of(name: str, quick: bool) -> tuple[list[str], list[str]]:
+    """The documents and the queries. No judgement is read."""
+    own = read_collection(builtin_datasets()[name], dataset_files(name))
+    step = 50 if quick else 1
+    return [*own.documents.values()][::step], [*own.queries.values()][::step]
+
+
+def agreement(ours: np.ndarray, theirs: np.ndarray) -> float:
+    """The share of equal scores, rank by rank. Ties may hold other documents."""
+    return float(np.isclose(ours, theirs, rtol=1e-4, atol=1e-6).mean())
+
+
+def against_bm25s(documents: list[str], queries: list[str]) -> dict:
+    import bm25s
+    import Stemmer
+
+    plain, soft = SearchIndex.build(documents), SearchIndex.build(documents, vectors="minilm")
+    ignored = sorted(plain._inverted.stems.ignored)
+    options = {"stemmer": Stemmer.Stemmer("english"), "stopwords": ignored, "show_progress": False}
+    peer = bm25s.BM25(backend="numba")
+    peer.index(bm25s.tokenize(documents, **options), show_progress=False)
+    searches = {
+        "bm25s": lambda: peer.retrieve(
+            bm25s.tokenize(queries, **options), k=K, n_threads=1, show_progress=False
+        ),
+        "bm25": lambda: plain._search(queries, K),
+        "default": lambda: soft._search(queries, K),
+    }
+    rounds = [{name: timed(run)[0] for name, run in searches.items()} for _ in range(8)]
+    return {name: len(queries) / min(own[name] for own in rounds) for name in searches}
+
+
+def against_gensim(documents: list[str], queries: list[str]) -> dict:
+    """gensim is handed our weights and our matrix, so only its search is timed."""
+    from gensim.similarities import SoftCosineSimilarity, SparseTermSimilarityMatrix
+    from scipy import sparse
+
+    index, queries = (
+        SearchIndex.build(documents, method="scm", vectors="minilm"),
+        queries[:GENSIM_QUERIES],
+    )
+    own = index._inverted
+    starts, columns, values = own.tables.matches
+    S = sparse.csr_matrix((values.copy(), columns.copy(), starts.copy()), (len(own.idf),) * 2)
+    X, Y = (own.weigh(scanned(texts, TOKENIZER)) for texts in (queries, documents))
+    asked, held = (
+        [[*zip(r.indices, r.data, strict=True)] for r in sparse.csr_matrix(M)] for M in (X, Y)
+    )
+    peer = SoftCosineSimilarity(held, SparseTermSimilarityMatrix(S.tocsc()), num_best=K)
+    singly, _ = timed(lambda: [peer[query] for query in asked[:3]])
+    together, found = timed(lambda: peer[asked], 2)
+    theirs = np.array([[score for _, score in hits] + [0] * (K - len(hits)) for hits in found])
+    seconds, (scores, _) = timed(lambda: index._search(queries, K), 5)
+    rate = max(len(asked[:3]) / singly, len(asked) / together)
+    return {"ours": len(queries) / seconds, "gensim": rate, "equal": agreement(scores, theirs)}
+
+
+def growth(quick: bool) -> dict:
+    sizes = QUICK_SIZES if quick else SIZES
+    with tempfile.TemporaryDirectory() as folder:
+        cost_of(Path(__file__).with_name("scaling.py"), "write_data", folder, *sizes)
+        command = (
+            "-m",
+            "termwise",
+            "index",
+            "--cores=1",
+            "--vectors=minilm",
+            f"--out={folder}/index",
+        )
+        # Encodes the words, which are then cached.
+        cost_of(*command, f"{folder}/{sizes[0]}.csv")
+        return {"sizes": sizes, "costs": [cost_of(*command, f"{folder}/{n}.csv") for n in sizes]}
+
+
+def measure(quick: bool) -> dict:
+    # First, as a child inherits this process's peak memory.
+    data = {"growth": growth(quick), "rates": {}}
+    for name in ("NFCORPUS", "SCIFACT"):
+        texts = texts_of(name, quick)
+        data["rates"][name] = against_bm25s(*texts)
+    return data | {"soft_cosine": against_gensim(*texts)}
+
+
+def describe(data: dict) -> Section:
+    rates, cosine, (small, large) = data["rates"], data["soft_cosine"], data["growth"]["sizes"]
+    before, after = data["growth"]["costs"]
+    rows = [
+        {"Queries a second": name, "bm25s": figure(own["bm25s"])}
+        | {
+            label: f"{figure(own[key])} ({times(own[key] / own['bm25s'])})"
+            for label, key in (("BM25", "bm25"), ("soft BM25", "default"))
+        }
+        for name, own in rates.items()
+    ]
+    least = {
+        key: min(own[key] / own["bm25s"] for own in rates.values()) for key in ("bm25", "default")
+    }
+    is_equal = cosine["equal"] > 0.99
+    goals = [
+        Goal("BM25 search, on the worse of two collections", "bm25s with numba", 1, least["bm25"]),
+        Goal("soft BM25 search, likewise", "bm25s with numba", 0.34, least["default"]),
+        Goal(
+            "soft cosine search, SciFact",
+            "gensim",
+            50,
+            cosine["ours"] / cosine["gensim"],
+            equal_quality=is_equal,
+        ),
+        Goal(f"memory to index {large:,} texts", "none", 4, after[1] / 1024, " GB", at_most=True),
+        Goal(
+            f"growth of its time from {small:,}",
+            "the data's",
+            1,
+            after[0] / before[0] * small / large,
+            at_most=True,
+        ),
+    ]
+    blocks = [
+        f"""The top {K}, for all of a collection's raw queries at once. bm25s has the same stemmer
+        and stop words; a test shows that on the same words it gives the same scores.""",
+        table(rows),
+        f"""On SciFact's first {GENSIM_QUERIES} queries, the soft cosine answers
+        {figure(cosine["ours"])} a second, and gensim's `SoftCosineSimilarity`
+        {figure(cosine["gensim"])}, at the better of one by one and all at once.
+        {cosine["equal"]:.1%} of their scores are equal.""",
+        f"""`termwise index --vectors minilm` takes {before[0]:.0f} CPU seconds and
+        {before[1]:,.0f} MB for {small:,} texts of two MR snippets each, and {after[0]:.0f} seconds
+        and {after[1]:,.0f} MB for {large:,}, with the words' vectors cached.""",
+    ]
+    return Section("Search", blocks, goals)

@@ -1,0 +1,88 @@
+import csv
+import io
+import json
+import sys
+
+import ir_measures
+import pytest
+
+from termwise import load_index
+from termwise.cli.main import main
+
+TABLE = """id,title,text,score
+a 1,Cats,Cats live for fifteen years.,5
+b2,Walks,=A dog needs one daily.,4
+c3,,The engine broke \x1b[31mdown.,
+"""
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capfd):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "data.csv").write_text(TABLE)
+    (tmp_path / "vectors.txt").write_text("cats 1 0 0\nkitten 0.9 0.1 0\ndog 0 1 0\nengine 0 0 1\n")
+
+    def run(*arguments, status=0):
+        assert main(arguments) == status
+        return capfd.readouterr()
+
+    run("index", "data.csv", "--vectors", "vectors.txt", "--out", "index")
+    return run
+
+
+def test_a_hit_shows_its_columns_and_which_words_matched(run):
+    out, err = run("search", "index", "kitten", "lifespan")
+    assert out.startswith("1. id a 1, score ") and "score: 5" in out and "kitten>cats +" in out
+    assert "unknown, so left out: lifespan" in err
+    assert "\x1b" not in run("search", "index", "engine").out
+    out, err = run("search", "index", "lifespan")
+    assert not out and "no text matches the query" in err
+
+
+def test_a_file_of_queries_gives_csv_json_or_a_trec_run(run, tmp_path):
+    (tmp_path / "q.csv").write_text("qid,query\nq1,walk\nq2,nothing\nq3,engines or cats\n")
+    out, err = run("search", "index", "--queries", "q.csv")
+    rows = list(csv.DictReader(io.StringIO(out)))
+    assert [(row["query_id"], row["rank"]) for row in rows] == [
+        ("q1", "1"),
+        ("q3", "1"),
+        ("q3", "2"),
+    ]
+    assert rows[0]["id"] == "b2" and rows[0]["document_score"] == "4" and "1 of the queries" in err
+    run("search", "index", "--queries", "q.csv", "--out", "hits.jsonl")
+    hits = list(map(json.loads, (tmp_path / "hits.jsonl").read_text().splitlines()))
+    for hit, row in zip(hits, rows, strict=True):
+        assert sum(own["score"] for own in hit["matches"]) == pytest.approx(
+            float(row["score"]), abs=1e-3
+        )
+    found = ir_measures.read_trec_run(run("search", "index", "--queries", "q.csv", "--trec").out)
+    assert [own.doc_id for own in found] == [row["id"].replace(" ", "%20") for row in rows]
+
+
+def test_queries_come_from_standard_input(run, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"dog\r\nengine\n")))
+    hits = map(json.loads, run("search", "index", "--jsonl").out.splitlines())
+    assert [(hit["query"], hit["id"]) for hit in hits] == [("dog", "b2"), ("engine", "c3")]
+
+
+def test_lines_and_folders_get_ids_of_their_own(run, tmp_path):
+    (tmp_path / "notes" / "old").mkdir(parents=True)
+    (tmp_path / "notes" / "old" / "a.txt").write_text("Cats sleep all day\n\nDogs bark at night\n")
+    for data, ids in ("notes", ["old/a.txt"]), ("notes/old/a.txt", ["1", "2", "3"]):
+        run("index", data, "--out", "index")
+        assert list(load_index("index").ids) == ids
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (("index", "data.csv", "--out", "data.csv"), "also an input"),
+        (("index", "data.csv", "--id", "key", "--out", "new"), "--id: unknown column 'key'"),
+        (("search", "data.csv", "cat"), "data.csv: damaged, or not"),
+        (("search", "index", "cat", "--out", "index"), "also an input"),
+        (("search", "index", "cat", "--queries", "data.csv"), "not both"),
+        (("predict", "index", "data.csv"), "not a termwise model file"),
+    ],
+)
+def test_bad_input_is_named(run, arguments, message):
+    assert message in run(*arguments, status=2).err
