@@ -11,6 +11,7 @@ dependencies:
       - duckdb==2.0.1
       - filelock==4.7.0
       - gensim==4.4.0
+      - ir_measures==0.4.3
       - Jinja2==3.1.6
       - jsonschema==4.26.0
       - llvmlite==0.50.0
@@ -25,6 +26,8 @@ dependencies:
       - psutil==7.2.2
       - py-rattler==0.30.0
       - pyemd==1.1.0
+      - PyStemmer==3.1.0
+      - pytrec_eval-terrier==0.5.11
       - PyYAML==6.0.5
       - regex==2026.12.23
       - requests==2.34.2

@@ -31,6 +31,8 @@ cp "$checkout/tests/models/fixtures/notes.csv" .
 "$termwise" methods | grep -c nbsvm
 "$termwise" fit notes.csv --out model.zip
 echo "snow and wind" | "$termwise" predict model.zip --explain | grep '^weather,'
+"$termwise" index notes.csv --out notes.index
+"$termwise" search notes.index snow --top 1 | grep 'snow +'
 
 cp notes.csv "<b> {it's} \$x;.csv"
 "$termwise" compare "<b> {it's} \$x;.csv" --out comparison --seeds 1
