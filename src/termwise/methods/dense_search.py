@@ -32,7 +32,7 @@ class _Cosines:
             cosines = block @ self._documents.T
             indices.append(np.argsort(-cosines, kind="stable")[:, :k].copy())
             scores.append(np.take_along_axis(cosines, indices[-1], 1))
-        return np.vstack(scores), np.where(units.any(axis=1)[:, None], np.vstack(indices), -1)
+        return np.vstack(scores), np.where(units.any(axis=1, keepdims=True), np.vstack(indices), -1)
 
 
 def _summed(found: StemCounts, vectors: np.ndarray, weighted: bool, texts: Texts) -> np.ndarray:
@@ -103,7 +103,7 @@ class _Distances:
     def _weighted(self, counts: Any) -> tuple[Any, np.ndarray]:
         """Without the words that have no vector, and the texts that this leaves empty."""
         X = self.found.tfidf(counts).copy()
-        X.data *= self.units.any(axis=1)[X.indices]
+        X.data *= np.take(self.units.any(axis=1), X.indices)
         X.eliminate_zeros()
         filled = np.flatnonzero(np.diff(X.indptr))
         return X[filled], filled

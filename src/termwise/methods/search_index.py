@@ -109,7 +109,7 @@ class SearchIndex:
         check_count("index", index, 0)
         if index >= len(self):
             raise InputError(f"index is {index}, but there are {len(self):,} documents")
-        return next(self._explain(*_listed("query", [query]), [index]))
+        return next(self._explain(_listed("query", [query])[0], [index]))
 
     def _explain(self, query: str, documents: Sequence[int]) -> Iterator[list[Match]]:
         asked, stems = self._spellings(query), self._inverted.stems.terms

@@ -94,7 +94,7 @@ class InvertedIndex:
 
     def stored(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
         stems, tables = self.stems, self.tables._asdict()
-        header = {
+        header: dict[str, Any] = {
             "language": stems.language,
             "ignored": sorted(stems.ignored),
             "terms": stems.terms,
