@@ -33,7 +33,7 @@ def run(tmp_path, monkeypatch, capfd):
 def test_a_hit_shows_its_columns_and_which_words_matched(run):
     out, err = run("search", "index", "kitten", "lifespan")
     assert out.startswith("1. id a 1, score ") and "score: 5" in out and "kitten>cats +" in out
-    assert "unknown, so left out: lifespan" in err
+    assert "known to be like them: lifespan" in err
     assert "\x1b" not in run("search", "index", "engine").out
     out, err = run("search", "index", "lifespan")
     assert not out and "no text matches the query" in err
@@ -86,3 +86,39 @@ def test_lines_and_folders_get_ids_of_their_own(run, tmp_path):
 )
 def test_bad_input_is_named(run, arguments, message):
     assert message in run(*arguments, status=2).err
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "text"),
+    [
+        ("a.tsv", "7\tcats sleep all day\n9\tdogs bark at night\n", "cats sleep all day"),
+        ("a.csv", ",text\n7,cats sleep\n9,dogs bark\n", "cats sleep"),
+        ("a.csv", "user_id,review_id,text\nu,7,cats sleep\nu,9,dogs bark\n", "cats sleep"),
+        (
+            "a.csv",
+            "id,question,answer\n7,cats?,They sleep all day long\n9,dogs?,No\n",
+            "cats?\nThey sleep all day long",
+        ),
+        (
+            "a.csv",
+            "id,title,Inhalt\n7,Cats,they sleep all day\n9,Dogs,bark at the moon\n",
+            "Cats\nthey sleep all day",
+        ),
+    ],
+)
+def test_ids_and_texts_are_found_in_the_usual_layouts(run, tmp_path, name, content, text):
+    (tmp_path / name).write_text(content)
+    run("index", name, "--out", "index")
+    assert list(load_index("index").ids) == ["7", "9"] and load_index("index").texts[0] == text
+
+
+def test_a_table_of_queries_comes_from_standard_input(run, monkeypatch):
+    table = "id,answer,question\n7,the engine broke down again,dog\n".encode("utf-16")
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BufferedReader(io.BytesIO(table))))
+    assert run("search", "index", "--queries", "-", "--trec").out.split()[:3] == ["7", "Q0", "b2"]
+
+
+def test_repeated_ids_are_reported_and_make_no_trec_run(run, tmp_path):
+    (tmp_path / "twice.csv").write_text("id,text\n1,cats sleep\n1,cats purr\n")
+    assert "earlier row's id" in run("index", "twice.csv", "--out", "index").err
+    assert "two hits have one id" in run("search", "index", "cat", "--trec", status=2).err

@@ -56,6 +56,7 @@ def own_tables(folder, judgements, name="qrels.txt"):
     [
         ("qrels.txt", "7 0 1 1\n7 0 d2 0\n"),
         ("test.tsv", "\ufeffquery-id\tcorpus-id\tscore\r\n7\t1\t1\r\n7\td2\t0\r\n"),
+        ("turned.csv", "doc_id,query_id,relevant\n1,7,1\nd2,7,0\n"),
         ("plain.csv", "7,1,1\n7,d2,0\n"),
         ("other.csv", "grade;doc_id;note;qid\n1.0;1;good;7\n0;d2;bad;7\n"),
         (
@@ -73,6 +74,7 @@ def test_judgements_are_read_as_people_save_them(name, content, tmp_path):
     ("content", "message"),
     [
         ("7 0 1 1\n9 0 1 1\n", "line 2: .*queries.csv has no query with the id '9'"),
+        ("doc_id,query_id,annotator\n1,7,2\n", "cannot tell its columns"),
         ("7 0 x 1\n", "no document with the id 'x'"),
         ("7 0 1 good\n", "line 1: the grade 'good' is no whole number"),
     ],

@@ -5,15 +5,18 @@ from pathlib import Path
 
 import bm25s
 import numpy as np
+import pandas as pd
 import pytest
 from gensim.matutils import Sparse2Corpus
 from gensim.similarities import SparseTermSimilarityMatrix
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from termwise import SearchIndex, load_index
+from termwise import SearchIndex, load_index, soft_cosine
 from termwise.algorithms.embeddings.store import Embedding
 from termwise.core.errors import InputError
+from termwise.methods.contract import Context
+from termwise.methods.registry import retriever_named
 from termwise.text.corpus import Texts
 
 RELEASED = Path(__file__).parents[1] / "models" / "fixtures" / "index-1.zip"
@@ -152,8 +155,8 @@ def test_stems_follow_the_language_and_long_numbers_stay_searchable():
         ([], {}, "no text to index"),
         (["the", ""], {}, "no text holds a word"),
         (PETS, {"ids": [1]}, "need 4 values"),
-        (PETS, {"method": "lsa"}, "no index holds lsa"),
-        (PETS, {"method": "nbsvm"}, "cannot search"),
+        (PETS, {"method": "lsa"}, "no index holds the method 'lsa'"),
+        ({"d1": "a cat"}, {}, "list of texts, not one dict"),
         (PETS, {"method": "scm"}, "needs word vectors"),
         (PETS, {"method": "bm25", "vectors": PET_VECTORS}, "takes no word vectors"),
         (PETS, {"language": "englsh"}, "Did you mean 'english'"),
@@ -204,3 +207,38 @@ def test_a_changed_byte_is_refused_or_changes_nothing(tmp_path):
             assert str(path) in str(error)
         else:
             np.testing.assert_array_equal(index.search(["kitten walks"]), expected)
+
+
+def test_ids_and_columns_come_from_a_data_frame_and_no_match_has_none():
+    frame = pd.DataFrame({"text": PETS, "owner": ["Al", None, "Cy", "Di"]}, index=[7, 8, 9, 3])
+    index = SearchIndex.build(frame["text"], ids=frame.index, columns=frame[["owner"]])
+    (rows,) = index.search(["dog"], 2)[1]
+    assert index.ids[rows] == ["8", None] and index.columns["owner"][:2] == ["Al", ""]
+
+
+def test_a_stem_takes_the_vector_of_any_spelling():
+    vectors = Embedding(["cat", "kitten", "dog"], np.float32([[1, 0], [0.9, 0.1], [0, 1]]))
+    assert SearchIndex.build(PETS, vectors=vectors).explain("kitten", 0)[0][:2] == (
+        "kitten",
+        "cats",
+    )
+
+
+@pytest.mark.parametrize("exponent", [1, 3])
+def test_the_dense_soft_cosine_is_its_formula_and_matches_numbers_exactly(exponent):
+    terms = [*WORDS, "p53"]
+    documents, queries = [f"{DOCUMENTS[0]} p53", *DOCUMENTS[1:]], [*QUERIES * 3, "p53"]
+    counter = TfidfVectorizer(vocabulary=terms, use_idf=False, norm=None, sublinear_tf=True)
+    Y, X = (counter.fit_transform(texts).toarray() for texts in (documents, queries))
+    idf = np.log1p((300.5 - (Y > 0).sum(axis=0)) / ((Y > 0).sum(axis=0) + 0.5))
+    units, S = VECTORS.vectors / np.linalg.norm(VECTORS.vectors, axis=1, keepdims=True), np.eye(73)
+    S[:72, :72] = (units @ units.T).clip(0) ** exponent
+    held, asked = (Texts.of([text.split() for text in texts]) for texts in (documents, queries))
+    index = retriever_named("scm_dense").prepare(held, Context(vectors=VECTORS))(
+        {"exponent": exponent}
+    )
+    scores, rows = index.search(asked, 300)
+    np.testing.assert_allclose(
+        scores, np.take_along_axis(soft_cosine(X * idf, Y * idf, S), rows, 1), atol=1e-5
+    )
+    assert rows[-1, 0] == 0

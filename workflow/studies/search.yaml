@@ -9,7 +9,8 @@ vectors:
 notes:
   - >-
     Soft BM25 was developed on Cranfield, SciFact's training queries, NFCorpus's development queries
-    and SemEval's training and development sets. So the documents of SciFact and NFCorpus were seen,
+    and SemEval's training and development sets, of which the study leaves out the first training file.
+    So the documents of SciFact and NFCorpus were seen,
     but not their test queries; nothing of MED or of SemEval's test sets was. Its development tried
     about 150 variants. Each peer picks one of at most eight settings, for all collections.
   - >-
@@ -18,7 +19,8 @@ notes:
     after 256 word pieces.
   - >-
     Rankings go 1,000 deep. On SemEval, all related questions of a set are indexed together, and each
-    new question ranks its own ten. A query with nothing relevant counts as 0.
+    new question ranks its own ten. A query with nothing relevant counts as 0. trec_eval breaks ties by
+    id, which moved MAP by at most 0.15 on the development questions.
   - MED has only 30 queries, and counts as much in a mean as the others.
   - Cranfield's grades 1 to 4 give gains of 4 to 1, and its grade -1 counts as not relevant.
 
@@ -38,7 +40,8 @@ search:
   - <<: *test
     name: pairs
     tasks: [STSB]
-    methods: [soft_bm25_no_feedback, bm25, tfidf, scm, scm_dense, wmd, lsa, mean_vector_cosine, minilm]
+    # BM25's scores do not compare across queries.
+    methods: [tfidf, scm, scm_dense, wmd, lsa, mean_vector_cosine, minilm]
     paraphrases: [MSRP]
 
 # The same retrievers, as votes among the nearest training texts.

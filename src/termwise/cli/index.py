@@ -22,6 +22,8 @@ def execute(given: Namespace) -> int:
         raise InputError(f"{given.data}: there is no text to index")
     if retriever.needs.vectors == "optional" and not given.vectors:
         tell("BM25 matches only the same stems; with --vectors minilm, similar words match too")
+    if given.vectors == "minilm" and given.language != "english":
+        tell("minilm is an English model, so its matches in other languages are poor")
     options = {name: getattr(given, name) for name in ("method", "vectors", "language")}
     try:
         with threadpool_limits(given.cores):

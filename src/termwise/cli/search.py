@@ -11,6 +11,7 @@ from termwise.cli.output import flush, names_json_lines, opened
 from termwise.cli.terminal import tell
 from termwise.core.errors import InputError
 from termwise.datasets.trec_runs import run_lines
+from termwise.datasets.user_files.options import ReadOptions
 from termwise.methods.search_index import load_index
 
 _HITS_PER_BATCH = 20_000
@@ -21,6 +22,7 @@ def execute(given: Namespace) -> int:
     if given.query and given.data:
         raise InputError("give a QUERY or --queries, not both")
     is_json = given.jsonl or names_json_lines(given.out)
+    given.trec |= (given.out or "").lower().endswith(".trec")
     if is_json and given.trec:
         raise InputError("--trec writes no JSON Lines")
     output = opened(given.out, (given.index, given.data or 0))
@@ -50,10 +52,12 @@ def _batches(given: Namespace) -> Iterator[tuple[Sequence[str], Sequence[str]]]:
     """Of ids, and their queries."""
     if given.query:
         yield ["1"], [" ".join(given.query)]
-    elif given.data not in (None, "-"):
+    elif given.data or given.id or read_options(given) != ReadOptions():
         from termwise.datasets.user_files.searchable import read_searchable
 
-        own = read_searchable(Path(given.data), read_options(given), given.id, tell, queries=True)
+        own = read_searchable(
+            Path(given.data or "-"), read_options(given), given.id, tell, queries=True
+        )
         size = max(1, _HITS_PER_BATCH // given.top)
         for start in range(0, len(own.ids), size):
             yield own.ids[start : start + size], own.texts[start : start + size]
@@ -69,6 +73,10 @@ def _batches(given: Namespace) -> Iterator[tuple[Sequence[str], Sequence[str]]]:
 def _report(unknown: dict[str, None], lost: int, is_single: bool) -> None:
     if words := list(unknown):
         more = f" and {len(words) - _WORDS_NAMED:,} more" * (len(words) > _WORDS_NAMED)
-        tell(f"unknown, so left out: {', '.join(words[:_WORDS_NAMED])}{more}")
+        tell(
+            "no text holds these, or a word known to be like them: "
+            f"{', '.join(words[:_WORDS_NAMED])}{more}"
+        )
     if lost:
-        tell("no text matches " + ("the query" if is_single else f"{lost:,} of the queries"))
+        why = "" if unknown else "; signs, and common words such as “it”, are not searched"
+        tell(f"no text matches {'the query' if is_single else f'{lost:,} of the queries'}{why}")

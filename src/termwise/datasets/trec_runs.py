@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from typing import Any
 from urllib.parse import quote
 
+from termwise.core.errors import InputError
+
 _SPACE = re.compile(r"\s")
 
 
@@ -17,9 +19,12 @@ def run_lines(queries: Sequence[str], documents: Any, scores: Any, indices: Any,
     """`queries` and `documents` hold ids. Each query has a row of `scores` and of `indices`."""
     lines, name = [], run_id(name)
     for query, values, rows in zip(map(run_id, queries), scores, indices, strict=True):
-        hits = zip(rows[rows >= 0].tolist(), values[rows >= 0].tolist(), strict=True)
+        ids = [run_id(documents[row]) for row in rows[rows >= 0].tolist()]
+        if len(set(ids)) < len(ids):
+            raise InputError(f"query {query}: two hits have one id, which no TREC run can hold")
+        hits = zip(ids, values[rows >= 0].tolist(), strict=True)
         lines += [
-            f"{query} Q0 {run_id(documents[row])} {rank} {score:.9g} {name}\n"
-            for rank, (row, score) in enumerate(hits, 1)
+            f"{query} Q0 {id} {rank} {score:.9g} {name}\n"
+            for rank, (id, score) in enumerate(hits, 1)
         ]
     return "".join(lines)

@@ -10,71 +10,112 @@ import numpy as np
 from termwise.algorithms.embeddings.encoder import PACKAGES
 from termwise.methods.contract import Context, Index, Info, Needs, Retriever, Setting, grid_of
 from termwise.methods.minilm import encoded
-from termwise.methods.stem_counts import VECTORS, OverStems, StemCounts, of_unit_length
+from termwise.methods.stem_counts import VECTORS, OverStems, StemCounts, divided, of_unit_length
 from termwise.text.corpus import Texts
 
-_SCORES_PER_BLOCK = 1 << 22
+_QUERIES_PER_BLOCK = 64
+_LEAST_DIMENSIONS, _MOST_DIMENSIONS = 10, 1000
 
 
-class _Cosines:
-    """Of dense rows. A text whose row is zero matches nothing."""
+@dataclass(frozen=True, eq=False)
+class _AllPairs:
+    """`cosines` gives queries × documents. A query with only zeros matches nothing."""
 
-    def __init__(self, rows: Callable[[Texts], np.ndarray], documents: Texts) -> None:
-        from termwise.algorithms.similarity.inputs import unit_rows
-
-        self._units = lambda texts: unit_rows(rows(texts))
-        self._documents = self._units(documents)
+    cosines: Callable[[Texts], np.ndarray]
 
     def search(self, queries: Texts, k: int) -> tuple[np.ndarray, np.ndarray]:
-        units, step = self._units(queries), max(1, _SCORES_PER_BLOCK // len(self._documents))
-        scores, indices = [], []
-        for block in np.split(units, range(step, len(units), step)):
-            cosines = block @ self._documents.T
-            indices.append(np.argsort(-cosines, kind="stable")[:, :k].copy())
-            scores.append(np.take_along_axis(cosines, indices[-1], 1))
-        return np.vstack(scores), np.where(units.any(axis=1, keepdims=True), np.vstack(indices), -1)
+        scores, indices, size = [], [], _QUERIES_PER_BLOCK
+        for rows in np.split(np.arange(len(queries)), range(size, len(queries), size)):
+            cosines = self.cosines(queries.subset(rows))
+            best = np.argsort(-cosines, kind="stable")[:, :k]
+            scores.append(np.take_along_axis(cosines, best, 1))
+            indices.append(np.where(cosines.any(axis=1, keepdims=True), best, -1))
+        return np.vstack(scores), np.vstack(indices)
 
 
-def _summed(found: StemCounts, vectors: np.ndarray, weighted: bool, texts: Texts) -> np.ndarray:
-    counts = found.stems.counts(texts)
-    return (found.tfidf(counts) if weighted else counts) @ vectors
+def _by_cosine(rows: Callable[[Texts], np.ndarray], documents: Texts) -> Index:
+    from termwise.algorithms.similarity.inputs import unit_rows
+
+    held = unit_rows(rows(documents))
+    return _AllPairs(lambda queries: unit_rows(rows(queries)) @ held.T)
 
 
-def _units(found: StemCounts, centred: bool) -> np.ndarray:
+def _units(found: StemCounts, centred: bool, numbers: bool = True) -> np.ndarray:
+    """A row for each stem. A method that can match a word only by its vector wants `numbers`."""
     from termwise.algorithms.search.soft_matches import comparable
 
-    stems, vectors = found.vectors()
+    stems, vectors = found.vectors(numbers)
     units = np.zeros((len(found.spellings), vectors.shape[1]), np.float32)
     units[stems] = comparable(vectors, centred)
     return units
 
 
-class SummedVectors(OverStems):
-    needs = VECTORS
-    grid = grid_of(centred=(True, False))
-    weighted: bool
+class MeanVector(OverStems):
+    info = Info("mean word vector", "The cosine of the texts' mean word vectors.")
+    needs, grid = VECTORS, grid_of(centred=(True, False), tfidf=(True, False))
 
     def prepare(self, documents: Texts, context: Context) -> Callable[[Setting], Index]:
         found = self.counted(documents, context)
-        return lambda setting: _Cosines(
-            partial(_summed, found, _units(found, **setting), self.weighted), documents
-        )
+
+        def build(setting: Setting) -> Index:
+            units = _units(found, setting["centred"])
+            weigh = found.tfidf if setting["tfidf"] else lambda counts: counts
+            return _by_cosine(lambda texts: weigh(found.stems.counts(texts)) @ units, documents)
+
+        return build
+
+
+class DenseSoftCosine(OverStems):
+    """It differs from `scm_stems` only in keeping every positive cosine."""
+
+    info = Info(
+        "soft cosine, dense", "The soft cosine over all pairs of stems.", "Sidorov et al. (2014)"
+    )
+    needs, grid = VECTORS, grid_of(exponent=(4, 1, 2, 3))
+
+    def prepare(self, documents: Texts, context: Context) -> Callable[[Setting], Index]:
+        from termwise.algorithms.search.soft_matches import dense_products, dense_squares
+
+        found = self.counted(documents, context)
+        units, Y = _units(found, centred=True, numbers=False), found.tfidf(found.counts)
+
+        def build(setting: Setting) -> Index:
+            held = divided(Y, dense_squares(Y, units, **setting))[:, : found.own]
+
+            def cosines(queries: Texts) -> np.ndarray:
+                X = found.tfidf(found.stems.counts(queries))
+                return dense_products(
+                    divided(X, dense_squares(X, units, **setting)), held, units, **setting
+                )
+
+            return _AllPairs(cosines)
+
+        return build
 
 
 class Lsa(OverStems):
+    """Its dimensions are a share of the documents, so that one setting suits all collections."""
+
     info = Info("LSA", "The cosine in the main directions of tf-idf.", "Deerwester et al. (1990)")
-    grid = grid_of(dim=(200, 100, 400, 800))
+    grid = grid_of(share=(0.1, 0.025, 0.05, 0.2))
 
     def prepare(self, documents: Texts, context: Context) -> Callable[[Setting], Index]:
         from sklearn.utils.extmath import randomized_svd
 
+        def dimensions(setting: Setting) -> int:
+            return int(
+                np.clip(setting["share"] * len(documents), _LEAST_DIMENSIONS, _MOST_DIMENSIONS)
+            )
+
         found = self.counted(documents, context)
-        most = max(setting["dim"] for setting in context.settings or self.grid)
-        X = of_unit_length(found.tfidf(found.counts))
-        basis = randomized_svd(X, min(most, *X.shape), random_state=context.seed)[2].T
-        return lambda setting: _Cosines(
-            partial(_summed, found, basis[:, : setting["dim"]].copy(), True), documents
-        )
+        X, most = of_unit_length(found.tfidf(found.counts)), max(map(dimensions, self.grid))
+        directions = randomized_svd(X, min(most, *X.shape), random_state=context.seed)[2]
+
+        def build(setting: Setting) -> Index:
+            basis = directions[: dimensions(setting)].T.copy()
+            return _by_cosine(lambda own: found.tfidf(found.stems.counts(own)) @ basis, documents)
+
+        return build
 
 
 class EncoderCosine(Retriever):
@@ -82,7 +123,7 @@ class EncoderCosine(Retriever):
     needs = Needs(encoder=True, packages=PACKAGES)
 
     def prepare(self, documents: Texts, context: Context) -> Callable[[Setting], Index]:
-        return lambda _: _Cosines(partial(encoded, context=context), documents)
+        return lambda _: _by_cosine(partial(encoded, context=context), documents)
 
 
 class Wmd(OverStems):
@@ -119,14 +160,3 @@ class _Distances:
             distances, nearest = wmd_neighbors(X, Y, self.units, k, threads=self.threads)
             scores[asked], indices[asked] = -distances, documents[nearest]
         return scores, indices
-
-
-DENSE_SOFT_COSINE = SummedVectors(
-    info=Info(
-        "soft cosine, dense", "The soft cosine over all pairs of stems.", "Sidorov et al. (2014)"
-    ),
-    weighted=True,
-)
-MEAN_VECTOR = SummedVectors(
-    info=Info("mean word vector", "The cosine of the texts' mean word vectors."), weighted=False
-)

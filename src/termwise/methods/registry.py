@@ -79,10 +79,10 @@ METHODS = {
     "bm25_rm3": "relevance_model:Rm3",
     "tfidf_stems": "stem_search:TFIDF",
     "scm_stems": "stem_search:SOFT_COSINE",
-    "scm_stems_dense": "dense_search:DENSE_SOFT_COSINE",
+    "scm_stems_dense": "dense_search:DenseSoftCosine",
     "wmd_stems": "dense_search:Wmd",
     "lsa_stems": "dense_search:Lsa",
-    "mean_vector_cosine": "dense_search:MEAN_VECTOR",
+    "mean_vector_cosine": "dense_search:MeanVector",
     "minilm_cosine": "dense_search:EncoderCosine",
 }
 

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -37,7 +38,8 @@ class Match(NamedTuple):
 class SearchIndex:
     """Documents, ready to be searched. `build` or `load_index` makes one.
 
-    `texts[i]`, `ids[i]` and `columns[name][i]` give what it keeps of document `i`.
+    `texts[i]`, `ids[i]` and `columns[name][i]` give what it keeps of document `i`; `i` may be a
+    row of `search`'s indices, and -1 gives None.
     """
 
     method: str
@@ -69,15 +71,16 @@ class SearchIndex:
         retriever, raw = indexing(method, vectors, language), _listed("texts", texts)
         if not raw:
             raise InputError("there is no text to index")
-        given = [range(1, len(raw) + 1) if ids is None else ids, *(columns or {}).values()]
-        cells = [TextColumn.of(list(map(str, own))) for own in given]
+        columns = {} if columns is None else dict(columns.items())
+        given = [range(1, len(raw) + 1) if ids is None else ids, *columns.values()]
+        cells = [TextColumn.of(list(map(_cell, own))) for own in given]
         if any(len(own) != len(raw) for own in cells):
             raise InputError(f"ids and each of the columns need {len(raw):,} values, as the texts")
         bar = tqdm(raw, "indexing", unit=" texts", delay=1, leave=False, disable=None)
         words = scanned(bar, TOKENIZER)
         context = Context(threads=threads, vectors=word_vectors(retriever, vectors, words, threads))
         inverted = retriever.prepare(words, context)(retriever.grid[0])
-        named = dict(zip(map(str, columns or ()), cells[1:], strict=True))
+        named = dict(zip(map(str, columns), cells[1:], strict=True))
         return cls(method, TextColumn.of(raw), cells[0], named, inverted)
 
     def __len__(self) -> int:
@@ -170,9 +173,11 @@ def indexing(method: str, vectors: Any, language: str) -> Any:
     from termwise.methods.registry import retriever_named
     from termwise.text.stems import Stems
 
-    retriever = retriever_named(method)
+    retriever: Any = None
+    with suppress(InputError):
+        retriever = retriever_named(method)
     if not getattr(retriever, "indexes", False):
-        raise InputError(f"no index holds {method}, which only a study runs; take {_INDEXING}")
+        raise InputError(f"no index holds the method {method!r}; take {_INDEXING}")
     if retriever.needs.vectors == ("required" if vectors is None else "none"):
         raise InputError(f"{method} {'needs' if vectors is None else 'takes no'} word vectors")
     return retriever.but(language=Stems.for_language(language).language)
@@ -189,8 +194,12 @@ def word_vectors(
     return vectors_for(retriever, source, () if is_lazy else documents.terms, threads)
 
 
+def _cell(value: Any) -> str:
+    return "" if value is None or (isinstance(value, float) and np.isnan(value)) else str(value)
+
+
 def _listed(name: str, texts: Iterable[str]) -> list[str]:
-    if isinstance(texts, str | bytes) or not isinstance(texts, Iterable):
+    if isinstance(texts, str | bytes | Mapping) or not isinstance(texts, Iterable):
         raise InputError(f"{name} must be a list of texts, not one {type(texts).__name__}")
     if getattr(texts, "ndim", 1) != 1:
         raise InputError(f"{name} must be one column of texts, not a table")

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from itertools import count
 from typing import Any
 
 import numpy as np
 
-from termwise.algorithms.embeddings.store import Embedding
+from termwise.algorithms.embeddings.store import Embedding, rows_or_zeros
 from termwise.core.lazy import sparse
 from termwise.methods.contract import Context, Needs, Retriever, Skip
 from termwise.text.corpus import Texts
@@ -51,15 +52,21 @@ class StemCounts:
         halfway = k1 * (1 - b + b * lengths / lengths.mean())
         return with_values(X, X.data / (X.data + halfway.repeat(np.diff(X.indptr))))
 
-    def vectors(self) -> tuple[np.ndarray, np.ndarray]:
+    def vectors(self, numbers: bool = False) -> tuple[np.ndarray, np.ndarray]:
         """The stems that may have one, and theirs. Numbers that look alike mean nothing alike."""
         assert self.embedding
         stems = (*range(min(self.own, MOST_VECTORS)), *range(self.own, len(self.spellings)))
-        chosen = [stem for stem in stems if not _NUMBER.search(self.spellings[stem])]
+        chosen = [stem for stem in stems if numbers or not _NUMBER.search(self.spellings[stem])]
         rows = self.embedding.aligned(self.spellings[stem] for stem in chosen)
         if self.embedding.encoder:
             _, kind, copies = np.unique(rows[:, :8], False, True, True, axis=0)
             rows[copies[kind] > _MOST_ALIKE] = 0
+        else:
+            # Where the commonest spelling has none, the first other one's will do.
+            row_of = dict(reversed([*zip(self.stems.ids(self.embedding.words).tolist(), count())]))
+            lacking = np.flatnonzero(~rows.any(axis=1))
+            others = [row_of.get(chosen[row], -1) for row in lacking]
+            rows[lacking] = rows_or_zeros(self.embedding.vectors, others)
         return np.array(chosen, np.intp), rows
 
 

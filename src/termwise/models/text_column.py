@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -21,8 +22,12 @@ class TextColumn:
     def __len__(self) -> int:
         return len(self.starts) - 1
 
-    def __getitem__(self, row: int) -> str:
-        row = range(len(self))[row]
+    def __getitem__(self, row: Any) -> Any:
+        """A list for several rows. -1, which a search gives for no match, has None."""
+        if isinstance(row, slice) or np.ndim(row):
+            return [self[own] for own in (range(len(self))[row] if isinstance(row, slice) else row)]
+        if row < 0:
+            return None
         return self.data[self.starts[row] : self.starts[row + 1]].tobytes().decode(errors="replace")
 
     def __iter__(self) -> Iterator[str]:

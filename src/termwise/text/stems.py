@@ -79,7 +79,11 @@ class Stems:
 
     def counts(self, texts: Texts) -> sparse.csr_array:
         """Texts × terms."""
-        ids = self.ids(texts.terms)[texts.tokens]
+        ids = np.full(len(texts.terms), IGNORED, np.int32)
+        # A few texts may come with all the terms of their corpus.
+        used = np.flatnonzero(np.bincount(texts.tokens))
+        ids[used] = self.ids([texts.terms[word] for word in used.tolist()])
+        ids = ids[texts.tokens]
         is_kept = ids >= 0
         ends = np.append(0, is_kept.cumsum())[texts.offsets]
         ends = ends.astype(np.int32 if len(ids) < 2**31 else np.int64)

@@ -14,9 +14,9 @@ from termwise.datasets.user_files.source import open_source
 from termwise.datasets.user_files.table import open_table
 
 _BEIR = "corpus.jsonl", "queries.jsonl", "qrels/test.tsv"
-_QUERY = ("query-id", "query_id", "qid", "query", "topic")
+_QUERY = ("query-id", "query_id", "qid", "question_id", "query", "topic")
 _DOCUMENT = ("corpus-id", "doc_id", "document_id", "docno", "document", "doc")
-_GRADE = ("score", "relevance", "grade", "rel", "label")
+_GRADE = ("score", "relevance", "relevant", "grade", "rel", "label")
 
 
 def read_own_collection(entry: Mapping[str, Any], paths: Sequence[Path]) -> Collection:
@@ -96,13 +96,24 @@ def _rows(path: Path) -> Iterator[tuple[str, list[str]]]:
             ReadOptions(format="table" if source.suffix != ".jsonl" else None),
             [*_QUERY, *_DOCUMENT, *_GRADE],
         )
-        names, columns = list(map(fold, table.names)), []
-        for usual in _QUERY, _DOCUMENT, _GRADE:
-            columns += [names.index(name) for name in map(fold, usual) if name in names][:1]
-        if len(columns) < min(3, len(names)):
-            columns = list(range(len(names)))
+        columns = _columns(table.names)
         if len(columns) not in (2, 3):
-            raise InputError(f"{path}: expected the columns query-id, corpus-id and score")
+            raise InputError(
+                f"{path}: cannot tell its columns. Name them {_QUERY[0]}, {_DOCUMENT[0]} and, if "
+                f"there are grades, {_GRADE[0]}."
+            )
         for row in table.rows():
             if not row.is_empty:
                 yield table.grid.place(row.line), list(map(row.cell, columns))
+
+
+def _columns(names: Sequence[str]) -> list[int]:
+    """By their names; without any, in the usual order. Empty if that leaves a doubt."""
+    if not any(names):
+        return list(range(len(names)))
+    folded = list(map(fold, names))
+    query, document, grade = (
+        [folded.index(name) for name in map(fold, usual) if name in folded][:1]
+        for usual in (_QUERY, _DOCUMENT, _GRADE)
+    )
+    return [*query, *document, *grade] if query and document and (grade or len(names) == 2) else []

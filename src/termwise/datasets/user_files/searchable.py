@@ -1,12 +1,16 @@
 """Texts with their ids and other columns: the documents of an index, or its queries."""
 
+import sys
 from collections import Counter, deque
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
+from io import BufferedReader
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
-from termwise.datasets.user_files.column_names import fold, is_bookkeeping
+from termwise.core.errors import InputError
+from termwise.datasets.user_files.column_names import TEXT_NAMES, fold, is_bookkeeping
 from termwise.datasets.user_files.columns import find_texts, named_column
 from termwise.datasets.user_files.folders import Folder
 from termwise.datasets.user_files.options import ReadOptions
@@ -14,9 +18,10 @@ from termwise.datasets.user_files.tally import counted
 from termwise.datasets.user_files.unlabelled import TextReader
 
 _ID_NAMES = ("id", "docid", "documentid", "docno", "queryid", "qid", "uuid", "guid")
-_HEADINGS = ("title", "subject", "headline")
-# The text's column, if there is no `text`.
-_QUERY = "query"
+_SEARCHED = TEXT_NAMES | {"title", "subject", "headline", "name", "summary", "answer"}
+# The first that is there holds the queries.
+_ASKING = ("query", "text", "question", "title")
+_LEAST_WORDS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +34,8 @@ class Searchable:
 @dataclass(frozen=True)
 class _Reader(TextReader):
     id: str | None = None
+    queries: bool = False
+    skipping: str = "with nothing in any column, skipped"
     # By name, and the ids under None.
     cells: dict[str | None, deque[str]] = field(default_factory=dict)
 
@@ -36,24 +43,49 @@ class _Reader(TextReader):
         return not self.id and super()._holds_lines(top)
 
     def _columns(self, table: Any) -> tuple[list[int], list[tuple[int, deque[str]]]]:
-        folded = list(map(fold, table.names))
-        if self.id:
-            ids = [named_column(table, "--id", self.id)]
-        else:
-            ids = [folded.index(name) for name in _ID_NAMES if name in folded][:1]
-        is_plain = "text" in folded or not self._fitted
-        texts = find_texts(table, self.options.texts, ids, () if is_plain else self._fitted)
-        if not self.options.texts:
-            texts[:0] = [at for at, n in enumerate(folded) if n in _HEADINGS and at not in texts]
-        if not ids and is_bookkeeping(table.names[0]) and 0 not in texts:
-            ids = [0]
-        self.tell(f"id: {table.column_name(ids[0]) if ids else 'the number of the row, from 1'}")
+        named = [named_column(table, "--id", self.id)] if self.id else []
+        texts = self._text_columns(table, named)
+        others = [at for at in range(len(table.names)) if at not in texts]
+        ids = named or _id_columns(table, others)[:1]
+        self.tell(f"id: {table.column_name(ids[0]) if ids else 'the number of the row; see --id'}")
         kept = [(at, self.cells.setdefault(None, deque())) for at in ids]
-        for at, name in enumerate(table.names):
-            if at not in (*ids, *texts):
-                own = name if name and name not in self.cells else f"{name} ({at + 1})".strip()
-                kept.append((at, self.cells.setdefault(own, deque())))
+        for at in (at for at in others if at not in ids):
+            name = table.names[at]
+            own = name if name and name not in self.cells else f"{name} ({at + 1})".strip()
+            kept.append((at, self.cells.setdefault(own, deque())))
+            words = sum(len(row.cell(at).split()) for row in table.sample)
+            if words >= _LEAST_WORDS * len(table.sample) > 0 and not (
+                self.queries or self.options.texts
+            ):
+                self.tell(f"{table.column_name(at)} is kept, but not searched; see --text")
         return texts, kept
+
+    def _text_columns(self, table: Any, taken: list[int]) -> list[int]:
+        folded = {at: fold(name) for at, name in enumerate(table.names) if at not in taken}
+        if self.queries:
+            usual = [at for name in _ASKING for at in folded if folded[at] == name][:1]
+        else:
+            usual = [at for at, name in folded.items() if name in _SEARCHED]
+            if not {folded[at] for at in usual} & TEXT_NAMES:
+                # A title may stand beside a text of an unusual name.
+                with suppress(InputError):
+                    usual += find_texts(table, (), [*taken, *usual])
+        return (not self.options.texts and usual) or find_texts(table, self.options.texts, taken)
+
+    def _answerable(self, pipe: Any) -> None:
+        """All is read before any is used."""
+
+
+def _id_columns(table: Any, columns: list[int]) -> list[int]:
+    """Those named as ids; then others that might be, if the first rows all differ in them."""
+
+    def tells_apart(at: int) -> bool:
+        cells = [row.cell(at).split() for row in table.sample]
+        return len({own[0] for own in cells if len(own) == 1}) == len(cells)
+
+    named = [at for name in _ID_NAMES for at in columns if fold(table.names[at]) == name]
+    likely = [at for at in columns if is_bookkeeping(table.names[at])] + [0] * (0 in columns)
+    return named + list(filter(tells_apart, likely))
 
 
 def read_searchable(
@@ -65,10 +97,17 @@ def read_searchable(
     queries: bool = False,
     counting: Callable[[Iterator[list[str]]], Iterator[list[str]]] = iter,
 ) -> Searchable:
-    """A title counts as text, unless `options` name the text. A file's id is its path."""
-    reader = _Reader(options, tell, _QUERY if queries else None, id=id)
+    """`-` is standard input. In a folder, a file's path is its id."""
+    reader = _Reader(options, tell, "query" if queries else None, id=id, queries=queries)
     folder = Folder(path, options.encoding) if path.is_dir() else None
-    batches = reader.from_folder(folder) if folder else reader.from_file(path)
+    if folder and (id or options.texts):
+        raise InputError(f"{path}: a folder has no columns for --id or --text")
+    if str(path) == "-":
+        if sys.stdin is None:
+            raise InputError("standard input is closed; name a file")
+        batches = reader.from_stream(cast(BufferedReader, sys.stdin.buffer))
+    else:
+        batches = reader.from_folder(folder) if folder else reader.from_file(path)
     texts = [text for batch in counting(batches) for text in batch]
     usual = map(Path.as_posix, folder.files) if folder else map(str, range(1, len(texts) + 1))
     ids = [own.strip() for own in reader.cells.pop(None, usual)]

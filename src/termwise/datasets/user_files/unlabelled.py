@@ -31,7 +31,6 @@ Batches = Generator[list[str], None, None]
 _TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".psv", *JSON_SUFFIXES)
 _BATCH_ROWS = 2000
 _BATCH_CHARACTERS = 2**20
-_SKIPPED = "with nothing in any column, skipped; see --keep-empty"
 
 
 @dataclass(frozen=True)
@@ -42,6 +41,7 @@ class TextReader:
     keep_empty: bool = False
     # By each column to keep, as the user names it: its cells, in step with the texts.
     kept: Mapping[str, deque[str]] = field(default_factory=dict)
+    skipping: str = "with nothing in any column, skipped; see --keep-empty"
 
     def from_folder(self, folder: Folder) -> Batches:
         if self.kept:
@@ -120,7 +120,7 @@ class TextReader:
                         cells.append("")
                     yield ""
                 else:
-                    tally.add(_SKIPPED, gap_start)
+                    tally.add(self.skipping, gap_start)
             gap = 0
             for column, cells in kept:
                 cells.append(row.cell(column))
@@ -173,7 +173,7 @@ class TextReader:
                 number += 1
                 record = line_fields(f"{STANDARD_INPUT}, line {number}", line)
                 if record is None and not self.keep_empty:
-                    tally.add(_SKIPPED, number)
+                    tally.add(self.skipping, number)
                 else:
                     texts.append(joined([_value(record or {}, key) for key in keys]))
                     for key, cells in self.kept.items():

@@ -18,7 +18,7 @@ from termwise.studies.published import published
 
 AD_HOC, QUESTIONS = ("SCIFACT", "NFCORPUS", "MED"), ("SEMEVAL-2016", "SEMEVAL-2017")
 DEFAULT = "soft_bm25"
-_LEAD = 2.0
+LEAD = 2.0
 _PROXY = "slide “Text classification as proxy for information retrieval”"
 _FEWEST_METHODS = 5
 
@@ -33,19 +33,21 @@ def _each(
 def _lsa_is_no_help(summary: Summary) -> Finding:
     mean = gap(summary, "lsa", "tfidf", AD_HOC, "ndcg_10")
     each = _each(summary, "lsa", "tfidf", AD_HOC, "ndcg_10")
-    evidence = Evidence(
-        below(mean, NEGLIGIBLE).supports, every(*map(above, each.values())).supports
-    )
+    nowhere = every(*(below(own, NEGLIGIBLE) for own in each.values()))
+    evidence = Evidence(nowhere.supports, every(*map(above, each.values())).supports)
     return Finding(nan, False, mean.estimate(), evidence, f"By collection: {listing(each, 1)}.")
 
 
 def _best_on_questions(summary: Summary) -> Finding:
     leads = {
         search_label(peer): gap(summary, "scm", peer, ["SEMEVAL-2017"], "map")
-        for peer in (GIVEN, "tfidf", "bm25")
+        for peer in (GIVEN, "tfidf", "bm25", "bm25_rm3", "lsa", "wmd", "mean_vector_cosine")
     }
     evidence = support_only(every(*map(above, leads.values())))
-    detail = f"Its lead over each: {listing(leads, 1)}."
+    detail = (
+        f"Its lead over each: {listing(leads, 1)}. gensim's single soft cosine has a published "
+        f"lead over the search engine of {_published_lead('gensim soft cosine'):+.1f}."
+    )
     return Finding(nan, False, leads[GIVEN].estimate(), evidence, detail)
 
 
@@ -90,8 +92,8 @@ def _orders_agree(summary: Summary) -> Finding:
 
 def _leads_bm25(summary: Summary) -> Finding:
     mean = gap(summary, DEFAULT, "bm25", AD_HOC, "ndcg_10")
-    detail = f"The estimate {'meets' if mean.value >= _LEAD else 'misses'} the goal."
-    return Finding(nan, False, mean.estimate(), above(mean, _LEAD), detail)
+    detail = f"The estimate {'meets' if mean.value >= LEAD else 'misses'} the goal."
+    return Finding(nan, False, mean.estimate(), above(mean, LEAD), detail)
 
 
 def _never_behind(summary: Summary) -> Finding:
@@ -103,9 +105,9 @@ def _never_behind(summary: Summary) -> Finding:
     return Finding(nan, False, least(each), every(*map(above, each.values())), detail)
 
 
-def _simbows_lead() -> float:
+def _published_lead(system: str) -> float:
     theirs = published("search").query("task == 'SEMEVAL-2017'").set_index("system")["percent"]
-    return theirs["SimBow"] - theirs[GIVEN]
+    return theirs[system] - theirs[GIVEN]
 
 
 def _pools(tasks: tuple[str, ...]) -> dict[str, list[str]]:
@@ -118,8 +120,8 @@ CLAIMS = (
         "LSA does not help retrieval.",
         "nDCG@10 of LSA minus that of the tf-idf cosine, as the mean over three collections",
         nan,
-        f"An interval below {NEGLIGIBLE} supports it. Only a gain on every collection contradicts "
-        "it. The remark's other half, on classification, is the thesis study's subject.",
+        f"Intervals below {NEGLIGIBLE} on every collection support it, and gains on every one "
+        "contradict it. The remark's other half, on classification, is the thesis study's subject.",
         ("ndcg_10",),
         _lsa_is_no_help,
         _pools(AD_HOC),
@@ -131,11 +133,11 @@ CLAIMS = (
         "Soft cosine ranked SemEval-2017's questions best.",
         "MAP of one soft cosine minus that of the search engine's order; the published "
         "figure is SimBow's",
-        _simbows_lead(),
-        "Intervals above 0 against the search engine, the plain cosine and BM25 support "
-        "it. Nothing "
-        "here can contradict it: SimBow did win, with several soft cosines, supervision, vectors "
-        "from the forum, and the questions' subjects, which our copy lacks.",
+        _published_lead("SimBow"),
+        "Leads with intervals above 0 over the search engine, and over each of our methods of that "
+        "time without a soft cosine, support it. Nothing here can contradict it: SimBow did win, "
+        "with several soft cosines, supervision, vectors from the forum, and the questions' "
+        "subjects, which our copy lacks.",
         ("question_map", "beside_published"),
         _best_on_questions,
         digits=1,
@@ -143,7 +145,8 @@ CLAIMS = (
     Claim(
         *("R3", REMARK, "slide “Orthogonalization: Introduction”, cited from Novotný (2018)"),
         "A sparse matrix of word similarities improves question answering.",
-        "MAP of the orthogonalized soft cosine minus that of the dense one, on SemEval's "
+        "MAP of the orthogonalized soft cosine minus that of the dense one, each with a "
+        "tuned exponent, on SemEval's "
         "two test sets",
         nan,
         "An interval above 0 supports it. Nothing here can contradict it, as our word vectors are "
@@ -166,15 +169,15 @@ CLAIMS = (
     ),
     Claim(
         *("R5", MAIN, "termwise's own goal"),
-        f"Soft BM25 is at least {_LEAD:g} points above BM25.",
+        f"Soft BM25 is at least {LEAD:g} points above BM25.",
         "Lead in nDCG@10, as the mean over three collections",
         nan,
-        f"An interval above {_LEAD:g} supports it, and one below contradicts it.",
+        f"An interval above {LEAD:g} supports it, and one below contradicts it.",
         ("ndcg_10", "search_gaps"),
         _leads_bm25,
         _pools(AD_HOC),
         digits=1,
-        null=_LEAD,
+        null=LEAD,
     ),
     Claim(
         *("R6", MAIN, "termwise's own goal"),

@@ -13,7 +13,14 @@ from termwise.reporting.section import Opening, Section, Table
 from termwise.reporting.summary import NoResults, Summary
 from termwise.reporting.verdicts import verdict_section
 from termwise.studies.published import published
-from termwise.studies.search_benchmark.claims import AD_HOC, CLAIMS, DEFAULT, QUESTIONS, both_orders
+from termwise.studies.search_benchmark.claims import (
+    AD_HOC,
+    CLAIMS,
+    DEFAULT,
+    LEAD,
+    QUESTIONS,
+    both_orders,
+)
 
 _DEVELOPMENT = ("CRANFIELD", "SCIFACT-train", "NFCORPUS-dev", "SEMEVAL-dev")
 _CLAIM = {claim.id: claim for claim in CLAIMS}
@@ -34,18 +41,24 @@ def _against(summary: Summary, method: str, peer: str) -> str:
 
 
 def _default(summary: Summary) -> str:
+    mean, least = (found(_CLAIM[goal], summary).fair for goal in ("R5", "R6"))
+    caveat = ", though the interval leaves that open" * (mean.low <= LEAD <= mean.high)
     return (
-        "On three collections of abstracts, soft BM25 is "
-        f"{_against(summary, DEFAULT, 'bm25')} BM25 "
-        f"(our goal of 2 points: {judge(_CLAIM['R5'], summary).verdict}), and "
-        f"{_against(summary, DEFAULT, 'bm25_rm3')} BM25 with relevance feedback."
+        f"On three collections of abstracts, soft BM25 is {in_words(mean, 1)} BM25, which "
+        f"{'meets' if mean.value >= LEAD else 'misses'} our goal of {LEAD:g} points{caveat}. Its "
+        f"least lead on any is {least.text(1)}."
     )
 
 
-def _encoder(summary: Summary) -> str:
+def _peers(summary: Summary) -> str:
+    splade = published("search").query("system == 'SPLADE++'")
+    ours = (_ours(summary, DEFAULT, task, "ndcg_10") for task in splade["task"])
     return (
-        f"It is {_against(summary, DEFAULT, 'minilm')} the transformer MiniLM, and needs none "
-        "to answer."
+        f"It is {_against(summary, DEFAULT, 'bm25_rm3')} BM25 with relevance feedback, and "
+        f"{_against(summary, DEFAULT, 'minilm')} the transformer MiniLM. On SciFact and "
+        "NFCorpus it "
+        f"scores {' and '.join(f'{own:.1f}' for own in ours)}, where the neural SPLADE++ has a "
+        f"published {' and '.join(f'{own:.1f}' for own in splade['percent'])}."
     )
 
 
@@ -77,7 +90,7 @@ OPENING = Opening(
     "Novotný's slides test the soft cosine measure on classification, but their subject is search. "
     "We test it there, beside BM25, the ranking that search engines use, and beside soft BM25, "
     "termwise's own. Every setting was frozen before a test query was scored.",
-    (_default, _encoder, _soft_cosine, _questions, _proxy),
+    (_default, _peers, _soft_cosine, _questions, _proxy),
     {
         "Point": "One percent of nDCG@10 on the abstracts, and of MAP on the forum questions.",
         "BM25": (
