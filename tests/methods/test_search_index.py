@@ -19,7 +19,7 @@ from termwise.methods.contract import Context
 from termwise.methods.registry import retriever_named
 from termwise.text.corpus import Texts
 
-RELEASED = Path(__file__).parents[1] / "models" / "fixtures" / "index-1.zip"
+RELEASED = Path(__file__).with_name("index-1.zip")
 PETS = ["Cats live for fifteen years.", "A dog needs daily walks.", "The engine broke down.", ""]
 PET_VECTORS = Embedding(
     ["cat", "cats", "kitten", "dog", "engine", "tulip"],
