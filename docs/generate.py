@@ -17,14 +17,14 @@ from termwise.reporting.verdicts import figures_of
 from termwise.studies.outline import sections_of
 
 ROOT = Path(__file__).resolve().parents[1]
-STUDIES = ("thesis", "soft-cosine", "beyond")
+STUDIES = ("thesis", "soft-cosine", "beyond", "search")
 PICTURES = {
     "thesis_claims.svg": "thesis/figures/main_claims.svg",
     "soft_cosine_claims.svg": "soft-cosine/figures/main_claims.svg",
     "accuracy_against_time.svg": "beyond/figures/accuracy_against_time.svg",
 }
 _KINDS = {MAIN: "main", REMARK: "remark", OURS: "our question"}
-_CONTEST_TABLES = ("contest_accuracy", "ablations", "latent_gains")
+_TABLES = ("contest_accuracy", "ablations", "latent_gains", "ndcg_10", "question_map")
 # The README's name for a job, and the start of its row on the performance page.
 _SPEEDS = {
     "an eLSA fit with 200 dimensions": "eLSA fits at k = 200",
@@ -57,6 +57,8 @@ def study_blocks(name: str, summary: Summary) -> dict[str, str]:
         for own in judged
     ]
     verdicts = pd.DataFrame(rows)
+    if name == "search":
+        verdicts = verdicts.replace({"Kind": {"main": "our goal"}})
     if name == "beyond":
         verdicts = verdicts.drop(columns="Kind").rename(columns={"Fair test": "Lead"})
     sentences = findings_of(sections[0].opening, summary)
@@ -71,7 +73,7 @@ def study_blocks(name: str, summary: Summary) -> dict[str, str]:
         f"{name} verdicts": table(text_rows(verdicts)),
     } | {
         key: table(text_rows(tables[key](summary).cells))
-        for key in _CONTEST_TABLES
+        for key in _TABLES
         if key in tables
     }
 

@@ -49,7 +49,7 @@ def test_the_other_examples_run(tmp_path, monkeypatch):
     page = Path("comparison/report.html").read_text(encoding="utf-8")
     (winner,) = re.findall(r"<pre>(termwise fit reviews.csv .*)</pre>\s*</body>", page)
     subprocess.run(winner, shell=True, check=True, capture_output=True)
-    assert len(list(Path("results/redrawn").glob("*/report.html"))) == 3
+    assert len(list(Path("results/redrawn").glob("*/report.html"))) == 4
 
     names = {}
     exec("\n".join(blocks("python")), names)
