@@ -32,7 +32,7 @@ _SPEEDS = {
     "exact WMD nearest neighbours": "exact WMD kNN, 20NEWS",
     "a term similarity matrix": "one term similarity matrix from floats",
     "soft cosine nearest neighbours": "sparse SCM kNN",
-    "CBOW training": "CBOW at 32 bits",
+    "CBOW training at 32 bits": "CBOW at 32 bits",
 }
 _PLACE = re.compile(r"(<!-- (?!end)(.+?) -->\n).*?(<!-- end -->)", re.DOTALL)
 

@@ -121,7 +121,6 @@ def _beats_bow(summary: Summary) -> Finding:
     best = max(fair, key=lambda dim: fair[dim].value)
     detail = (
         f"With C tuned, by dimensions: {listing({f'at {dim}': fair[dim] for dim in DIMS})}. "
-        "At 300 and 400, four of the six weightings run, each with one C. "
         f"Under the original protocol: {', '.join(f'{gap:+.2f}' for gap in original.values())}."
     )
     evidence = some(*map(above, fair.values()))
@@ -197,7 +196,8 @@ CLAIMS = (
         "Does eLSA beat a plain bag of words, at 200, 300 or 400 dimensions?",
         "eLSA minus BOW, at the best of these for eLSA",
         np.nan,
-        "All tasks and six schemes, with C tuned for both. One interval above 0 means yes, and "
+        "All tasks. At 200 dimensions, six schemes with C tuned for both; at 300 and 400, four "
+        "schemes, each with the C chosen at 200. One interval above 0 means yes, and "
         "three below 0 mean no.",
         ("dimensions", "main_question", "gain_by_task"),
         _beats_bow,

@@ -58,7 +58,10 @@ def dimensions(summary: Summary) -> Table:
         leads = {name: tuned_lead(summary, *pair, dim) for name, pair in pairs.items()}
         splits = len(leads["LSA minus BOW"].index.unique("seed"))
         rows.append({"k": dim, "splits": splits} | {n: pooled(v).text() for n, v in leads.items()})
-    note = "Means over all tasks and six schemes, with C tuned, each with its own 95% interval."
+    note = (
+        "Means over all tasks, each with its own 95% interval. At k = 200, six schemes with C "
+        "tuned; at 300 and 400, four schemes, each with the C chosen at 200."
+    )
     return Table("The fair test by dimensions, in points of accuracy", pd.DataFrame(rows), note)
 
 

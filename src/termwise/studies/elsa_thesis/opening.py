@@ -4,7 +4,16 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from termwise.reporting.claims import HOLDS, INCONCLUSIVE, MAIN, Claim, found, in_words, judge
+from termwise.reporting.claims import (
+    HOLDS,
+    INCONCLUSIVE,
+    MAIN,
+    Claim,
+    found,
+    in_brackets,
+    in_words,
+    judge,
+)
 from termwise.reporting.section import Opening
 from termwise.reporting.summary import Summary
 from termwise.studies.elsa_thesis.claims_gain import over_bow
@@ -55,8 +64,9 @@ def opening(claims: Mapping[str, Claim]) -> Opening:
         found(claims["E20"], summary)
         gaps = {dim: in_words(gap.estimate()) for dim, gap in over_bow(summary).items()}
         return (
-            f"eLSA is {gaps[200]} a tuned BOW at 200 dimensions, and {gaps[400]} it at 400; the "
-            "thesis does not claim to beat BOW."
+            f"eLSA is {gaps[200]} a tuned BOW at 200 dimensions, and in a smaller test at 400 "
+            f"{gaps[400]} it{in_brackets(claims['E20'], summary)}; the thesis does not claim to "
+            "beat BOW."
         )
 
     def over_word2vec(summary: Summary) -> str:
@@ -72,7 +82,8 @@ def opening(claims: Mapping[str, Claim]) -> Opening:
         held, undecided = verdicts.count(HOLDS), verdicts.count(INCONCLUSIVE)
         return (
             f"Of the thesis's {len(main)} main claims, our tests support {held}, leave "
-            f"{undecided or 'none'} open and contradict {len(main) - held - undecided or 'none'}."
+            f"{undecided or 'none'} open and contradict {len(main) - held - undecided or 'none'}; "
+            "of its “insight”, we test only that the top words are no accident."
         )
 
     return Opening(_ABOUT, (agreement, over_lsa, against_bow, over_word2vec, standing), _TERMS)

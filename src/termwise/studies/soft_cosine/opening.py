@@ -3,11 +3,13 @@
 from collections.abc import Mapping
 from math import floor, log10
 
+import numpy as np
+
 from termwise.reporting.claims import HOLDS, STAND_INS, Claim, found, in_brackets, in_words, judge
 from termwise.reporting.section import Opening
 from termwise.reporting.summary import Summary
 from termwise.studies.soft_cosine.claims_slides import speed_up
-from termwise.studies.soft_cosine.comparisons import REGULARIZED, SIX
+from termwise.studies.soft_cosine.comparisons import REGULARIZED, SIX, TFIDF_WMD, over_runs
 from termwise.studies.soft_cosine.measurements import ALL_PAIRS, PYEMD, WITH_BUILDING
 
 _ABOUT = (
@@ -59,12 +61,18 @@ def opening(claims: Mapping[str, Claim]) -> Opening:
     def over_wmd(summary: Summary) -> str:
         lead = found(claims["S2"], summary)
         sentence = (
-            f"It leads the slides' WMD by {lead.original:.2f} points; with equal word weights, and "
-            f"both tuning only their number of neighbours, it is {in_words(lead.fair)} WMD"
+            f"It leads the slides' WMD by {lead.original:.2f} points; once WMD gets SCM's "
+            "tf-idf weights, and "
+            f"both tune only their number of neighbours, it is {in_words(lead.fair)} WMD"
         )
         if without := judge(claims["S2"], summary).flips.get(STAND_INS):
             names = " and ".join(name for name in SIX if name in summary.stand_ins())
-            return f"{sentence}, but {in_words(without.fair)} it without the stand-ins {names}."
+            real = summary.view(left_out=tuple(summary.stand_ins()))
+            tuned = over_runs(real, [TFIDF_WMD, REGULARIZED], np.subtract).estimate()
+            return (
+                f"{sentence}. Without the stand-ins {names}, it is {in_words(without.fair)} WMD, "
+                f"or {in_words(tuned)} it if SCM tunes its matrix as the slides do."
+            )
         return f"{sentence}{in_brackets(claims['S2'], summary)}."
 
     def speed(summary: Summary) -> str:
