@@ -7,9 +7,8 @@ from typing import Any
 from section import Goal, Section, figure, table
 
 _INTRODUCTION = """
-`make bench` writes this page, and every figure on it comes from that run. A speed is a ratio to a
-peer in the same run, at equal quality, and on one thread unless it says otherwise. Short timings
-are the best of several, because those of a virtual machine can vary by a third.
+`make bench` writes this page from the raw figures in `figures/`.
+[Performance](../docs/performance.md) has the main ones, the method and its limits.
 """
 _KERNELS = """
 A kernel's distance to the limit is its time over the time of its counted work at the machine's
@@ -17,23 +16,15 @@ rate: that of a float32 matrix product (GFLOP) or of reading memory (GB), measur
 memory is that of a process with one side's libraries, the input and one call. Growth compares the
 whole input with a tenth of it.
 """
-_COMMANDS = """```sh
-make bench                    # every benchmark, each in its own process
-make bench BENCH="wmd scm"    # these again; the others keep their figures
-make bench BENCH=--redraw     # only the pages, from benchmarks/figures/
-make bench BENCH=--quick      # a check on tiny inputs, into results/benchmarks/
-```"""
-_NEEDS = "The benchmarks need the [datasets](studies.md#data), and an idle machine."
 
 
 def draw(
-    title: str,
     sections: Mapping[str, Section],
     runs: Mapping[str, Mapping[str, Any]],
     missing: Sequence[str],
 ) -> str:
     """`sections` and their `runs` are keyed by benchmark; the `missing` ones have no figures."""
-    blocks = [f"# {title}"]
+    blocks = ["# Benchmarks"]
     if any(run["quick"] for run in runs.values()):
         blocks.append("**A quick run on tiny inputs: these figures mean nothing.**")
     if goals := [goal for section in sections.values() for goal in section.goals]:
@@ -44,7 +35,7 @@ def draw(
     blocks += [_INTRODUCTION, _KERNELS * has_limits]
     for section in sections.values():
         blocks += [f"## {section.title}", *section.blocks]
-    blocks += ["## The run", *_describe_runs(runs), _NEEDS, _COMMANDS]
+    blocks += ["## The run", *_describe_runs(runs)]
     return "\n\n".join(_wrapped(block.strip()) for block in blocks if block) + "\n"
 
 

@@ -1,7 +1,7 @@
 """The pipeline's overhead: all the CPU time of a run that is not its jobs' work.
 
-`make bench` measures a slice of ten-tasks, and one of each paper's study unless its whole run was
-kept. As a script, this measures any study file:
+`make bench` measures a slice of ten-tasks, and the quick soft cosine study. As a script, this
+measures any study file:
 
     python benchmarks/pipeline.py workflow/studies/thesis.yaml --keep
     python benchmarks/pipeline.py my-study.yaml --folder my-run -- slices --config only=CR
@@ -29,11 +29,10 @@ from termwise.experiments.provenance import environment
 WHOLE_GOAL_PERCENT, SHORT_GOAL_PERCENT = 15, 30
 
 _SHORT = "ten-tasks"
-# For the papers' studies this is the cheapest slice, on which overhead weighs most.
-_SLICES = {_SHORT: "CR", "thesis": "TREC-ABBR", "soft-cosine": "TWITTER"}
+_SLICES = {_SHORT: "CR", "soft-cosine-quick": "TWITTER"}
 _QUICK = {
     _SHORT: {"linear": [{"tasks": ["CR"], "dims": [5], "splits": 1, "max_epochs": 1}]},
-    "soft-cosine": {"knn": [{"tasks": ["TWITTER"], "methods": ["bow", "identity"], "splits": 1}]},
+    "soft-cosine-quick": {"knn": [{"tasks": ["TWITTER"], "methods": ["bow", "identity"], "splits": 1}]},
 }
 _KINDS = {
     "start": "Starting Python, and the script's imports",
@@ -43,14 +42,15 @@ _KINDS = {
     "exit": "Leaving Python, and the shell",
     "scheduler": "Snakemake itself, with `benchmark:` polling",
 }
-_KEPT = workflow_root() / "results" / "benchmarks" / "pipeline"
+_STUDIES = workflow_root() / "workflow" / "studies"
+_KEPT = workflow_root() / "benchmarks" / "figures" / "pipeline"
 _FORMAT = ("overhead", 1)
 
 
 def measure(quick: bool) -> dict[str, Any]:
-    runs, kept = {}, {run["study"] for run in _kept_runs().values()} - {_SHORT}
-    for study in _QUICK if quick else [study for study in _SLICES if study not in kept]:
-        task, config = _SLICES[study], _QUICK[study] if quick else _shortened(study)
+    runs = {}
+    for study, task in _SLICES.items():
+        config = _QUICK[study] if quick else _read_study(_STUDIES / f"{study}.yaml")
         with _fresh_folder() as folder, tempfile.TemporaryFile("w+") as log:
             write_text(folder / "study.yaml", yaml.safe_dump(config | {"only": [task]}))
             if run_probed(folder, ["slices" if quick else "all", "--configfile=study.yaml"], log):
@@ -58,14 +58,6 @@ def measure(quick: bool) -> dict[str, Any]:
                 sys.exit(f"{log.read()[-4000:]}\nThe {task} slice of {study} failed.")
             runs[f"{study}, {task} slice"] = account(folder) | {"study": study}
     return {"runs": runs}
-
-
-def _shortened(study: str) -> dict[str, Any]:
-    """Ten epochs of its embeddings alone would take longer than all the rest."""
-    config = _read_study(workflow_root() / "workflow" / "studies" / f"{study}.yaml")
-    for embedding in config.get("embeddings", []):
-        embedding["epochs"] = 1
-    return config
 
 
 def _read_study(path: Path) -> dict[str, Any]:
@@ -83,12 +75,10 @@ def _fresh_folder() -> Iterator[Path]:
 
 
 def describe(data: Mapping[str, Any]) -> Section:
-    kept = _kept_runs()
-    whole = {run["study"] for run in kept.values()} - {_SHORT}
-    runs = {name: run for name, run in data["runs"].items() if run["study"] not in whole} | kept
+    runs = data["runs"] | _kept_runs()
     goals = []
     for name, run in runs.items():
-        most = SHORT_GOAL_PERCENT if run["study"] == _SHORT else WHOLE_GOAL_PERCENT
+        most = SHORT_GOAL_PERCENT if run["study"] in _SLICES else WHOLE_GOAL_PERCENT
         label = f"pipeline overhead: {name}"
         goals.append(Goal(label, "its jobs' compute", most, _share(run), "%", True))
     recompiled = sum(len(run["recompiled"]) for run in runs.values())
@@ -101,9 +91,7 @@ def describe(data: Mapping[str, Any]) -> Section:
         """A kernel is compiled once for each set of argument types. While one job compiles, another
         that needs the same kernels waits, which shows in the wall time alone.""",
         """A whole study takes too long for `make bench`. It is measured in the same way by
-        `python benchmarks/pipeline.py STUDY.yaml --keep`, which adds it to this page. Until then,
-        a paper's study is held to its goal on its cheapest slice, with embeddings that train for
-        one epoch in place of ten: that overstates its overhead.""",
+        `python benchmarks/pipeline.py STUDY.yaml --keep`, which adds it to this page.""",
     ]
     return Section("The pipeline", blocks, goals)
 
@@ -154,7 +142,7 @@ def main() -> int:
     parser.add_argument(
         "--folder", type=Path, help="work here, not in a temporary folder; its runs add up"
     )
-    parser.add_argument("--keep", action="store_true", help="show it on the performance page")
+    parser.add_argument("--keep", action="store_true", help="show it in benchmarks/README.md")
     ours = sys.argv.index("--") if "--" in sys.argv else len(sys.argv)
     args = parser.parse_args(sys.argv[1:ours])
     with nullcontext(args.folder) if args.folder else _fresh_folder() as folder:

@@ -1,6 +1,6 @@
-"""Run the benchmarks, each in its own process, and write their pages in docs/.
+"""Run the benchmarks, each in its own process, and write benchmarks/README.md.
 
-A benchmark is a module in this folder, named in `PAGES`, with two functions:
+A benchmark is a module in this folder, named in `NAMES`, with two functions:
 
     measure(quick: bool) -> dict     the figures, as plain JSON data; `quick` asks for tiny inputs
     describe(data: dict) -> Section  the words and tables for those figures; it measures nothing
@@ -29,13 +29,10 @@ from termwise.core.errors import InputError, unknown_choice
 from termwise.core.files import check_format, reading, write_text
 from termwise.experiments.provenance import environment
 
-# The benchmarks of each page in docs/.
-PAGES = {
-    "performance.md": ("elsa", "wmd", "term_matrix", "scm", "cbow", "pipeline", "startup"),
-    "performance-wordsum.md": ("wordsum", "fitting", "model_sizes", "scaling"),
-    "performance-search.md": ("search",),
-}
-NAMES = [name for names in PAGES.values() for name in names]
+NAMES = (
+    *("wordsum", "fitting", "model_sizes", "scaling", "search"),
+    *("elsa", "wmd", "term_matrix", "scm", "cbow", "pipeline", "startup"),
+)
 
 _HERE = Path(__file__).resolve().parent
 _FIGURES, _QUICK = _HERE / "figures", _HERE.parent / "results" / "benchmarks"
@@ -46,21 +43,19 @@ _THREAD_SETTINGS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("names", nargs="*", help=f"some of {', '.join(NAMES)}; all by default")
-    parser.add_argument("--quick", action="store_true", help="tiny inputs; leaves docs/ alone")
-    parser.add_argument("--redraw", action="store_true", help="only write the pages again")
+    parser.add_argument("--quick", action="store_true", help="tiny inputs; keeps no figure")
+    parser.add_argument("--redraw", action="store_true", help="only write the page again")
     parser.add_argument("--child", action="store_true", help=argparse.SUPPRESS)
     args = parser.parse_args()
     for name in set(args.names) - set(NAMES):
         parser.error(unknown_choice("benchmark", name, NAMES))
-    folder, docs = (_QUICK, _QUICK) if args.quick else (_FIGURES, _HERE.parent / "docs")
+    folder, pages = (_QUICK, _QUICK) if args.quick else (_FIGURES, _HERE)
     if args.child:
         return measure(*args.names, folder, args.quick)
 
     chosen = [] if args.redraw else args.names or NAMES
     failed = [name for name in chosen if not run_apart(name, args.quick)]
-    for page, names in PAGES.items():
-        if any((folder / f"{name}.json").exists() for name in names):
-            failed += write_page(names, folder, docs / page)
+    failed += write_page(NAMES, folder, pages / "README.md")
     if failed:
         sys.exit(f"Failed: {' '.join(failed)}. The others are kept; run these again by name.")
 
@@ -110,8 +105,7 @@ def write_page(names: Sequence[str], folder: Path, page: Path) -> list[str]:
                 failed.append(name)
     if not sections:
         raise InputError(f"{folder} holds no figures to draw, so {page} stays as it is")
-    title = page.stem.capitalize().replace("-", " of ")
-    write_text(page, draw(title, sections, runs, [name for name in names if name not in sections]))
+    write_text(page, draw(sections, runs, [name for name in names if name not in sections]))
     print(f"Wrote {page}")
     return failed
 

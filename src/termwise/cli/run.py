@@ -1,6 +1,7 @@
 """`termwise run`."""
 
 import os
+import subprocess
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
@@ -20,8 +21,11 @@ _SETS_CORES = (
 
 
 def execute(given: Namespace) -> int:
+    command = snakemake_command(given.arguments)
+    if sys.platform == "win32":  # whose execv returns to the shell at once
+        return subprocess.call(command)
     # Snakemake takes over the process, and with it the signals and the exit status.
-    os.execv(sys.executable, snakemake_command(given.arguments))
+    os.execv(sys.executable, command)
 
 
 def snakemake_command(arguments: Sequence[str]) -> list[str]:

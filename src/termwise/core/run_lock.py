@@ -1,8 +1,8 @@
 """Tell a live run from a killed one. Snakemake's own locks outlive a kill; an `flock` does not."""
 
-import fcntl
 import os
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -12,10 +12,18 @@ from termwise.core.errors import InputError
 _RUNNING = Path(".snakemake", "running")
 
 
+def _flock(descriptor: int, alone: bool = False) -> None:
+    if sys.platform == "win32":
+        raise OSError("Windows has no flock")
+    import fcntl
+
+    fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB if alone else fcntl.LOCK_SH)
+
+
 def mark_running() -> None:
     """For as long as this process lives, in the current folder."""
     with suppress(OSError):
-        fcntl.flock(os.open(_RUNNING, os.O_RDWR | os.O_CREAT, 0o666), fcntl.LOCK_SH)
+        _flock(os.open(_RUNNING, os.O_RDWR | os.O_CREAT, 0o666))
 
 
 @contextmanager
@@ -24,7 +32,7 @@ def claimed(folder: Path) -> Iterator[None]:
     (folder / _RUNNING).parent.mkdir(parents=True, exist_ok=True)
     with (folder / _RUNNING).open("a+") as file:
         try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            _flock(file.fileno(), alone=True)
         except BlockingIOError:
             raise InputError(
                 f"{folder}: another run is at work there; wait for it, or choose another --out"
@@ -34,5 +42,5 @@ def claimed(folder: Path) -> Iterator[None]:
         else:
             shutil.rmtree(folder / ".snakemake" / "locks", ignore_errors=True)
             # The workflow joins in, and holds the folder even if this process is killed.
-            fcntl.flock(file, fcntl.LOCK_SH)
+            _flock(file.fileno())
         yield

@@ -3,7 +3,6 @@
 import gc
 import json
 import re
-import resource
 import sys
 import time
 import traceback
@@ -57,10 +56,16 @@ def _fail(job: Any, message: str, status: int = 2) -> None:
 
 
 def peak_memory_mb() -> float:
+    if sys.platform == "win32":
+        import psutil
+
+        return psutil.Process().memory_info().peak_wset / 2**20
     status = Path("/proc/self/status")
     # On Linux, getrusage also counts the parent's peak.
     if status.exists() and (peak := re.search(r"VmHWM:\s*(\d+)", status.read_text())):
         return int(peak[1]) / 2**10
+    import resource
+
     unit = 2**20 if sys.platform == "darwin" else 2**10
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / unit
 

@@ -1,5 +1,4 @@
 import numpy as np
-import pyemd
 import pytest
 from scipy import sparse
 from scipy.spatial.distance import cdist
@@ -58,6 +57,7 @@ def vectors(request):
 
 
 def test_distances_equal_pyemd(rng, vectors):
+    pyemd = pytest.importorskip("pyemd", reason="PyEMD has no wheel for Linux on ARM")
     X, Y = documents(rng, 5) * rng.random(TERMS), documents(rng, 8)
     costs = cdist(vectors, vectors)
     expected = [[pyemd.emd(x / x.sum(), y / y.sum(), costs) for y in Y] for x in X]

@@ -1,5 +1,8 @@
 """A Parquet file, read in batches."""
 
+import glob
+import sys
+from pathlib import Path
 from typing import Any
 
 from termwise.core.errors import InputError
@@ -22,6 +25,8 @@ def parquet_grid(source: Source) -> Grid:
 
     # Not by its name, which would be read as a pattern or an address.
     path = f"/dev/fd/{source.file.fileno()}"
+    if sys.platform == "win32":
+        path = glob.escape(str(Path(source.file.name).absolute()))
 
     def records() -> Records:
         number = unpacked = 0
