@@ -4,9 +4,13 @@ VENV := .venv
 # The reference runs' versions, some of which have no wheels for Intel Macs. `PINS=` takes the newest.
 PINS ?= $(if $(findstring Darwin x86_64,$(shell uname -sm)),,envs/pins.txt)
 INSTALL = $(VENV)/bin/python -m pip install --quiet $(if $(PINS),--constraint $(PINS)) --editable
+KERNEL_TESTS := tests/algorithms/embeddings/test_cbow*.py tests/algorithms/similarity \
+	tests/algorithms/wordsum tests/algorithms/elsa/test_learner.py tests/text \
+	tests/methods/test_search_index.py
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 
-.PHONY: study thesis soft-cosine soft-cosine-quick beyond classifier search docs install test lint bench test-slurm test-conda
+.PHONY: study thesis soft-cosine soft-cosine-quick beyond classifier search docs install test lint bench \
+	test-install test-generic test-arm test-slurm test-conda
 
 study: $(VENV)/.installed
 	$(VENV)/bin/python -m snakemake --cores $(CORES)
@@ -23,7 +27,18 @@ docs: $(VENV)/.installed
 install: $(VENV)/.installed
 
 test: $(VENV)/.installed-dev
-	$(VENV)/bin/python -m pytest
+	$(VENV)/bin/python -m pytest --numprocesses=$(if $(filter all,$(CORES)),auto,$(CORES)) --maxprocesses=8 --dist=worksteal
+
+test-install:
+	PYTHON=$(PYTHON) bash tests/check_wheel.sh wheel
+	PYTHON=$(PYTHON) bash tests/check_wheel.sh git
+
+test-generic: $(VENV)/.installed-dev
+	NUMBA_CPU_NAME=generic NUMBA_CPU_FEATURES= $(VENV)/bin/python -m pytest $(KERNEL_TESTS)
+
+# Needs qemu-user and micromamba.
+test-arm: $(VENV)/.installed
+	bash tests/arm.sh $(KERNEL_TESTS)
 
 lint: $(VENV)/.installed-dev
 	$(VENV)/bin/python -m ruff check .

@@ -32,7 +32,9 @@ _SHORT = "ten-tasks"
 _SLICES = {_SHORT: "CR", "soft-cosine-quick": "TWITTER"}
 _QUICK = {
     _SHORT: {"linear": [{"tasks": ["CR"], "dims": [5], "splits": 1, "max_epochs": 1}]},
-    "soft-cosine-quick": {"knn": [{"tasks": ["TWITTER"], "methods": ["bow", "identity"], "splits": 1}]},
+    "soft-cosine-quick": {
+        "knn": [{"tasks": ["TWITTER"], "methods": ["bow", "identity"], "splits": 1}]
+    },
 }
 _KINDS = {
     "start": "Starting Python, and the script's imports",

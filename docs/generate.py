@@ -3,12 +3,15 @@
 A page marks each place with `<!-- NAME -->` and `<!-- end -->`. No figure is copied by hand.
 """
 
+import inspect
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
+import termwise
 from termwise.reporting.claims import MAIN, OURS, REMARK, judge
 from termwise.reporting.page import findings_of, tally
 from termwise.reporting.summary import Summary
@@ -17,7 +20,7 @@ from termwise.reporting.verdicts import figures_of
 from termwise.studies.outline import sections_of
 
 ROOT = Path(__file__).resolve().parents[1]
-STUDIES = ("thesis", "soft-cosine", "beyond", "search")
+STUDIES = ("thesis", "soft-cosine", "beyond", "classifier", "search")
 PICTURES = {
     "thesis_claims.svg": "thesis/figures/main_claims.svg",
     "soft_cosine_claims.svg": "soft-cosine/figures/main_claims.svg",
@@ -25,14 +28,26 @@ PICTURES = {
 }
 _KINDS = {MAIN: "main", REMARK: "remark", OURS: "our question"}
 _TABLES = ("contest_accuracy", "ablations", "latent_gains", "ndcg_10", "question_map")
-# The README's name for a job, and the start of its row on the performance page.
-_SPEEDS = {
-    "an eLSA fit with 200 dimensions": "eLSA fits at k = 200",
-    "the same with 400": "eLSA fits at k = 400",
-    "exact WMD nearest neighbours": "exact WMD kNN, 20NEWS",
-    "a term similarity matrix": "one term similarity matrix from floats",
-    "soft cosine nearest neighbours": "sparse SCM kNN",
-    "CBOW training at 32 bits": "CBOW at 32 bits",
+# How the main rows of the benchmarks' table start.
+_SPEEDS = (
+    *(
+        "wordsum's predictions",
+        "one text at a time",
+        "memory of `fit`",
+        "`termwise fit`",
+        "one fit",
+    ),
+    *("BM25 search", "soft BM25 search", "soft cosine search", "memory to index"),
+    *("eLSA fits at k = 200", "exact WMD kNN, 20NEWS with stop words | gensim"),
+    *("one term similarity matrix from floats", "sparse SCM kNN", "CBOW at"),
+)
+# Users do not construct these.
+_GIVEN = ("SearchIndex", "Method", "Retriever", "Context", "Texts", "Corpus", "Skip")
+_METHODS = {
+    "TextClassifier": ("fit", "predict", "predict_proba", "explain", "save"),
+    "SearchIndex": ("build", "search", "explain", "unknown_words", "save"),
+    "Method": ("prepare",),
+    "Retriever": ("prepare",),
 }
 _PLACE = re.compile(r"(<!-- (?!end)(.+?) -->\n).*?(<!-- end -->)", re.DOTALL)
 
@@ -57,7 +72,7 @@ def study_blocks(name: str, summary: Summary) -> dict[str, str]:
         for own in judged
     ]
     verdicts = pd.DataFrame(rows)
-    if name == "search":
+    if name in ("classifier", "search"):
         verdicts = verdicts.replace({"Kind": {"main": "our goal"}})
     if name == "beyond":
         verdicts = verdicts.drop(columns="Kind").rename(columns={"Fair test": "Lead"})
@@ -65,17 +80,14 @@ def study_blocks(name: str, summary: Summary) -> dict[str, str]:
     tables = {key: build for section in sections for key, build in section.tables.items()}
     return {
         f"{name} findings": "\n".join(f"- {sentence}" for sentence in sentences),
+        f"{name} first findings": "\n".join(f"- {sentence}" for sentence in sentences[:3]),
         f"{name} tally": "\n".join(
             f"- {title}: {tally(own)}."
             for kind, title in zip(_KINDS, ("Main claims", "Remarks", "Our questions"), strict=True)
             if (own := [one for one in judged if one.claim.kind == kind])
         ),
         f"{name} verdicts": table(text_rows(verdicts)),
-    } | {
-        key: table(text_rows(tables[key](summary).cells))
-        for key in _TABLES
-        if key in tables
-    }
+    } | {key: table(text_rows(tables[key](summary).cells)) for key in _TABLES if key in tables}
 
 
 def costs(summaries: dict[str, Summary]) -> str:
@@ -90,19 +102,35 @@ def costs(summaries: dict[str, Summary]) -> str:
 
 
 def speeds() -> str:
-    page = (ROOT / "docs" / "performance.md").read_text(encoding="utf-8")
-    measured = [line.strip("| ").split(" | ") for line in page.splitlines() if "gensim" in line]
-    rows = [
-        [job, next(row[3] for row in measured if row[0].startswith(start))]
-        for job, start in _SPEEDS.items()
-    ]
-    return table([["On one thread, at equal quality", "Against gensim"], *rows])
+    page = (ROOT / "benchmarks" / "README.md").read_text(encoding="utf-8")
+    header, rule, *goals = page.split("\n\n")[1].splitlines()
+    main = [row for row in goals if row.removeprefix("| ").startswith(_SPEEDS)]
+    missed = sum("**missed" in row for row in goals)
+    count = f"These are the main ones of {len(goals)} goals, of which {missed} are missed."
+    return "\n".join([header, rule, *main, "", count])
+
+
+def _entry(name: str, thing: Any) -> str:
+    parameters = [] if name in _GIVEN else inspect.signature(thing).parameters.values()
+    bare = [own.replace(annotation=own.empty) for own in parameters if own.name != "self"]
+    call = name if name in _GIVEN else f"{name}{inspect.Signature(bare)}"
+    summary = " ".join(inspect.getdoc(thing).split("\n\n")[0].split())
+    return f"- `{call}`<br>{summary}"
+
+
+def signatures() -> str:
+    lines = []
+    for name in termwise.__all__:
+        thing = getattr(termwise, name)
+        lines.append(_entry(name, thing))
+        lines += [f"  {_entry(f'.{own}', getattr(thing, own))}" for own in _METHODS.get(name, ())]
+    return "\n".join(lines)
 
 
 def generated(redrawn: Path) -> dict[Path, str]:
     """What each page and picture should hold."""
     summaries = {name: Summary(redrawn / name) for name in STUDIES}
-    blocks = {"costs": costs(summaries), "speeds": speeds()}
+    blocks = {"costs": costs(summaries), "speeds": speeds(), "signatures": signatures()}
     for name, summary in summaries.items():
         blocks |= study_blocks(name, summary)
     pages = {

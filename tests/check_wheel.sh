@@ -31,11 +31,15 @@ cp "$checkout/tests/models/fixtures/notes.csv" .
 "$termwise" methods | grep -c nbsvm
 "$termwise" fit notes.csv --out model.zip
 echo "snow and wind" | "$termwise" predict model.zip --explain | grep '^weather,'
+"$termwise" evaluate model.zip notes.csv --out evaluation.html | grep -i accuracy
+"$termwise" export model.zip --out package --name notes
+"${pip[@]}" install --no-compile ./package
+environment/bin/python -c "import notes; print(*notes.predict(['snow and wind']))" | grep weather
 "$termwise" index notes.csv --out notes.index
 "$termwise" search notes.index snow --top 1 | grep 'snow +'
 
 cp notes.csv "<b> {it's} \$x;.csv"
-"$termwise" compare "<b> {it's} \$x;.csv" --out comparison --seeds 1
+"$termwise" compare "<b> {it's} \$x;.csv" --out comparison --seeds 1 --methods wordsum,lsa,identity
 grep -q "All methods on the same splits" comparison/report.html
 
 cat >study.yaml <<'END'

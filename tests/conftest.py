@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from filelock import FileLock
 
 from termwise.core.workflow_files import workflow_root
 from termwise.datasets.catalog import builtin_datasets
@@ -40,12 +41,15 @@ def real_corpus(mirror, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def redrawn(tmp_path_factory):
-    """The reference studies, drawn again in an empty folder."""
-    folder = tmp_path_factory.mktemp("redraw")
+def redrawn(tmp_path_factory, request):
+    """The reference studies, drawn again in an empty folder, once for all of xdist's workers."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if hasattr(request.config, "workerinput") else base) / "redraw"
+    folder.mkdir(exist_ok=True)
     command = [sys.executable, "-m", "snakemake", "redraw", "--cores", "2"]
     command += ["--snakefile", workflow_root() / "Snakefile"]
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    with FileLock(folder / "lock"):
+        done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return folder / "results" / "redrawn"
 

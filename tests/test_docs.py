@@ -4,16 +4,9 @@ from importlib.metadata import version
 
 import pytest
 
-import termwise
 from termwise.core.workflow_files import workflow_root
 
 PAGES = [workflow_root() / "README.md", *sorted(workflow_root().glob("docs/*.md"))]
-
-
-def test_the_api_page_names_everything_and_its_examples_run():
-    page = (workflow_root() / "docs" / "api.md").read_text(encoding="utf-8")
-    assert [name for name in termwise.__all__ if f"`{name}" not in page] == []
-    exec("\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), {})
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -12,7 +12,13 @@ from termwise.experiments.slices import find_slices
 STUDIES = workflow_root() / "workflow" / "studies"
 REFERENCE = workflow_root() / "results" / "reference"
 KEPT = sorted(path.name for path in REFERENCE.iterdir() if path.is_dir())
-CLAIMS = {"thesis": ("E", 20), "soft-cosine": ("S", 11), "beyond": ("B", 3), "search": ("R", 6)}
+CLAIMS = {
+    "thesis": ("E", 20),
+    "soft-cosine": ("S", 11),
+    "beyond": ("B", 3),
+    "classifier": ("C", 3),
+    "search": ("R", 6),
+}
 
 
 def test_the_default_study_walks_every_stage(empty):
