@@ -97,7 +97,7 @@ def dry_run(command):
 
 def check_the_three_paths(printed, model):
     assert re.search(r"^delivery,[\d.]+,.*parcel", printed, re.MULTILINE)
-    assert "parcel +" in printed and "reimbursement>refund" in printed
+    assert "parcel +" in printed and "delayed>late" in printed
     assert list(model.predict(["my parcel is late"])) == ["delivery"]
     page = Path("comparison/report.html").read_text(encoding="utf-8")
     (winner,) = re.findall(r"<pre>(termwise fit examples/tickets.csv .*)</pre>\s*</body>", page)
