@@ -14,5 +14,6 @@ if [ ! -d "$arm" ]; then
         PyStemmer pytest pyyaml regex requests scikit-learn tenacity tqdm
 fi
 
+# One test starts a second Python, which qemu does not follow.
 PYTHONPATH=src qemu-aarch64 -cpu neoverse-n1 -L "$arm/aarch64-conda-linux-gnu/sysroot" \
-    "$arm/bin/python3.11" -m pytest "$@"
+    "$arm/bin/python3.11" -m pytest -k "not heavy_imports" "$@"
