@@ -27,7 +27,10 @@ PICTURES = {
     "accuracy_against_time.svg": "beyond/figures/accuracy_against_time.svg",
 }
 _KINDS = {MAIN: "main", REMARK: "remark", OURS: "our question"}
-_TABLES = ("contest_accuracy", "ablations", "latent_gains", "ndcg_10", "question_map")
+_TABLES = (
+    *("contest_accuracy", "ablations", "latent_gains", "ndcg_10", "question_map"),
+    *("all_labels", "few_labels", "beside_published"),
+)
 # How the main rows of the benchmarks' table start.
 _SPEEDS = (
     *(
