@@ -76,6 +76,16 @@ def test_the_scores_are_scikit_learns(test_rows, capsys):
     assert list(found["rarely_found"]) == list(model.info["test"]["rarely_found"]) == ["rare"]
 
 
+def test_a_few_right_rows_claim_no_certainty(test_rows, capsys):
+    texts = test_rows[1][:12]
+    with Path("right.csv").open("w", newline="") as file:
+        rows = zip(texts, load_model("model.zip").predict(texts), strict=True)
+        csv.writer(file).writerows([("text", "label"), *rows])
+    found = json.loads(run(capsys, "evaluate", "model.zip", "right.csv", "--json").out)
+    assert (found["macro_f1"], found["macro_f1_interval"]) == (1, None)
+    assert "common ones, is 100.0%." in run(capsys, "evaluate", "model.zip", "right.csv").out
+
+
 def test_the_page_keeps_labels_as_text_and_both_name_the_missed_class(test_rows, capsys):
     out = run(capsys, "evaluate", "model.zip", "test.csv", "--out", "page.html").out
     page = Path("page.html").read_text(encoding="utf-8")

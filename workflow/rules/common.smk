@@ -149,6 +149,8 @@ def print_outcome():
     for report in [*Path("results/redrawn").glob("*/report.html"), Path(OUT, "report.html")]:
         if report.exists() and report.stat().st_mtime >= STARTED:
             headline = report.with_name("headline.txt")
+            if report.parent.parent.name == "redrawn":
+                print(f"{report.parent.name}\n{'=' * len(report.parent.name)}")
             print(headline.read_text(encoding="utf-8") if headline.exists() else "")
             # In full, as `termwise compare` works in another folder than its user.
             folder = report.parent.absolute()

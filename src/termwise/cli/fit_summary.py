@@ -24,7 +24,8 @@ def summary(model: TextModel, metric: str) -> Iterator[str]:
         yield f"\nValidation {metric.replace('_f1', ' F1')}, for choosing"
         yield f"  {name:<10}{trial[metric]:>7.1%}  {_settings(trial['settings'])}"
     if "test" in info:
-        yield f"\nHeld-out scores, on {counted(info['test']['rows'], 'row')} that chose nothing"
+        rows = counted(info["test"]["rows"], "row")
+        yield f"\nHeld-out scores, on {rows} kept out of training and choosing"
         whole = "accuracy" if model.thresholds_ is None else "all right"
         yield f"  {'':<9}{whole:>9}  {'95% interval':>16}  {'macro F1':>8}"
         for name, key in ((model.method, "model"), ("majority", "majority")):

@@ -26,15 +26,13 @@ def evaluate(model: TextModel, texts: Sequence[str], labels: Sequence[Any]) -> d
     unknown = sorted({*(chain.from_iterable(labels) if several else labels)} - {*model.classes_})
     names = [*model.classes_, *unknown]
     truth, predicted = (_numbered(own, names, several) for own in (labels, decisions.labels))
-    f1 = metric_interval(truth, predicted, "macro_f1")
     own = _of_label_sets if several else partial(_of_classes, model.info.get("threshold"))
     return {
         "format": "evaluation",
         "version": 1,
         "method": model.method,
         "rows": len(truth),
-        "macro_f1": f1.value,
-        "macro_f1_interval": [f1.low, f1.high],
+        **_f1("macro_f1", truth, predicted),
         "classes": _by_class(truth, predicted, names),
         "unknown_labels": unknown,
         "rarely_found": rarely_found(truth, predicted, names[: len(model.classes_)], len(names)),
@@ -76,15 +74,20 @@ def _of_label_sets(
     """Calibration is that of the labels that are given."""
     right = [one in has for has, own in zip(labels, decisions.labels, strict=True) for one in own]
     confidence = np.fromiter(chain.from_iterable(decisions.probabilities), float)
-    micro = metric_interval(truth, predicted, "micro_f1")
     return {
         **_share("exact_match", (truth == predicted).all(axis=1).sum(), len(truth)),
-        "micro_f1": micro.value,
-        "micro_f1_interval": [micro.low, micro.high],
+        **_f1("micro_f1", truth, predicted),
         "calibration": _calibration(confidence, np.array(right, bool)) if right else None,
         "threshold": None,
         "coverage": [],
     }
+
+
+def _f1(name: str, truth: np.ndarray, predicted: np.ndarray) -> dict[str, Any]:
+    """Resamples that all agree, as when no row is wrong, say nothing of the uncertainty."""
+    own = metric_interval(truth, predicted, name)
+    interval = [own.low, own.high] if own.low < own.high else None
+    return {name: own.value, f"{name}_interval": interval}
 
 
 def _share(name: str, count: float, total: int) -> dict[str, Any]:

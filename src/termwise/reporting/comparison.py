@@ -22,6 +22,7 @@ from termwise.statistics.intervals import Estimate
 
 _KEYS = ["task", "experiment", "method"]
 _METRIC_NAMES = {"accuracy": "accuracy", "macro_f1": "macro F1"}
+_LEADER = "leads in validation"
 _NOTE = (
     "Accuracy is the percent of the test texts that a method gets right. Macro F1 counts every "
     "class alike, however rare it is. Brackets hold 95% intervals: with more texts of the same "
@@ -82,7 +83,7 @@ def comparison(summary: Summary) -> Table:
                     "method": label if label == key[2] or not as_fit else f"{label} ({key[2]})",
                     "test accuracy": accuracy.text(1, ""),
                     **({"macro F1": _points(f1["macro_f1"])} if f1 else {}),
-                    "minus the leader": "leader" if key == ranking[0] else behind.text(1),
+                    "minus the leader": _LEADER if key == ranking[0] else behind.text(1),
                     "seconds": f"{seconds:.2f}",
                 }
             )

@@ -66,6 +66,8 @@ def _names(labels: list[str]) -> str:
 def _share(row: Mapping[str, Any], name: str) -> str:
     if row[name] is None:
         return "–"
+    if row[f"{name}_interval"] is None:
+        return f"{row[name]:.1%}"
     low, high = row[f"{name}_interval"]
     return f"{row[name]:.1%} ({low:.1%} to {high:.1%})"
 

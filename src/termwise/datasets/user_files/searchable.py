@@ -47,7 +47,8 @@ class _Reader(TextReader):
         texts = self._text_columns(table, named)
         others = [at for at in range(len(table.names)) if at not in texts]
         ids = named or _id_columns(table, others)[:1]
-        self.tell(f"id: {table.column_name(ids[0]) if ids else 'the number of the row; see --id'}")
+        numbered = "the number of the row; --id names a column instead"
+        self.tell(f"id: {table.column_name(ids[0]) if ids else numbered}")
         kept = [(at, self.cells.setdefault(None, deque())) for at in ids]
         for at in (at for at in others if at not in ids):
             name = table.names[at]
