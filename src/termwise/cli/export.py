@@ -1,8 +1,8 @@
 """`termwise export`."""
 
-import os
 import shlex
 from argparse import Namespace
+from pathlib import Path
 
 from termwise.cli.terminal import tell
 from termwise.models.export import export_package
@@ -10,7 +10,7 @@ from termwise.models.export import export_package
 
 def execute(given: Namespace) -> int:
     export_package(given.model, given.out, given.name)
-    # Without a slash, pip would look for a package of that name in its index.
-    install = shlex.join(["pip", "install", os.path.join(".", given.out)])
+    # pip would look a bare name up in its index.
+    install = shlex.join(["pip", "install", str(Path(given.out).absolute())])
     tell(f"saved {given.out}: run `{install}`, then call {given.name}.predict(texts)")
     return 0
