@@ -92,7 +92,7 @@ def _against_encoder(summary: Summary) -> str:
 
 OPENING = Opening(
     "wordsum is termwise's own classifier: it decides by a sum of scores for a text's words. "
-    "We froze it, and then scored it once on seven sets of tweets, reviews and abstracts in eight "
+    "We froze it, and then scored it once on seven sets of tweets, reviews and abstracts in seven "
     "languages. The measure is macro F1, which counts every class alike.",
     (
         partial(
