@@ -14,7 +14,7 @@ from termwise.algorithms.wordsum import training
 from termwise.datasets.splits import few_of_each
 from termwise.methods import vectors as unseen
 
-_WHOLE, _SHIPPED = "200,000 unseen words, half precision", "as shipped"
+_WHOLE, _SHIPPED = "half precision", "a byte a weight, as shipped"
 
 
 def measure(quick: bool) -> dict:
@@ -39,12 +39,14 @@ def measure(quick: bool) -> dict:
         "en_core_web_lg": read_embedding(pretrained_path()),
     }
     for name, vectors in sources.items():
-        with (
-            patch.object(training, "_BYTES_FROM", np.inf),
-            patch.object(unseen, "_MOST_UNSEEN_WORDS", 200_000),
-        ):
+        with patch.object(training, "_BYTES_FROM", np.inf):
             whole = fitted(vectors)
         found[name] = {_WHOLE: whole, _SHIPPED: fitted(vectors)}
+    for words in (100_000, 50_000):
+        with patch.object(unseen, "_MOST_UNSEEN_WORDS", words):
+            found["en_core_web_lg"][f"pruned to {words:,} words"] = fitted(
+                sources["en_core_web_lg"]
+            )
     return found
 
 
@@ -61,6 +63,7 @@ def describe(data: dict) -> Section:
     ]
     cost = max(100 * (own[_WHOLE]["accuracy"] - own[_SHIPPED]["accuracy"]) for own in data.values())
     method = """Fitted on ten requests of each class of CLINC150, and scored on its other training
-        and validation requests. MiniLM lists too few words for any to be pruned."""
-    goal = Goal("accuracy lost to pruning and rounding", "none", 0.1, cost, " points", at_most=True)
+        and validation requests. A model keeps up to 200,000 words of a vector file. Pruning
+        further costs more than the goal allows; MiniLM lists far fewer."""
+    goal = Goal("accuracy lost to rounding weights", "none", 0.1, cost, " points", at_most=True)
     return Section("The size of a model", [method, table(rows)], [goal])

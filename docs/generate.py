@@ -99,7 +99,7 @@ def costs(summaries: dict[str, Summary]) -> str:
         rules, slices = (summary.provenance[key].values() for key in ("rules", "slices"))
         jobs, peak = sum(own["jobs"] for own in rules), max(own["peak_mb"] for own in rules)
         minutes = summary.provenance["cpu_seconds"] / 60
-        machines = " and ".join(sorted({own["processor"] for own in slices}))
+        machines = "; ".join(sorted({own["processor"] for own in slices}))
         rows.append([f"`{name}`", str(jobs), f"{minutes:.0f}", f"{peak / 1024:.1f}", machines])
     return table(rows)
 

@@ -13,7 +13,8 @@ from termwise.methods.contract import Method
 from termwise.text.folding import folded_word
 
 # For a method that can use words outside its training texts. Files list the common ones first.
-_MOST_UNSEEN_WORDS = 50_000
+# Fewer cost accuracy: see benchmarks/model_sizes.py.
+_MOST_UNSEEN_WORDS = 200_000
 
 
 def vectors_for(
