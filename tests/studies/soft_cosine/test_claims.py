@@ -63,7 +63,8 @@ def test_a_verdict_that_rests_on_a_stand_in_says_so(made_up):
     assert len(judged.without) == 7 and judged.without["OHSUMED"].fair.value == pytest.approx(-1)
     findings = findings_of(opening(CLAIMS), summary)
     assert len(findings) == 5
-    assert findings[2].endswith("below it without the stand-ins OHSUMED and AMAZON.")
+    without = "Without the stand-ins OHSUMED and AMAZON, it is 1.00 points [0.65, 1.35] below WMD"
+    assert without in findings[2]
 
 
 def test_a_lesser_design_decides_nothing(summary):
