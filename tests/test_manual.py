@@ -101,7 +101,8 @@ def check_the_three_paths(printed, model):
     assert list(model.predict(["my parcel is late"])) == ["delivery"]
     page = Path("comparison/report.html").read_text(encoding="utf-8")
     (winner,) = re.findall(r"<pre>(termwise fit tickets.csv .*)</pre>\s*</body>", page)
-    run(winner, cwd="examples")
+    shutil.copy("examples/tickets.csv", ".")
+    run(winner)
 
 
 STUDIES = [(page, block) for page in sorted(PAGES) for block in blocks(page, "yaml")]
