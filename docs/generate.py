@@ -82,14 +82,14 @@ def study_blocks(name: str, summary: Summary) -> dict[str, str]:
     sentences = findings_of(sections[0].opening, summary)
     tables = {key: build for section in sections for key, build in section.tables.items()}
     return {
-        f"{name} findings": "\n".join(f"- {sentence}" for sentence in sentences),
-        f"{name} first findings": "\n".join(f"- {sentence}" for sentence in sentences[:3]),
-        f"{name} tally": "\n".join(
+        "findings": "\n".join(f"- {sentence}" for sentence in sentences),
+        "first findings": "\n".join(f"- {sentence}" for sentence in sentences[:3]),
+        "tally": "\n".join(
             f"- {title}: {tally(own)}."
             for kind, title in zip(_KINDS, ("Main claims", "Remarks", "Our questions"), strict=True)
             if (own := [one for one in judged if one.claim.kind == kind])
         ),
-        f"{name} verdicts": table(text_rows(verdicts)),
+        "verdicts": table(text_rows(verdicts)),
     } | {key: table(text_rows(tables[key](summary).cells)) for key in _TABLES if key in tables}
 
 
@@ -135,7 +135,7 @@ def generated(redrawn: Path) -> dict[Path, str]:
     summaries = {name: Summary(redrawn / name) for name in STUDIES}
     blocks = {"costs": costs(summaries), "speeds": speeds(), "signatures": signatures()}
     for name, summary in summaries.items():
-        blocks |= study_blocks(name, summary)
+        blocks |= {f"{name} {key}": text for key, text in study_blocks(name, summary).items()}
     pages = {
         page: _PLACE.sub(lambda m: f"{m[1]}{blocks[m[2]]}\n{m[3]}", page.read_text("utf-8"))
         for page in (ROOT / "README.md", *ROOT.glob("docs/*.md"))

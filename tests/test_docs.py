@@ -26,3 +26,8 @@ def test_the_figures_in_the_docs_are_those_of_the_reference_runs(redrawn):
         # Another version draws the same picture in other bytes.
         if path.suffix == ".md" or f"Matplotlib v{version('matplotlib')}," in stored:
             assert stored == text, f"{path.name} is out of date: run `make docs`"
+
+
+def test_a_table_name_that_two_studies_share_shows_the_pages_own():
+    page = (workflow_root() / "docs" / "classifier-study.md").read_text(encoding="utf-8")
+    assert "| GOEMOTIONS |" in page and "| SCIFACT |" not in page
