@@ -84,9 +84,8 @@ def _of_label_sets(
 
 
 def _f1(name: str, truth: np.ndarray, predicted: np.ndarray) -> dict[str, Any]:
-    """Resamples that all agree, as when no row is wrong, say nothing of the uncertainty."""
-    own = metric_interval(truth, predicted, name)
-    interval = [own.low, own.high] if own.low < own.high else None
+    own = metric_interval(truth, predicted, name).if_spread()
+    interval = None if np.isnan(own.low) else [own.low, own.high]
     return {name: own.value, f"{name}_interval": interval}
 
 

@@ -130,7 +130,7 @@ def _behind(summary: Summary, test: pd.Series, key: Any, leader: Any, comparison
         )
         truth, first, second = decode_answers(ours.label, ours.predicted, theirs.predicted)
         found = paired_difference(truth, first, second, summary.metric, comparisons).scaled(100)
-    return found if found.low < found.high else Estimate(found.value, nan, nan)
+    return found.if_spread()
 
 
 def _seconds(summary: Summary, place: str, where: dict[str, Any]) -> float:

@@ -21,6 +21,10 @@ class Estimate:
         low, high = sorted((self.low * factor, self.high * factor))
         return Estimate(self.value * factor, low, high)
 
+    def if_spread(self) -> "Estimate":
+        """Without its interval where that has no width: agreeing samples are not certainty."""
+        return self if self.low < self.high else Estimate(self.value, np.nan, np.nan)
+
     def text(self, digits: int = 2, sign: str = "+") -> str:
         value, low, high = (f"{x:{sign},.{digits}f}" for x in (self.value, self.low, self.high))
         if np.isnan(self.value):

@@ -11,7 +11,6 @@ from termwise.reporting.contest.standings import DEVELOPMENT, HELD_OUT, Standing
 from termwise.reporting.labels import label
 from termwise.reporting.section import Table
 from termwise.reporting.summary import NoResults, Summary
-from termwise.statistics.intervals import Estimate
 from termwise.studies.published import published
 
 Pair = tuple[str, str]
@@ -121,9 +120,8 @@ def _differences(
             names = {"method": method, "minus": other, "task": name, "over": " ".join(shared)}
             records.append(names | vars(gap))
             if tasks in groups:
-                # Methods that never differ show no spread, which is not certainty.
-                gap = gap if gap.low < gap.high else Estimate(gap.value, np.nan, np.nan)
-                row[name] = gap.text() + (f" ({', '.join(shared)})" if shared != tasks else "")
+                partly = f" ({', '.join(shared)})" if shared != tasks else ""
+                row[name] = gap.if_spread().text() + partly
             elif by_task and name in groups[0]:
                 row[name] = _number(gap.value, "+")
         if row:
