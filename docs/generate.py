@@ -33,13 +33,7 @@ _TABLES = (
 )
 # How the main rows of the benchmarks' table start.
 _SPEEDS = (
-    *(
-        "wordsum's predictions",
-        "one text at a time",
-        "memory of `fit`",
-        "`termwise fit`",
-        "one fit",
-    ),
+    *("wordsum's predictions", "one text at a time", "memory of `fit`", "one fit"),
     *("BM25 search", "soft BM25 search", "soft cosine search", "memory to index"),
     *("eLSA fits at k = 200", "exact WMD kNN, 20NEWS with stop words | gensim"),
     *("one term similarity matrix from floats", "sparse SCM kNN", "CBOW at"),

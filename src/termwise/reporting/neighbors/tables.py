@@ -111,9 +111,9 @@ def against_identity(summary: Summary, experiments: Sequence[str]) -> Table:
     for keys in cases:
         family = sum(other["experiment"] == keys["experiment"] for other in cases)
         control = runs_of(summary, **keys | {"method": "identity"})
-        gain = error_difference(control, runs_of(summary, **keys)).estimate(family)
-        # Two splits, or splits that agree exactly, show no spread, which is not certainty.
-        if len(control) == 2 or gain.low == gain.high or gain.low < -100 < 100 < gain.high:
+        gain = error_difference(control, runs_of(summary, **keys)).estimate(family).if_spread()
+        # Two splits are too few to show a spread, and bounds past every gain say nothing.
+        if len(control) == 2 or gain.low < -100 < 100 < gain.high:
             gain = Estimate(gain.value, math.nan, math.nan)
         numbers = {"gain": gain.value, "low": gain.low, "high": gain.high}
         rows.append({**keys, **numbers, "text": gain.text(1)})
