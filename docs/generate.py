@@ -124,6 +124,13 @@ def signatures() -> str:
     return "\n".join(lines)
 
 
+def with_numbered_clips(svg: str) -> str:
+    """Matplotlib names a clip by a hash of unrounded floats, which differ between processors."""
+    for number, name in enumerate(re.findall(r'<clipPath id="(\w+)"', svg)):
+        svg = svg.replace(f'"{name}"', f'"clip{number}"').replace(f"#{name})", f"#clip{number})")
+    return svg
+
+
 def generated(redrawn: Path) -> dict[Path, str]:
     """What each page and picture should hold."""
     summaries = {name: Summary(redrawn / name) for name in STUDIES}
@@ -135,7 +142,7 @@ def generated(redrawn: Path) -> dict[Path, str]:
         for page in (ROOT / "README.md", *ROOT.glob("docs/*.md"))
     }
     return pages | {
-        ROOT / "docs" / name: (redrawn / source).read_text("utf-8")
+        ROOT / "docs" / name: with_numbered_clips((redrawn / source).read_text("utf-8"))
         for name, source in PICTURES.items()
     }
 
