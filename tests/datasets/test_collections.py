@@ -1,7 +1,11 @@
+from types import SimpleNamespace
+
+import numpy as np
 import pytest
 
 from termwise.core.errors import InputError
 from termwise.datasets.catalog import builtin_datasets
+from termwise.datasets.collection import Collection
 from termwise.datasets.collection_readers import read_collection
 from termwise.datasets.download import fetch
 from termwise.experiments.search.driver import SearchTask
@@ -31,6 +35,8 @@ def test_a_collection_has_its_published_counts(name, documents, parts, mirror, t
     for part, judged in own.parts.items():
         relevant = sum(grade > 0 for grades in judged.values() for grade in grades.values())
         assert (len(judged), relevant) == parts[part] and judged.keys() <= own.queries.keys()
+    for judged in () if own.reranking else own.parts.values():
+        assert SearchTask(own, judged, None).self_rows.max() == -1
     assert not any("SUPPORT" in text for text in own.queries.values())
 
 
@@ -41,6 +47,22 @@ def test_semevals_own_order_has_the_official_map(year, published, mirror, tmp_pa
     assert 100 * task.measured(task.given_run())["map"].mean() == pytest.approx(
         published, abs=0.005
     )
+
+
+@pytest.mark.parametrize(
+    ("query", "answer", "ndcg"),
+    [
+        ("cats  purr at night", "2", 1),  # the query is document 1, which is left out
+        ("cats", "2", 1 / np.log2(3)),  # only their ids are equal, so it is a wrong hit
+        ("cats purr at night", "1", 1),  # it is judged to answer itself
+    ],
+)
+def test_a_query_that_is_a_document_does_not_find_itself(query, answer, ndcg):
+    documents = {"1": "Pets\ncats purr at night", "2": "cats sleep at night"}
+    collection = Collection(documents, {"1": query})
+    index = SimpleNamespace(search=lambda queries, k: ([[2.0, 1.0]], [[0, 1]]))
+    task = SearchTask(collection, {"1": {answer: 1}}, lambda setting: index)
+    assert task.measured(task.run(task.rank({}), "run"))["ndcg_10"] == pytest.approx([ndcg])
 
 
 def own_tables(folder, judgements, name="qrels.txt"):

@@ -13,6 +13,7 @@ from termwise.algorithms.embeddings.encoder import load_encoded
 from termwise.algorithms.embeddings.store import load_embedding
 from termwise.core.errors import InputError
 from termwise.datasets.collection import Collection, Judgements, load_collection
+from termwise.datasets.self_hits import is_same_text, without_hits
 from termwise.datasets.trec_runs import run_id, run_lines
 from termwise.experiments.results import Results, load_results
 from termwise.methods.contract import Context, Index, Retriever, Setting, setting_text
@@ -65,9 +66,22 @@ class SearchTask:
         row_of = {id: row for row, id in enumerate(self.ids)}
         return [np.array([row_of[id] for id in own]) for own in self.judged.values()]
 
+    @cached_property
+    def self_rows(self) -> np.ndarray:
+        """For each query, the row of the document that it is and must not find, or else -1."""
+        queries, documents = self.collection.queries, self.collection.documents
+        row_of = {id: row for row, id in enumerate(self.ids)}
+        rows = np.full(len(self.judged), -1)
+        for at, (id, grades) in enumerate(self.judged.items()):
+            is_answer = grades.get(id, 0) > 0
+            if id in documents and not is_answer and is_same_text(queries[id], documents[id]):
+                rows[at] = row_of[id]
+        return rows
+
     def rank(self, setting: Setting) -> Ranking:
         queries = _texts([self.collection.queries[id] for id in self.judged])
-        k = len(self.ids) if self.collection.reranking else min(DEPTH, len(self.ids))
+        depth = DEPTH + int(self.self_rows.max() >= 0)
+        k = len(self.ids) if self.collection.reranking else min(depth, len(self.ids))
         scores, indices = map(np.asarray, self.build(setting).search(queries, k))
         is_whole = (
             indices.ndim == 2 and scores.shape == indices.shape and len(scores) == len(queries)
@@ -81,6 +95,8 @@ class SearchTask:
         if not np.isfinite(scores[indices >= 0]).all():
             raise InputError("`search` returned a score that is NaN or infinite")
         if not self.collection.reranking:
+            is_self = indices == self.self_rows[:, None]
+            scores, indices = without_hits(scores, indices, is_self, DEPTH)
             return list(scores), list(indices)
         # A candidate that the method does not find ties with the worst, or at 0.
         table = np.full((len(queries), len(self.ids) + 1), scores[indices >= 0].min(initial=0.0))
