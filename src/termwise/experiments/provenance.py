@@ -18,7 +18,7 @@ from termwise.experiments.job import usage_path
 
 FILE_NAME = "provenance.json"
 
-_FORMAT = ("provenance", 1)
+_FORMAT = ("provenance", 2)
 _PACKAGES = ("termwise", "snakemake", "numpy", "scipy", "numba", "scikit-learn", "gensim", "pandas")
 _OPTIONAL_PACKAGES = ("fasttext", "onnxruntime")
 

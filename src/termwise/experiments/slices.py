@@ -11,6 +11,7 @@ from termwise.core.errors import InputError
 from termwise.datasets.description import describe
 from termwise.datasets.splits import load_splits
 from termwise.experiments.csv_rows import read_cells, write_cells, write_rows
+from termwise.experiments.migration.slice import migrate
 from termwise.experiments.provenance import (
     FILE_NAME,
     environment,
@@ -72,13 +73,23 @@ def find_slices(folder: Path) -> list[Path]:
     return slices
 
 
+def read_slice(folder: Path) -> tuple[dict[str, Any], dict[str, list[Row]]]:
+    """Return a slice's provenance and its tables by name, in today's format."""
+    provenance = load_provenance(folder)
+    files = sorted(folder.glob("*.csv.gz"))
+    tables = {file.name.removesuffix(".csv.gz"): read_cells(file) for file in files}
+    migrate(provenance, tables)
+    return provenance, tables
+
+
 def merge_slices(slices: Sequence[Path], folder: Path) -> None:
     """Write the study's `scores.csv`, its other summary files and its provenance."""
-    provenance = _merged_provenance({path: load_provenance(path) for path in slices})
-    tables: dict[str, list[Row]] = defaultdict(list)
+    records, tables = {}, defaultdict[str, list[Row]](list)
     for path in slices:
-        for file in sorted(path.glob("*.csv.gz")):
-            tables[file.name.removesuffix(".csv.gz")] += read_cells(file)
+        records[path], tables_of_slice = read_slice(path)
+        for name, rows in tables_of_slice.items():
+            tables[name] += rows
+    provenance = _merged_provenance(records)
     write_cells(folder / "scores.csv", tables.pop("scores", []), SCORE_COLUMNS)
     for name, rows in tables.items():
         write_cells(folder / "summary" / f"{name}.csv", rows)
