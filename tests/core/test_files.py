@@ -41,8 +41,10 @@ def test_running_out_of_room_names_the_file(tmp_path):
 
 
 WRITER = """
-import sys
+import os, sys
 from termwise.core.files import atomic_write
+if sys.argv[2] == "named":
+    vars(os).pop("O_TMPFILE", None)
 with atomic_write(sys.argv[1]) as file:
     file.write(b"theirs")
     print(flush=True)
@@ -52,7 +54,7 @@ with atomic_write(sys.argv[1]) as file:
 
 @pytest.mark.parametrize("killed", [False, True])
 def test_only_a_killed_writers_file_is_cleared_away(tmp_path, killed):
-    command = [sys.executable, "-c", WRITER, tmp_path / "out"]
+    command = [sys.executable, "-c", WRITER, tmp_path / "out", "named"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as writer:
         writer.stdout.readline()
         if killed:
@@ -60,6 +62,15 @@ def test_only_a_killed_writers_file_is_cleared_away(tmp_path, killed):
             writer.wait()
         write_text(tmp_path / "out", "ours")
     assert [file.read_text() for file in tmp_path.iterdir()] == ["ours" if killed else "theirs"]
+
+
+@pytest.mark.skipif(not hasattr(os, "O_TMPFILE"), reason="needs files without a name")
+def test_a_killed_writer_leaves_nothing(tmp_path):
+    command = [sys.executable, "-c", WRITER, tmp_path / "out", "unnamed"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as writer:
+        assert writer.stdout.readline()
+        writer.kill()
+    assert not list(tmp_path.iterdir())
 
 
 def test_another_machines_file_gets_a_week_and_a_users_file_stays(tmp_path):

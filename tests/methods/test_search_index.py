@@ -1,5 +1,7 @@
 import io
 import pickle
+import resource
+import shutil
 import zipfile
 from pathlib import Path
 
@@ -108,7 +110,6 @@ def test_the_top_k_is_exact_and_its_explanations_add_up(method, tmp_path):
     built = SearchIndex.build(DOCUMENTS * 2, method=method, vectors=vectors)
     built.save(tmp_path / "index")
     index, queries = load_index(tmp_path / "index"), made_up(8, 6, 3)
-    assert not index._inverted.tables.postings.values.flags.owndata
     whole = built.search(queries, 700)
     assert whole[0].shape == (8, 700) and (whole[1][:, 600:] == -1).all()
     for k in (1, 7, 150):
@@ -242,3 +243,23 @@ def test_the_dense_soft_cosine_is_its_formula_and_matches_numbers_exactly(expone
         scores, np.take_along_axis(soft_cosine(X * idf, Y * idf, S), rows, 1), atol=1e-5
     )
     assert rows[-1, 0] == 0
+
+
+def test_copying_over_an_open_index_changes_no_answer(tmp_path):
+    SearchIndex.build(DOCUMENTS).save(tmp_path / "index")
+    index = load_index(tmp_path / "index")
+    before = index.search(DOCUMENTS[:5])
+    shutil.copyfile(RELEASED, tmp_path / "index")
+    np.testing.assert_array_equal(index.search(DOCUMENTS[:5]), before)
+    assert list(index.texts) == DOCUMENTS
+
+
+def test_an_index_may_have_more_columns_than_a_process_may_open_files(tmp_path):
+    columns = {f"c{number}": [number, "", "", ""] for number in range(300)}
+    SearchIndex.build(PETS, columns=columns).save(tmp_path / "index")
+    limits = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (256, limits[1]))
+    try:
+        assert load_index(tmp_path / "index").columns["c299"][0] == "299"
+    finally:
+        resource.setrlimit(resource.RLIMIT_NOFILE, limits)

@@ -1,16 +1,15 @@
 """Atomic writes, and versioned array files without pickles."""
 
+import errno
 import hashlib
 import io
 import json
 import math
 import os
-import struct
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from functools import partial
 from pathlib import Path
 from tokenize import TokenError
 from typing import IO, Any
@@ -18,7 +17,8 @@ from typing import IO, Any
 import numpy as np
 
 from termwise.core.errors import InputError
-from termwise.core.partial_files import create_like, partial_in, remove_abandoned
+from termwise.core.partial_files import remove_abandoned, replacing
+from termwise.core.privacy import Sources
 
 PathLike = str | os.PathLike[str]
 
@@ -26,41 +26,38 @@ _HEADER = "header.json"
 _ARRAY_HEADER_BYTES = 1 << 14
 _ALWAYS_UNPACKED_BYTES = 1 << 24
 _HIGHEST_PACKING = 200
-_ALIGNMENT = 64
-# Of a member's entry without its name: the fixed part, the ZIP64 field and our padding's own head.
-_ENTRY_BYTES = 30, 20, 4
 
 
 @contextmanager
-def atomic_write(path: PathLike, mode: str = "wb") -> Iterator[IO[Any]]:
+def atomic_write(path: PathLike, mode: str = "wb", sources: Sources = ()) -> Iterator[IO[Any]]:
     """Open a file that appears under `path` only once it is whole. Text is UTF-8.
 
-    As with a plain `open`, a link is followed and an existing file keeps its permissions.
+    As with a plain `open`, a link is followed and an existing file keeps its permissions. But the
+    file is no more readable than the `sources` that it is made from.
     """
     target = Path(os.path.realpath(path))
-    hidden = partial_in(target.parent)
     text: dict[str, Any] = {} if "b" in mode else {"encoding": "utf-8", "newline": ""}
     try:
         if os.path.lexists(target) and not target.is_file():
             raise InputError(f"{path}: cannot write: not a regular file")
         target.parent.mkdir(parents=True, exist_ok=True)
         remove_abandoned(target.parent)
-        with open(hidden, mode, opener=partial(create_like, target), **text) as file:
+        with (
+            replacing(target, sources) as (descriptor, new),
+            open(new, mode, opener=lambda *_: os.dup(descriptor), **text) as file,
+        ):
             yield file
-        hidden.replace(target)
     except OSError as error:
         # Failed writes carry no file name; errors about other files carry theirs.
-        named = error.filename and Path(error.filename)
-        if error.errno is None or named not in (None, hidden, target, *target.parents):
+        named = Path(error.filename2 or error.filename or target)
+        is_ours = named in (target, *target.parents) or named.suffix == ".partial"
+        if error.errno is None or not is_ours:
             raise
         raise InputError(f"{path}: cannot write: {error.strerror}") from error
-    finally:
-        with suppress(OSError):
-            hidden.unlink()
 
 
-def write_text(path: PathLike, text: str) -> None:
-    with atomic_write(path, "w") as file:
+def write_text(path: PathLike, text: str, sources: Sources = ()) -> None:
+    with atomic_write(path, "w", sources) as file:
         file.write(text)
 
 
@@ -75,34 +72,51 @@ def save_arrays(
     version: int,
     header: Mapping[str, Any],
     arrays: Mapping[str, np.ndarray],
-    mappable: bool = False,
+    sources: Sources = (),
 ) -> None:
     """Write an `.npz` with a JSON header. Equal content gives equal bytes."""
-    with atomic_write(path) as file, zipfile.ZipFile(file, "w") as archive:
+    with atomic_write(path, "wb", sources) as file, zipfile.ZipFile(file, "w") as archive:
         described = {"format": kind, "version": version, **header}
         archive.writestr(zipfile.ZipInfo(_HEADER), json.dumps(described))
         for name, array in arrays.items():
-            entry = zipfile.ZipInfo(f"{name}.npy")
-            if mappable:
-                gap = -(file.tell() + sum(_ENTRY_BYTES) + len(entry.filename)) % _ALIGNMENT
-                entry.extra = struct.pack("<HH", 0xFFFF, gap) + bytes(gap)
-            with archive.open(entry, "w", force_zip64=True) as member:
+            with archive.open(zipfile.ZipInfo(f"{name}.npy"), "w", force_zip64=True) as member:
                 np.lib.format.write_array(member, np.asarray(array), allow_pickle=False)
 
 
 def load_arrays(
-    path: PathLike, kind: str, version: int, mapped: bool = False
+    path: PathLike, kind: str, version: int
 ) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
     """Read the header and arrays of a `kind` file of at most this format `version`."""
     with reading(path, kind), zipfile.ZipFile(path) as archive:
-        _check_packing(path, archive)
-        with archive.open(_HEADER) as member:
-            # Without a size, zipfile unpacks up to a gigabyte more than the member declares.
-            header = json.loads(member.read(archive.getinfo(_HEADER).file_size))
+        header = _read_header(path, archive)
         check_format(path, header, kind, version)
         names = (name for name in archive.namelist() if name != _HEADER)
-        arrays = {name[:-4]: _read_array(archive, name, mapped) for name in names}
+        arrays = {name[:-4]: _read_array(archive, name) for name in names}
         return header, _Arrays(path, arrays)
+
+
+def _read_header(path: PathLike, archive: zipfile.ZipFile) -> Any:
+    _check_packing(path, archive)
+    with archive.open(_HEADER) as member:
+        # Without a size, zipfile unpacks up to a gigabyte more than the member declares.
+        return json.loads(member.read(archive.getinfo(_HEADER).file_size))
+
+
+def check_replaceable(path: PathLike, kind: str) -> None:
+    """Refuse a `path` that holds anything but an array file of this `kind`."""
+    if not Path(path).is_file() or not Path(path).stat().st_size:
+        return
+    with suppress(InputError), reading(path, kind), zipfile.ZipFile(path) as archive:
+        if _read_header(path, archive)["format"] == kind:
+            return
+    raise would_be_lost(path, f"{kind} file")
+
+
+def would_be_lost(path: PathLike, kind: str) -> InputError:
+    """Return the error for an output's name under which something else is stored."""
+    return InputError(
+        f"{path}: exists and is no {kind}, so it stays. Choose another name, or delete it."
+    )
 
 
 def _check_packing(path: PathLike, archive: zipfile.ZipFile) -> None:
@@ -117,35 +131,20 @@ def _check_packing(path: PathLike, archive: zipfile.ZipFile) -> None:
         )
 
 
-def _read_array(archive: zipfile.ZipFile, name: str, mapped: bool) -> np.ndarray:
+def _read_array(archive: zipfile.ZipFile, name: str) -> np.ndarray:
     npy = np.lib.format
     # NumPy allocates whatever a header claims, before it reads the first value.
     with archive.open(name) as member:
         start = io.BytesIO(member.read(_ARRAY_HEADER_BYTES))
     is_first_version = npy.read_magic(start) == (1, 0)
     read_header = npy.read_array_header_1_0 if is_first_version else npy.read_array_header_2_0
-    shape, is_by_columns, dtype = read_header(start)
+    shape, _, dtype = read_header(start)
     size = archive.getinfo(name).file_size - start.tell()
     is_hollow = math.prod(filter(None, shape)) > max(size, _ALWAYS_UNPACKED_BYTES)
     if is_hollow or math.prod(shape) * dtype.itemsize != size:
         raise ValueError(f"{name} claims {dtype} of shape {shape}, but holds {size:,} bytes")
-    if mapped and not is_by_columns and (content := _mapped(archive, name)) is not None:
-        return np.frombuffer(content[start.tell() :], dtype).reshape(shape)
     with archive.open(name) as member:
         return npy.read_array(member, allow_pickle=False)
-
-
-def _mapped(archive: zipfile.ZipFile, name: str) -> np.ndarray | None:
-    """A member's bytes, checked and left in the file. None if a user has zipped it anew."""
-    entry, whole = archive.getinfo(name), np.memmap(str(archive.filename), np.uint8, "r")
-    start = entry.header_offset + _ENTRY_BYTES[0]
-    start += sum(struct.unpack("<HH", whole[start - 4 : start].tobytes()))
-    if entry.compress_type != zipfile.ZIP_STORED or start % _ALIGNMENT:
-        return None
-    content = whole[start : start + entry.file_size]
-    if zlib.crc32(content.data) != entry.CRC:
-        raise ValueError(f"{name} fails its checksum")
-    return content
 
 
 class _Arrays(dict[str, np.ndarray]):
@@ -178,8 +177,6 @@ def reading(path: PathLike, kind: str) -> Iterator[None]:
         yield
     except InputError:
         raise
-    except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
-        raise InputError(f"{path}: cannot read: {error.strerror}") from error
     except (
         OSError,
         EOFError,
@@ -193,4 +190,7 @@ def reading(path: PathLike, kind: str) -> Iterator[None]:
         zipfile.BadZipFile,
         zlib.error,
     ) as error:
+        # A damaged zip may point before its own start, which the system calls invalid.
+        if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
+            raise InputError(f"{path}: cannot read: {error.strerror}") from error
         raise InputError(f"{path}: damaged, or not a {kind} file ({error})") from error

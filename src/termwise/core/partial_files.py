@@ -7,16 +7,20 @@ import re
 import shutil
 import time
 import uuid
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+from termwise.core.privacy import Sources, allowed_mode, closed_gates
 
 _NAME = re.compile(r"\.(?:(?P<machine>[0-9a-f]{8})-(?P<process>\d{1,7})-)?[0-9a-f]{32}\.partial")
 # Whether a process on another machine still lives cannot be seen from here.
 _ABANDONED_AFTER_SECONDS = 7 * 24 * 3600
+_OPEN_FILES = Path("/proc/self/fd")
 
 
-def partial_in(folder: Path) -> Path:
-    """Its name tells who writes it, as not every file system has locks."""
+def _partial_in(folder: Path) -> Path:
+    """Return a new name that tells who writes the file, as not every file system has locks."""
     return folder / f".{_machine()}-{os.getpid()}-{uuid.uuid4().hex}.partial"
 
 
@@ -45,19 +49,65 @@ def _is_abandoned(path: Path) -> bool:
     return time.time() - path.stat().st_mtime > _ABANDONED_AFTER_SECONDS
 
 
-def create_like(target: Path, partial: str, flags: int) -> int:
-    """An `opener` whose file is at no time open to anyone whom an existing `target` shuts out."""
-    if not target.exists():
-        return os.open(partial, flags | os.O_EXCL, 0o666)
-    old = target.stat()
-    descriptor = os.open(partial, flags | os.O_EXCL, old.st_mode & 0o600)
-    new = os.fstat(descriptor)
-    # Under another group the same mode would admit other people, so the file then stays private.
-    with suppress(OSError):
-        if new.st_gid != old.st_gid:
-            os.chown(partial, -1, old.st_gid)
-        shutil.copystat(target, partial)
-        os.utime(partial)
-        if new.st_uid != old.st_uid:
-            os.chown(partial, old.st_uid, -1)
-    return descriptor
+@contextmanager
+def replacing(target: Path, sources: Sources) -> Iterator[tuple[int, Path]]:
+    """Yield a new file's descriptor and path. It takes the place of `target` if all goes well.
+
+    At no time is it open to anyone whom an existing `target`, or one of `sources`, shuts out.
+    """
+    hidden, gates = _partial_in(target.parent), closed_gates(target, sources)
+    old = target.stat() if target.exists() else None
+    first_mode = old.st_mode & 0o600 if old else 0o600 if gates else 0o666
+    try:
+        descriptor, path = _create(hidden, first_mode)
+        try:
+            # Whatever cannot be set leaves the file private.
+            with suppress(OSError):
+                if old:
+                    _inherit(path, target, gates)
+                elif gates:
+                    path.chmod(0o666 & ~_umask() & allowed_mode(path, gates))
+            yield descriptor, path
+            if path != hidden:
+                # Only if it is given a descriptor does Python follow the link in /proc.
+                os.link(path, hidden, src_dir_fd=descriptor, follow_symlinks=True)
+        finally:
+            os.close(descriptor)
+        hidden.replace(target)
+    finally:
+        with suppress(OSError):
+            hidden.unlink()
+
+
+def _create(hidden: Path, mode: int) -> tuple[int, Path]:
+    """Return a new file's descriptor, and a path to it.
+
+    Where the system allows, the file has no name yet, and so vanishes with a killed process.
+    """
+    if hasattr(os, "O_TMPFILE") and _OPEN_FILES.is_dir():
+        with suppress(OSError):
+            descriptor = os.open(hidden.parent, os.O_TMPFILE | os.O_WRONLY, mode)
+            return descriptor, _OPEN_FILES / str(descriptor)
+    flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
+    return os.open(hidden, flags, mode), hidden
+
+
+def _inherit(path: Path, target: Path, gates: list[Path]) -> None:
+    """Give `path` the group, mode and owner of `target`, as far as `gates` allow."""
+    old, new = target.stat(), path.stat()
+    # First the group, under which alone the mode admits the same people.
+    if new.st_gid != old.st_gid:
+        os.chown(path, -1, old.st_gid)
+    if gates:
+        path.chmod(old.st_mode & allowed_mode(target, gates) & allowed_mode(path, gates))
+        return
+    shutil.copystat(target, path)
+    os.utime(path)
+    if new.st_uid != old.st_uid:
+        os.chown(path, old.st_uid, -1)
+
+
+def _umask() -> int:
+    """Return the umask, which can be read only by setting it."""
+    os.umask(mask := os.umask(0o077))
+    return mask

@@ -145,12 +145,12 @@ class SearchIndex:
         for number, own in enumerate([self.texts, self.ids, *self.columns.values()]):
             arrays |= {f"column_{number}_data": own.data, f"column_{number}_starts": own.starts}
         about = {"termwise": __version__, "method": self.method, "columns": list(self.columns)}
-        save_arrays(path, *_FORMAT, about | header, arrays, mappable=True)
+        save_arrays(path, *_FORMAT, about | header, arrays)
 
 
 def load_index(path: PathLike) -> SearchIndex:
-    """Open what `termwise index` or `SearchIndex.save` wrote. It is checked, and memory-mapped."""
-    header, arrays = load_arrays(path, *_FORMAT, mapped=True)
+    """Open what `termwise index` or `SearchIndex.save` wrote. It is checked, and read whole."""
+    header, arrays = load_arrays(path, *_FORMAT)
     with reading(path, _FORMAT[0]):
         try:
             inverted = InvertedIndex.from_stored(header, arrays)

@@ -14,7 +14,7 @@ TEMPERATURE = 0.1
 
 
 class Rows(NamedTuple):
-    """A sparse matrix. Its arrays are read-only, so that built and mapped ones share a kernel."""
+    """A sparse matrix. Its arrays are read-only, so that all indexes share one kernel."""
 
     starts: np.ndarray
     columns: np.ndarray
