@@ -1,7 +1,7 @@
 """Means with their intervals: over documents, over overlapping splits, and over datasets."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import astuple, dataclass, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -46,6 +46,13 @@ class Mean:
         margin = float(quantile * np.sqrt(self.variance))
         return Estimate(self.value, self.value - margin, self.value + margin)
 
+    @property
+    def p_value(self) -> float:
+        """The chance of a mean this far from 0, to either side, if the true one is 0."""
+        if not self.variance > 0:
+            return np.nan
+        return float(2 * special.stdtr(self.freedom, -abs(self.value) / np.sqrt(self.variance)))
+
     def text(self, digits: int = 2, sign: str = "+") -> str:
         return self.estimate().text(digits, sign)
 
@@ -62,15 +69,19 @@ def sample_mean(values: ArrayLike, test_to_train: float = 0.0) -> Mean:
     return Mean(float(sample.mean()), float(variance), len(sample) - 1)
 
 
-def pooled(means: Sequence[Mean]) -> Mean:
-    """The mean of independent means, with Welch and Satterthwaite's degrees of freedom."""
-    variance = sum(mean.variance for mean in means)
-    spread = sum(mean.variance**2 / mean.freedom for mean in means)
-    return Mean(
-        float(np.mean([mean.value for mean in means])),
-        variance / len(means) ** 2,
-        variance**2 / spread if spread else sum(mean.freedom for mean in means),
-    )
+def pooled(means: Sequence[Mean], weights: Sequence[float] | None = None) -> Mean:
+    """Return the mean of independent means, with Welch and Satterthwaite's degrees of freedom."""
+    shares = np.ones(len(means)) if weights is None else np.array(weights, float)
+    shares /= shares.sum()
+    values, variances, freedoms = _columns(means)
+    parts = shares**2 * variances
+    spread = np.sum(parts**2 / freedoms)
+    freedom = parts.sum() ** 2 / spread if spread else freedoms.sum()
+    return Mean(float(shares @ values), float(parts.sum()), float(freedom))
+
+
+def _columns(means: Sequence[Mean]) -> np.ndarray:
+    return np.transpose([(mean.value, mean.variance, mean.freedom) for mean in means])
 
 
 def with_variation(mean: Mean, repeats: ArrayLike) -> Mean:
@@ -84,7 +95,7 @@ def with_variation(mean: Mean, repeats: ArrayLike) -> Mean:
 
 def over_repeats(repeats: Sequence[Mean]) -> Mean:
     """Of repeats that share their test data, so that averaging leaves its variance whole."""
-    values, variances, freedoms = np.transpose([astuple(mean) for mean in repeats])
+    values, variances, freedoms = _columns(repeats)
     return with_variation(Mean(float(values.mean()), variances.mean(), freedoms.min()), values)
 
 

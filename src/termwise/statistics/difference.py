@@ -1,0 +1,95 @@
+"""The paired difference between two methods, which every table and claim uses."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from termwise.statistics.intervals import Mean, over_repeats, pooled, sample_mean
+
+FEWEST_DATASETS = 5  # that can stand for datasets in general
+_FEWEST_SPLITS = 3  # that show their own spread
+_ROUNDING = 1e-4  # of stored scores, in points
+
+
+@dataclass(frozen=True)
+class Sample:
+    """One method minus another on one dataset, in points."""
+
+    by_split: np.ndarray
+    # The ratio of a split's test and training sizes. None if all splits have the same test set.
+    test_to_train: float | None
+    # For each split, the difference on each test document, if the predictions were kept.
+    by_document: Sequence[np.ndarray] = ()
+    # How many answers, each right or wrong, lie behind one split's score. 0 for other scores.
+    answers: float = 0
+    weight: float = 1  # in the mean over the datasets
+
+    def shows_spread(self) -> bool:
+        """Return whether the splits' scores give a variance without the help of the documents."""
+        are_enough = self.test_to_train is not None and len(self.by_split) >= _FEWEST_SPLITS
+        return are_enough and np.ptp(self.by_split) > _ROUNDING
+
+
+@dataclass(frozen=True)
+class Difference(Mean):
+    """A mean difference, whose interval and p-value speak of the datasets that were measured.
+
+    `general` treats these as a sample of datasets, and alone supports a statement about others.
+    It is None if they are too few.
+    """
+
+    general: Mean | None = None
+
+
+def paired_difference(*training_runs: Mapping[str, Sample]) -> Difference:
+    """Return the mean difference over the datasets, given their samples by name.
+
+    Where word vectors were trained several times, give the samples of each run.
+    """
+    weights = [sample.weight for sample in training_runs[0].values()]
+    means = [[_on_one_dataset(sample) for sample in run.values()] for run in training_runs]
+    mean = over_repeats([pooled(by_dataset, weights) for by_dataset in means])
+    if len(weights) < FEWEST_DATASETS:
+        return Difference(mean.value, mean.variance, mean.freedom)
+    general = sample_mean(np.mean([[one.value for one in run] for run in means], axis=0))
+    # Datasets that agree by chance say no more about others than about themselves.
+    general = replace(general, variance=float(np.fmax(general.variance, mean.variance)))
+    return Difference(mean.value, mean.variance, mean.freedom, general)
+
+
+def _on_one_dataset(sample: Sample) -> Mean:
+    splits, overlap = len(sample.by_split), sample.test_to_train
+    by_documents = [sample_mean(values) for values in sample.by_document]
+    if overlap is None or splits == 1:
+        unknown = Mean(float(sample.by_split.mean()), np.nan, np.nan)
+        return _with_floor(over_repeats(by_documents), sample, 1) if by_documents else unknown
+    mean = sample_mean(sample.by_split, overlap)
+    if by_documents and not sample.shows_spread():
+        # Nadeau and Bengio's formula, with the variance of one split taken from its documents.
+        of_one_split = float(np.mean([one.variance for one in by_documents]))
+        variance = of_one_split * min(1, 1 / splits + overlap)
+        mean = Mean(mean.value, variance, by_documents[0].freedom)
+    # However many splits there are, they draw on the same documents.
+    return _with_floor(mean, sample, min(splits, 1 + 1 / overlap))
+
+
+def _with_floor(mean: Mean, sample: Sample, test_parts: float) -> Mean:
+    """Agreement by chance is no certainty, so the variance is at least that of a few answers.
+
+    Two methods differ on at least the answers that make their difference, and on one more.
+    """
+    if not sample.answers:
+        return mean
+    share = abs(mean.value) / 100
+    floor = 100**2 * (share + 1 / sample.answers - share**2) / (sample.answers * test_parts)
+    return replace(mean, variance=floor) if floor > mean.variance else mean
+
+
+def holm(p_values: Sequence[float]) -> np.ndarray:
+    """Return the p-values with Holm's correction for their number. A NaN is not counted."""
+    plain = np.asarray(p_values, float)
+    order = np.argsort(plain)[: np.isfinite(plain).sum()]
+    corrected = np.full(len(plain), np.nan)
+    corrected[order] = np.maximum.accumulate(plain[order] * np.arange(len(order), 0, -1))
+    return corrected.clip(max=1)
