@@ -10,7 +10,7 @@ from termwise.experiments.planning import plan_or_exit
 
 # Without a study file, this reads config.yaml. Either way it validates before any job starts.
 plan = plan_or_exit(config, workflow.overwrite_configfiles)
-OUT = f"results/{plan.config['study']}"
+OUT = f"results/{plan.config.study}"
 
 
 include: "workflow/rules/common.smk"
@@ -18,7 +18,7 @@ include: "workflow/rules/data.smk"
 include: "workflow/rules/linear.smk"
 include: "workflow/rules/embeddings.smk"
 include: "workflow/rules/knn.smk"
-include: "workflow/rules/contest.smk"
+include: "workflow/rules/comparison.smk"
 include: "workflow/rules/search.smk"
 include: "workflow/rules/report.smk"
 

@@ -13,7 +13,6 @@ dependencies:
       - gensim==4.4.0
       - ir_measures==0.4.3
       - Jinja2==3.1.6
-      - jsonschema==4.26.0
       - llvmlite==0.50.0
       - matplotlib==3.11.2
       - msgpack==1.2.4
@@ -25,6 +24,7 @@ dependencies:
       - POT==0.9.7.post1
       - psutil==7.2.2
       - py-rattler==0.30.0
+      - pydantic==2.14.4
       - pyemd==1.1.0
       - PyStemmer==3.1.0
       - pytrec_eval-terrier==0.5.11

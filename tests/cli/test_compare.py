@@ -11,7 +11,7 @@ import yaml
 from termwise.cli import compare
 from termwise.cli.main import main
 from termwise.cli.run import snakemake_command
-from termwise.experiments.config import load_config
+from termwise.experiments.config.loading import load_study
 from termwise.methods.registry import resolve
 from termwise.reporting.comparison import comparison
 from termwise.reporting.summary import Summary
@@ -22,15 +22,15 @@ NOTES = str(Path(__file__).parents[1] / "models" / "fixtures" / "notes.csv")
 def test_compare_writes_a_study_that_run_can_plan_anywhere(tmp_path, monkeypatch):
     monkeypatch.setattr(compare, "_wait_for", lambda command, folder: 1)
     assert main(["compare", NOTES, "--out", str(tmp_path), "--label", "2", "--seeds", "1"]) == 1
-    config = load_config(yaml.safe_load((tmp_path / "study.yaml").read_text()))
-    assert config["datasets"] == [{"name": "data", "path": NOTES, "label": "2"}]
-    assert all(resolve(name).saves for name in config["comparison"][0]["methods"])
+    config = load_study(yaml.safe_load((tmp_path / "study.yaml").read_text()))
+    assert (config.datasets[0].path, config.datasets[0].label) == (NOTES, ["2"])
+    assert all(resolve(name).saves for name in config.comparison[0].methods)
 
     (tmp_path / "yaml.py").write_text("raise SystemExit('shadowed')")
     termwise = Path(sys.executable).with_name("termwise")
     command = [termwise, "run", "--dry-run", "--configfile", "study.yaml"]
     plan = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
-    for rule in ("contest", "report"):
+    for rule in ("comparison", "report"):
         assert f"rule {rule}:" in plan.stdout + plan.stderr
 
 

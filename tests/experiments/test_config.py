@@ -1,10 +1,13 @@
+from pathlib import Path
+
 import pytest
 import yaml
 
 from termwise.core.errors import InputError
 from termwise.core.workflow_files import workflow_root
 from termwise.experiments.code_hash import modules_used
-from termwise.experiments.config import load_config
+from termwise.experiments.config.loading import load_study
+from termwise.experiments.config.study import Study
 from termwise.experiments.planning import plan_study
 
 
@@ -28,6 +31,16 @@ def paths(config):
         (linear(C=[float("nan")]), ["linear[0].C[0]"]),
         (linear(methods=["pretrained"]), ["needs the key `vectors`"]),
         ({"checksums": {"cr/custrev.poss": "0"}}, ["unknown file", "cr/custrev.pos"]),
+        (linear(splits=True), ["linear[0].splits: expected a number, not true"]),
+        (linear(splits="many"), ["linear[0].splits: should be a valid integer", "'many'"]),
+        (linear(protocol="fiar"), ["linear[0].protocol", "Did you mean 'fair'"]),
+        (linear(C=[1, 1.0]), ["linear[0].C: 1.0 is listed twice"]),
+        (linear(methods=[]), ["linear[0].methods: list at least one"]),
+        ({"linear": [{}]}, ["linear[0].tasks: this key is required"]),
+        ({"linear": ["CR"]}, ["linear[0]: expected a mapping"]),
+        ({"contest": [{"tasks": ["CR"]}]}, ["write `comparison`", "folds"]),
+        ({"variants": {"bow": {"of": "lsa"}}}, ["'bow' is already taken"]),
+        ({"variants": {"x": {"of": "lsa", "settings": {"din": 1}}}}, ["variants.x", "'dim'"]),
         ({"study": "../up"}, ["not a valid name"]),
         ({"study": "reference"}, ["study"]),
         ({"datasets": [{"name": "MR", "path": "x"}]}, ["'MR' is already taken"]),
@@ -44,8 +57,33 @@ def test_a_fault_is_named_with_the_valid_choices(config, words):
 
 
 def test_a_setting_amends_the_default_study_and_an_experiment_replaces_it():
-    assert load_config({"seed": 5})["linear"][0]["tasks"] == ["ROTTEN"]
-    assert load_config(linear())["knn"] == []
+    assert load_study({"seed": 5}).linear[0].tasks == ["ROTTEN"]
+    assert load_study(linear()).knn == []
+
+
+def test_a_column_may_be_given_by_its_number():
+    study = load_study({"datasets": [{"name": "own", "path": "a.csv", "text": 1, "label": 2}]})
+    assert (study.datasets[0].text, study.datasets[0].label) == (["1"], ["2"])
+
+
+def test_a_file_is_looked_for_in_the_working_folder_and_then_beside_the_study(
+    tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    Path("paper").mkdir()
+    for name in ("a.csv", "paper/a.csv", "paper/b.csv"):
+        Path(name).touch()
+    Path("paper/mine.py").write_text("from termwise import Method\nmodel = Method()")
+    config = linear(methods=["mine.py:model"])
+    config["datasets"] = [{"name": "own", "path": "a.csv", "test": "b.csv"}]
+    study = load_study(config, ["paper/study.yaml"])
+    assert (study.datasets[0].path, study.datasets[0].test) == ("a.csv", "paper/b.csv")
+    assert study.code_folder == "paper"
+
+
+def test_recorded_settings_open_as_the_same_experiments():
+    study = load_study({})
+    assert list(Study.from_portable(study.portable()).experiments()) == list(study.experiments())
 
 
 def test_spellings_of_one_value_share_their_cached_files():
@@ -62,7 +100,7 @@ def test_paths_hold_the_parameters_that_matter_and_no_others():
 
 @pytest.mark.parametrize("study", sorted(workflow_root().glob("workflow/studies/*.yaml")), ids=str)
 def test_the_shipped_studies_are_valid(study):
-    assert load_config(yaml.safe_load(study.read_bytes()))["study"] == study.stem
+    assert load_study(yaml.safe_load(study.read_bytes()), [study]).study == study.stem
 
 
 def test_no_experiment_depends_on_reporting_code():

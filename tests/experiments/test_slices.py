@@ -47,7 +47,7 @@ def test_slices_merge_into_one_table_and_count_a_shared_job_once(slices, tmp_pat
         ({"config": {"seed": 1}}, "the setting 'seed' differs"),
         ({"inputs": {"embeddings/full.npz": "b"}}, "the input 'embeddings/full.npz' differs"),
         ({"slice": "CR"}, "there twice"),
-        ({"version": 2}, "newer"),
+        ({"version": 99}, "newer"),
     ],
 )
 def test_slices_that_disagree_are_refused(slices, tmp_path, fields, message):

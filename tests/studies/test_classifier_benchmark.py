@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from termwise.experiments.config import load_config, portable_settings
+from termwise.experiments.config.loading import load_study
 from termwise.experiments.frames import write_frame
 from termwise.experiments.provenance import save_provenance
 from termwise.reporting.claims import judge
@@ -26,8 +26,8 @@ def summary_of(tmp_path):
     def build(right):
         experiment = {"tasks": list(FOLDS), "development": ["CR"], "optional": True}
         experiment |= {"methods": [*PEERS, "wordsum", "wordsum_vectors"], "vectors": "v"}
-        config = load_config({"contest": [experiment], "vectors": {"v": "v.txt"}})
-        save_provenance(tmp_path, {"config": portable_settings(config), "data": {}})
+        config = load_study({"contest": [experiment], "vectors": {"v": "v.txt"}})
+        save_provenance(tmp_path, {"config": config.portable(), "data": {}})
         rows = [
             {"task": task, "method": method, "seed": fold, "right": count}
             for method, own in right.items()

@@ -7,7 +7,7 @@ import yaml
 
 from termwise.core.workflow_files import workflow_root
 from termwise.experiments.cells import encode_answers
-from termwise.experiments.config import load_config, portable_settings
+from termwise.experiments.config.loading import load_study
 from termwise.experiments.frames import write_frame
 from termwise.experiments.provenance import save_provenance
 from termwise.reporting.claims import judge
@@ -18,7 +18,7 @@ from termwise.statistics.metrics import metrics
 from termwise.studies.classifier_benchmark.held_out import GOALS, OPENING, held_out_sections
 from termwise.studies.classifier_benchmark.held_out_tables import SEVEN
 
-CONFIG = load_config(
+CONFIG = load_study(
     yaml.safe_load((workflow_root() / "workflow/studies/classifier.yaml").read_bytes())
 )
 WRONG = {"wordsum": 0.1, "wordsum_taught": 0.3}  # the others have 0.2
@@ -32,8 +32,8 @@ def summary(tmp_path_factory):
         [],
         [],
     )
-    for own in CONFIG["comparison"]:
-        seeds = 1 if own["own_test"] and "per_class" not in own else own["splits"]
+    for own in map(dict, CONFIG.comparison):
+        seeds = 1 if own["own_test"] and not own["per_class"] else 5
         for task, method, seed in pd.MultiIndex.from_product(
             [own["tasks"], own["methods"], range(seeds)]
         ):
@@ -45,7 +45,7 @@ def summary(tmp_path_factory):
             scores.append(key | {"value": metrics(given, truth)["macro_f1"]})
             answers.append(key | encode_answers(given, np.arange(400), truth))
     scores = pd.DataFrame(scores).assign(split="test", metric="macro_f1", status="ok")
-    save_provenance(folder, {"config": portable_settings(CONFIG), "data": {}})
+    save_provenance(folder, {"config": CONFIG.portable(), "data": {}})
     write_frame(folder / "scores.csv", scores)
     write_frame(folder / "summary/contest_predictions.csv", pd.DataFrame(answers))
     write_frame(folder / "summary/contest_fits.csv", scores.assign(settings=8, at_edge="C"))

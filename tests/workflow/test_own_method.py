@@ -49,7 +49,7 @@ def test_the_pages_study_runs_and_an_edit_reruns_that_method_alone(empty):
     assert "rare.py:rare" in set(scores["scheme"])
     Path("centroid.py").write_text(FILES["centroid.py"] + "# edited\n")
     pending = empty.pending("results/mine/scores.csv")
-    assert pending == {"contest": 1, "slice": 1, "scores": 1, "total": 3}
+    assert pending == {"comparison": 1, "slice": 1, "scores": 1, "total": 3}
 
 
 def test_compare_scores_the_very_model_that_fit_saves(topics):
@@ -129,6 +129,6 @@ def test_a_module_that_the_users_method_imports_counts_as_its_code(address, line
     (tmp_path / "beside.py").touch()
     for changed in ("unrelated.py", "../beside.py" if "beside" in line else "helper.py", "own.py"):
         code_hash._hash.cache_clear()
-        hashes.append(code_hash.code_hash("contest", {"method": address}))
+        hashes.append(code_hash.code_hash("comparison", {"method": address}))
         (package / changed).write_text("x = 2")
     assert hashes[0] == hashes[1] != hashes[2]

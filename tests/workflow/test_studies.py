@@ -5,7 +5,9 @@ import pytest
 import yaml
 
 from termwise.core.workflow_files import workflow_root
-from termwise.experiments.config import load_config, portable_settings
+from termwise.experiments.config.loading import load_study
+from termwise.experiments.config.study import Study
+from termwise.experiments.migration.slice import migrate
 from termwise.experiments.provenance import load_provenance
 from termwise.experiments.slices import find_slices
 
@@ -35,15 +37,23 @@ def test_fetch_makes_every_download_that_a_study_needs(empty):
 
 @pytest.mark.parametrize("study", KEPT)
 def test_the_reference_slices_have_their_study_files_settings(study):
-    config = load_config(yaml.safe_load((STUDIES / f"{study}.yaml").read_bytes()))
+    config = load_study(yaml.safe_load((STUDIES / f"{study}.yaml").read_bytes()))
     for folder in find_slices(REFERENCE / study):
-        stored = {"metric": "accuracy"} | load_provenance(folder)["config"]
-        today = portable_settings(config)
-        if not any(own.get("slice") == folder.name for own in today["linear"]):
-            for settings in (stored, today):
-                settings["linear"] = [own for own in settings["linear"] if "slice" not in own]
-                del settings["notes"]
-        assert stored == today
+        provenance = load_provenance(folder)
+        migrate(provenance, {})
+        stored = Study.from_portable(provenance["config"])
+        # An experiment with a slice of its own may have joined later.
+        ran, today = (
+            [
+                entry
+                for _, entry in study.experiments()
+                if dict(entry).get("slice") in (None, folder.name)
+            ]
+            for study in (stored, config)
+        )
+        assert ran == today
+        assert (stored.seed, stored.metric) == (config.seed, config.metric)
+        assert stored.embeddings == config.embeddings
 
 
 def test_the_reference_results_redraw_without_data(redrawn):

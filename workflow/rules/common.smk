@@ -25,8 +25,8 @@ STARTED = time.time()
 ENVIRONMENT = str(Path(workflow.basedir, "envs", "termwise.yaml"))
 # Snakemake fills wildcards into this path.
 ENVIRONMENT = ENVIRONMENT.replace("{", "{{").replace("}", "}}")
-REFERENCE = Path(plan.config["reference"] or Path(workflow.basedir, "results", "reference"))
-OUTLINE = sections_of(plan.config)
+REFERENCE = Path(plan.config.reference or Path(workflow.basedir, "results", "reference"))
+OUTLINE = sections_of(plan.config.portable())
 KEY = r"[\w.-]+-[0-9a-f]{8}"
 # On a cluster, two Snakemake processes wait around each job, and count to its memory.
 SNAKEMAKE_MB = 400
@@ -108,7 +108,7 @@ def command_of_run(target):
 
 
 def command_of_redrawn(wildcards):
-    if plan.config["reference"]:
+    if plan.config.reference:
         return command_of_run("redraw")
     return f"snakemake {TARGET} --cores all --configfile workflow/studies/{wildcards.name}.yaml"
 

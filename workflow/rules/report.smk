@@ -10,7 +10,7 @@ rule slice:
         study=plan.record(),
         code=code_hash("slice"),
     log:
-        f"logs/slice/{plan.config['study']}/{{slice}}.log",
+        f"logs/slice/{plan.config.study}/{{slice}}.log",
     localrule: True
     threads: 1
     resources:
@@ -33,7 +33,7 @@ rule scores:
     params:
         code=code_hash("scores"),
     log:
-        f"logs/scores/{plan.config['study']}.log",
+        f"logs/scores/{plan.config.study}.log",
     localrule: True
     threads: 1
     resources:
@@ -57,7 +57,7 @@ rule report:
         command=lambda _: command_of_run(TARGET),
         code=code_hash("report"),
     log:
-        f"logs/report/{plan.config['study']}.log",
+        f"logs/report/{plan.config.study}.log",
     localrule: True
     threads: 1
     resources:

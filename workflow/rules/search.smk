@@ -112,7 +112,7 @@ rule runs:
     params:
         names=list(plan.rankings),
     log:
-        f"logs/runs/{plan.config['study']}.log",
+        f"logs/runs/{plan.config.study}.log",
     localrule: True
     threads: 1
     resources:

@@ -1,7 +1,6 @@
-"""The datasets that a study can name: the built-in ones, as amended by its config."""
+"""The built-in datasets, and the tasks that a dataset gives."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 import yaml
@@ -17,39 +16,6 @@ def builtin_datasets() -> dict[str, Entry]:
     for entry in datasets.values():
         for file in entry["files"] if "source" in entry else ():
             file.setdefault("url", entry["source"] + file["name"].partition("/")[2])
-    return datasets
-
-
-def study_datasets(config: Mapping[str, Any]) -> dict[str, Entry]:
-    """An entry has either `files`, which are fetched, or the `path` of the user's own data."""
-    datasets = builtin_datasets()
-    for file in files_by_name(datasets).values():
-        file["sha256"] = config["checksums"].get(file["name"], file["sha256"])
-    for name, path in config["originals"].items():
-        entry = datasets[name]
-        del entry["files"], entry["stand_in"]
-        entry.update(
-            path=path,
-            reader=entry["original_reader"],
-            credit=f"The paper's own data, read from {Path(path).name}.",
-        )
-    for own in config["datasets"]:
-        options = {key: value for key, value in own.items() if key not in ("name", "path", "test")}
-        datasets[own["name"]] = {
-            **{key: own[key] for key in ("path", "test") if key in own},
-            "reader": "table",
-            "tokenizer": "words",
-            "options": options,
-            "credit": f"Your own data, read from {Path(own['path']).name}.",
-        }
-    for own in config.get("collections", ()):
-        datasets[own["name"]] = {
-            **{key: own[key] for key in ("path", "queries", "judgements") if key in own},
-            "reader": "tables",
-            "parts": ["test"],
-            "options": {key: own[key] for key in ("text", "id") if key in own},
-            "credit": f"Your own collection, read from {Path(own['path']).name}.",
-        }
     return datasets
 
 

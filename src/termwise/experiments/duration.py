@@ -2,20 +2,22 @@
 
 from pathlib import Path
 
-from termwise.experiments.config import EXPERIMENT_KINDS
+from termwise.experiments.config.study import Study
+from termwise.experiments.migration.slice import migrate
 from termwise.experiments.plan import Plan
 from termwise.experiments.provenance import FILE_NAME, load_provenance
 
 
 def expected_duration(plan: Plan, reference: Path, cores: int) -> str:
     """Empty unless the reference run has this study's experiments."""
-    folders = [reference / plan.config["study"] / name for name in plan.slices]
+    folders = [reference / plan.config.study / name for name in plan.slices]
     if not folders or not all((folder / FILE_NAME).exists() for folder in folders):
         return ""
     records = [load_provenance(folder) for folder in folders]
-    if not any(
-        all(r["config"].get(k, []) == plan.config[k] for k in EXPERIMENT_KINDS) for r in records
-    ):
+    for record in records:
+        migrate(record, {})
+    studies = [Study.from_portable(record["config"]) for record in records]
+    if not any(list(study.experiments()) == list(plan.config.experiments()) for study in studies):
         return ""
     jobs = {name: job["cpu_seconds"] for record in records for name, job in record["jobs"].items()}
     minutes = sum(jobs.values()) / 60

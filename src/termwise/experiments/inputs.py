@@ -12,13 +12,13 @@ from termwise.algorithms.embeddings.store import Embedding, load_embedding
 from termwise.datasets.splits import Split, Splits, load_splits
 from termwise.experiments.fit_store import digest
 from termwise.methods.contract import Context
-from termwise.methods.loading import load_method
+from termwise.methods.loading import load_method, with_settings
 from termwise.text.corpus import Corpus, load_corpus
 
 
 def method_of(settings: Mapping[str, Any]) -> Any:
     method = load_method(settings["method"], settings.get("folder", "."))
-    return method.but(**settings.get("arguments", {}))
+    return with_settings(method, settings.get("variant", {})).but(**settings.get("arguments", {}))
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,10 +12,12 @@ from termwise.algorithms.embeddings.encoder import is_encoder
 from termwise.core.errors import InputError
 from termwise.core.user_code import is_address
 from termwise.core.workflow_files import readable_by_snakemake
-from termwise.datasets.catalog import files_by_name, study_datasets, tasks_of
+from termwise.datasets.catalog import files_by_name, tasks_of
 from termwise.datasets.pretrained import catalog_entry
-from termwise.experiments.config import PATH_KEYS, Config, portable_settings
+from termwise.experiments.config.study import PATH_KEYS, Study, Variant
+from termwise.experiments.study_data import study_datasets
 from termwise.methods.contract import Method
+from termwise.methods.loading import with_settings
 from termwise.methods.registry import address_of, resolve
 
 CACHE = "results/cache"
@@ -28,12 +30,12 @@ class Plan:
     `described` maps it to the files of splits that it has statistics of, each with its settings.
     """
 
-    def __init__(self, config: Config) -> None:
+    def __init__(self, config: Study) -> None:
         self.config = config
         self.datasets = study_datasets(config)
         self.files = files_by_name(self.datasets)
         self.tasks = tasks_of(self.datasets)
-        self.mirror = config["mirror"] or os.environ.get("TERMWISE_MIRROR")
+        self.mirror = config.mirror or os.environ.get("TERMWISE_MIRROR")
         self.slices: dict[str, list[tuple[str, dict[str, Any]]]] = {}
         self.described: dict[str, dict[str, Any]] = {}
         self.rankings: dict[str, str] = {}  # a TREC run's place in the study, and its cached file
@@ -53,7 +55,7 @@ class Plan:
 
     def wants(self, name: str) -> bool:
         """Whether this run includes the slice."""
-        return not self.config["only"] or name in self.config["only"]
+        return not self.config.only or name in self.config.only
 
     def add(self, name: str, path: str, **columns: Any) -> None:
         """Put the result file at `path` into the slice `name`."""
@@ -97,7 +99,7 @@ class Plan:
             "positive": positive,
             "kind": kind,
             "draw": self.datasets[dataset].get("draw"),
-            "seeds": [self.config["seed"] + index for index in range(count)],
+            "seeds": [self.config.seed + index for index in range(count)],
             "deduplicate": deduplicate,
         }
         return self.key(f"{task}-{count}x", settings)
@@ -106,26 +108,27 @@ class Plan:
         """The raw texts of the corpus behind these splits."""
         return self[splits]["corpus"].replace(f"{CACHE}/corpora/", f"{CACHE}/texts/")
 
-    def method(self, name: str, place: str) -> tuple[Method, dict[str, str]]:
-        """The method of this name under the config's key `place`, and how a job finds it."""
-        address = {"method": address_of(name, place), **self.folder_of(name)}
-        return resolve(name, place, self.config["code_folder"]), address
+    def method(self, name: str, place: str) -> tuple[Method, dict[str, Any]]:
+        """Return the method or variant of this name, and the settings by which a job finds it."""
+        variant = self.config.variants.get(name) or Variant(of=name)
+        method = resolve(variant.of, place, self.config.code_folder)
+        address: dict[str, Any] = {"method": address_of(variant.of, place)}
+        address |= self.folder_of(variant.of)
+        if variant.settings:
+            address["variant"] = variant.settings
+        return with_settings(method, variant.settings), address
 
     def folder_of(self, name: str) -> dict[str, str]:
-        return {"folder": self.config["code_folder"]} if is_address(name) else {}
+        return {"folder": self.config.code_folder} if is_address(name) else {}
 
-    def needed_files(
-        self, method: Method, splits: str, experiment: Mapping[str, Any], same_tokens: bool = True
-    ) -> dict[str, str]:
-        """The cached files that serve the method's needs."""
+    def needed_files(self, method: Method, splits: str, vectors: str | None) -> dict[str, str]:
+        """Return the cached files that serve the method's needs; `vectors` names a study's."""
         corpus = self[splits]["corpus"]
         files = {"corpus": corpus, "texts": self.texts(splits)}
-        if method.needs.vectors != "none" and "vectors" in experiment:
-            files["vectors"] = self.vectors(experiment["vectors"])
+        if method.needs.vectors != "none" and vectors:
+            files["vectors"] = self.vectors(vectors)
         if method.needs.encoder:
-            read = (
-                {"corpus": corpus} if same_tokens else {"corpus": corpus, "texts": files["texts"]}
-            )
+            read = {"corpus": corpus, "texts": files["texts"]}
             key = self.key(self.tasks[self[splits]["task"]][0], read)
             files["encoded"] = f"{CACHE}/encoded/{key}.npz"
         return files
@@ -143,7 +146,7 @@ class Plan:
 
     def vectors(self, name: str) -> str:
         """The cached copy of the vectors that the config names, by a path or from the catalog."""
-        source = self.config["vectors"][name]
+        source = self.config.vectors[name]
         if catalog_entry(source):
             settings = {"path": self.sources(source)[0], "catalog": source}
         elif is_encoder(source) and not Path(source).expanduser().exists():
@@ -168,7 +171,7 @@ class Plan:
             for name, entry in self.datasets.items()
             if name in self.used_datasets
         }
-        return {"config": portable_settings(self.config), "data": data}
+        return {"config": self.config.portable(), "data": data}
 
 
 def folder_state(paths: list[str]) -> str:

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from termwise.core.errors import InputError, unknown_choice
-from termwise.experiments.config import load_config
-from termwise.experiments.contest.plan import add_contest_jobs
+from termwise.experiments.comparison.plan import add_comparison_jobs
+from termwise.experiments.config.loading import load_study
 from termwise.experiments.linear.plan import add_linear_jobs
 from termwise.experiments.neighbors.plan import add_knn_jobs
 from termwise.experiments.plan import Plan
@@ -15,13 +15,12 @@ from termwise.experiments.search.plan import add_search_jobs
 
 
 def plan_study(given: Mapping[str, Any], files: Sequence[str | Path] = ()) -> Plan:
-    plan = Plan(load_config(given, files))
+    plan = Plan(load_study(given, files))
     add_linear_jobs(plan)
     add_knn_jobs(plan)
-    for place in ("contest", "comparison"):
-        add_contest_jobs(plan, place)
+    add_comparison_jobs(plan)
     add_search_jobs(plan)
-    for name in plan.config["only"]:
+    for name in plan.config.only:
         if name not in plan.slices:
             whole = plan_study({**given, "only": []}, files)
             raise InputError(f"only: {unknown_choice('slice', name, whole.slices)}")

@@ -58,6 +58,21 @@ class Estimator(Method):
         except (TypeError, ValueError, RuntimeError) as error:
             raise InputError(f"{name}: {error}") from error
 
+    def with_parameters(self, parameters: Setting) -> "Estimator":
+        """Return a copy with these parameters fixed, and its grid reduced to the other ones."""
+        from sklearn.base import clone
+
+        try:
+            estimator = clone(self.estimator).set_params(**parameters)
+        except ValueError as error:
+            raise InputError(str(error)) from error
+        grid: list[Setting] = []
+        for setting in self.grid:
+            remaining = {name: value for name, value in setting.items() if name not in parameters}
+            if remaining not in grid:
+                grid.append(remaining)
+        return self.but(estimator=estimator, grid=grid)
+
     def prepare(self, train: Corpus, context: Context) -> Fit:
         from sklearn.base import clone
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 from importlib.util import find_spec
+from inspect import ismethod
 from typing import Any
 
-from termwise.core.errors import InputError
+from termwise.core.errors import InputError, unknown_choice
 from termwise.core.user_code import load_object
 from termwise.methods.contract import Method, Retriever
 from termwise.methods.estimator import Estimator
@@ -35,6 +36,21 @@ def as_method(found: Any, name: str) -> Method:
     if not (isinstance(grid, list | tuple) and grid and all(isinstance(s, Mapping) for s in grid)):
         raise InputError(f"{name}: its grid must be a list of settings, such as [{{'C': 1}}]")
     return found
+
+
+def with_settings(method: Method, settings: Mapping[str, object]) -> Method:
+    """Return the method with other attributes, or an estimator with other parameters."""
+    if not settings:
+        return method
+    if isinstance(method, Estimator):
+        return method.with_parameters(settings)
+    declared = method.retriever if isinstance(method, Knn) else method
+    attributes = [name for name in dir(declared) if not name.startswith("_")]
+    attributes = [name for name in attributes if not ismethod(getattr(declared, name))]
+    for name in settings:
+        if name not in attributes:
+            raise InputError(unknown_choice("setting", name, attributes))
+    return as_method(declared.but(**settings), "settings")
 
 
 def missing_packages(method: Method) -> list[str]:

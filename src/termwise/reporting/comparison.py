@@ -11,7 +11,7 @@ import pandas as pd
 
 from termwise.datasets.user_files.options import listed
 from termwise.experiments.cells import decode_answers
-from termwise.experiments.config import EXPERIMENT_KINDS
+from termwise.experiments.config.study import EXPERIMENT_KINDS
 from termwise.methods.knn import Knn
 from termwise.reporting.labels import declared
 from termwise.reporting.linear.selection import chosen, mean_by, over_test_parts

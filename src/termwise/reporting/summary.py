@@ -8,6 +8,7 @@ from typing import Any
 
 import pandas as pd
 
+from termwise.experiments.config.study import Study
 from termwise.experiments.frames import read_frame
 from termwise.experiments.provenance import load_provenance
 
@@ -28,6 +29,11 @@ class Summary:
         self.metric = self.config.get("metric", "accuracy")  # by which validation data chooses
         self._files: dict[str, pd.DataFrame] = {}
         self._tables: dict[str, pd.DataFrame] = {}
+
+    @property
+    def study(self) -> Study:
+        """The study's settings, as its slices recorded them."""
+        return Study.from_portable(self.config)
 
     def view(self, **changes: Any) -> "Summary":
         """The same files, seen with another `training_run`, `left_out` or `hidden`."""

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import yaml
 
 from termwise.core.workflow_files import workflow_root
-from termwise.experiments.config import load_config
+from termwise.experiments.config.loading import load_study
 from termwise.reporting.summary import Summary
 
 Output = TypeVar("Output")
@@ -51,7 +51,7 @@ def _design_cells(study: str) -> dict[str, set[tuple]]:
 @cache
 def _design(study: str) -> dict[str, Any]:
     path = workflow_root() / "workflow" / "studies" / f"{study}.yaml"
-    return load_config(yaml.safe_load(path.read_bytes()))
+    return load_study(yaml.safe_load(path.read_bytes()), [path]).portable()
 
 
 def _cells(config: Mapping[str, Any], slices: Sequence[str] | None = None) -> dict[str, set[tuple]]:

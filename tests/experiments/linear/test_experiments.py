@@ -9,7 +9,7 @@ from sklearn.svm import SVC
 from termwise.algorithms.embeddings.store import Embedding
 from termwise.algorithms.weighting.schemes import THESIS_SCHEMES
 from termwise.datasets.splits import Splits, stratified_split
-from termwise.experiments.config import load_config
+from termwise.experiments.config.loading import load_study
 from termwise.experiments.fit_store import FitStore
 from termwise.experiments.inputs import TaskData
 from termwise.experiments.linear import epochs
@@ -22,7 +22,7 @@ from termwise.studies.published import published
 from termwise.text.corpus import tokenize
 from termwise.text.documents import Documents
 
-DEFAULTS = load_config({"linear": [{"tasks": ["CR"]}]})["linear"][0]
+DEFAULTS = load_study({"linear": [{"tasks": ["CR"]}]}).linear[0]
 SETTINGS = dict(DEFAULTS)
 SETTINGS |= {"scheme": "tfig", "method": "elsa", "dim": 5, "dims": [5]}
 

@@ -29,7 +29,7 @@ knn:
     embedding: full
     quantized: quant
     limit: [10]
-contest:
+comparison:
   - tasks: [sample]
     folds: 2
     vectors: given

@@ -13,5 +13,5 @@ knn:
     splits: 2
     vocabulary: WIKIPEDIA
     quantized: quant
-contest:
+comparison:
   - {name: peers, tasks: [CR], methods: [wordsum, nbsvm, tfidf_svm]}

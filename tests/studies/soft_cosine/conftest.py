@@ -10,7 +10,7 @@ import yaml
 
 from termwise.core.workflow_files import workflow_root
 from termwise.experiments.cells import encode
-from termwise.experiments.config import load_config
+from termwise.experiments.config.loading import load_study
 from termwise.experiments.neighbors.word_statistics import ANTONYMS
 from termwise.experiments.results import Results
 from termwise.methods.orthogonalized import MATRIX_PARAMETERS
@@ -102,7 +102,7 @@ def add_words(results, world, entry):
 @pytest.fixture(scope="session")
 def made_up():
     study = workflow_root() / "workflow" / "studies" / "soft-cosine.yaml"
-    config = load_config(yaml.safe_load(study.read_bytes()))
+    config = load_study(yaml.safe_load(study.read_bytes())).portable()
     classes = published("soft_cosine_datasets").set_index("dataset")["classes"]
 
     def summary(errors=(), without=None, **changes):

@@ -8,7 +8,7 @@ from termwise.datasets.user_files.labelled import Labelled, read_labelled, read_
 from termwise.datasets.user_files.options import ReadOptions
 from termwise.text.copies import with_groups
 from termwise.text.corpus import Corpus, tokenize
-from termwise.text.tokenizers import TOKENIZERS
+from termwise.text.tokenizers import NEWEST, TOKENIZERS
 
 
 def read_dataset(paths: Sequence[PathLike], options: ReadOptions) -> Labelled:
@@ -27,4 +27,4 @@ def read_dataset(paths: Sequence[PathLike], options: ReadOptions) -> Labelled:
 def read_own_corpus(entry: Entry, paths: Sequence[PathLike]) -> Corpus:
     data = read_dataset(paths, ReadOptions(**entry["options"]))
     print(data.description, *data.notes, sep="\n")  # into the job's log
-    return with_groups(tokenize(data.documents, TOKENIZERS[entry["tokenizer"]]))
+    return with_groups(tokenize(data.documents, TOKENIZERS[NEWEST]))

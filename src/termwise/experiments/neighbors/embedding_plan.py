@@ -1,15 +1,14 @@
 """The cached file behind an embedding's name."""
 
-from typing import Any
-
+from termwise.experiments.config.study import TrainedEmbedding
 from termwise.experiments.plan import CACHE, Plan
 
 TRAINING_PART = "train"
 
 
-def trained_entry(plan: Plan, name: str) -> dict[str, Any] | None:
+def trained_entry(plan: Plan, name: str) -> TrainedEmbedding | None:
     """The entry of `embeddings` with this name; None for one of the user's `vectors`."""
-    return next((entry for entry in plan.config["embeddings"] if entry["name"] == name), None)
+    return next((entry for entry in plan.config.embeddings if entry.name == name), None)
 
 
 def embedding_path(plan: Plan, name: str, splits: str = "", seed: int = 0, run: int = 0) -> str:
@@ -17,14 +16,14 @@ def embedding_path(plan: Plan, name: str, splits: str = "", seed: int = 0, run: 
     entry = trained_entry(plan, name)
     if entry is None:
         return plan.vectors(name)
-    training = {key: value for key, value in entry.items() if key not in ("name", "corpus")}
-    if entry["corpus"] == TRAINING_PART:
+    training = entry.model_dump(exclude={"name", "corpus"})
+    if entry.corpus == TRAINING_PART:
         source = f"{plan[splits]['task']}-{seed}"
         inputs = {"corpus": plan[splits]["corpus"], "splits": f"{CACHE}/splits/{splits}.npz"}
     else:
-        source, seed = entry["corpus"], plan.config["seed"]
+        source, seed = entry.corpus, plan.config.seed
         inputs = {"corpus": plan.corpus(source)}
-    label = f"{source}-{entry['bits']}bit-{entry['dimensions']}d"
+    label = f"{source}-{entry.bits}bit-{entry.dimensions}d"
     key = plan.key(label, {"inputs": inputs, "training": training | {"seed": seed + run}})
     return f"{CACHE}/embeddings/{key}.npz"
 
@@ -32,8 +31,8 @@ def embedding_path(plan: Plan, name: str, splits: str = "", seed: int = 0, run: 
 def shared_embeddings(plan: Plan) -> list[str]:
     """The embeddings that all tasks share, since they are trained on a corpus of their own."""
     return [
-        embedding_path(plan, entry["name"], run=run)
-        for entry in plan.config["embeddings"]
-        if entry["corpus"] != TRAINING_PART
-        for run in range(plan.training_runs.get(entry["name"], 1))
+        embedding_path(plan, entry.name, run=run)
+        for entry in plan.config.embeddings
+        if entry.corpus != TRAINING_PART
+        for run in range(plan.training_runs.get(entry.name, 1))
     ]

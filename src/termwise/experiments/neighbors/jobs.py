@@ -1,18 +1,15 @@
 """The cached files of one kNN experiment on one task."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+from termwise.experiments.config.experiments import Knn
 from termwise.experiments.neighbors.embedding_plan import (
     TRAINING_PART,
     embedding_path,
     trained_entry,
 )
 from termwise.experiments.plan import CACHE, Plan
-
-Experiment = Mapping[str, Any]
-TRAINING_RUNS = 3
 
 
 def role_of(retriever: Any) -> str | None:
@@ -22,7 +19,7 @@ def role_of(retriever: Any) -> str | None:
     return "quantized" if retriever.needs.one_bit else "embedding"
 
 
-def retriever_of(plan: Plan, name: str) -> tuple[Any, dict[str, str]]:
+def retriever_of(plan: Plan, name: str) -> tuple[Any, dict[str, Any]]:
     method, address = plan.method(name, "knn")
     return method.retriever, address  # type: ignore[attr-defined]
 
@@ -31,12 +28,12 @@ def in_blocks(retriever: Any) -> bool:
     return retriever.needs.sampling and len(retriever.grid) == 1
 
 
-def differs_by_split(plan: Plan, experiment: Experiment, name: str) -> bool:
+def differs_by_split(plan: Plan, experiment: Knn, name: str) -> bool:
     """Whether each split has its own job: else one job shares its matrices among all."""
     retriever, _ = retriever_of(plan, name)
     role = role_of(retriever)
-    entry = trained_entry(plan, experiment[role]) if role else None
-    sources = experiment["vocabulary"], entry and entry["corpus"]
+    entry = trained_entry(plan, getattr(experiment, role)) if role else None
+    sources = experiment.vocabulary, entry and entry.corpus
     return TRAINING_PART in sources or in_blocks(retriever)
 
 
@@ -45,7 +42,7 @@ class Jobs:
     """Word-level files of a vocabulary that all tasks share need no `splits`."""
 
     plan: Plan
-    experiment: Experiment
+    experiment: Knn
     splits: str = ""
     run: int = 0  # of the embeddings' training
 
@@ -60,9 +57,9 @@ class Jobs:
 
     def by_run(self, *methods: str) -> list[tuple["Jobs", dict[str, int]]]:
         """The jobs of each training run that these methods have, and the column that tells it."""
-        if not {*methods} & {*self.experiment.get("retrained", ())}:
+        if not {*methods} & {*self.experiment.retrained}:
             return [(self, {})]
-        runs = range(self.plan.config.get("training_runs", TRAINING_RUNS))
+        runs = range(self.plan.config.training_runs)
         return [(replace(self, run=run), {"training_run": run}) for run in runs]
 
     def path(self, folder: str, label: str, suffix: str = "json.gz", /, **settings: Any) -> str:
@@ -73,7 +70,7 @@ class Jobs:
         return self.plan[self.splits]["task"]
 
     def vocabulary(self) -> str:
-        source = self.experiment["vocabulary"]
+        source = self.experiment.vocabulary
         if source != TRAINING_PART:
             return self.path(
                 "vocabularies", source, "npz", inputs={"corpus": self.plan.corpus(source)}
@@ -87,7 +84,7 @@ class Jobs:
         return {**self._data(), "vocabulary": self.vocabulary()}
 
     def embedding(self, role: str | None) -> str:
-        name = self.experiment[str(role)]
+        name = getattr(self.experiment, str(role))
         return embedding_path(self.plan, name, self.splits, self.seeds[0], self.run)
 
     def words(self, role: str | None) -> dict[str, str]:
@@ -96,7 +93,7 @@ class Jobs:
     def neighbors(self, method: str) -> str:
         retriever, _ = retriever_of(self.plan, method)
         role, transform = role_of(retriever), retriever.transform
-        inputs, limit = self.words(role), max(self.experiment["limit"])
+        inputs, limit = self.words(role), max(self.experiment.limit)
         label = f"{stem(inputs['embedding'], transform)}-C{limit}"
         return self.path(
             "term_neighbors", label, "npz", inputs=inputs, transform=transform, limit=limit
@@ -105,20 +102,20 @@ class Jobs:
     def result(self, method: str) -> str:
         retriever, address = retriever_of(self.plan, method)
         inputs = self.documents() | {"texts": self.plan.texts(self.splits)}
-        label, metric = f"{self.task}-{method}", self.plan.config["metric"]
+        label, metric = f"{self.task}-{method}", self.plan.config.metric
         if retriever.needs.neighbors:
             inputs["neighbors"] = self.neighbors(method)
         elif role := role_of(retriever):
             inputs["embedding"] = self.embedding(role)
         if in_blocks(retriever):
             return self._wmd(label, inputs, dict(address))
-        grid = {name: self.experiment[name] for name in retriever.parameters}
-        settings = {"grid": grid, "seeds": self.seeds, "k": self.experiment["k"], "metric": metric}
+        grid = {name: getattr(self.experiment, name) for name in retriever.parameters}
+        settings = {"grid": grid, "seeds": self.seeds, "k": self.experiment.k, "metric": metric}
         return self.path("knn", label, inputs=inputs, **address, **settings)
 
     def _wmd(self, label: str, inputs: dict[str, str], settings: dict[str, Any]) -> str:
-        (seed,), ks, count = self.seeds, self.experiment["k"], self.experiment["wmd_blocks"]
-        settings |= {"seed": seed, "depth": max(ks), "cap": self.plan.config["wmd_cap"]}
+        (seed,), ks, count = self.seeds, self.experiment.k, self.experiment.wmd_blocks
+        settings |= {"seed": seed, "depth": max(ks), "cap": self.plan.config.wmd_cap}
         blocks = [
             self.path(
                 "wmd_blocks",
@@ -131,7 +128,7 @@ class Jobs:
             )
             for i in range(count)
         ]
-        joined, metric = {**self.documents(), "blocks": blocks}, self.plan.config["metric"]
+        joined, metric = {**self.documents(), "blocks": blocks}, self.plan.config.metric
         return self.path("wmd", label, inputs=joined, seed=seed, k=ks, metric=metric)
 
     def _data(self) -> dict[str, str]:

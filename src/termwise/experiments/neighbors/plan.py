@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from termwise.core.errors import InputError
+from termwise.experiments.config.experiments import Knn
 from termwise.experiments.neighbors.embedding_plan import TRAINING_PART, trained_entry
 from termwise.experiments.neighbors.jobs import (
-    Experiment,
     Jobs,
     differs_by_split,
     retriever_of,
@@ -31,29 +31,29 @@ _WORD_MAP_LIMIT = 100
 def add_knn_jobs(plan: Plan) -> None:
     _check_repeats(plan)
     analysed: set[str] = set()
-    for experiment in plan.config["knn"]:
+    for experiment in plan.config.knn:
         _check(plan, experiment)
-        for task in experiment["tasks"]:
-            if plan.wants(name := experiment.get("slice", task)):
+        for task in experiment.tasks:
+            if plan.wants(name := experiment.slice or task):
                 _add_task(plan, experiment, task, name)
         # An embedding's rows go with the first experiment that has it, whichever slices run.
         for path, columns in _word_analyses(Jobs(plan, experiment)):
-            if path not in analysed and plan.wants(name := experiment.get("slice", WORD_SLICE)):
+            if path not in analysed and plan.wants(name := experiment.slice or WORD_SLICE):
                 plan.add(name, path, **columns)
             analysed.add(path)
 
 
-def _add_task(plan: Plan, experiment: Experiment, task: str, part: str) -> None:
-    splits = plan.splits(task, experiment["split"], experiment["splits"], experiment["deduplicate"])
-    if "slice" not in experiment:
+def _add_task(plan: Plan, experiment: Knn, task: str, part: str) -> None:
+    splits = plan.splits(task, experiment.split, experiment.splits, experiment.deduplicate)
+    if not experiment.slice:
         plan.describe(splits)
     together = Jobs(plan, experiment, splits)
-    columns = {"task": task, "experiment": experiment["name"]}
-    for method in experiment["methods"]:
-        own = {**columns, "method": method, "protocol": experiment["protocol"]}
+    columns = {"task": task, "experiment": experiment.name}
+    for method in experiment.methods:
+        own = {**columns, "method": method, "protocol": experiment.protocol}
         retriever, _ = retriever_of(plan, method)
         if role := role_of(retriever):
-            own["embedding"] = experiment[role]
+            own["embedding"] = getattr(experiment, role)
         by_split = together.apart() if differs_by_split(plan, experiment, method) else [together]
         for jobs, run in (pair for split in by_split for pair in split.by_run(method)):
             plan.add(part, jobs.result(method), **own, **run)
@@ -63,21 +63,21 @@ def _add_task(plan: Plan, experiment: Experiment, task: str, part: str) -> None:
             if run:
                 plan.training_runs[own["embedding"]] = jobs.run + 1
     first = together.apart()[0]
-    if "all_pairs" in experiment["analyses"]:
+    if "all_pairs" in experiment.analyses:
         inputs = first.documents() | first.words("embedding")
         plan.add(part, first.path("all_pairs", task, inputs=inputs, seed=first.seeds[0]), **columns)
-    if "document_maps" in experiment["analyses"]:
+    if "document_maps" in experiment.analyses:
         method = "scm_quant_ortho"
         chosen = first if differs_by_split(plan, experiment, method) else together
         inputs = first.documents() | first.words("embedding")
         inputs |= {"neighbors": chosen.neighbors(method), "scores": chosen.result(method)}
-        path = first.path("document_maps", task, inputs=inputs, size=experiment["map_documents"])
+        path = first.path("document_maps", task, inputs=inputs, size=experiment.map_documents)
         plan.add(part, path, **columns)
 
 
 def _word_analyses(jobs: Jobs) -> list[tuple[str, dict[str, Any]]]:
     plan, experiment = jobs.plan, jobs.experiment
-    analyses, seed, size = experiment["analyses"], plan.config["seed"], experiment["common_words"]
+    analyses, seed, size = experiment.analyses, plan.config.seed, experiment.common_words
     found = []
 
     def add(
@@ -92,11 +92,15 @@ def _word_analyses(jobs: Jobs) -> list[tuple[str, dict[str, Any]]]:
             inputs = own.words(role) | more
             label = stem(inputs["embedding"], transform)
             path = own.path(folder, label, inputs=inputs, transform=transform, **settings)
-            columns = {"embedding": experiment[role], "transform": transform or "none", **run}
+            columns = {
+                "embedding": getattr(experiment, role),
+                "transform": transform or "none",
+                **run,
+            }
             found.append((path, columns))
 
     used = defaultdict(list)
-    for name in experiment["methods"]:
+    for name in experiment.methods:
         retriever, _ = retriever_of(plan, name)
         used[role_of(retriever), retriever.transform].append(name)
     for (role, transform), methods in used.items():
@@ -116,29 +120,29 @@ def _questions(plan: Plan) -> dict[str, str]:
 
 
 def _check_repeats(plan: Plan) -> None:
-    names = [experiment["name"] for experiment in plan.config["knn"]]
+    names = [experiment.name for experiment in plan.config.knn]
     if repeated := {name for name in names if names.count(name) > 1}:
         raise InputError(f"knn: two experiments have the name {min(repeated)!r}")
 
 
-def _check(plan: Plan, experiment: Experiment) -> None:
-    where, methods = f"knn experiment {experiment['name']}", experiment["methods"]
-    sources = [experiment["vocabulary"]]
+def _check(plan: Plan, experiment: Knn) -> None:
+    where, methods = f"knn experiment {experiment.name}", experiment.methods
+    sources = [experiment.vocabulary]
     for method in methods:
         if role := role_of(retriever_of(plan, method)[0]):
-            if role not in experiment:
+            if not getattr(experiment, role):
                 raise InputError(f"{where}: the method {method} needs the key `{role}`")
-            if entry := trained_entry(plan, experiment[role]):
-                sources.append(entry["corpus"])
-                if role == "quantized" and entry["bits"] != 1:
-                    raise InputError(f"{where}: quantized: {entry['name']} needs `bits: 1`")
-    for method in experiment.get("retrained", ()):
+            if entry := trained_entry(plan, getattr(experiment, role)):
+                sources.append(entry.corpus)
+                if role == "quantized" and entry.bits != 1:
+                    raise InputError(f"{where}: quantized: {entry.name} needs `bits: 1`")
+    for method in experiment.retrained:
         role = role_of(retriever_of(plan, method)[0]) if method in methods else None
-        if not role or not trained_entry(plan, experiment[role]):
+        if not role or not trained_entry(plan, getattr(experiment, role)):
             raise InputError(
                 f"{where}: retrained: {method} is not one of its methods with trained `embeddings`"
             )
-    for analysis in experiment["analyses"]:
+    for analysis in experiment.analyses:
         if missing := [name for name in _METHODS_NEEDED.get(analysis, ()) if name not in methods]:
             raise InputError(f"{where}: the analysis {analysis} needs the method {missing[0]}")
         if analysis in _WORD_ANALYSES and TRAINING_PART in sources:
@@ -146,5 +150,5 @@ def _check(plan: Plan, experiment: Experiment) -> None:
                 f"{where}: the analysis {analysis} needs a vocabulary and embeddings "
                 "that do not come from the training part"
             )
-    if "word_maps" in experiment["analyses"] and max(experiment["limit"]) < _WORD_MAP_LIMIT:
+    if "word_maps" in experiment.analyses and max(experiment.limit) < _WORD_MAP_LIMIT:
         raise InputError(f"{where}: word_maps needs a `limit` of at least {_WORD_MAP_LIMIT}")

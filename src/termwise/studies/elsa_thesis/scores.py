@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from termwise.experiments.config.experiments import Linear
 from termwise.experiments.linear.plan import departures
 from termwise.reporting.linear.selection import chosen, means
 from termwise.reporting.summary import NoResults, Summary
@@ -26,19 +27,19 @@ def thesis(sections: str) -> str:
     return f"Macko (2018): {sections}"
 
 
-def _comparable(summary: Summary) -> list[dict[str, Any]]:
+def _comparable(summary: Summary) -> list[Linear]:
     """The experiments that leave the thesis's data and training alone, by its protocol if any."""
-    plain = [own for own in summary.config["linear"] if not departures(own)]
-    return [own for own in plain if own["protocol"] == "original"] or plain
+    plain = [experiment for experiment in summary.study.linear if not departures(experiment)]
+    return [experiment for experiment in plain if experiment.protocol == "original"] or plain
 
 
 def as_in_thesis(summary: Summary) -> dict[str, Any]:
     """Selects the fits that can stand beside the published ones, whatever the study calls them."""
-    return {"experiment": [own["name"] for own in _comparable(summary)], "C": 1}
+    return {"experiment": [experiment.name for experiment in _comparable(summary)], "C": 1}
 
 
 def protocol_note(summary: Summary) -> str:
-    if all(own["protocol"] == "original" for own in _comparable(summary)):
+    if all(experiment.protocol == "original" for experiment in _comparable(summary)):
         return "Original protocol."
     return "Ours is the final model at C = 1; the thesis averages eLSA's last ten epochs."
 

@@ -7,7 +7,7 @@ import pytest
 from termwise import Method, Skip
 from termwise.algorithms.elsa.checks import Diverged
 from termwise.datasets.splits import make_splits
-from termwise.experiments.contest.driver import edges, run_contest
+from termwise.experiments.comparison.driver import edges, run_comparison
 from termwise.experiments.fit_store import FitStore
 from termwise.experiments.inputs import TaskData
 from termwise.methods.selection import Trial, best_trial
@@ -46,8 +46,8 @@ def run(answers, calls=None, splits=SPLITS, folder=None, metric="accuracy", **op
         return fit
 
     method = Method(grid=[{"answer": answer} for answer in answers], prepare=prepare)
-    settings = {"as_fit": False, "cap": 0, "metric": metric}
-    return run_contest(
+    settings = {"per_class": None, "cap": 0, "metric": metric}
+    return run_comparison(
         method, TaskData(CORPUS, splits, **options), settings, FitStore(folder)
     ).tables
 
@@ -56,16 +56,13 @@ def test_no_fit_sees_a_test_document_and_each_is_predicted_once():
     calls = []
     run([1, 0], calls)
     for seed, split in SPLITS.by_seed.items():
-        own = [call for call in calls if call[0].seed == seed]
-        test = set(split["test"])
-        assert not any(test & set(training.corpus.tokens) for training, _, _ in own)
-        ((training, asked, answer),) = [call for call in own if test & set(call[1].tokens)]
-        assert list(asked.tokens) == list(split["test"])
-        assert set(training.corpus.tokens) == set(range(90)) - test
+        of_split = [call for call in calls[1:] if call[0].seed == seed]
+        test = [CORPUS.raw[row] for row in split["test"]]
+        assert not any({*test} & {*training.corpus.raw} for training, _, _ in of_split)
+        ((training, asked, answer),) = [call for call in of_split if {*test} & {*call[1].raw}]
+        assert list(asked.raw) == test
+        assert {*training.corpus.raw} == {*CORPUS.raw} - {*test}
         assert answer == 0
-        for training, asked, _ in own[-3:-1]:
-            assert list(training.corpus.tokens) == list(split["train"])
-            assert list(asked.tokens) == list(split["valid"])
     assert not any(hasattr(asked, "labels") for _, asked, _ in calls)
 
 
@@ -90,10 +87,6 @@ def test_scores_search_and_predictions_are_recorded():
     fit = tables["contest_fits"][0]
     assert (fit["setting"], fit["train_size"], fit["test_size"]) == ("answer=0", 60, 30)
     assert fit["fit_seconds"] >= 600 and fit["predict_seconds"] >= 300
-
-
-def test_one_setting_needs_no_search():
-    assert "contest_search" not in run([0])
 
 
 def test_a_failed_setting_is_passed_over_and_a_failed_method_has_no_score():

@@ -1,15 +1,15 @@
-rule contest:
+rule comparison:
     """Tune one method on validation data, and test it once on each split."""
     input:
         unpack(lambda wildcards: plan[wildcards.setting]["inputs"]),
         splits="results/cache/splits/{splits}.npz",
     output:
-        "results/cache/contest/{splits}/{setting}.json.gz",
+        "results/cache/comparison/{splits}/{setting}.json.gz",
     params:
         settings=settings_of("setting"),
-        code=code_of("contest"),
+        code=code_of("comparison"),
     log:
-        "logs/contest/{splits}/{setting}.log",
+        "logs/comparison/{splits}/{setting}.log",
     threads: 1
     resources:
         mem_mb=memory(3000, 3, per_corpus_mb=100),
@@ -17,7 +17,7 @@ rule contest:
     conda:
         ENVIRONMENT
     script:
-        "../../scripts/contest.py"
+        "../../scripts/comparison.py"
 
 
 rule encode:

@@ -1,6 +1,6 @@
 """One method on one task: choose on validation data, refit, and predict the test part once.
 
-In a `comparison`, all but the test part goes through the very steps of `termwise fit`.
+All but the test part goes through the very steps of `termwise fit`.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -32,7 +32,7 @@ from termwise.methods.selection import (
     with_thresholds,
 )
 from termwise.methods.vectors import vectors_for
-from termwise.models.model import Model, answers
+from termwise.models.model import Model
 from termwise.models.scorer import Scorer
 from termwise.models.text_model import TextModel
 from termwise.statistics.metrics import CHOOSING_METRICS, metrics
@@ -53,7 +53,7 @@ class _Known:
     predict: Callable[[Model, Corpus], np.ndarray]
 
 
-def run_contest(method: Method, data: TaskData, settings: Settings, store: FitStore) -> Results:
+def run_comparison(method: Method, data: TaskData, settings: Settings, store: FitStore) -> Results:
     results, warm_up = Results(), cache(partial(_warm_up, method, data))
 
     def run(seed: int) -> Results:
@@ -90,17 +90,6 @@ def _warm_up(method: Method, data: TaskData) -> None:
             score(sample.raw)
 
 
-def _as_split(method: Method, data: TaskData, seed: int, settings: Settings) -> _Known:
-    split = data.splits.by_seed[seed]
-    parts = data.corpus.subset(split["train"]), data.corpus.subset(split["valid"])
-    return _Known(
-        data.corpus.subset(known_rows(split)),
-        [parts] if len(method.grid) > 1 else [],
-        data.context(seed),
-        lambda model, test: answers(model, test.unlabelled(), test),
-    )
-
-
 def _as_fit(method: Method, data: TaskData, seed: int, settings: Settings) -> _Known:
     """With all labels, even a single setting is validated, as that ranks the methods."""
     known, others = data.corpus.subset(known_rows(data.splits.by_seed[seed])), None
@@ -133,7 +122,7 @@ def _run_split(
     results: Results, method: Method, data: TaskData, seed: int, settings: Settings
 ) -> None:
     split = data.splits.by_seed[seed]
-    known = (_as_fit if settings["as_fit"] else _as_split)(method, data, seed, settings)
+    known = _as_fit(method, data, seed, settings)
     test, choosing = data.corpus.subset(split["test"]), known.choosing
     tested, chosen, start = np.arange(len(test)), default_trial(method), process_time()
     if len(choosing) == 1 and settings["cap"]:
@@ -142,7 +131,7 @@ def _run_split(
         sampled, tested = sampled_queries(parts, seed, settings["cap"]).values()
         choosing = [(train, valid.subset(sampled))]
     if choosing:
-        trials = list(try_settings(method, choosing, known.context, settings["as_fit"]))
+        trials = list(try_settings(method, choosing, known.context, calibrate=True))
         chosen = _choose(results, seed, trials, settings["metric"])
     if len(choosing) == 1:
         chosen = with_thresholds(

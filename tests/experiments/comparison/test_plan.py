@@ -4,35 +4,35 @@ from termwise.core.errors import InputError
 from termwise.core.user_code import source_file
 from termwise.core.workflow_files import workflow_root
 from termwise.experiments.code_hash import modules_used
-from termwise.experiments.config import load_config, portable_settings
-from termwise.experiments.contest import plan as contest_plan
+from termwise.experiments.comparison import plan as comparison_plan
+from termwise.experiments.config.loading import load_study
 from termwise.experiments.planning import plan_study
 from termwise.methods.registry import address_of
 
-NBSVM = {"tasks": ["CR"], "methods": ["nbsvm"]}
+NBSVM = {"tasks": ["CR"], "methods": ["nbsvm"], "folds": 10}
 
 
 def entered(*experiments):
-    results = plan_study({"contest": list(experiments)}).slices["CR"]
+    results = plan_study({"comparison": list(experiments)}).slices["CR"]
     return [columns["method"] for _, columns in results if columns]
 
 
 @pytest.mark.parametrize(
     ("config", "message"),
     [
-        ({"contest": [NBSVM | {"methods": ["nbsmv"]}]}, "Did you mean 'nbsvm'"),
-        ({"contest": [NBSVM | {"methods": ["mean_vectors"]}]}, "needs the key `vectors`"),
-        ({"contest": [NBSVM, NBSVM | {"folds": 5}]}, r"contest\[1\].folds: must be 10"),
-        ({"contest": [NBSVM | {"name": "main"}], "linear": [{"tasks": ["CR"]}]}, "already taken"),
+        ({"comparison": [NBSVM | {"methods": ["nbsmv"]}]}, "Did you mean 'nbsvm'"),
+        ({"comparison": [NBSVM | {"methods": ["mean_vectors"]}]}, "needs the key `vectors`"),
+        ({"comparison": [NBSVM | {"splits": 2}]}, "not both"),
+        ({"comparison": [NBSVM, NBSVM | {"folds": 5}]}, r"comparison\[1\].folds: must be 10"),
+        (
+            {"comparison": [NBSVM | {"name": "main"}], "linear": [{"tasks": ["CR"]}]},
+            "already taken",
+        ),
     ],
 )
 def test_a_fault_is_named(config, message):
     with pytest.raises(InputError, match=message):
-        load_config(config)
-
-
-def test_a_study_without_a_contest_keeps_its_stored_settings():
-    assert "contest" not in portable_settings(load_config({}))
+        load_study(config)
 
 
 def test_a_method_enters_a_task_once():
@@ -40,7 +40,7 @@ def test_a_method_enters_a_task_once():
 
 
 def test_only_an_optional_experiment_drops_what_is_not_installed(monkeypatch, capsys):
-    monkeypatch.setattr(contest_plan, "missing_packages", lambda method: method.needs.packages)
+    monkeypatch.setattr(comparison_plan, "missing_packages", lambda method: method.needs.packages)
     both = NBSVM | {"methods": ["nbsvm", "minilm"]}
     assert entered(both) == ["nbsvm", "minilm"]
     assert entered(both | {"optional": True}) == ["nbsvm"]
@@ -48,7 +48,7 @@ def test_only_an_optional_experiment_drops_what_is_not_installed(monkeypatch, ca
 
 
 def test_a_methods_jobs_depend_on_neither_other_methods_nor_the_registry():
-    used = modules_used(workflow_root() / "scripts" / "contest.py")
+    used = modules_used(workflow_root() / "scripts" / "comparison.py")
     used |= modules_used(source_file(address_of("nbsvm")))
     assert not {"latent", "reporting"} & {module.parent.name for module in used}
     assert not {"registry.py", "training.py", "tfidf_svm.py"} & {module.name for module in used}

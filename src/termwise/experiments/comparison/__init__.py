@@ -1,0 +1,1 @@
+"""Comparisons: each method goes through the steps of `fit`, and is tested once."""

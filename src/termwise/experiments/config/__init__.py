@@ -1,0 +1,1 @@
+"""A study file as typed objects, checked before any job starts."""

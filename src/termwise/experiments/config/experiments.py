@@ -1,0 +1,133 @@
+"""The four kinds of experiment. docs/configuration.md explains their keys."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, model_validator
+
+from termwise.experiments.config.fields import (
+    Count,
+    Distinct,
+    Entry,
+    Integer,
+    ListOf,
+    Name,
+    Number,
+    OneOrMore,
+    Positive,
+)
+
+Protocol = Literal["fair", "original"]
+Analysis = Literal["all_pairs", "document_maps", "words", "cholesky", "scaling", "word_maps"]
+
+_USUAL_SPLITS = 5
+
+
+class Comparison(Entry):
+    """Methods as `termwise fit` trains them, on the same splits or folds."""
+
+    name: Name = "comparison"
+    tasks: Distinct[str]
+    methods: Distinct[str] = ["wordsum", "nbsvm", "tfidf_svm"]
+    splits: Count | None = _USUAL_SPLITS
+    folds: Annotated[Integer, Field(ge=2)] | None = None
+    own_test: bool = False
+    deduplicate: bool = False
+    per_class: Annotated[Integer, Field(ge=2)] | None = None
+    vectors: str | None = None
+    optional: bool = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _splits_or_folds(cls, values: object) -> object:
+        if not isinstance(values, dict) or values.get("folds") is None:
+            return values
+        if values.get("splits") is not None:
+            raise ValueError("give `splits` or `folds`, not both")
+        return values | {"splits": None}
+
+    @property
+    def test_parts(self) -> int:
+        """How many splits or folds it asks for."""
+        return self.folds or self.splits or _USUAL_SPLITS
+
+
+class Linear(Entry):
+    """The thesis's protocol: every combination of the lists is fitted and scored."""
+
+    name: Name = "main"
+    slice: Name | None = None
+    protocol: Protocol = "fair"
+    tasks: Distinct[str]
+    methods: OneOrMore[str] = ["constant", "bow", "lsa", "elsa"]
+    splits: Count = 3
+    deduplicate: bool = False
+    C: Distinct[Positive] = [1]
+
+    schemes: OneOrMore[str] = ["tfidf"]
+    terms: Literal["words", "bigrams", "both"] = "words"
+    unit_rows: bool = False
+    labelled_share: Annotated[Positive, Field(le=1)] = 1
+    shuffle_labels: bool = False
+
+    dims: Distinct[Count] = [200]
+    solver: Literal["warm", "gensim"] = "warm"
+    unlabelled: bool = False
+    learning_rates: Distinct[Positive] = [0.1]
+    classifier_rates: Distinct[Positive] = [0.01]
+    steps: Distinct[Count] = [1]
+    max_epochs: Annotated[Integer, Field(ge=0)] = 500
+    stop_rule: bool = True
+    record: ListOf[Literal["curves", "weights", "stability", "spectrum"]] = ["curves", "weights"]
+    watch: ListOf[str] = []
+
+    vectors: str | None = None
+    vector_epochs: Distinct[Count] = [5]
+    classifiers: OneOrMore[Literal["lr", "svc"]] = ["lr"]
+    gammas: Distinct[Positive] = [1]
+
+
+class Knn(Entry):
+    """The soft cosine paper's protocol. Of equally good values in a grid, the earliest wins."""
+
+    name: Name = "knn"
+    slice: Name | None = None
+    protocol: Protocol = "fair"
+    tasks: Distinct[str]
+    methods: Distinct[str] = ["bow", "identity", "bm25"]
+    split: Literal["stratified", "paper"] = "stratified"
+    splits: Count = 3
+    deduplicate: bool = False
+    vocabulary: Literal["train", "WIKIPEDIA"] = "train"
+    embedding: str | None = None
+    quantized: str | None = None
+    retrained: ListOf[str] = []
+
+    k: Distinct[Count] = [1, 3, 5, 7, 9, 11, 13, 15, 17, 19]
+    k1: Distinct[Positive] = [1.2, 1.3, 1.4, 1.5, 1.6, 1.7, 1.8, 1.9, 2]
+    limit: Distinct[Count] = [100]
+    idf: OneOrMore[bool] = [True]
+    symmetric: OneOrMore[bool] = [True]
+    dominant: OneOrMore[bool] = [True, False]
+    overflow: OneOrMore[Literal["paper", "gensim"]] = ["paper"]
+    threshold: OneOrMore[Annotated[Number, Field(ge=-1, lt=1)]] = [-1]
+    exponent: Distinct[Count] = [2, 4]
+
+    wmd_blocks: Count = 1
+    analyses: ListOf[Analysis] = []
+    map_documents: Annotated[Integer, Field(ge=10, le=5000)] = 500
+    common_words: Annotated[Integer, Field(ge=64, le=20000)] = 8000
+
+
+class Search(Entry):
+    """Retrievers on collections of judged queries."""
+
+    name: Name = "search"
+    tasks: Distinct[str]
+    methods: Distinct[str] = ["soft_bm25", "bm25", "bm25_rm3", "tfidf", "lsa"]
+    tune_on: ListOf[str] = []
+    development: bool = False
+    vectors: str | None = None
+    paraphrases: ListOf[str] = []
+
+
+Experiment = Comparison | Linear | Knn | Search

@@ -1,0 +1,153 @@
+"""A whole study: its data, its vectors and its experiments."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import Field, JsonValue, field_validator
+
+from termwise.core.errors import unknown_choice
+from termwise.experiments.config.experiments import Comparison, Experiment, Knn, Linear, Search
+from termwise.experiments.config.fields import (
+    Count,
+    Entry,
+    Integer,
+    ListOf,
+    Name,
+    Number,
+    OneOrMore,
+    Positive,
+)
+
+EXPERIMENT_KINDS = ("linear", "knn", "comparison", "search")
+PATH_KEYS = ("path", "test", "queries", "judgements")
+
+# These say where and how much to run, and change no result.
+_LOCAL_KEYS = {"mirror", "only", "reference", "code_folder"}
+_OTHER_FOLDERS_OF_RESULTS = ("cache", "reference", "redrawn")
+
+
+class Dataset(Entry):
+    """A labelled file of the user's own. The keys after `test` are the flags of `termwise fit`."""
+
+    name: Name
+    path: str
+    test: str | None = None
+    text: OneOrMore[str] | None = None
+    label: OneOrMore[str] | None = None
+    multi_label: bool | None = None
+    label_separator: str | None = None
+    format: Literal["table", "jsonl"] | None = None
+    encoding: str | None = None
+    separator: str | None = None
+    quotes: Literal["double", "single", "pipe", "backslash", "none"] | None = None
+    header: Annotated[Integer, Field(ge=0)] | None = None
+    sheet: str | None = None
+
+
+class Collection(Entry):
+    """The user's own judged queries: a folder in BEIR's layout, or three tables."""
+
+    name: Name
+    path: str
+    queries: str | None = None
+    judgements: str | None = None
+    text: OneOrMore[str] | None = None
+    id: str | None = None
+
+
+class TrainedEmbedding(Entry):
+    """Word vectors that the study trains. The defaults are the soft cosine paper's."""
+
+    name: Name
+    corpus: Literal["train", "WIKIPEDIA"] = "train"  # `train` is each split's training part
+    bits: Integer = 32
+    dimensions: Count = 200
+    window: Count = 10
+    negative: Count = 24
+    epochs: Count = 10
+    min_count: Count = 5
+    subsample: Annotated[Number, Field(ge=0, lt=1)] = 0.0001
+    learning_rate: Positive = 0.05
+
+    @field_validator("bits")
+    @classmethod
+    def _one_bit_or_all(cls, bits: int) -> int:
+        if bits not in (1, 32):
+            raise ValueError(unknown_choice("number of bits", bits, (1, 32)))
+        return bits
+
+
+class Variant(Entry):
+    """A method with other settings, such as an ablation, under a name of its own."""
+
+    of: str
+    settings: dict[str, JsonValue] = {}
+
+
+class Study(Entry):
+    """All that a study file says. docs/configuration.md explains the keys."""
+
+    study: Name = "study"
+    title: str = ""
+    notes: ListOf[str] = []
+    reproduces: Name = "nothing"
+    labels: dict[str, str] = {}
+    baseline: str | None = None
+    published: str | None = None
+    claims: str | list[dict[str, JsonValue]] = []
+
+    seed: Annotated[Integer, Field(ge=0, le=1_000_000_000)] = 0
+    metric: Literal["accuracy", "macro_f1"] = "accuracy"
+
+    code_folder: str = "."
+    mirror: str | None = None
+    only: ListOf[str] = []
+    reference: str | None = None
+
+    checksums: dict[str, str] = {}
+    originals: dict[str, str] = {}
+    datasets: list[Dataset] = []
+    collections: list[Collection] = []
+    vectors: dict[Name, str] = {}
+    embeddings: list[TrainedEmbedding] = []
+    training_runs: Annotated[Count, Field(le=100)] = 3
+    wmd_cap: Annotated[Number, Field(ge=0)] = 400
+    variants: dict[Name, Variant] = {}
+
+    linear: list[Linear] = []
+    knn: list[Knn] = []
+    comparison: list[Comparison] = []
+    search: list[Search] = []
+
+    @field_validator("study")
+    @classmethod
+    def _own_folder(cls, name: str) -> str:
+        if name in _OTHER_FOLDERS_OF_RESULTS:
+            raise ValueError(f"results/{name} holds other files; choose another name")
+        return name
+
+    def experiments(self) -> Iterator[tuple[str, Experiment]]:
+        """Yield each experiment with its place in the study file, such as `linear[0]`."""
+        for kind in EXPERIMENT_KINDS:
+            for index, experiment in enumerate(getattr(self, kind)):
+                yield f"{kind}[{index}]", experiment
+
+    def portable(self) -> dict[str, JsonValue]:
+        """Return the settings that a slice records, without the paths of one machine."""
+        settings = self.model_dump(exclude=_LOCAL_KEYS, exclude_none=True)
+        settings["vectors"] = sorted(self.vectors)
+        settings["originals"] = sorted(self.originals)
+        for entry in (*settings["datasets"], *settings["collections"]):
+            for key in entry.keys() & PATH_KEYS:
+                entry[key] = Path(entry[key]).name
+        return settings
+
+    @classmethod
+    def from_portable(cls, settings: Mapping[str, JsonValue]) -> "Study":
+        """Return the study that `portable` recorded. Its methods need not exist any more."""
+        completed = dict(settings)
+        for key in ("vectors", "originals"):
+            if isinstance(names := settings.get(key), list):
+                completed[key] = {str(name): "" for name in names}
+        return cls.model_validate(completed)

@@ -1,1 +1,0 @@
-"""Contests: each method tunes itself on validation data, and is tested once."""

@@ -1,4 +1,0 @@
-type: array
-minItems: 1
-uniqueItems: true
-items: {type: integer, minimum: 1}
