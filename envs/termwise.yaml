@@ -6,7 +6,7 @@ dependencies:
   - python=3.11
   - pip
   - pip:
-      - charset-normalizer==3.5.3
+      - chardet==7.8.0
       - defusedxml==0.7.1
       - duckdb==2.0.1
       - filelock==4.7.0

@@ -10,7 +10,7 @@ if [ ! -d "$arm" ]; then
     .venv/bin/python -m pip install --quiet --constraint envs/pins.txt --only-binary :all: \
         --python-version 3.11 --platform manylinux_2_28_aarch64 --platform manylinux2014_aarch64 \
         --target "$arm/lib/python3.11/site-packages" \
-        bm25s charset-normalizer filelock gensim jsonschema msgpack numba pandas platformdirs POT psutil \
+        bm25s chardet filelock gensim jsonschema msgpack numba pandas platformdirs POT psutil \
         PyStemmer pytest pyyaml regex requests scikit-learn tenacity tqdm
 fi
 

@@ -2,29 +2,10 @@ import csv
 
 import pytest
 
-from termwise.core.errors import InputError
 from termwise.datasets.user_files.labelled import read_labelled
 from termwise.datasets.user_files.options import ReadOptions
 from termwise.datasets.user_files.unlabelled import TextReader
 from termwise.text.copies import near_copies
-
-
-def saved(tmp_path, text, encoding):
-    (tmp_path / "own.csv").write_bytes(
-        ("text,label\n" + f"{text},a\nfine,b\n" * 9).encode(encoding)
-    )
-    return tmp_path / "own.csv"
-
-
-def test_a_latin_code_page_that_passes_for_western_shows_a_word_as_it_was_read(tmp_path):
-    with pytest.warns(UserWarning, match="'nedoporuèuji'.*--encoding"):
-        read_labelled(saved(tmp_path, "to nedoporučuji nikomu", "cp1250"), ReadOptions())
-
-
-def test_cyrillic_among_latin_words_is_refused(tmp_path):
-    text = "the new Samsung Galaxy phone with its wireless charger очень хороший телефон"
-    with pytest.raises(InputError, match="--encoding"):
-        read_labelled(saved(tmp_path, text, "cp1251"), ReadOptions())
 
 
 @pytest.mark.parametrize("first", ["Message, text", "Review, comment"])

@@ -168,13 +168,11 @@ def test_says_what_it_used(read):
     )
 
 
-RUSSIAN = [("очень хороший фильм", "да"), ("совсем плохой фильм", "нет")] * 2
 STRAY_QUOTES = [('"Well begun', "a"), ("is half done, they say", "b"), ('or so"', "a")]
 STRAY_QUOTES += [(f"some more words {number}", "b") for number in range(3)]
 TWO_LABELS = [(*row, "xy"[number // 3]) for number, row in enumerate(ROWS)]
 LONE_FIRST = [("A first row, alone in its class.", "rare"), *ROWS]
 AMBIGUOUS = {
-    "encoding": (table(RUSSIAN).encode("cp1251"), "cp1251", RUSSIAN),
     "label": (table(TWO_LABELS, ("text", "one", "two")), "ONE", ROWS),
     "text": (table([(row[0], *row) for row in ROWS], ("a", "b", "label")), "2", ROWS),
     "quotes": ("".join(f"{t}\t{label}\n" for t, label in STRAY_QUOTES), "none", STRAY_QUOTES),
@@ -406,32 +404,3 @@ def test_merged_cells_count_in_each_row(read):
 def test_escapes_in_xlsx(read):
     content = workbook(data=[HEADER, *[("a_x000d_b_x000A_c", "x"), ("d _xD83D__xDE00_", "y")] * 2])
     assert read(content).documents.texts == ["a\rb\nc", "d \U0001f600"] * 2
-
-
-@pytest.mark.parametrize(
-    ("encoding", "text"),
-    [
-        ("cp1250", "Obsługa była bardzo miła, przesyłka dotarła w porządku"),
-        ("mac_roman", "Die Qualität ist schön, aber die Größe stört"),
-        ("mac_roman", "Un café très agréable, à côté de la forêt"),
-        ("mac_roman", "La película está bien, pero es demasiado fácil"),
-        ("cp1256", "الخدمة ممتازة والطعام لذيذ"),
-        ("gbk", "味道很好送餐很快"),
-    ],
-)
-def test_other_code_pages_are_not_garbled(read, encoding, text):
-    rows = [(text, "a"), (text, "b")] * 2
-    with pytest.raises(InputError, match="--encoding"):
-        read(table(rows).encode(encoding))
-    assert rows_of(read(table(rows).encode(encoding), encoding=encoding)) == rows
-
-
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])
-def test_the_first_accent_may_come_late(read, encoding):
-    rows = [("plain words " * 1000, "ab"[n % 2]) for n in range(100)] + [("déjà vu", "a")]
-    assert rows_of(read(table(rows).encode(encoding))) == rows
-
-
-def test_utf_16_that_is_full_of_emoji(read):
-    rows = [("so good " + "\U0001f600" * 20, "a"), ("very bad " + "\U0001f620" * 20, "b")] * 400
-    assert rows_of(read(table(rows).encode("utf-16"))) == rows

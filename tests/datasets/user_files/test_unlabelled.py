@@ -183,7 +183,23 @@ def test_every_record_is_answered_and_no_blank_line(read):
     assert read("new.jsonl", content) == piped(content.encode()) == ["a", "", "", "b"]
 
 
-def test_a_bad_byte_in_a_stream_names_its_line():
-    with pytest.raises(InputError, match="line 2: not valid utf-8; give its --encoding"):
-        piped(b"ok\ncaf\xe9 noir\n")
-    assert piped(b"ok\ncaf\xe9 noir\n", encoding="cp1252") == ["ok", "café noir"]
+@pytest.mark.parametrize("size", [1, 2**16])
+@pytest.mark.parametrize("start", [[], ["plain words come first"] * 12])
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp1250", "Zboží přišlo pozdě a obsluha nebyla vůbec příjemná"),
+        ("cp1254", "Ürün çok geç geldi ve satıcı hiç yardımcı olmadı"),  # noqa: RUF001
+        ("gbk", "一直没有送到而且味道也不好"),
+    ],
+)
+def test_a_code_page_on_a_pipe_is_detected(encoding, text, start, size):
+    lines = [*start, text, text]
+    assert piped("\r\n".join(lines).encode(encoding), size) == lines
+
+
+@pytest.mark.parametrize("size", [1, 2**16])
+def test_a_stream_that_mixes_encodings_names_the_line(size):
+    with pytest.raises(InputError, match=r"line 3: not valid utf-8. Give its --encoding"):
+        piped("ok\ndéjà vu\n".encode() + b"caf\xe9 noir\n", size)
+    assert piped(b"ok\ncaf\xe9 noir\n", size, encoding="cp1251") == ["ok", "cafй noir"]

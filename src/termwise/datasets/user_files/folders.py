@@ -7,7 +7,6 @@ from pathlib import Path
 
 from termwise.core.errors import InputError
 from termwise.datasets.user_files import limits
-from termwise.datasets.user_files.encoding import error_handler, find_encoding
 from termwise.datasets.user_files.source import open_source
 
 _SYSTEM_FILES = {"__macosx", "thumbs.db", "desktop.ini"}
@@ -47,8 +46,8 @@ class Folder:
                 raise InputError(f"{path}: not a text file")
             content = source.start(4 * limits.FIELD_CHARACTERS + 1)
             limits.check_length(str(path), (len(content) + 3) // 4)
-            encoding = find_encoding(source.name, source.file, self._encoding)
-        text = content.decode(encoding, error_handler(encoding))
+            encoding = source.encoding(self._encoding)
+        text = content.decode(encoding)
         limits.check_length(str(path), len(text))
         self._found[encoding] += 1
         return text.removeprefix("\ufeff")

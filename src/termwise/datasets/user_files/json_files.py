@@ -9,7 +9,6 @@ from typing import Any
 from termwise.core.errors import InputError
 from termwise.datasets.user_files import limits
 from termwise.datasets.user_files.column_names import fold
-from termwise.datasets.user_files.encoding import error_handler
 from termwise.datasets.user_files.grid import Grid, is_filled
 from termwise.datasets.user_files.records import DECODER, Fields, Records, fields_of, records_grid
 from termwise.datasets.user_files.source import Source
@@ -74,7 +73,7 @@ def line_fields(place: str, line: str) -> Fields | None:
 def _values(source: Source, encoding: str) -> Iterator[Any]:
     """One document, or several in a row as `jq` prints them."""
     limits.check_whole(source.name, source.size())
-    text, at = source.start(-1).decode(encoding, error_handler(encoding)), 0
+    text, at = source.start(-1).decode(encoding), 0
     while (gap := _BETWEEN_VALUES.match(text, at)) and gap.end() < len(text):
         try:
             value, at = DECODER.raw_decode(text, gap.end())

@@ -7,7 +7,6 @@ from typing import Any
 from termwise.core.errors import InputError
 from termwise.datasets.collection import Collection
 from termwise.datasets.user_files.column_names import fold
-from termwise.datasets.user_files.encoding import find_encoding
 from termwise.datasets.user_files.options import ReadOptions
 from termwise.datasets.user_files.searchable import read_searchable
 from termwise.datasets.user_files.source import open_source
@@ -84,9 +83,7 @@ def _judgements(path: Path) -> Iterator[tuple[str, str, str, int]]:
 def _rows(path: Path) -> Iterator[tuple[str, list[str]]]:
     with open_source(str(path)) as source:
         if source.is_text:
-            lines = [
-                own.split() for own in source.lines(find_encoding(source.name, source.file, None))
-            ]
+            lines = [own.split() for own in source.lines(source.encoding(None))]
             if all(len(own) == 4 and own[1] in ("0", "Q0") for own in lines if own):  # TREC's qrels
                 for number, own in enumerate(lines, 1):
                     yield from [(f"{path}, line {number}", [own[0], *own[2:]])] if own else ()

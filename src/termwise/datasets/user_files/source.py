@@ -1,5 +1,6 @@
 """A file's bytes, unpacked and ready to be read more than once."""
 
+import codecs
 import gzip
 import io
 import shutil
@@ -14,7 +15,7 @@ from typing import IO
 
 from termwise.core.errors import InputError
 from termwise.datasets.user_files import limits
-from termwise.datasets.user_files.encoding import error_handler
+from termwise.datasets.user_files.encoding import checked_encoding, detected_encoding
 
 GZIP = b"\x1f\x8b"
 ZIP = b"PK\x03\x04"
@@ -33,6 +34,7 @@ _OTHER_FORMATS = {
     GZIP: "packed with gzip twice",
 }
 _TAR_MARK = slice(257, 263)
+_BLOCK = 2**20
 _SAMPLE_LINES = 3000
 _SAMPLE_CHARACTERS = 2**21
 
@@ -57,6 +59,25 @@ class Source:
     def size(self) -> int:
         return self.file.seek(0, io.SEEK_END)
 
+    def encoding(self, stated: str | None) -> str:
+        """Return the `stated` encoding or else the detected one, if the whole file is in it."""
+        self.file.seek(0)
+        encoding = checked_encoding(stated) if stated else detected_encoding(self.name, self.file)
+        if not (stated or encoding.startswith("utf")) and _has_utf_8_lines(self.start(_BLOCK)):
+            self._check_decodes("utf-8")
+        self._check_decodes(encoding)
+        return encoding
+
+    def _check_decodes(self, encoding: str) -> None:
+        decoder, line = codecs.getincrementaldecoder(encoding)(), 1
+        self.file.seek(0)
+        try:
+            while block := self.file.read(_BLOCK):
+                line += decoder.decode(block).count("\n")
+            decoder.decode(b"", final=True)
+        except UnicodeError as error:
+            raise undecodable(self.name, line, encoding, error) from error
+
     def first_lines(self, encoding: str) -> list[str]:
         """Enough of them to judge the file by."""
         sample, characters = [], 0
@@ -73,7 +94,7 @@ class Source:
         A line past the limit is refused or, with `cut`, comes in pieces.
         """
         self.file.seek(0)
-        text = io.TextIOWrapper(self.file, encoding, error_handler(encoding), newline="")
+        text = io.TextIOWrapper(self.file, encoding, newline="")
         try:
             number = 0
             while line := text.readline(limits.FIELD_CHARACTERS + 1):
@@ -85,6 +106,22 @@ class Source:
         finally:
             if not self.file.closed:
                 text.detach()
+
+
+def undecodable(name: str, line: int, encoding: str, error: UnicodeError) -> InputError:
+    """Return the error to raise for bytes that start in this line and do not decode."""
+    line += getattr(error, "object", b"")[: getattr(error, "start", 0)].count(b"\n")
+    return InputError(
+        f"{name}, line {line}: not valid {encoding}. Give its --encoding or, if it mixes "
+        "encodings or is cut off, save it again as UTF-8."
+    )
+
+
+def _has_utf_8_lines(content: bytes) -> bool:
+    """Return whether many lines are UTF-8, which any code page would garble."""
+    accented = [line for line in content.splitlines() if not line.isascii()]
+    valid = sum(line.decode(errors="ignore").encode() == line for line in accented)
+    return valid > len(accented) / 4
 
 
 @contextmanager
@@ -116,7 +153,7 @@ def _unpacked(source: Source, target: IO[bytes]) -> Source:
     packed = source.size()
     source.file.seek(0)
     with gzip.GzipFile(fileobj=source.file, mode="rb") as content:
-        while block := content.read(2**20):
+        while block := content.read(_BLOCK):
             target.write(block)
             limits.check_unpacked(source.name, target.tell(), packed)
     return Source(source.name, target)

@@ -8,7 +8,6 @@ from termwise.core.errors import InputError
 from termwise.datasets.user_files.column_names import known_names
 from termwise.datasets.user_files.delimited import delimited_grid
 from termwise.datasets.user_files.docbin import docbin_grid
-from termwise.datasets.user_files.encoding import find_encoding
 from termwise.datasets.user_files.grid import Grid, Row, is_filled
 from termwise.datasets.user_files.header import find_header
 from termwise.datasets.user_files.json_files import JSON_SUFFIXES, json_grid, starts_json
@@ -128,7 +127,7 @@ def _open_grid(source: Source, options: ReadOptions, known: frozenset[str], labe
         return parquet_grid(source)
     if start.startswith(ZLIB):
         return docbin_grid(source)
-    encoding = find_encoding(source.name, source.file, options.encoding)
+    encoding = source.encoding(options.encoding)
     is_json = source.suffix in JSON_SUFFIXES or starts_json(start.decode(encoding, "ignore"))
     if options.format == "jsonl" or (options.format is None and is_json):
         return json_grid(source, encoding, known)

@@ -12,7 +12,6 @@ from typing import Any
 from termwise.core.errors import InputError
 from termwise.datasets.user_files.arriving import STANDARD_INPUT, Arriving
 from termwise.datasets.user_files.column_names import fold, is_text_name, known_names
-from termwise.datasets.user_files.encoding import find_encoding
 from termwise.datasets.user_files.folders import Folder
 from termwise.datasets.user_files.grid import Grid, Row, is_filled, is_number
 from termwise.datasets.user_files.json_files import JSON_SUFFIXES, line_fields, line_record
@@ -55,7 +54,7 @@ class TextReader:
 
     def from_stream(self, stream: io.BufferedReader) -> Batches:
         """Plain lines and JSON Lines are answered as they arrive, the rest at the stream's end."""
-        pipe = Arriving(stream, self.options.encoding)
+        pipe = Arriving(stream, self.options.encoding, self.tell)
         if not stream.seekable() and (batches := self._answerable(pipe)):
             yield from batches
         else:
@@ -80,7 +79,7 @@ class TextReader:
     def _texts(self, source: Source) -> Iterator[str]:
         may_be_lines = self.options.format == "lines" or source.suffix not in _TABLE_SUFFIXES
         if may_be_lines and source.is_text:
-            encoding = find_encoding(source.name, source.file, self.options.encoding)
+            encoding = source.encoding(self.options.encoding)
             with closing(source.lines(encoding, cut=True)) as lines:
                 top = list(islice(filter(is_filled, lines), TOP_LINES))
             if self._holds_lines(top):
