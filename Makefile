@@ -9,7 +9,7 @@ KERNEL_TESTS := tests/algorithms/embeddings/test_cbow*.py tests/algorithms/simil
 	tests/methods/test_search_index.py
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 
-.PHONY: study thesis soft-cosine soft-cosine-quick beyond classifier search docs install test lint bench \
+.PHONY: study thesis soft-cosine soft-cosine-quick beyond classifier search docs repin install test lint bench \
 	test-install test-generic test-arm test-slurm test-conda
 
 study: $(VENV)/.installed
@@ -23,6 +23,13 @@ thesis soft-cosine soft-cosine-quick beyond classifier search: $(VENV)/.installe
 docs: $(VENV)/.installed
 	$(VENV)/bin/python -m snakemake redraw --cores $(CORES)
 	$(VENV)/bin/python docs/generate.py
+
+# Makes today's tables of the reference runs the ones that tests/pinned expects.
+repin: $(VENV)/.installed
+	$(VENV)/bin/python -m snakemake redraw --cores $(CORES)
+	for pinned in tests/pinned/expected/tables/*; do \
+	  rm $$pinned/*.csv && cp results/redrawn/$${pinned##*/}/tables/*.csv $$pinned || exit; \
+	done
 
 install: $(VENV)/.installed
 

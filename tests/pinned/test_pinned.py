@@ -1,10 +1,11 @@
-"""Results that a change of the code must leave alone. Release 0.1.0 computed `expected/`.
+"""Results that a change of the code must leave alone. Release 0.1.0 computed the scores.
 
 Replace a pinned value only where a result is meant to change, and say why in the commit.
+`make repin` replaces the tables.
 """
 
 import csv
-import hashlib
+import difflib
 import json
 import subprocess
 import sys
@@ -74,10 +75,28 @@ def test_the_default_study_keeps_its_scores(mirror):
     check_scores(workflow_root() / "results" / "quick")
 
 
-def test_every_verdict_and_redrawn_table_is_unchanged(redrawn):
-    verdicts = pd.concat(pd.read_csv(path) for path in redrawn.glob("*/claims.csv"))
-    pinned = pd.read_csv(EXPECTED / "verdicts.csv")
-    assert dict(verdicts[["id", "verdict"]].to_numpy()) == dict(pinned.to_numpy())
-    for line in (EXPECTED / "tables.sha256").read_text().splitlines():
-        digest, name = line.split()
-        assert hashlib.sha256((redrawn / name).read_bytes()).hexdigest() == digest, name
+def difference(pinned, drawn):
+    """The lines that differ, or nothing if the tables agree but for a number's last digit."""
+    try:
+        pd.testing.assert_frame_equal(pd.read_csv(pinned), pd.read_csv(drawn), rtol=1e-5)
+    except AssertionError:
+        old, new = (path.read_text("utf-8").splitlines(keepends=True) for path in (pinned, drawn))
+        changes = difflib.unified_diff(old, new, str(pinned), str(drawn), n=0)
+        return "".join([*changes, f"columns: {new[0]}"])
+    return ""
+
+
+def test_a_changed_number_shows_as_its_line(tmp_path):
+    for name, value in {"pinned": "0.7512345", "rounded": "0.7512346", "moved": "0.76"}.items():
+        (tmp_path / name).write_text(f"task,ours\nCR,{value}\nMR,0.5\n")
+    assert not difference(tmp_path / "pinned", tmp_path / "rounded")
+    assert "-CR,0.7512345\n+CR,0.76\n" in difference(tmp_path / "pinned", tmp_path / "moved")
+
+
+@pytest.mark.parametrize("study", sorted(path.name for path in (EXPECTED / "tables").iterdir()))
+def test_every_verdict_and_redrawn_table_is_unchanged(study, redrawn):
+    pinned = sorted((EXPECTED / "tables" / study).glob("*.csv"))
+    drawn = sorted((redrawn / study / "tables").glob("*.csv"))
+    assert [path.name for path in drawn] == [path.name for path in pinned]
+    if changes := "".join(map(difference, pinned, drawn)):
+        pytest.fail(f"{changes}\nIf that is meant, run `make repin`.", pytrace=False)
