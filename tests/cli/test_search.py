@@ -122,3 +122,36 @@ def test_repeated_ids_are_reported_and_make_no_trec_run(run, tmp_path):
     (tmp_path / "twice.csv").write_text("id,text\n1,cats sleep\n1,cats purr\n")
     assert "earlier row's id" in run("index", "twice.csv", "--out", "index").err
     assert "two hits have one id" in run("search", "index", "cat", "--trec", status=2).err
+
+
+def ranked(run, *arguments):
+    lines = run("search", "index", "--trec", *arguments).out.splitlines()
+    return [(fields[0], fields[2]) for fields in map(str.split, lines)]
+
+
+@pytest.mark.parametrize("content", ["id,query\n7,dog\n7,cats\n", "7\tmy dog\n7\tmy cats\n"])
+def test_repeated_query_ids_make_no_trec_run(run, tmp_path, content):
+    (tmp_path / "q.txt").write_text(content)
+    out, err = run("search", "index", "--queries", "q.txt", "--trec", status=2)
+    assert not out and "q.txt: 2 rows have the id '7'" in err
+
+
+def test_in_a_run_a_query_does_not_find_the_document_that_it_is(run, tmp_path):
+    (tmp_path / "all.csv").write_text("id,text\n1,cats purr\n2,cats sleep a lot\n")
+    run("index", "all.csv", "--out", "index")
+    assert ranked(run, "--queries", "all.csv", "--top", "1") == [("1", "2"), ("2", "1")]
+    (tmp_path / "q.csv").write_text("id,text\n1,purr\n")
+    assert ranked(run, "--queries", "q.csv") == [("1", "1")]
+    assert ranked(run, "cats purr", "--top", "1") == [("1", "1")]
+
+
+def test_a_topics_file_may_come_on_standard_input(run, monkeypatch):
+    topics = b"<top>\n<num> Number: 051\n<title> Topic: dog\n<desc> engine\n</top>\n"
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(topics)))
+    assert ranked(run) == [("51", "b2")]
+
+
+def test_piped_queries_may_be_in_a_code_page(run, monkeypatch):
+    query = "dog, zboží přišlo pozdě a obsluha nebyla příjemná"
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(query.encode("cp1250"))))
+    assert json.loads(run("search", "index", "--jsonl").out)["query"] == query

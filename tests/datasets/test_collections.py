@@ -77,6 +77,7 @@ def own_tables(folder, judgements, name="qrels.txt"):
     ("name", "content"),
     [
         ("qrels.txt", "7 0 1 1\n7 0 d2 0\n"),
+        ("rounds.txt", "7 4.5 1 1\n\n7\tQ0\td2\t0\n7 1 d2 0\n"),
         ("test.tsv", "\ufeffquery-id\tcorpus-id\tscore\r\n7\t1\t1\r\n7\td2\t0\r\n"),
         ("turned.csv", "doc_id,query_id,relevant\n1,7,1\nd2,7,0\n"),
         ("plain.csv", "7,1,1\n7,d2,0\n"),
@@ -97,6 +98,7 @@ def test_judgements_are_read_as_people_save_them(name, content, tmp_path):
     [
         ("7 0 1 1\n9 0 1 1\n", "line 2: .*queries.csv has no query with the id '9'"),
         ("doc_id,query_id,annotator\n1,7,2\n", "cannot tell its columns"),
+        ("7 0 1 1\n7 0 1 0\n", "line 2: an earlier row gives .* another grade"),
         ("7 0 x 1\n", "no document with the id 'x'"),
         ("7 0 1 good\n", "line 1: the grade 'good' is no whole number"),
     ],
@@ -104,3 +106,12 @@ def test_judgements_are_read_as_people_save_them(name, content, tmp_path):
 def test_judgements_that_do_not_fit_are_named(content, message, tmp_path):
     with pytest.raises(InputError, match=message):
         own_tables(tmp_path, content)
+
+
+def test_a_collection_in_trecs_format(mirror):
+    names = "doc-text.trec.gz", "query-text.trec.gz", "qrels.gz"
+    entry = dict.fromkeys(("path", "queries", "judgements")) | {"reader": "tables", "options": {}}
+    npl = read_collection(entry, [mirror / "npl" / name for name in names])
+    assert (len(npl.documents), len(npl.queries)) == (11429, 93)
+    assert npl.documents["1"].startswith("compact memories have flexible capacities a digital")
+    assert npl.queries["2"].startswith("MATHEMATICAL ANALYSIS")

@@ -2,17 +2,24 @@
 
 import sys
 from argparse import Namespace
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from io import BufferedReader
 from pathlib import Path
+from typing import cast
+
+import numpy as np
 
 from termwise.cli import hits
 from termwise.cli.arguments import read_options
 from termwise.cli.output import flush, names_json_lines, opened
 from termwise.cli.terminal import tell
 from termwise.core.errors import InputError
-from termwise.datasets.trec_runs import run_lines
+from termwise.datasets.self_hits import is_same_text, without_hits
+from termwise.datasets.trec_runs import check_distinct, run_lines
 from termwise.datasets.user_files.options import ReadOptions
-from termwise.methods.search_index import load_index
+from termwise.datasets.user_files.unlabelled import TextReader
+from termwise.methods.search_index import SearchIndex, load_index
 
 _HITS_PER_BATCH = 20_000
 _WORDS_NAMED = 20
@@ -31,8 +38,11 @@ def execute(given: Namespace) -> int:
     layout = hits.as_jsonl if is_json else hits.as_csv if is_table else hits.as_text
     with output as out:
         header = hits.csv_header(index) * is_table
-        for ids, queries in _batches(given):
-            scores, indices = index._search(queries, given.top)
+        for ids, queries, has_ids in _batches(given):
+            if given.trec and has_ids:
+                scores, indices = _search_others(index, ids, queries, given.top)
+            else:
+                scores, indices = index._search(queries, given.top)
             if given.trec:
                 flush(out, run_lines(ids, index.ids, scores, indices, index.method))
             else:
@@ -48,26 +58,51 @@ def execute(given: Namespace) -> int:
     return 0
 
 
-def _batches(given: Namespace) -> Iterator[tuple[Sequence[str], Sequence[str]]]:
-    """Of ids, and their queries."""
+def _batches(given: Namespace) -> Iterator[tuple[Sequence[str], Sequence[str], bool]]:
+    """Yield some ids, their queries, and whether the ids came with them."""
     if given.query:
-        yield ["1"], [" ".join(given.query)]
-    elif given.data or given.id or read_options(given) != ReadOptions():
+        yield ["1"], [" ".join(given.query)], False
+    elif given.data or given.id or given.trec or read_options(given) != ReadOptions():
         from termwise.datasets.user_files.searchable import read_searchable
 
-        own = read_searchable(
-            Path(given.data or "-"), read_options(given), given.id, tell, queries=True
-        )
+        path = Path(given.data or "-")
+        queries = read_searchable(path, read_options(given), given.id, tell, queries=True)
+        if given.trec:
+            check_distinct(given.data or "standard input", queries.ids)
         size = max(1, _HITS_PER_BATCH // given.top)
-        for start in range(0, len(own.ids), size):
-            yield own.ids[start : start + size], own.texts[start : start + size]
-    elif sys.stdin is None:
-        raise InputError("standard input is closed; give a QUERY or --queries")
+        for start in range(0, len(queries.ids), size):
+            batch = slice(start, start + size)
+            yield queries.ids[batch], queries.texts[batch], not queries.is_numbered
     else:
-        if sys.stdin.isatty():
-            tell("type one query a line, and end with Ctrl-D")
-        for number, line in enumerate(sys.stdin.buffer, 1):
-            yield [str(number)], [line.decode("utf-8-sig", "replace").strip()]
+        for number, line in enumerate(_input_lines(), 1):
+            yield [str(number)], [line.strip()], False
+
+
+def _input_lines() -> Iterator[str]:
+    if sys.stdin is None:
+        raise InputError("standard input is closed; give a QUERY or --queries")
+    options = ReadOptions(format="lines")
+    if sys.stdin.isatty():
+        tell("type one query a line, and end with Ctrl-D")
+        options = ReadOptions(format="lines", encoding=sys.stdin.encoding)
+    for batch in TextReader(options, tell).from_stream(cast(BufferedReader, sys.stdin.buffer)):
+        yield from batch
+
+
+def _search_others(
+    index: SearchIndex, ids: Sequence[str], queries: Sequence[str], k: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return the scores and indices of the best k hits, but for the document that a query is."""
+    scores, indices = index._search(queries, k + 1)
+    is_self = np.zeros(indices.shape, bool)
+    rows_of = defaultdict(list)
+    for row in np.unique(indices).tolist():
+        rows_of[index.ids[row]].append(row)
+    for at, (id, query) in enumerate(zip(ids, queries, strict=True)):
+        for row in rows_of[id]:
+            if is_same_text(query, index.texts[row]):
+                is_self[at] |= indices[at] == row
+    return without_hits(scores, indices, is_self, k)
 
 
 def _report(unknown: dict[str, None], lost: int, is_single: bool) -> None:

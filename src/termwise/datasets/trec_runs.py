@@ -1,11 +1,13 @@
 """Rankings as trec_eval reads them."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 from urllib.parse import quote
 
 from termwise.core.errors import InputError
+from termwise.core.files import PathLike
 
 _SPACE = re.compile(r"\s")
 
@@ -13,6 +15,13 @@ _SPACE = re.compile(r"\s")
 def run_id(id: str) -> str:
     """Spaces part a run's fields, so they are escaped as in a URL."""
     return _SPACE.sub(lambda space: quote(space[0]), id) or "-"
+
+
+def check_distinct(path: PathLike, ids: Sequence[str]) -> None:
+    """Refuse a file whose rows would merge in a run."""
+    for id, count in Counter(map(run_id, ids)).most_common(1):
+        if count > 1:
+            raise InputError(f"{path}: {count:,} rows have the id {id!r:.40}; give each its own")
 
 
 def run_lines(queries: Sequence[str], documents: Any, scores: Any, indices: Any, name: str) -> str:

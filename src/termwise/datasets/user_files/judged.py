@@ -1,11 +1,13 @@
 """A collection in tables: documents, queries, and which documents answer which query."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from termwise.core.errors import InputError
 from termwise.datasets.collection import Collection
+from termwise.datasets.trec_runs import check_distinct
 from termwise.datasets.user_files.column_names import fold
 from termwise.datasets.user_files.options import ReadOptions
 from termwise.datasets.user_files.searchable import read_searchable
@@ -16,6 +18,8 @@ _BEIR = "corpus.jsonl", "queries.jsonl", "qrels/test.tsv"
 _QUERY = ("query-id", "query_id", "qid", "question_id", "query", "topic")
 _DOCUMENT = ("corpus-id", "doc_id", "document_id", "docno", "document", "doc")
 _GRADE = ("score", "relevance", "relevant", "grade", "rel", "label")
+# The second field of TREC's qrels, which no measure reads. TREC-COVID has its rounds there.
+_ITERATION = re.compile(r"[Qq]?\d+(\.\d+)?")
 
 
 def read_own_collection(entry: Mapping[str, Any], paths: Sequence[Path]) -> Collection:
@@ -46,6 +50,10 @@ def read_tables(
         for place, query, document, grade in _judgements(path):
             if query not in asked:
                 raise InputError(f"{place}: {queries} has no query with the id {query!r:.40}")
+            if collection.parts.get(part, {}).get(query, {}).get(document, grade) != grade:
+                raise InputError(
+                    f"{place}: an earlier row gives this query and document another grade"
+                )
             collection.queries[query] = asked[query]
             collection.judge(part, query, document, grade)
         judged = [name for own in collection.parts.get(part, {}).values() for name in own]
@@ -60,12 +68,9 @@ def read_tables(
 
 
 def _by_id(path: Path, text: Any, id: Any, queries: bool) -> dict[str, str]:
-    own = read_searchable(path, ReadOptions(text=text), id and str(id), print, queries=queries)
-    if len(texts := dict(zip(own.ids, own.texts, strict=True))) < len(own.ids):
-        seen: dict[str, int] = {}
-        twice = next(name for at, name in enumerate(own.ids) if seen.setdefault(name, at) != at)
-        raise InputError(f"{path}: several rows have the id {twice!r:.40}")
-    return texts
+    rows = read_searchable(path, ReadOptions(text=text), id and str(id), print, queries=queries)
+    check_distinct(path, rows.ids)
+    return dict(zip(rows.ids, rows.texts, strict=True))
 
 
 def _judgements(path: Path) -> Iterator[tuple[str, str, str, int]]:
@@ -83,10 +88,11 @@ def _judgements(path: Path) -> Iterator[tuple[str, str, str, int]]:
 def _rows(path: Path) -> Iterator[tuple[str, list[str]]]:
     with open_source(str(path)) as source:
         if source.is_text:
-            lines = [own.split() for own in source.lines(source.encoding(None))]
-            if all(len(own) == 4 and own[1] in ("0", "Q0") for own in lines if own):  # TREC's qrels
-                for number, own in enumerate(lines, 1):
-                    yield from [(f"{path}, line {number}", [own[0], *own[2:]])] if own else ()
+            lines = enumerate(map(str.split, source.lines(source.encoding(None))), 1)
+            filled = [(number, fields) for number, fields in lines if fields]
+            if all(len(fields) == 4 and _ITERATION.fullmatch(fields[1]) for _, fields in filled):
+                for number, (query, _, document, grade) in filled:
+                    yield f"{path}, line {number}", [query, document, grade]
                 return
         table = open_table(
             source,

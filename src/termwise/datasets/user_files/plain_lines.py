@@ -10,10 +10,12 @@ from termwise.datasets.user_files.delimited import EXCEL_HINT
 from termwise.datasets.user_files.grid import Grid, Row, is_number
 from termwise.datasets.user_files.json_files import starts_json
 from termwise.datasets.user_files.labelled_lines import is_fasttext
+from termwise.datasets.user_files.trec import starts_trec, unread_format
 
 TOP_LINES = 5
 _TITLE_LINES = 30
 _JSON_OPENINGS = ("[", "{", "[{", "[[")
+_MARKUP = re.compile(r"<[^<>]*>|\.I \d+")
 _SEPARATORS = "\t,;|"
 
 
@@ -22,7 +24,10 @@ def starts_table(lines: list[str], known: Collection[str], fitted: Collection[st
     first = lines[0].strip().strip('"') if lines else ""
     if fold(first) in ("text", *map(fold, fitted)) or (" " not in first and is_bookkeeping(first)):
         return True
-    if starts_json("\n".join(lines)) or is_fasttext(first) or EXCEL_HINT.fullmatch(first):
+    top = "\n".join(lines)
+    if starts_json(top) or starts_trec(top) or unread_format(top):
+        return True
+    if is_fasttext(first) or EXCEL_HINT.fullmatch(first):
         return True
     tabs = {line.strip().count("\t") for line in lines}
     if len(lines) > 1 and len(tabs) == 1 and 0 not in tabs:
@@ -37,6 +42,7 @@ def starts_table(lines: list[str], known: Collection[str], fitted: Collection[st
 def may_start_table(line: str, known: Collection[str], fitted: Collection[str]) -> bool:
     """Does it take more than this first line to tell?"""
     is_open = line.strip() in _JSON_OPENINGS or "\t" in line or line.endswith((",,", ";;"))
+    is_open = is_open or bool(_MARKUP.fullmatch(line.strip()))
     named = any(_known_cells(line, separator, known) for separator in _SEPARATORS)
     return is_open or named or starts_table([line], known, fitted)
 

@@ -15,6 +15,7 @@ from termwise.datasets.user_files.columns import find_texts, named_column
 from termwise.datasets.user_files.folders import Folder
 from termwise.datasets.user_files.options import ReadOptions
 from termwise.datasets.user_files.tally import counted
+from termwise.datasets.user_files.trec import starts_trec, trec_records
 from termwise.datasets.user_files.unlabelled import TextReader
 
 _ID_NAMES = ("id", "docid", "documentid", "docno", "queryid", "qid", "uuid", "guid")
@@ -29,6 +30,7 @@ class Searchable:
     texts: list[str]
     ids: list[str]
     columns: dict[str, deque[str]]
+    is_numbered: bool = False  # the file has no ids, so the rows' numbers stand in
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,7 @@ class _Reader(TextReader):
         named = [named_column(table, "--id", self.id)] if self.id else []
         texts = self._text_columns(table, named)
         others = [at for at in range(len(table.names)) if at not in texts]
-        ids = named or _id_columns(table, others)[:1]
+        ids = named or _id_columns(table, others, self.queries)[:1]
         numbered = "the number of the row; --id names a column instead"
         self.tell(f"id: {table.column_name(ids[0]) if ids else numbered}")
         kept = [(at, self.cells.setdefault(None, deque())) for at in ids]
@@ -77,12 +79,16 @@ class _Reader(TextReader):
         """All is read before any is used."""
 
 
-def _id_columns(table: Any, columns: list[int]) -> list[int]:
-    """Those named as ids; then others that might be, if the first rows all differ in them."""
+def _id_columns(table: Any, columns: list[int], may_repeat: bool) -> list[int]:
+    """Return those named as ids; then others that might be, if the first rows differ in them.
+
+    Queries' ids `may_repeat`, since judgements would not fit the rows' numbers in their place.
+    """
 
     def tells_apart(at: int) -> bool:
         cells = [row.cell(at).split() for row in table.sample]
-        return len({own[0] for own in cells if len(own) == 1}) == len(cells)
+        distinct = len({words[0] for words in cells if len(words) == 1})
+        return distinct >= len(cells) * (0.5 if may_repeat and len(columns) == 1 else 1)
 
     named = [at for name in _ID_NAMES for at in columns if fold(table.names[at]) == name]
     likely = [at for at in columns if is_bookkeeping(table.names[at])] + [0] * (0 in columns)
@@ -110,11 +116,33 @@ def read_searchable(
     else:
         batches = reader.from_folder(folder) if folder else reader.from_file(path)
     texts = [text for batch in counting(batches) for text in batch]
+    if folder and any(map(starts_trec, texts)):
+        return _from_trec_files(folder, texts, tell)
+    is_numbered = not folder and None not in reader.cells
     usual = map(Path.as_posix, folder.files) if folder else map(str, range(1, len(texts) + 1))
-    ids = [own.strip() for own in reader.cells.pop(None, usual)]
+    ids = [id.strip() for id in reader.cells.pop(None, usual)]
     if repeated := len(ids) - len(set(ids)):
         example = Counter(ids).most_common(1)[0][0]
         tell(
             f"{path}: {counted(repeated, 'row')} with an earlier row's id, such as {example!r:.40}"
         )
-    return Searchable(texts, ids, {str(name): own for name, own in reader.cells.items()})
+    columns = {str(name): cells for name, cells in reader.cells.items()}
+    return Searchable(texts, ids, columns, is_numbered)
+
+
+def _from_trec_files(
+    folder: Folder, contents: list[str], tell: Callable[[str], None]
+) -> Searchable:
+    """Return the documents of a collection that is spread over many files."""
+    texts, ids = [], []
+    for file, content in zip(folder.files, contents, strict=True):
+        name = str(folder.root / file)
+        if not starts_trec(content):
+            tell(f"{name}: skipped, as it is not in TREC's format like the others")
+            continue
+        for line, fields in trec_records(name, [f"{line}\n" for line in content.split("\n")]):
+            if "text" not in fields:
+                raise InputError(f"{name}, line {line}: a topic; name a file of topics on its own")
+            texts.append(fields["text"])
+            ids.append(fields["id"])
+    return Searchable(texts, ids, {})

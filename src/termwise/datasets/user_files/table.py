@@ -15,8 +15,10 @@ from termwise.datasets.user_files.labelled_lines import fasttext_grid, spaced_gr
 from termwise.datasets.user_files.options import ReadOptions
 from termwise.datasets.user_files.parquet import parquet_grid
 from termwise.datasets.user_files.plain_lines import refuse_cut_prose
+from termwise.datasets.user_files.records import records_grid
 from termwise.datasets.user_files.source import PARQUET, ZIP, ZLIB, Source
 from termwise.datasets.user_files.tally import Tally, counted
+from termwise.datasets.user_files.trec import starts_trec, trec_records, unread_format
 from termwise.datasets.user_files.workbook import workbook_grid
 
 _SAMPLE_ROWS = 1000
@@ -128,7 +130,17 @@ def _open_grid(source: Source, options: ReadOptions, known: frozenset[str], labe
     if start.startswith(ZLIB):
         return docbin_grid(source)
     encoding = source.encoding(options.encoding)
-    is_json = source.suffix in JSON_SUFFIXES or starts_json(start.decode(encoding, "ignore"))
+    top = start.decode(encoding, "ignore")
+    if options.format is None and starts_trec(top):
+        return records_grid(
+            source.name,
+            f"TREC's format, {encoding}",
+            lambda: trec_records(source.name, source.lines(encoding)),
+            "line",
+        )
+    if options.format is None and (unread := unread_format(top)):
+        raise InputError(f"{source.name}: is in {unread}; save it as CSV, JSON Lines or xlsx")
+    is_json = source.suffix in JSON_SUFFIXES or starts_json(top)
     if options.format == "jsonl" or (options.format is None and is_json):
         return json_grid(source, encoding, known)
     return (
