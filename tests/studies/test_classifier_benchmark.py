@@ -41,7 +41,7 @@ def summary_of(tmp_path):
         marks = [
             " ".join("." * n + "1" * (DOCUMENTS - n)) for n in rows["right"].fillna(0).map(int)
         ]
-        write_frame(tmp_path / "summary/contest_predictions.csv", rows.assign(predicted=marks))
+        write_frame(tmp_path / "summary/predictions.csv", rows.assign(predicted=marks))
         fits = rows.assign(setting="C=1", settings=8, at_edge=np.where(rows["seed"] < 3, "C", ""))
         fits = fits.assign(search_seconds=3, fit_seconds=1, predict_seconds=0.5, test_size=1000)
         write_frame(tmp_path / "summary/contest_fits.csv", fits)

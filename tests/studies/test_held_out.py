@@ -47,7 +47,7 @@ def summary(tmp_path_factory):
     scores = pd.DataFrame(scores).assign(split="test", metric="macro_f1", status="ok")
     save_provenance(folder, {"config": CONFIG.portable(), "data": {}})
     write_frame(folder / "scores.csv", scores)
-    write_frame(folder / "summary/contest_predictions.csv", pd.DataFrame(answers))
+    write_frame(folder / "summary/predictions.csv", pd.DataFrame(answers))
     write_frame(folder / "summary/contest_fits.csv", scores.assign(settings=8, at_edge="C"))
     return Summary(folder)
 

@@ -22,7 +22,7 @@ def test_folds_run_beside_other_experiments_and_leaves_their_tables_alone(projec
         return list(csv.DictReader(io.StringIO(project.read(name))))
 
     marks = {method: [] for method in methods}
-    for row in rows("summary/contest_predictions.csv"):
+    for row in rows("summary/predictions.csv"):
         marks[row["method"]] += row["predicted"].split()
     for row in rows("tables/comparison.csv"):
         own = marks.pop(row["method"])

@@ -64,7 +64,7 @@ def test_compare_scores_the_very_model_that_fit_saves(topics):
     listed = ",".join([*methods, "mine.py:model"])
     command = ["compare", "train.csv", "--test", "test.csv", "--methods", listed, "--out", "out"]
     assert main([*command, *shared]) == 0
-    stored = pd.read_csv("out/results/compare/summary/contest_predictions.csv").set_index("method")
+    stored = pd.read_csv("out/results/compare/summary/predictions.csv").set_index("method")
     train, test = pd.read_csv("train.csv"), pd.read_csv("test.csv")
     for method in [*methods, "mine.py:model"]:
         if method in methods:

@@ -1,8 +1,8 @@
-"""One small number per document as a single cell, which keeps the summary files small."""
+"""A value for each document as a single cell, which keeps the table of predictions small."""
 
 import numpy as np
 
-_MISSING, _RIGHT = "?", "."
+MISSING, RIGHT = "?", "."
 
 
 def encode(values: np.ndarray, positions: np.ndarray | None = None, size: int = 0) -> str:
@@ -10,14 +10,19 @@ def encode(values: np.ndarray, positions: np.ndarray | None = None, size: int = 
     texts = np.asarray(values, np.int64).astype(str)
     if positions is None:
         return " ".join(texts)
-    cells = np.full(size, _MISSING, object)
+    cells = np.full(size, MISSING, object)
     cells[positions] = texts
     return " ".join(cells)
 
 
+def encode_scores(values: np.ndarray) -> str:
+    """Return the cell that holds a score between 0 and 1 for each query."""
+    return " ".join(f"{value:g}" for value in values.round(5))
+
+
 def decode(cell: object) -> np.ndarray:
     """Floats, with NaN for a document without a value."""
-    return np.array(str(cell).replace(_MISSING, "nan").split(), float)
+    return np.array(str(cell).replace(MISSING, "nan").split(), float)
 
 
 def encode_answers(predicted: np.ndarray, tested: np.ndarray, truth: np.ndarray) -> dict[str, str]:
@@ -25,10 +30,16 @@ def encode_answers(predicted: np.ndarray, tested: np.ndarray, truth: np.ndarray)
 
     A set of labels is their indices, each after a plus sign. The empty one is a lone plus.
     """
-    labels, marks = _spelt(truth), np.full(len(truth), _MISSING, object)
-    own = _spelt(predicted)
-    marks[tested] = np.where(own == labels[tested], _RIGHT, own)
+    labels, marks = _spelt(truth), np.full(len(truth), MISSING, object)
+    answers = _spelt(predicted)
+    marks[tested] = np.where(answers == labels[tested], RIGHT, answers)
     return {"predicted": " ".join(marks), "label": " ".join(labels)}
+
+
+def are_right(predicted: str) -> np.ndarray:
+    """Return 1 for each right answer, 0 for a wrong one and NaN for a document without any."""
+    marks = np.array(predicted.split())
+    return np.where(marks == MISSING, np.nan, marks == RIGHT)
 
 
 def _spelt(answers: np.ndarray) -> np.ndarray:
@@ -40,7 +51,7 @@ def _spelt(answers: np.ndarray) -> np.ndarray:
 def decode_answers(label: str, *predicted: str) -> list[np.ndarray]:
     """The truth, then each method's answers, for the documents that all of them answered."""
     cells = np.array([own.split() for own in (label, *predicted)])
-    cells = np.where(cells == _RIGHT, cells[0], cells)[:, (cells != _MISSING).all(axis=0)]
+    cells = np.where(cells == RIGHT, cells[0], cells)[:, (cells != MISSING).all(axis=0)]
     if "+" not in label:
         return list(cells.astype(np.intp))
     kinds, places = np.unique(cells, return_inverse=True)

@@ -125,7 +125,7 @@ def _behind(summary: Summary, test: pd.Series, key: Any, leader: Any, comparison
     found = over_test_parts(summary, key[0], points, comparisons, difference=True)
     if len(points) == 1 and summary.config.get("comparison") and not np.isnan(found.value):
         ours, theirs = (
-            summary.rows("contest_predictions", **dict(zip(_KEYS, own, strict=True))).iloc[0]
+            summary.rows("predictions", **dict(zip(_KEYS, own, strict=True))).iloc[0]
             for own in (key, leader)
         )
         truth, first, second = decode_answers(ours.label, ours.predicted, theirs.predicted)

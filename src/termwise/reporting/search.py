@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from termwise.experiments.cells import decode
 from termwise.reporting.labels import in_order, label
 from termwise.reporting.section import Section, Table
 from termwise.reporting.summary import NoResults, Summary
@@ -30,12 +31,12 @@ def search_label(method: str) -> str:
 def by_query(summary: Summary, method: str, task: str, measure: str) -> np.ndarray:
     """In percent."""
     if method == GIVEN:
-        rows = summary.rows("queries", task=task).drop_duplicates("query")
-        values = rows.get(f"given_{measure}", pd.Series(np.nan, rows.index)).dropna()
-        if values.empty:
-            raise NoResults(GIVEN)
-        return 100 * values.to_numpy()
-    return 100 * summary.rows("queries", task=task, method=method)[measure].to_numpy()
+        rows, measure = summary.rows("predictions", task=task), f"given_{measure}"
+    else:
+        rows = summary.rows("predictions", task=task, method=method)
+    if measure not in rows or rows[measure].isna().all():
+        raise NoResults(method, measure)
+    return 100 * decode(rows[measure].iloc[0])
 
 
 def gap(summary: Summary, method: str, peer: str, tasks: Sequence[str], measure: str) -> Mean:
@@ -48,11 +49,11 @@ def gap(summary: Summary, method: str, peer: str, tasks: Sequence[str], measure:
 
 
 def _tasks(summary: Summary, tasks: Sequence[str] | None) -> Sequence[str]:
-    return tasks or list(dict.fromkeys(summary.rows("queries")["task"]))
+    return tasks or list(dict.fromkeys(summary.rows("scores", metric="ndcg_10")["task"]))
 
 
 def _methods(summary: Summary, tasks: Sequence[str]) -> list[str]:
-    return in_order({*summary.rows("queries", task=tasks)["method"]}, "search")
+    return in_order({*summary.rows("searches", task=tasks)["method"]}, "search")
 
 
 def scores(

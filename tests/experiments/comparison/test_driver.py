@@ -83,7 +83,7 @@ def test_scores_search_and_predictions_are_recorded():
         [1 / 3, 2 / 3] * 3
     )
     marks = ["." if row % 3 else "0" for row in SPLITS.by_seed[4]["test"]]
-    assert tables["contest_predictions"][0]["predicted"].split() == marks
+    assert tables["predictions"][0]["predicted"].split() == marks
     fit = tables["contest_fits"][0]
     assert (fit["setting"], fit["train_size"], fit["test_size"]) == ("answer=0", 60, 30)
     assert fit["fit_seconds"] >= 600 and fit["predict_seconds"] >= 300

@@ -204,3 +204,12 @@ def test_a_further_seed_or_rate_trains_only_what_is_new(corpus, tmp_path, monkey
     trained.clear()
     run_elsa(*job, tmp_path)
     assert len(trained) == 2
+
+
+@pytest.mark.parametrize("run", [run_lsa, run_elsa])
+def test_the_stored_predictions_give_the_test_score(run, corpus):
+    settings = SETTINGS | {"max_epochs": 3}
+    results = run(weight_splits(corpus, splits_of(corpus, 2), settings), settings)
+    scores = accuracies(results, **({"protocol": "fair"} if run is run_elsa else {}))
+    marks = [row["predicted"].split() for row in results.tables["predictions"]]
+    assert [np.mean(np.equal(row, ".")) for row in marks] == pytest.approx(scores)

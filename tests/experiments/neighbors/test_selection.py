@@ -6,7 +6,7 @@ from sklearn.metrics import f1_score
 from sklearn.neighbors import KNeighborsClassifier
 
 from termwise import Retriever
-from termwise.experiments.cells import decode, encode
+from termwise.experiments.cells import decode, decode_answers, encode
 from termwise.experiments.fit_store import FitStore
 from termwise.experiments.neighbors.driver import classify
 from termwise.methods.similarities import BM25, IDENTITY
@@ -79,10 +79,11 @@ def test_tfidf_cosine_equals_scikit_learn(task, weighted, metric, average):
         return model.predict(queries.toarray())
 
     valid = [f1_score(task.labels(0, "valid"), predict(k, "valid"), average=average) for k in ks]
-    (row,), (stored,) = scores_of(results, "valid", metric), results.tables["knn_predictions"]
+    (row,), (stored,) = scores_of(results, "valid", metric), results.tables["predictions"]
     assert (row["k"], row["value"]) == (ks[np.argmax(valid)], pytest.approx(max(valid)))
-    np.testing.assert_array_equal(decode(stored["predicted"]), predict(row["k"], "test"))
-    np.testing.assert_array_equal(decode(stored["label"]), task.labels(0, "test"))
+    truth, answers = decode_answers(stored["label"], stored["predicted"])
+    np.testing.assert_array_equal(answers, predict(row["k"], "test"))
+    np.testing.assert_array_equal(truth, task.labels(0, "test"))
 
 
 def test_bm25_ranks_by_the_sum_of_the_query_words_weights(task, weighted):

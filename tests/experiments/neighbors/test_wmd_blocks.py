@@ -15,7 +15,9 @@ def voted(task, folder, blocks, cap):
         found = wmd_blocks.search_block(WMD_COUNTS, task, settings | {"block": block})
         wmd_blocks.save_block(path, found)
     results = wmd_blocks.vote(task, [wmd_blocks.load_block(path) for path in paths], settings)
-    return decode(results.tables["knn_predictions"][0]["predicted"])
+    (stored,) = results.tables["predictions"]
+    marks = np.array(stored["predicted"].split())
+    return decode(" ".join(np.where(marks == ".", stored["label"].split(), marks)))
 
 
 @pytest.fixture(scope="module")

@@ -9,7 +9,7 @@ import pytest
 import yaml
 
 from termwise.core.workflow_files import workflow_root
-from termwise.experiments.cells import encode
+from termwise.experiments.cells import encode, encode_answers
 from termwise.experiments.config.loading import load_study
 from termwise.experiments.neighbors.word_statistics import ANTONYMS
 from termwise.experiments.results import Results
@@ -54,13 +54,12 @@ def add_run(results, world, experiment, keys, classes):
     sampled = method.startswith("wmd") and keys["task"] == "20NEWS"
     tested = np.arange(0, DOCUMENTS, 2 if sampled else 1)
     results.add(
-        "knn_predictions",
+        "predictions",
         **keys,
         train_size=4000,
         classes=json.dumps([f"comp.sys.class{index}" for index in range(classes)]),
         neighbors=10,
-        label=encode(labels),
-        predicted=encode(((labels + wrong) % classes)[tested], tested, DOCUMENTS),
+        **encode_answers(((labels + wrong) % classes)[tested], tested, labels),
         agreeing=encode(10 * ~wrong[tested], tested, DOCUMENTS),
     )
     seconds = (world["wmd_seconds"] if method.startswith("wmd") else 1) * len(tested) / DOCUMENTS

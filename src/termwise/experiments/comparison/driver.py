@@ -157,7 +157,7 @@ def _run_split(
         predict_seconds=round(process_time() - fitted + to_predict, 6),
     )
     _add_scores(results, seed, "test", metrics(predicted, test.truth[tested]))
-    results.add("contest_predictions", seed=seed, **encode_answers(predicted, tested, test.truth))
+    results.add("predictions", seed=seed, **encode_answers(predicted, tested, test.truth))
 
 
 def _choose(results: Results, seed: int, trials: list[Trial], metric: str) -> Trial:

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from termwise.algorithms.elsa.training import WINDOW, train
+from termwise.algorithms.logistic import predict_classes
 from termwise.experiments.fit_store import FitStore
 from termwise.experiments.linear.probes import Fit, compare_fits, probe_fit
-from termwise.experiments.linear.scoring import add_scores, recording_failure
+from termwise.experiments.linear.scoring import add_scores, add_test_answers, recording_failure
 from termwise.experiments.linear.weighted_splits import WeightedSplit
 from termwise.experiments.results import Results
 from termwise.methods.contract import Context, Setting
@@ -48,6 +49,9 @@ def _train(
         means = {key: float(np.mean([row[key] for row in history[-WINDOW:]])) for key in history[0]}
         add_scores(results, columns | {"protocol": "original"}, means)
         add_scores(results, columns | {"protocol": "fair"}, history[-1])
+        test, truth = split.parts()["test"]
+        predicted = predict_classes(test @ learner.coef + learner.intercept)
+        add_test_answers(results, columns | {"protocol": "fair"}, predicted, truth)
         stages = {f"{stage}_seconds": value for stage, value in learner.seconds.items()}
         results.add(
             "fits", **columns, epochs=len(history) - 1, seconds=sum(stages.values()), **stages

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from termwise.datasets.splits import PARTS
+from termwise.experiments.cells import encode_answers
 from termwise.experiments.results import Results
 from termwise.methods.selection import FAILURES
 from termwise.statistics.metrics import METRICS, accuracies
@@ -32,6 +33,13 @@ def add_predictions(
     for part, (predicted, truth) in outcomes.items():
         values |= accuracies(part, predicted, truth)
     add_scores(results, columns, values)
+    add_test_answers(results, columns, *outcomes["test"])
+
+
+def add_test_answers(
+    results: Results, columns: Mapping[str, Any], predicted: np.ndarray, truth: np.ndarray
+) -> None:
+    results.add("predictions", **columns, **encode_answers(predicted, np.arange(len(truth)), truth))
 
 
 def add_scores(

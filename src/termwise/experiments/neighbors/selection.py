@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from termwise.algorithms.similarity.voting import vote
-from termwise.experiments.cells import encode
+from termwise.experiments.cells import encode, encode_answers
 from termwise.experiments.neighbors.task import Task
 from termwise.experiments.results import Results
 from termwise.statistics.metrics import CHOOSING_METRICS, metrics
@@ -66,13 +66,12 @@ def record_test(
             row = {"seed": seed, "split": part, "metric": metric, "value": value, "status": "ok"}
             results.add("scores", **row, **choice.columns)
     results.add(
-        "knn_predictions",
+        "predictions",
         seed=seed,
         train_size=len(train_labels),
         classes=json.dumps(task.splits.classes, ensure_ascii=False),
         neighbors=nearest.shape[1],
-        label=encode(all_labels),
-        predicted=encode(predicted, found.positions, len(all_labels)),
+        **encode_answers(predicted, found.positions, all_labels),
         agreeing=encode(agreeing, found.positions, len(all_labels)),
     )
     results.add(

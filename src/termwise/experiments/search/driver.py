@@ -15,6 +15,7 @@ from termwise.core.errors import InputError
 from termwise.datasets.collection import Collection, Judgements, load_collection
 from termwise.datasets.self_hits import is_same_text, without_hits
 from termwise.datasets.trec_runs import run_id, run_lines
+from termwise.experiments.cells import encode_scores
 from termwise.experiments.results import Results, load_results
 from termwise.methods.contract import Context, Index, Retriever, Setting, setting_text
 from termwise.methods.search_index import word_vectors
@@ -173,10 +174,8 @@ def run_search(
         _add_score(results, name, own.mean())
     if task.collection.reranking:
         values["given_map"] = task.measured(task.given_run())["map"]
-    for query in range(len(task.judged)):
-        results.add(
-            "queries", query=query, **{name: round(own[query], 5) for name, own in values.items()}
-        )
+    by_query = {name: encode_scores(scores) for name, scores in values.items()}
+    results.add("predictions", seed=0, **by_query)
     return results, run
 
 

@@ -25,7 +25,7 @@ class F1Standings:
         self._fixed = {task for e in own if e.get("own_test") for task in e["tasks"]}
         self._fixed |= {data["name"] for data in summary.config["datasets"] if "test" in data}
         self._scores = summary.scores(experiment=names, metric="macro_f1")
-        self._answers = summary.rows("contest_predictions", experiment=names)
+        self._answers = summary.rows("predictions", experiment=names)
         self.methods = in_order(set(self._scores["method"]), "comparison")
         self.tasks = list(dict.fromkeys(self._scores["task"]))
 

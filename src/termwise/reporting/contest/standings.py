@@ -67,6 +67,6 @@ class Standings:
         return self._points[method, task]
 
     def _by_document(self, method: str, task: str) -> np.ndarray:
-        rows = self.summary.rows("contest_predictions", method=method, task=task)
+        rows = self.summary.rows("predictions", method=method, task=task)
         marks = np.array(" ".join(rows.sort_values("seed")["predicted"]).split())
         return np.where(marks == "?", np.nan, 100.0 * (marks == "."))

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from termwise.experiments.cells import decode
+from termwise.experiments.cells import RIGHT, decode
 from termwise.reporting.summary import NoResults, Summary
 from termwise.statistics.intervals import Estimate, Mean, sample_mean
 from termwise.statistics.proportions import over_splits
@@ -40,14 +40,20 @@ class Run:
 _decoded = lru_cache(2048)(decode)
 
 
+@lru_cache(2048)
+def _answers(label: str, predicted: str) -> np.ndarray:
+    marks = np.array(predicted.split())
+    return decode(" ".join(np.where(marks == RIGHT, label.split(), marks)))
+
+
 def runs_of(summary: Summary, experiment: str, method: str, task: str) -> list[Run]:
     """One per split, by seed."""
-    rows = summary.rows("knn_predictions", experiment=experiment, method=method, task=task)
+    rows = summary.rows("predictions", experiment=experiment, method=method, task=task)
     return [
         Run(
             json.loads(row["classes"]),
             _decoded(row["label"]),
-            _decoded(row["predicted"]),
+            _answers(row["label"], row["predicted"]),
             _decoded(row["agreeing"]) / row["neighbors"],
             row["train_size"],
         )
@@ -57,7 +63,7 @@ def runs_of(summary: Summary, experiment: str, method: str, task: str) -> list[R
 
 def tasks_run(summary: Summary, experiment: str) -> list[str]:
     """The experiment's tasks that have results, in the config's order."""
-    present = set(summary.rows("knn_predictions", experiment=experiment)["task"])
+    present = set(summary.rows("predictions", experiment=experiment)["task"])
     return [task for task in experiment_of(summary, experiment)["tasks"] if task in present]
 
 

@@ -57,7 +57,7 @@ def errors(summary: Summary, experiments: Sequence[str]) -> pd.DataFrame:
 
 def _cases(summary: Summary, experiments: Sequence[str]) -> Iterator[dict[str, Any]]:
     keys = ["experiment", "method", "task"]
-    present = set(summary.rows("knn_predictions")[keys].itertuples(index=False, name=None))
+    present = set(summary.rows("predictions")[keys].itertuples(index=False, name=None))
     for name in experiments:
         own = experiment_of(summary, name)
         for case in product([name], own["methods"], own["tasks"]):

@@ -65,7 +65,7 @@ def both_orders(summary: Summary) -> pd.DataFrame:
     accuracy = (
         100 * voted.pivot_table("value", "method", "task").mean(axis=1, skipna=False).dropna()
     )
-    searched = dict.fromkeys(summary.rows("queries", task=AD_HOC)["method"])
+    searched = dict.fromkeys(summary.rows("searches", task=AD_HOC)["method"])
     rows = {
         name: (
             accuracy[own],
