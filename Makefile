@@ -9,14 +9,14 @@ KERNEL_TESTS := tests/algorithms/embeddings/test_cbow*.py tests/algorithms/simil
 	tests/methods/test_search_index.py
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 
-.PHONY: study thesis soft-cosine soft-cosine-quick beyond classifier search docs repin install test lint bench \
+.PHONY: study thesis soft-cosine soft-cosine-quick classifier search docs repin install test lint bench \
 	test-install test-generic test-arm test-slurm test-conda
 
 study: $(VENV)/.installed
 	$(VENV)/bin/python -m snakemake --cores $(CORES)
 
 # A long one first says how long it will take.
-thesis soft-cosine soft-cosine-quick beyond classifier search: $(VENV)/.installed
+thesis soft-cosine soft-cosine-quick classifier search: $(VENV)/.installed
 	$(VENV)/bin/python -m snakemake --cores $(CORES) --configfile workflow/studies/$@.yaml
 
 # Copies the reference results into the README and the manual.

@@ -32,7 +32,7 @@ linear:
     # `fair` scores one model, and validation data chooses among the values of C.
     protocol: fair
     tasks: [ROTTEN]
-    # Here wordsum stands for its first recipe (docs/methods.md). It needs no scheme and no C.
+    # wordsum needs no scheme and no C.
     methods: [bow, lsa, elsa, wordsum]
     schemes: [tfidf]
     C: [0.01, 0.1, 1]
@@ -61,7 +61,8 @@ knn:
   - name: neighbors
     tasks: [ROTTEN]
     # The soft cosine paper's seven methods, and tf-idf cosine as the control.
-    methods: [bow, wmd, wmd_quant, scm, scm_quant, scm_ortho, scm_quant_ortho, identity]
+    methods: [cosine_counts, wmd_counts, wmd_quant, scm_dense, scm_quant, scm_ortho,
+              scm_quant_ortho, identity]
     # The first of the linear methods' splits.
     split: stratified
     splits: 1

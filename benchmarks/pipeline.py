@@ -33,7 +33,7 @@ _SLICES = {_SHORT: "CR", "soft-cosine-quick": "TWITTER"}
 _QUICK = {
     _SHORT: {"linear": [{"tasks": ["CR"], "dims": [5], "splits": 1, "max_epochs": 1}]},
     "soft-cosine-quick": {
-        "knn": [{"tasks": ["TWITTER"], "methods": ["bow", "identity"], "splits": 1}]
+        "knn": [{"tasks": ["TWITTER"], "methods": ["cosine_counts", "identity"], "splits": 1}]
     },
 }
 _KINDS = {

@@ -56,7 +56,7 @@ def against_gensim(documents: list[str], queries: list[str]) -> dict:
     from scipy import sparse
 
     index, queries = (
-        SearchIndex.build(documents, method="scm", vectors="minilm"),
+        SearchIndex.build(documents, method="scm_stems", vectors="minilm"),
         queries[:GENSIM_QUERIES],
     )
     own = index._inverted

@@ -20,17 +20,13 @@ from termwise.reporting.verdicts import figures_of
 from termwise.studies.outline import sections_of
 
 ROOT = Path(__file__).resolve().parents[1]
-STUDIES = ("thesis", "soft-cosine", "beyond", "classifier", "search")
+STUDIES = ("thesis", "soft-cosine", "classifier", "search")
 PICTURES = {
     "thesis_claims.svg": "thesis/figures/main_claims.svg",
     "soft_cosine_claims.svg": "soft-cosine/figures/main_claims.svg",
-    "accuracy_against_time.svg": "beyond/figures/accuracy_against_time.svg",
 }
 _KINDS = {MAIN: "main", REMARK: "remark", OURS: "our question"}
-_TABLES = (
-    *("contest_accuracy", "ablations", "latent_gains", "ndcg_10", "question_map"),
-    *("all_labels", "few_labels", "beside_published"),
-)
+_TABLES = ("ndcg_10", "question_map", "all_labels", "few_labels", "beside_published")
 # How the main rows of the benchmarks' table start.
 _SPEEDS = (
     *("wordsum's predictions", "one text at a time", "memory of `fit`", "one fit"),
@@ -71,8 +67,6 @@ def study_blocks(name: str, summary: Summary) -> dict[str, str]:
     verdicts = pd.DataFrame(rows)
     if name in ("classifier", "search"):
         verdicts = verdicts.replace({"Kind": {"main": "our goal"}})
-    if name == "beyond":
-        verdicts = verdicts.drop(columns="Kind").rename(columns={"Fair test": "Lead"})
     sentences = findings_of(sections[0].opening, summary)
     tables = {key: build for section in sections for key, build in section.tables.items()}
     return {

@@ -9,7 +9,7 @@ from termwise import Context, TextClassifier, load_model
 from termwise.algorithms.embeddings.store import Embedding, quantize
 from termwise.core.errors import InputError
 from termwise.methods.loading import missing_packages
-from termwise.methods.registry import METHODS, NAMES, address_of, resolve
+from termwise.methods.registry import METHODS, resolve
 from termwise.methods.selection import default_trial, prepared
 from termwise.models.model import predictions, probabilities
 from termwise.models.scorer import Scorer
@@ -88,11 +88,10 @@ def test_the_released_methods_and_the_strong_peers_save():
     assert all(resolve(name).saves for name in names)
 
 
-def test_an_old_name_keeps_its_meaning_in_its_old_place():
-    assert address_of("bow", "knn") == address_of("cosine_counts")
-    assert address_of("bow", "contest") == address_of("bow", "linear") == address_of("bow_tfidf")
-    assert address_of("bow", "comparison") == address_of("fit_bow", "contest") == address_of("bow")
-    for place in ("linear", "knn", "contest"):
-        assert {address_of(name, place) for name in NAMES} == set(map(address_of, METHODS))
+def test_no_two_methods_share_a_label():
+    assert len({resolve(name).info.label.lower() for name in METHODS}) == len(METHODS)
+
+
+def test_a_misspelt_name_gets_a_suggestion():
     with pytest.raises(InputError, match="Did you mean 'nbsvm'"):
         resolve("nbsmv")

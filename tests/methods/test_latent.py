@@ -35,7 +35,7 @@ def test_the_gradient_through_the_network_is_that_of_the_squared_error(topics, c
     np.testing.assert_allclose(weight_gradient(net, M, w, U, y), expected, atol=1e-6)
 
 
-@pytest.mark.parametrize("name", ["bow", "bow_formula"])
+@pytest.mark.parametrize("name", ["bow_tfidf", "bow_formula"])
 def test_bag_of_words_is_logistic_regression_on_scikit_learns_tfidf(topics, name):
     train, test = topics(40), topics(500, seed=1)
     seen = np.unique(train.tokens)
@@ -44,7 +44,7 @@ def test_bag_of_words_is_logistic_regression_on_scikit_learns_tfidf(topics, name
     scales = FROZEN.weights(*class_counts(counts, train.labels)) if "formula" in name else 1
     coef, intercept = fit_logistic(tfidf.transform(counts).toarray() * scales, train.labels, 20)
     expected = tfidf.transform(test.counts()[:, seen]).toarray() * scales @ coef + intercept > 0
-    predicted = resolve(name, "contest").prepare(train, Context())({"C": 20}).predict(test)
+    predicted = resolve(name).prepare(train, Context())({"C": 20}).predict(test)
     np.testing.assert_array_equal(predicted, expected.ravel())
 
 

@@ -55,13 +55,13 @@ def test_without_vectors_the_scores_are_those_of_bm25s():
     peer.index([text.split() for text in DOCUMENTS], show_progress=False)
     known = [[word for word in query.split() if word in WORDS[:60]] for query in QUERIES]
     expected = [peer.get_scores(words) if words else np.zeros(300) for words in known]
-    for method in ("soft_bm25", "bm25"):
+    for method in ("soft_bm25", "bm25_stems"):
         found = all_scores(SearchIndex.build(DOCUMENTS, method=method))
         np.testing.assert_allclose(found, expected, rtol=1e-5)
 
 
 def test_the_soft_cosine_is_gensims():
-    index = SearchIndex.build(DOCUMENTS, method="scm", vectors=VECTORS)
+    index = SearchIndex.build(DOCUMENTS, method="scm_stems", vectors=VECTORS)
     own = index._inverted
     starts, columns, values = map(np.array, own.tables.matches)
     S = SparseTermSimilarityMatrix(sparse.csr_matrix((values, columns, starts)).tocsc())
@@ -104,9 +104,9 @@ def test_the_default_is_what_its_formula_says():
     np.testing.assert_allclose(all_scores(default), expected, rtol=1e-4, atol=1e-6)
 
 
-@pytest.mark.parametrize("method", ["soft_bm25", "bm25", "tfidf", "scm"])
+@pytest.mark.parametrize("method", ["soft_bm25", "bm25_stems", "tfidf", "scm_stems"])
 def test_the_top_k_is_exact_and_its_explanations_add_up(method, tmp_path):
-    vectors = VECTORS if method in ("soft_bm25", "scm") else None
+    vectors = VECTORS if method in ("soft_bm25", "scm_stems") else None
     built = SearchIndex.build(DOCUMENTS * 2, method=method, vectors=vectors)
     built.save(tmp_path / "index")
     index, queries = load_index(tmp_path / "index"), made_up(8, 6, 3)
@@ -124,7 +124,7 @@ def test_the_top_k_is_exact_and_its_explanations_add_up(method, tmp_path):
             assert {own.query_word for own in matches} <= {*query.split(), None}
 
 
-@pytest.mark.parametrize("method", ["soft_bm25", "scm"])
+@pytest.mark.parametrize("method", ["soft_bm25", "scm_stems"])
 def test_a_word_that_the_texts_lack_matches_through_its_vector(method):
     index = SearchIndex.build(PETS, method=method, vectors=PET_VECTORS)
     assert index.search(["Kittens' lifespan"], 2)[1][0, 0] == 0
@@ -156,10 +156,10 @@ def test_stems_follow_the_language_and_long_numbers_stay_searchable():
         ([], {}, "no text to index"),
         (["the", ""], {}, "no text holds a word"),
         (PETS, {"ids": [1]}, "need 4 values"),
-        (PETS, {"method": "lsa"}, "no index holds the method 'lsa'"),
+        (PETS, {"method": "lsa_stems"}, "no index holds the method 'lsa_stems'"),
         ({"d1": "a cat"}, {}, "list of texts, not one dict"),
-        (PETS, {"method": "scm"}, "needs word vectors"),
-        (PETS, {"method": "bm25", "vectors": PET_VECTORS}, "takes no word vectors"),
+        (PETS, {"method": "scm_stems"}, "needs word vectors"),
+        (PETS, {"method": "bm25_stems", "vectors": PET_VECTORS}, "takes no word vectors"),
         (PETS, {"language": "englsh"}, "Did you mean 'english'"),
     ],
 )
@@ -235,7 +235,7 @@ def test_the_dense_soft_cosine_is_its_formula_and_matches_numbers_exactly(expone
     units, S = VECTORS.vectors / np.linalg.norm(VECTORS.vectors, axis=1, keepdims=True), np.eye(73)
     S[:72, :72] = (units @ units.T).clip(0) ** exponent
     held, asked = (Texts.of([text.split() for text in texts]) for texts in (documents, queries))
-    index = retriever_named("scm_dense").prepare(held, Context(vectors=VECTORS))(
+    index = retriever_named("scm_stems_dense").prepare(held, Context(vectors=VECTORS))(
         {"exponent": exponent}
     )
     scores, rows = index.search(asked, 300)

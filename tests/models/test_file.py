@@ -46,6 +46,13 @@ def test_format_2_still_opens():
     assert several.predict_proba(TEXTS)[0, 0] == pytest.approx(0.9979, abs=1e-4)
 
 
+def test_a_model_of_a_deleted_method_still_opens():
+    model = load_model(FIXTURES / "wordsum-first-2.zip")
+    assert model.method == "wordsum_first"
+    assert model.predict(TEXTS).tolist() == ["kitchen", "weather", "travel"]
+    assert model.predict_proba(TEXTS)[2, 1] == pytest.approx(0.999231, abs=1e-6)
+
+
 def test_damage_is_an_error_or_harmless(tmp_path):
     content = (FIXTURES / "bow-1.zip").read_bytes()
     expected = load_model(FIXTURES / "bow-1.zip").predict_proba(TEXTS)

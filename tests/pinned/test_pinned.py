@@ -22,7 +22,7 @@ EXPECTED = HERE / "expected"
 # In points, as docs/studies.md gives them: for a method's mean, and for one fit. eLSA's training
 # magnifies rounding; and vectors trained on another kind of processor are another training run.
 MEAN, ONE_FIT, ONE_ELSA_FIT, OTHER_MACHINE = 0.3, 0.3, 1.5, 7
-BY_ELSAS_SOLVER = ("elsa", "elsa_quarter", "elsa_unlabelled")
+BY_ELSAS_SOLVER = ("elsa", "elsa_tfidf", "elsa_quarter", "elsa_unlabelled")
 
 
 def run(folder, *arguments):

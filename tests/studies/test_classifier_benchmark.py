@@ -6,13 +6,11 @@ from scipy import stats
 from termwise.experiments.config.loading import load_study
 from termwise.experiments.frames import write_frame
 from termwise.experiments.provenance import save_provenance
-from termwise.reporting.claims import judge
 from termwise.reporting.contest import costs, roles
 from termwise.reporting.contest.standings import Standings
 from termwise.reporting.data_section import warnings_of
 from termwise.reporting.summary import Summary
 from termwise.studies.classifier_benchmark import tables
-from termwise.studies.classifier_benchmark.goals import GOALS
 
 FOLDS = {"CR": 10, "MPQA": 10, "REUTERS": 1}
 DOCUMENTS = 1000
@@ -60,30 +58,6 @@ def test_folds_pair_by_nadeau_and_bengio_and_a_test_set_by_document(summary_of):
     assert (by_document.low, by_document.high) == pytest.approx(tuple(paired.confidence_interval()))
 
 
-@pytest.mark.parametrize(
-    ("plain", "with_vectors", "verdicts"),
-    [
-        (850, 850, ["holds", "holds", "holds"]),
-        (801, 816, ["inconclusive", "inconclusive", "fails"]),
-        (780, 800, ["fails", "fails", "fails"]),
-    ],
-)
-def test_a_goal_holds_and_fails_by_its_interval(summary_of, plain, with_vectors, verdicts):
-    # The development task must not count.
-    ours = {"wordsum": lambda task, _: 0 if task == "CR" else plain}
-    summary = summary_of(PEERS | ours | {"wordsum_vectors": with_vectors})
-    rows = [judge(goal, summary).row() for goal in GOALS]
-    assert [row["verdict"] for row in rows] == verdicts
-    leads = [plain - 800, with_vectors - 800, with_vectors - 820]
-    assert [row["fair"] for row in rows] == pytest.approx(np.divide(leads, 10))
-
-
-@pytest.mark.parametrize("fasttext", [lambda *_: None, lambda _, fold: np.nan if fold else 700])
-def test_a_peer_that_is_missing_or_failed_is_not_beaten(summary_of, fasttext):
-    summary = summary_of(PEERS | {"wordsum": 900, "fasttext": fasttext})
-    assert judge(GOALS[0], summary).verdict == "not tested"
-
-
 def test_tables_keep_the_groups_apart_and_name_a_partial_mean(summary_of):
     by_task = {"CR": 700, "MPQA": 800, "REUTERS": 900}
     partial = {"nbsvm": lambda task, _: 790 if task == "MPQA" else None}
@@ -101,8 +75,8 @@ def test_tables_keep_the_groups_apart_and_name_a_partial_mean(summary_of):
     assert costs.chosen_settings(summary).cells["folds at an edge"][0] == "3 (C)"
 
 
-def test_a_variant_meets_its_base_under_the_name_that_the_contest_gave_it():
-    names = ["wordsum", "wordsum_no_mix", "lsa", "elsa_tfidf", "lda", "mine.py:lsa_vectors"]
-    assert roles.with_bases(names, "latent") == [("elsa_tfidf", "lsa"), ("lda", "lsa")]
+def test_a_variant_meets_its_base_if_both_ran():
+    names = ["wordsum", "lsa_tfidf", "elsa_tfidf", "lda", "mine.py:lsa_vectors"]
+    assert roles.with_bases(names, "latent") == [("elsa_tfidf", "lsa_tfidf"), ("lda", "lsa_tfidf")]
     assert roles.against_peers(names) == [("wordsum", "mine.py:lsa_vectors")]
     assert roles.pretraining("mine.py:lsa_vectors") == "nothing"

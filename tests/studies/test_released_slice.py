@@ -1,4 +1,4 @@
-"""termwise 0.1.0 wrote the slice in fixtures/. Never write it again."""
+"""termwise 0.1.0 wrote the slices in fixtures/. Never write them again."""
 
 from pathlib import Path
 
@@ -17,3 +17,14 @@ def test_it_stands_beside_the_published_figures_and_tests_no_claim(tmp_path):
     errors = pd.read_csv(tmp_path / "tables/paper_test_error.csv").dropna(subset="published_pct")
     assert len(errors) == 7 and (errors["error_pct"] - errors["published_pct"]).abs().max() < 6
     assert set(pd.read_csv(tmp_path / "claims.csv")["verdict"]) == {"not tested"}
+
+
+def test_a_slice_of_the_deleted_study_redraws_under_todays_names(tmp_path):
+    merge_slices(find_slices(Path(__file__).with_name("fixtures") / "beyond"), tmp_path)
+    summary = Summary(tmp_path)
+    write_outputs(summary, sections_of(summary.config), "make TARGET")
+    scores = pd.read_csv(tmp_path / "scores.csv").query("split == 'test' and metric == 'accuracy'")
+    accuracy = scores.set_index("method")["value"]
+    assert accuracy[["wordsum_first", "bow_tfidf"]].tolist() == [0.914, 0.884]
+    assert not {"wordsum", "bow"} & set(accuracy.index)
+    assert "91.4" in (tmp_path / "report.html").read_text(encoding="utf-8")

@@ -5,6 +5,8 @@ import numpy as np
 import pytest
 
 from termwise import TextClassifier
+from termwise.methods.contract import Needs
+from termwise.methods.wordsum import WORDSUM
 from termwise.text.key_table import KeyTable
 from termwise.text.scanning import scanned
 from termwise.text.tokenizers import OF_RAW_TEXT
@@ -45,7 +47,7 @@ def test_keys_are_numbered_as_they_come():
     np.testing.assert_array_equal(table.keys()[numbers], keys)
 
 
-@pytest.mark.parametrize("method", ["wordsum", "wordsum_first"])
+@pytest.mark.parametrize("method", ["wordsum", WORDSUM.but(needs=Needs())])
 @pytest.mark.parametrize("classes", [2, 6])
 def test_compiled_prediction_is_the_plain_one(method, classes):
     train, new = random_texts(300), [*random_texts(1500, seed=1), "!" * 5000]

@@ -12,7 +12,7 @@ def test_folds_run_beside_other_experiments_and_leaves_their_tables_alone(projec
     (project.folder / "vectors.txt").write_text(
         "".join(f"word{n} {n / 10} {n % 3}\n" for n in range(28))
     )
-    methods = ["wordsum", "nbsvm", "mean_vectors", "lsa"]
+    methods = ["wordsum", "nbsvm", "mean_vectors", "lsa_tfidf"]
     study["vectors"] = {"tiny": "vectors.txt"}
     study["comparison"] = [{"tasks": ["own"], "methods": methods, "folds": 3, "vectors": "tiny"}]
     (project.folder / "study.yaml").write_text(yaml.safe_dump(study))

@@ -36,7 +36,11 @@ def test_a_users_collection_and_retriever_run_through_the_study(empty):
         "query-id\tcorpus-id\tscore\n" + "".join(f"q{n}\td{n}\t1\n" for n in range(4))
     )
     (empty.folder / "mine.py").write_text(MINE)
-    experiment = {"tasks": ["farm"], "methods": ["bm25", "mine.py:Backwards"], "tune_on": ["farm"]}
+    experiment = {
+        "tasks": ["farm"],
+        "methods": ["bm25_stems", "mine.py:Backwards"],
+        "tune_on": ["farm"],
+    }
     study = {
         "study": "tiny",
         "collections": [{"name": "farm", "path": "beir"}],
@@ -54,7 +58,7 @@ def test_a_users_collection_and_retriever_run_through_the_study(empty):
     }
     # The query without a hit counts as 0.
     assert table == pytest.approx(
-        {"bm25": 75, "mine.py:Backwards": 25 * (1 / 6 + 1 / 5 + 1 / 4 + 1 / 3)}, abs=1e-3
+        {"bm25_stems": 75, "mine.py:Backwards": 25 * (1 / 6 + 1 / 5 + 1 / 4 + 1 / 3)}, abs=1e-3
     )
     run = ir_measures.read_trec_run(empty.read("runs/farm/bm25.trec"))
     assert ir_measures.calc_aggregate([ir_measures.AP], qrels, run)[ir_measures.AP] == 0.75

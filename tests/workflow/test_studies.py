@@ -17,7 +17,6 @@ KEPT = sorted(path.name for path in REFERENCE.iterdir() if path.is_dir())
 CLAIMS = {
     "thesis": ("E", 20),
     "soft-cosine": ("S", 11),
-    "beyond": ("B", 3),
     "classifier": ("C", 3),
     "search": ("R", 6),
 }

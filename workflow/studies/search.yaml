@@ -28,20 +28,22 @@ search:
   - &test
     name: test
     tasks: [SCIFACT, NFCORPUS, MED, SEMEVAL-2016, SEMEVAL-2017]
-    methods: [soft_bm25, soft_bm25_no_feedback, bm25, bm25_rm3, tfidf, scm, scm_dense, wmd, lsa,
-              mean_vector_cosine, minilm]
+    methods: [soft_bm25, soft_bm25_no_feedback, bm25_stems, bm25_rm3, tfidf, scm_stems,
+              scm_stems_dense, wmd_stems, lsa_stems, mean_vector_cosine, minilm_cosine]
     tune_on: &development [CRANFIELD, SCIFACT-train, NFCORPUS-dev, SEMEVAL-dev]
     vectors: minilm
   - <<: *test
     name: development
     development: true
     tasks: *development
-    methods: [soft_bm25, soft_bm25_no_feedback, bm25, bm25_rm3, tfidf, scm, lsa, minilm]
+    methods: [soft_bm25, soft_bm25_no_feedback, bm25_stems, bm25_rm3, tfidf, scm_stems, lsa_stems,
+              minilm_cosine]
   - <<: *test
     name: pairs
     tasks: [STSB]
     # BM25's scores do not compare across queries.
-    methods: [tfidf, scm, scm_dense, wmd, lsa, mean_vector_cosine, minilm]
+    methods: [tfidf, scm_stems, scm_stems_dense, wmd_stems, lsa_stems, mean_vector_cosine,
+              minilm_cosine]
     paraphrases: [MSRP]
 
 # The same retrievers, as votes among the nearest training texts.
@@ -49,6 +51,6 @@ comparison:
   - name: knn
     tasks: [BBCSPORT, TWITTER, TREC]
     splits: 3
-    methods: [soft_bm25, bm25_stems, bm25_rm3, tfidf_stems, scm_stems, scm_stems_dense, wmd_stems,
+    methods: [soft_bm25, bm25_stems, bm25_rm3, tfidf, scm_stems, scm_stems_dense, wmd_stems,
               lsa_stems, mean_vector_cosine, minilm_cosine]
     vectors: minilm

@@ -18,7 +18,7 @@ knn:
   - name: small
     protocol: original
     tasks: [BBCSPORT, TWITTER, REUTERS]
-    methods: [bow, wmd, wmd_quant, scm, scm_quant, scm_ortho, scm_quant_ortho, identity]
+    methods: [cosine_counts, wmd_counts, wmd_quant, scm_dense, scm_quant, scm_ortho, scm_quant_ortho, identity]
     split: paper
     splits: 1
     vocabulary: WIKIPEDIA

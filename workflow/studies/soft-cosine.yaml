@@ -45,7 +45,8 @@ knn:
     name: paper
     protocol: original
     tasks: &six [BBCSPORT, TWITTER, OHSUMED, REUTERS, AMAZON, 20NEWS]
-    methods: [bow, wmd, wmd_quant, scm, scm_quant, scm_ortho, scm_quant_ortho, identity, bm25]
+    methods: [cosine_counts, wmd_counts, wmd_quant, scm_dense, scm_quant, scm_ortho, scm_quant_ortho,
+              identity, bm25]
     split: paper
     splits: 1
     vocabulary: WIKIPEDIA
@@ -58,7 +59,7 @@ knn:
     overflow: [paper]
     threshold: [-1, -0.5, 0, 0.5]
     exponent: [1, 2, 3, 4]
-    retrained: [scm, scm_quant, scm_quant_ortho]
+    retrained: [scm_dense, scm_quant, scm_quant_ortho]
     wmd_blocks: 2
     analyses: [all_pairs, document_maps, words, cholesky, scaling, word_maps]
 
@@ -79,7 +80,7 @@ knn:
   - &control
     name: dimensions-200
     tasks: *six
-    methods: [scm, scm_quant, scm_signs, scm_ortho, scm_quant_ortho, scm_signs_ortho]
+    methods: [scm_dense, scm_quant, scm_signs, scm_ortho, scm_quant_ortho, scm_signs_ortho]
     split: paper
     splits: 1
     vocabulary: WIKIPEDIA
@@ -112,7 +113,7 @@ knn:
 
   - <<: *control
     name: pretrained
-    methods: [scm, scm_ortho]
+    methods: [scm_dense, scm_ortho]
     embedding: pretrained
     retrained: []
 

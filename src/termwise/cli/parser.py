@@ -204,7 +204,7 @@ def _index(parser: argparse.ArgumentParser) -> None:
         type=_method,
         default="soft_bm25",
         metavar="NAME",
-        help="soft_bm25, soft_bm25_no_feedback, bm25, tfidf or scm "
+        help="soft_bm25, soft_bm25_no_feedback, bm25_stems, tfidf or scm_stems "
         "(default: soft_bm25, which is BM25 without --vectors)",
     )
     add(

@@ -108,11 +108,11 @@ class Plan:
         """The raw texts of the corpus behind these splits."""
         return self[splits]["corpus"].replace(f"{CACHE}/corpora/", f"{CACHE}/texts/")
 
-    def method(self, name: str, place: str) -> tuple[Method, dict[str, Any]]:
+    def method(self, name: str) -> tuple[Method, dict[str, Any]]:
         """Return the method or variant of this name, and the settings by which a job finds it."""
         variant = self.config.variants.get(name) or Variant(of=name)
-        method = resolve(variant.of, place, self.config.code_folder)
-        address: dict[str, Any] = {"method": address_of(variant.of, place)}
+        method = resolve(variant.of, self.config.code_folder)
+        address: dict[str, Any] = {"method": address_of(variant.of)}
         address |= self.folder_of(variant.of)
         if variant.settings:
             address["variant"] = variant.settings

@@ -1,5 +1,6 @@
 """Logistic regression on the weighted words."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -9,9 +10,11 @@ from termwise.core.threads import run_each
 from termwise.methods.contract import Context, Info, Setting
 from termwise.methods.weighted import WIDE_GRID, Solution, Solve, Weighted, WeightedLinear
 
+_EXACT = 1e-11
+
 
 class Bow(WeightedLinear):
-    tolerance = 1e-11
+    tolerance = _EXACT
 
     def solve(self, data: Weighted, context: Context) -> Solve:
         X, targets = data.M, class_targets(data.labels, data.labels.max() + 1).T
@@ -30,6 +33,9 @@ class Bow(WeightedLinear):
 
         return fit
 
+    def thesis_jobs(self, experiment: Mapping[str, Any]) -> list[dict[str, Any]]:
+        return [job | {"tolerance": _EXACT} for job in super().thesis_jobs(experiment)]
+
 
 BOW = Bow(
     info=Info("BOW", "Logistic regression on a bag of words."),
@@ -37,8 +43,9 @@ BOW = Bow(
     grid=WIDE_GRID,
     default={"C": 100},
     tolerance=1e-4,
+    rule="bow",
 )
 ON_TFIDF = Bow(
-    info=Info("Bag of words", "bow on the thesis's weights, tf-idf by default.", family="latent"),
+    info=Info("BOW on tf-idf", "bow on the thesis's tf-idf.", family="latent"),
     rule="bow",
 )

@@ -96,7 +96,9 @@ class DenseSoftCosine(OverStems):
 class Lsa(OverStems):
     """Its dimensions are a share of the documents, so that one setting suits all collections."""
 
-    info = Info("LSA", "The cosine in the main directions of tf-idf.", "Deerwester et al. (1990)")
+    info = Info(
+        "LSA cosine", "The cosine in the main directions of tf-idf.", "Deerwester et al. (1990)"
+    )
     grid = grid_of(share=(0.1, 0.025, 0.05, 0.2))
 
     def prepare(self, documents: Texts, context: Context) -> Callable[[Setting], Index]:
@@ -127,7 +129,9 @@ class EncoderCosine(Retriever):
 
 
 class Wmd(OverStems):
-    info = Info("WMD", "The word mover's distance of tf-idf weights.", "Kusner et al. (2015)")
+    info = Info(
+        "WMD of stems", "The word mover's distance of tf-idf weights.", "Kusner et al. (2015)"
+    )
     needs = Needs(vectors="required", unseen_words=True, sampling=True)
 
     def prepare(self, documents: Texts, context: Context) -> Callable[[Setting], Index]:

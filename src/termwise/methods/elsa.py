@@ -61,9 +61,10 @@ ELSA = Elsa(
     grid=grid_of(C=(10, 100), epochs=(10, 20, 30)),
     default={"C": 100, "epochs": 10},
     learning_rate=None,
+    rule="elsa",
 )
 ON_TFIDF = Elsa(
-    info=Info("eLSA", "elsa on the thesis's weights.", THESIS, "latent", base="lsa_tfidf"),
+    info=Info("eLSA on tf-idf", "elsa on the thesis's tf-idf.", THESIS, "latent", base="lsa_tfidf"),
     rule="elsa",
 )
 SCALED = ON_TFIDF.but(

@@ -18,7 +18,7 @@ def weigh_by_formula(train: Corpus, seed: int) -> Weighted:
 
 _ABOUT = "with a formula's estimate of eLSA's word weights."
 BOW = Bow(
-    info=relative("Bag of words, formula weights", f"bow_tfidf, {_ABOUT}", base="bow_tfidf"),
+    info=relative("BOW, formula weights", f"bow_tfidf, {_ABOUT}", base="bow_tfidf"),
     weigh=weigh_by_formula,
 )
 LSA = Lsa(info=relative("LSA, formula weights", f"lsa_tfidf, {_ABOUT}"), weigh=weigh_by_formula)

@@ -74,9 +74,10 @@ LSA = Lsa(
     scheme="log_smooth",
     grid=WIDE_GRID,
     default={"C": 100},
+    rule="lsa",
 )
 ON_TFIDF = Lsa(
-    info=Info("LSA", "lsa on the thesis's weights.", _SOURCE, "latent", base="bow_tfidf"),
+    info=Info("LSA on tf-idf", "lsa on the thesis's tf-idf.", _SOURCE, "latent", base="bow_tfidf"),
     rule="lsa",
 )
 

@@ -3,6 +3,7 @@
 from termwise.core.errors import InputError, unknown_choice
 from termwise.core.user_code import is_address
 from termwise.methods.contract import Method, Retriever
+from termwise.methods.former_names import refuse_former_name
 from termwise.methods.knn import Knn
 from termwise.methods.loading import load_method
 
@@ -12,17 +13,6 @@ METHODS = {
     "wordsum_vectors": "wordsum:WITH_VECTORS",
     "wordsum_taught": "taught:TAUGHT",
     "wordsum_vectors_taught": "taught:TAUGHT_WITH_VECTORS",
-    "wordsum_first": "wordsum:FIRST",
-    "wordsum_first_vectors": "wordsum:FIRST_WITH_VECTORS",
-    "wordsum_no_pairs": "wordsum_ablations:NO_PAIRS",
-    "wordsum_no_pieces": "wordsum_ablations:NO_PIECES",
-    "wordsum_no_bayes": "wordsum_ablations:NO_BAYES",
-    "wordsum_no_svm": "wordsum_ablations:NO_SVM",
-    "wordsum_no_ratios": "wordsum_ablations:NO_RATIOS",
-    "wordsum_no_mix": "wordsum_ablations:NO_MIX",
-    "wordsum_with_tfidf": "wordsum_ablations:WITH_TFIDF",
-    "wordsum_with_lsa": "wordsum_ablations:WITH_LSA",
-    "wordsum_vectors_with_soft_cosine": "wordsum_ablations:WITH_SOFT_COSINE",
     "nbsvm": "nbsvm:Nbsvm",
     "tfidf_svm": "tfidf_svm:TfidfSvm",
     "char_svm": "char_svm:CharSvm",
@@ -77,7 +67,7 @@ METHODS = {
     "soft_bm25_no_feedback": "stem_search:NO_FEEDBACK",
     "bm25_stems": "stem_search:BM25",
     "bm25_rm3": "relevance_model:Rm3",
-    "tfidf_stems": "stem_search:TFIDF",
+    "tfidf": "stem_search:TFIDF",
     "scm_stems": "stem_search:SOFT_COSINE",
     "scm_stems_dense": "dense_search:DenseSoftCosine",
     "wmd_stems": "dense_search:Wmd",
@@ -86,42 +76,27 @@ METHODS = {
     "minilm_cosine": "dense_search:EncoderCosine",
 }
 
-# Under these keys of a study file, a few names mean what they do in that study's source.
-_AS_STUDIED = {"bow": "bow_tfidf", "lsa": "lsa_tfidf", "elsa": "elsa_tfidf"}
-_AS_STUDIED |= {"wordsum": "wordsum_first", "wordsum_vectors": "wordsum_first_vectors"}
-_LOCAL_NAMES = {
-    "linear": _AS_STUDIED,
-    "contest": _AS_STUDIED,
-    "knn": {"bow": "cosine_counts", "scm": "scm_dense", "wmd": "wmd_counts"},
-    "search": {name: f"{name}_stems" for name in ("bm25", "tfidf", "scm", "lsa", "wmd")}
-    | {"scm_dense": "scm_stems_dense", "minilm": "minilm_cosine"},
-}
-# So that the methods which they hide have a name there too.
-_SECOND_NAMES = {f"fit_{name}": name for name in (*_AS_STUDIED, "scm", "wmd")}
-NAMES = (*METHODS, *_SECOND_NAMES)
 
-
-def registered_name(name: str, place: str = "") -> str:
-    """The key of `METHODS` that `name` stands for under this key of a study file."""
-    return {**_SECOND_NAMES, **_LOCAL_NAMES.get(place, {})}.get(name, name)
-
-
-def address_of(name: str, place: str = "") -> str:
+def address_of(name: str) -> str:
+    """Return the address from which the method of this name is loaded."""
     if is_address(name):
         return name
-    if registered_name(name, place) not in METHODS:
-        own = "Your own is file.py:object or package.module:object."
-        raise InputError(f"{unknown_choice('method', name, METHODS)} {own}")
-    return f"termwise.methods.{METHODS[registered_name(name, place)]}"
+    if name not in METHODS:
+        refuse_former_name(name)
+        hint = "Your own is file.py:object or package.module:object."
+        raise InputError(f"{unknown_choice('method', name, METHODS)} {hint}")
+    return f"termwise.methods.{METHODS[name]}"
 
 
-def resolve(name: str, place: str = "", folder: str = ".") -> Method:
-    """A built-in method by its name, or the user's by its address."""
-    return load_method(address_of(name, place), folder)
+def resolve(name: str, folder: str = ".") -> Method:
+    """Return a built-in method by its name, or the user's by its address."""
+    return load_method(address_of(name), folder)
 
 
 def retriever_named(name: str, folder: str = ".") -> Retriever:
-    method = resolve(name, "search", folder)
+    """Return the retriever of this name or address, for a search."""
+    refuse_former_name(name, "search")
+    method = resolve(name, folder)
     if not isinstance(method, Knn):
         raise InputError(f"{name} is a classifier, and cannot search")
     return method.retriever

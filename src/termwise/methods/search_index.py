@@ -15,6 +15,7 @@ from termwise.algorithms.embeddings.store import Embedding
 from termwise.core.checks import check_count
 from termwise.core.errors import InputError
 from termwise.core.files import PathLike, load_arrays, reading, save_arrays
+from termwise.methods.former_names import refuse_former_name
 from termwise.models.inverted import InvertedIndex, are_starts
 from termwise.models.text_column import TextColumn
 from termwise.text.corpus import Texts
@@ -23,7 +24,7 @@ from termwise.text.stems import ENGLISH, IGNORED, TOKENIZER
 
 DEFAULT = "soft_bm25"
 _FORMAT = ("search index", 1)
-_INDEXING = "soft_bm25, soft_bm25_no_feedback, bm25, tfidf or scm"
+_INDEXING = "soft_bm25, soft_bm25_no_feedback, bm25_stems, tfidf or scm_stems"
 
 
 class Match(NamedTuple):
@@ -173,6 +174,7 @@ def indexing(method: str, vectors: Any, language: str) -> Any:
     from termwise.methods.registry import retriever_named
     from termwise.text.stems import Stems
 
+    refuse_former_name(method, "search")
     retriever: Any = None
     with suppress(InputError):
         retriever = retriever_named(method)

@@ -70,10 +70,10 @@ def trained_vectors(documents: Texts, seed: int, one_bit: bool = False) -> Embed
     return replace(embedding, vectors=embedding.vectors - embedding.vectors.mean(axis=0))
 
 
-COUNTS = Similarity(info=Info("BoW", "kNN by the cosine of raw word counts."), scheme="none")
+COUNTS = Similarity(info=Info("BoW cosine", "kNN by the cosine of raw word counts."), scheme="none")
 IDENTITY = Similarity(info=Info("tf-idf cosine (S = I)", "kNN by the cosine of tf-idf weights."))
 BM25 = Similarity(
-    info=Info("BM25", "kNN by Okapi BM25, as search engines rank.", "Robertson et al. (1994)"),
+    info=Info("Okapi BM25", "kNN by BM25 over the words as they are.", "Robertson et al. (1994)"),
     scheme="bm25",
     measure=SUM,
     grid=grid_of(k1=(1.2, 2.0)),

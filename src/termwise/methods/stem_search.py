@@ -105,7 +105,9 @@ def inverted(
 
 
 BM25 = Bm25(
-    info=Info("BM25", "Okapi BM25 over stems, as search engines rank.", "Robertson et al. (1994)"),
+    info=Info(
+        "BM25", "Lucene's BM25 over stems, as search engines rank.", "Robertson et al. (1994)"
+    ),
     grid=BM25_GRID,
 )
 SOFT_BM25 = Bm25(

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from termwise.algorithms.wordsum.features import Reading
 from termwise.algorithms.wordsum.recipe import Recipe
 from termwise.methods.contract import Context, Fit, Info, Method, Needs
 from termwise.models.wordsum import WordsumScorer
@@ -25,10 +24,9 @@ _VECTORS = replace(_WORDS, vectors="required", unseen_words=True)
 class Wordsum(Method):
     saves = several_labels = saves_several_labels = weighs = heeds_metric = True
     needs = _WORDS
-    recipe = Recipe()
-    # For the ablations: keywords of `mix_views`, and a change to the classifiers.
-    mixing: dict[str, Any] | None = None
-    change: Callable[..., Any] | None = None
+    # For ablations, which a study file declares under `variants`.
+    pairs = class_ratios = True
+    left_out: Sequence[str] = ()  # of the views `svm`, `bayes` and `pieces`
 
     def prepare(self, train: Corpus, context: Context) -> Fit:
         return lambda setting: self.train(train, context)[0]
@@ -50,19 +48,18 @@ class Wordsum(Method):
             # Words that only the vectors know get a weight too.
             own, general = set(train.terms), dict.fromkeys(given.words[: given.general])
             train = replace(train, terms=[*train.terms, *(w for w in general if w not in own)])
-        design, exclusive = make_design(train, self.recipe), train.label_sets is None
+        recipe = Recipe() if self.pairs else Recipe(most_pairs=0)
+        design, exclusive = make_design(train, recipe), train.label_sets is None
         vectors = None
         if given:
             # `terms` may list the words of held-out rows, which must fare as new words will.
             is_known = np.bincount(train.tokens, minlength=len(design.terms)) > 0
             vectors = given.aligned(design.terms)
             vectors[~is_known & [term not in general for term in design.terms]] = 0
-        views = training.usual_views(design, vectors, exclusive)
-        views = self.change(views, design, vectors, context.seed) if self.change else views
-        fits = fit_views(
-            train, {**views, **(outside or {})}, self.recipe, context.seed, context.threads
-        )
-        mixed = training.mix_views(train, fits, targets=targets, **self.mixing or {})
+        views = training.usual_views(design, vectors, exclusive, self.class_ratios)
+        views = {name: view for name, view in views.items() if name not in self.left_out}
+        fits = fit_views(train, {**views, **(outside or {})}, recipe, context.seed, context.threads)
+        mixed = training.mix_views(train, fits, targets=targets)
         if exclusive and context.metric == "macro_f1" and targets is None:
             mixed = training.for_macro_f1(mixed, train)
         table = training.added_up(design, views, mixed, exclusive)
@@ -84,18 +81,4 @@ WORDSUM = Wordsum(
     ),
     with_vectors="wordsum_vectors",
     with_teacher="wordsum_taught",
-)
-
-# As it was frozen for the third study, whose held-out datasets have since served to develop it.
-FIRST_RECIPE = Recipe(Reading(), 0, most_running_pieces=np.inf, mixing_rows=5000, passes=100)
-FIRST = Wordsum(
-    info=Info("wordsum", "wordsum's first recipe, that of the third study.", family="wordsum"),
-    needs=Needs(),
-    recipe=FIRST_RECIPE,
-    with_vectors="wordsum_first_vectors",
-)
-FIRST_WITH_VECTORS = Wordsum(
-    info=replace(WITH_VECTORS.info, about="wordsum's first recipe, helped by pretrained vectors."),
-    needs=replace(_VECTORS, punctuation=False),
-    recipe=FIRST_RECIPE,
 )

@@ -75,7 +75,7 @@ def comparison(summary: Summary) -> Table:
             seconds = _seconds(summary, place, names)
             differences = {f"difference_{name}": value for name, value in vars(behind).items()}
             records.append({**names, **vars(accuracy), **differences, "seconds": seconds, **f1})
-            method = declared(key[2], place)
+            method = declared(key[2])
             label = "kNN: " * isinstance(method, Knn) + method.info.label
             cells.append(
                 {
@@ -104,12 +104,12 @@ def fit_command(summary: Summary) -> str:
     (data,) = config["datasets"]
     ranked = select(comparison(summary).data, task=data["name"]).dropna(subset="value")["method"]
     saves = attrgetter("saves_several_labels" if data.get("multi_label") else "saves")
-    winner = next((name for name in ranked if saves(declared(name, "comparison"))), None)
+    winner = next((name for name in ranked if saves(declared(name))), None)
     if winner is None:
         raise NoResults
     flags = {key: own for key, own in data.items() if key not in ("name", "path", "test")}
     flags |= {key: config[key] for key in ("metric", "seed") if config[key] not in ("accuracy", 0)}
-    if config["vectors"] and declared(winner, "comparison").needs.vectors != "none":
+    if config["vectors"] and declared(winner).needs.vectors != "none":
         flags["vectors"] = "YOUR_VECTORS"
     words = ["--multi-label"] * flags.pop("multi_label", False)
     words += [

@@ -25,7 +25,7 @@ ABOUT = (
 
 
 def search_label(method: str) -> str:
-    return method if method == GIVEN else label(method, "search")
+    return method if method == GIVEN else label(method)
 
 
 def by_query(summary: Summary, method: str, task: str, measure: str) -> np.ndarray:
@@ -53,7 +53,7 @@ def _tasks(summary: Summary, tasks: Sequence[str] | None) -> Sequence[str]:
 
 
 def _methods(summary: Summary, tasks: Sequence[str]) -> list[str]:
-    return in_order({*summary.rows("searches", task=tasks)["method"]}, "search")
+    return in_order({*summary.rows("searches", task=tasks)["method"]})
 
 
 def scores(
@@ -117,7 +117,7 @@ def collections(summary: Summary) -> Table:
 def graded_pairs(summary: Summary) -> Table:
     found = summary.rows("scores", metric="spearman")
     data = 100 * found.pivot(index="method", columns="task", values="value")
-    data = data.loc[in_order({*data.index}, "search")]
+    data = data.loc[in_order({*data.index})]
     cells = data.map("{:.1f}".format).rename(index=search_label)
     note = "Spearman's correlation with people's scores, in percent. No pair chose a setting."
     return Table("Similarity of sentence pairs", cells.reset_index(), note, data.reset_index())

@@ -6,7 +6,6 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.linear_model import LogisticRegression
 
 from termwise import Context
-from termwise.algorithms.embeddings.store import Embedding
 from termwise.algorithms.wordsum import views
 from termwise.algorithms.wordsum.design import make_design
 from termwise.algorithms.wordsum.features import Reading, find_features
@@ -15,7 +14,7 @@ from termwise.algorithms.wordsum.mixing import Goal, learn_mix
 from termwise.algorithms.wordsum.problems import Folds
 from termwise.algorithms.wordsum.recipe import Recipe
 from termwise.datasets.splits import held_out_folds
-from termwise.methods.registry import METHODS, resolve
+from termwise.methods.registry import resolve
 from termwise.text.corpus import Texts, tokenize
 from termwise.text.documents import Documents
 
@@ -136,16 +135,18 @@ def test_large_data_needs_one_fold():
 
 
 @pytest.mark.parametrize(
-    "name", [n for n in METHODS if n.startswith("wordsum") and "taught" not in n]
+    "ablation",
+    [{"pairs": False}, {"class_ratios": False}, {"left_out": ["pieces"]}, {"left_out": ["bayes"]}],
 )
-def test_every_variant_but_the_one_without_pairs_learns_negation(name):
+def test_an_ablation_changes_the_model_and_only_pairs_learn_negation(ablation):
     corpus = reviews()
-    vectors = np.random.default_rng(0).normal(size=(len(corpus.terms), 4)).astype(np.float32)
     train, test = corpus.subset(np.arange(300)), corpus.subset(np.arange(300, 400))
-    predict = (
-        resolve(name).prepare(train, Context(vectors=Embedding(train.terms, vectors)))({}).predict
+    whole, ablated = (
+        resolve("wordsum").but(**changes).prepare(train, Context())({})
+        for changes in ({}, ablation)
     )
-    assert (np.mean(predict(test) == test.labels) > 0.95) == (name != "wordsum_no_pairs")
+    assert not np.allclose(whole.margins(test), ablated.margins(test))
+    assert (np.mean(ablated.predict(test) == test.labels) > 0.95) == ("pairs" not in ablation)
 
 
 @pytest.mark.parametrize("reading", [Reading(), Recipe().reading])

@@ -29,7 +29,7 @@ SETTINGS |= {"scheme": "tfig", "method": "elsa", "dim": 5, "dims": [5]}
 
 def runner(driver, name=None):
     def run(data, settings, folder=None):
-        method = resolve(name or settings["method"], "linear")
+        method = resolve(name or settings["method"])
         (job,) = method.jobs_in(settings)
         return driver(method.but(**job), data, settings | job, FitStore(folder))
 

@@ -27,7 +27,10 @@ def settings_at(plan, path):
 
 
 def test_a_further_split_keeps_the_jobs_of_the_others():
-    two, three = (files(plan_of(methods=["scm", "wmd"], embedding="own", splits=n)) for n in (2, 3))
+    two, three = (
+        files(plan_of(methods=["scm_dense", "wmd_counts"], embedding="own", splits=n))
+        for n in (2, 3)
+    )
     assert two < three
 
 
@@ -48,7 +51,7 @@ def test_lifting_the_cap_reruns_wmd_alone(tmp_path):
 
 
 def test_each_split_trains_its_own_embedding_and_vocabulary():
-    plan = plan_of(methods=["scm"], embedding="own", splits=2)
+    plan = plan_of(methods=["scm_dense"], embedding="own", splits=2)
     jobs = [settings_at(plan, path) for path in files(plan, "/knn/")]
     assert sorted(job["seeds"] for job in jobs) == [[0], [1]]
     for job in jobs:
@@ -68,11 +71,11 @@ def test_splits_share_a_job_when_they_share_the_words():
 @pytest.mark.parametrize(
     ("experiment", "message"),
     [
-        ({"methods": ["wmd"]}, "wmd needs the key `embedding`"),
+        ({"methods": ["wmd_counts"]}, "wmd_counts needs the key `embedding`"),
         ({"methods": ["scm_quant"], "quantized": "own"}, "own needs `bits: 1`"),
         ({"methods": ["nbsvm"]}, "nbsvm is no kNN method"),
         ({"embedding": "wikki"}, "wikki"),
-        ({"analyses": ["all_pairs"]}, "all_pairs needs the method wmd"),
+        ({"analyses": ["all_pairs"]}, "all_pairs needs the method wmd_counts"),
         ({"analyses": ["words"]}, "do not come from the training part"),
     ],
 )
@@ -82,10 +85,13 @@ def test_a_wrong_experiment_is_refused_before_any_job(experiment, message):
 
 
 def test_a_retrained_method_alone_gets_further_runs_with_other_seeds():
-    design = {"methods": ["identity", "scm", "wmd"], "embedding": "wiki", "splits": 1}
-    once, thrice = plan_of(**design), plan_of(**design, retrained=["scm"])
+    design = {"methods": ["identity", "scm_dense", "wmd_counts"], "embedding": "wiki", "splits": 1}
+    once, thrice = plan_of(**design), plan_of(**design, retrained=["scm_dense"])
     added = [(path, own) for path, own in thrice.slices["CR"] if path not in files(once)]
-    assert [(own["method"], own["training_run"]) for _, own in added] == [("scm", 1), ("scm", 2)]
+    assert [(own["method"], own["training_run"]) for _, own in added] == [
+        ("scm_dense", 1),
+        ("scm_dense", 2),
+    ]
     embeddings = [settings_at(thrice, path)["inputs"]["embedding"] for path, _ in added]
     assert [settings_at(thrice, path)["training"]["seed"] for path in embeddings] == [1, 2]
     with pytest.raises(InputError, match="retrained: identity is not"):

@@ -1,4 +1,4 @@
-# Every released method under its released name, on a sample that test_pinned.py draws from TREC.
+# Every released method, on a sample that test_pinned.py draws from TREC.
 study: every-method
 datasets: [{name: sample, path: sample.csv}]
 vectors: {given: vectors.txt}
@@ -9,7 +9,7 @@ linear:
   - &linear
     name: all
     tasks: [sample]
-    methods: [constant, bow, lsa, elsa, lsa_scaled, elsa_stochastic, word2vec, pretrained, wordsum, wordsum_vectors]
+    methods: [constant, bow, lsa, elsa, lsa_scaled, elsa_stochastic, word2vec, pretrained]
     splits: 2
     C: [0.1, 1]
     dims: [20]
@@ -23,7 +23,8 @@ linear:
 knn:
   - name: neighbors
     tasks: [sample]
-    methods: [bow, wmd, wmd_quant, scm, scm_quant, scm_ortho, scm_quant_ortho, identity, bm25,
+    methods: [cosine_counts, wmd_counts, wmd_quant, scm_dense, scm_quant, scm_ortho,
+              scm_quant_ortho, identity, bm25,
               wmd_tfidf, wmd_quant_tfidf, scm_powered, scm_signs, scm_signs_ortho, scm_shuffled]
     splits: 1
     embedding: full
@@ -33,8 +34,7 @@ comparison:
   - tasks: [sample]
     folds: 2
     vectors: given
-    methods: [wordsum, wordsum_vectors, wordsum_no_pairs, wordsum_no_pieces, wordsum_no_bayes,
-              wordsum_no_svm, wordsum_no_ratios, wordsum_no_mix, wordsum_with_tfidf, wordsum_with_lsa,
-              wordsum_vectors_with_soft_cosine, nbsvm, tfidf_svm, mean_vectors, nb_plus_vectors,
-              bow, lsa, elsa, sprinkling, supervised_lsi, elsa_exact, elsa_minibatch, elsa_tamed,
+    methods: [nbsvm, tfidf_svm, mean_vectors, nb_plus_vectors,
+              bow_tfidf, lsa_tfidf, elsa_tfidf,
+              sprinkling, supervised_lsi, elsa_exact, elsa_minibatch, elsa_tamed,
               lsa_quarter, lsa_unlabelled, elsa_quarter, elsa_unlabelled, bow_formula, lsa_formula]

@@ -8,10 +8,10 @@ knn:
   - name: paper
     protocol: original
     tasks: [TWITTER]
-    methods: [bow, identity, bm25, scm_quant, scm_quant_ortho]
+    methods: [cosine_counts, identity, bm25, scm_quant, scm_quant_ortho]
     split: paper
     splits: 2
     vocabulary: WIKIPEDIA
     quantized: quant
 comparison:
-  - {name: peers, tasks: [CR], methods: [wordsum, nbsvm, tfidf_svm]}
+  - {name: peers, tasks: [CR], methods: [nbsvm, tfidf_svm]}

@@ -20,7 +20,7 @@ from termwise.studies.published import published
 DOCUMENTS = 1000
 # A world in which all claims are true, and all answers are yes.
 WORLD = {
-    "errors": {"scm": 40, "scm_quant": 36, "scm_ortho": 10, "scm_quant_ortho": 10},
+    "errors": {"scm_dense": 40, "scm_quant": 36, "scm_ortho": 10, "scm_quant_ortho": 10},
     "other_errors": 30,
     "run_shift": 0,
     "wmd_seconds": 1e5,

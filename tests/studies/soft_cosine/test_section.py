@@ -52,7 +52,7 @@ def test_the_main_question_uses_repeated_splits_where_there_are_any(tables):
 
 def test_speeds_scale_a_sample_up_and_count_the_building(tables):
     speed = tables["paper_speed"].data.set_index("method")["ours"]
-    assert speed["wmd"] == pytest.approx(40)
+    assert speed["wmd_counts"] == pytest.approx(40)
     assert speed["scm_quant_ortho_with_building"] == pytest.approx(4e6 / 3)
 
 

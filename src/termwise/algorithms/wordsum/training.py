@@ -22,8 +22,6 @@ from termwise.statistics.label_sets import best_cuts
 from termwise.statistics.metrics import metrics, soft_targets
 from termwise.text.corpus import Corpus
 
-Mixer = Callable[[np.ndarray, Goal], tuple[np.ndarray, np.ndarray]]
-
 _HALF = np.finfo(np.float16).max
 # From this many outputs on, a byte for each and a scale for their row take less room.
 _BYTES_FROM = 5
@@ -49,25 +47,24 @@ class Mixed:
 
 
 def usual_views(
-    design: Design, vectors: np.ndarray | None, exclusive: bool = True
+    design: Design, vectors: np.ndarray | None, exclusive: bool = True, class_ratios: bool = True
 ) -> dict[str, View]:
     """Naive Bayes ranks a rare one of several labels badly, so a cautious SVM takes its place."""
-    views = {"svm": View(design.X, guided_svm)}
+    svm = partial(guided_svm, class_ratios=class_ratios)
+    views = {"svm": View(design.X, svm)}
     if exclusive:
         views["bayes"] = View(design.X, naive_bayes)
     else:
-        views["cautious"] = View(design.X, partial(guided_svm, C=CAUTIOUS_C))
+        views["cautious"] = View(design.X, partial(svm, C=CAUTIOUS_C))
     basis = design.piece_basis
     # With an empty row for each pair, the words' columns need no copy.
     padded = basis.copy()
     padded.resize(design.X.shape[1], basis.shape[1])
-    views["pieces"] = View(design.X @ padded, partial(guided_svm, C=PIECE_C), basis)
+    views["pieces"] = View(design.X @ padded, partial(svm, C=PIECE_C), basis)
     return views if vectors is None else views | {"vectors": vector_view(design.words(), vectors)}
 
 
-def mix_views(
-    corpus: Corpus, fits: Fits, mix: Mixer = learn_mix, targets: np.ndarray | None = None
-) -> Mixed:
+def mix_views(corpus: Corpus, fits: Fits, targets: np.ndarray | None = None) -> Mixed:
     """`targets` are probabilities for all texts, to stand in for their labels."""
     goal = _goal(corpus, fits.rows, targets)
     spread_out = partial(_per_class, exclusive=goal.exclusive)
@@ -79,7 +76,7 @@ def mix_views(
     silent = spread < 0.01
     spread[silent] = 1
     margins /= spread[:, None, None]
-    weights, intercept = mix(margins, goal)
+    weights, intercept = learn_mix(margins, goal)
     found = np.tensordot(weights.astype(np.float32), margins, 1) + intercept
     trust = caution(found, goal) if fits.are_held_out else _TRUST_UNTESTED
     weights, intercept = trust * weights, goal.usual + trust * (intercept - goal.usual)

@@ -42,14 +42,13 @@ def naive_bayes(X: sparse.csr_array, problems: Problems) -> Fitted:
     return problems.ratios(X), np.zeros(len(problems.folds))
 
 
-def guided_svm(X: sparse.csr_array, problems: Problems, C: float = WORD_C) -> Fitted:
+def guided_svm(
+    X: sparse.csr_array, problems: Problems, C: float = WORD_C, class_ratios: bool = True
+) -> Fitted:
     """A feature's weight is penalized less, the rarer it is and the more it leans to one side."""
     variances = problems.idf(X)
-    variances *= problems.ratios(X)
-    return svm(X, problems, np.abs(variances, out=variances), C)
-
-
-def svm(X: sparse.csr_array, problems: Problems, variances: np.ndarray, C: float) -> Fitted:
+    variances *= problems.ratios(X) if class_ratios else variances
+    np.abs(variances, out=variances)
     seed, passes = problems.training.seed, problems.training.passes
     return fit_svms(X, problems.positive, problems.weights, variances, C, seed, passes)
 

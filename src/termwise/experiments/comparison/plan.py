@@ -26,7 +26,7 @@ def _installed_methods(plan: Plan, experiment: Comparison) -> list[str]:
     """Return the experiment's methods, less the optional ones whose packages are missing."""
     names = []
     for name in experiment.methods:
-        missing = missing_packages(plan.method(name, "comparison")[0])
+        missing = missing_packages(plan.method(name)[0])
         if experiment.optional and missing:
             cause = f"for want of {', '.join(missing)}. docs/methods.md says what to install."
             print(f"warning: {name} is left out, {cause}", file=sys.stderr)
@@ -48,7 +48,7 @@ def _splits(plan: Plan, experiment: Comparison, task: str) -> str:
 
 def _job(plan: Plan, experiment: Comparison, splits: str, name: str) -> str:
     """Return the path of the method's results on these splits."""
-    method, address = plan.method(name, "comparison")
+    method, address = plan.method(name)
     settings = {
         **address,
         "inputs": plan.needed_files(method, splits, experiment.vectors),

@@ -16,6 +16,7 @@ from termwise.datasets.catalog import (
 )
 from termwise.experiments.config.experiments import Comparison, Experiment, Knn, Linear, Search
 from termwise.experiments.config.study import Study
+from termwise.methods.former_names import refuse_former_name
 from termwise.methods.knn import Knn as KnnMethod
 from termwise.methods.loading import with_settings
 from termwise.methods.registry import METHODS, resolve
@@ -108,8 +109,9 @@ def _check_data(
 
 def _check_method(study: Study, experiment: Experiment, name: str) -> None:
     variant = study.variants.get(name)
-    kind = type(experiment).__name__.lower()
-    method = resolve(variant.of if variant else name, kind, study.code_folder)
+    if not variant:
+        refuse_former_name(name, type(experiment).__name__.lower())
+    method = resolve(variant.of if variant else name, study.code_folder)
     if isinstance(experiment, Knn):
         if not isinstance(method, KnnMethod):
             raise InputError(f"{name} is no kNN method; list it under `linear` or `comparison`")

@@ -93,7 +93,7 @@ class Knn(Entry):
     slice: Name | None = None
     protocol: Protocol = "fair"
     tasks: Distinct[str]
-    methods: Distinct[str] = ["bow", "identity", "bm25"]
+    methods: Distinct[str] = ["cosine_counts", "identity", "bm25"]
     split: Literal["stratified", "paper"] = "stratified"
     splits: Count = 3
     deduplicate: bool = False
@@ -123,7 +123,7 @@ class Search(Entry):
 
     name: Name = "search"
     tasks: Distinct[str]
-    methods: Distinct[str] = ["soft_bm25", "bm25", "bm25_rm3", "tfidf", "lsa"]
+    methods: Distinct[str] = ["soft_bm25", "bm25_stems", "bm25_rm3", "tfidf", "lsa_stems"]
     tune_on: ListOf[str] = []
     development: bool = False
     vectors: str | None = None

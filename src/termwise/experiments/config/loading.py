@@ -27,7 +27,8 @@ def load_study(config: Mapping[str, object], study_files: Sequence[str | Path] =
     if "contest" in config:
         raise InputError(
             f"{source}: contest: write `comparison` instead, with `folds: 10` and without "
-            "`development`. Its methods read raw text, as `termwise fit` does."
+            "`development`. Its methods read raw text, as `termwise fit` does. For its bow, lsa "
+            "and elsa, write bow_tfidf, lsa_tfidf and elsa_tfidf."
         )
     if not any(kind in config for kind in EXPERIMENT_KINDS):
         config = {**yaml.safe_load((workflow_root() / "config.yaml").read_bytes()), **config}

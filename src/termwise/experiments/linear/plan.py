@@ -66,7 +66,7 @@ def _splits(plan: Plan, experiment: Linear, task: str) -> str:
 def _jobs(plan: Plan, experiment: Linear, task: str) -> Iterator[tuple[str, str, str]]:
     """Each job's method, rule and key."""
     for name in experiment.methods:
-        method, address = plan.method(name, "linear")
+        method, address = plan.method(name)
         for arguments in method.jobs_in(dict(experiment)):
             grid = {"grid": arguments.pop("grid")} if "grid" in arguments else {}
             dims = sorted({str(s["dim"]) for s in grid.get("grid", []) if "dim" in s})

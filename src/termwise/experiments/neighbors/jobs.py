@@ -20,7 +20,7 @@ def role_of(retriever: Any) -> str | None:
 
 
 def retriever_of(plan: Plan, name: str) -> tuple[Any, dict[str, Any]]:
-    method, address = plan.method(name, "knn")
+    method, address = plan.method(name)
     return method.retriever, address  # type: ignore[attr-defined]
 
 

@@ -51,7 +51,7 @@ def document_maps(
     S = restrict(Matrices(neighbors, task.vocabulary.idf).build(setting), task.ids)
     summed = unit_rows(X @ unit_rows(vectors))
     panels = {
-        "scm": summed @ summed.T,
+        "scm_dense": summed @ summed.T,
         "scm_quant_ortho": soft_cosine(X, X, S),
         "identity": soft_cosine(X, X, sparse.eye_array(X.shape[1])),
     }

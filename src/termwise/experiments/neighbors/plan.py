@@ -20,8 +20,8 @@ WORD_SLICE = "embeddings"
 
 _WORD_ANALYSES = ("words", "cholesky", "scaling", "word_maps")
 _METHODS_NEEDED = {
-    "all_pairs": ("wmd",),
-    "document_maps": ("scm", "scm_quant_ortho"),
+    "all_pairs": ("wmd_counts",),
+    "document_maps": ("scm_dense", "scm_quant_ortho"),
     "scaling": ("scm_ortho",),
     "word_maps": ("scm_ortho",),
 }

@@ -34,7 +34,7 @@ def add_search_jobs(plan: Plan) -> None:
 def _search(plan: Plan, experiment: Search, task: str, name: str) -> str:
     """Its files' path, without the suffix."""
     tuning = {}
-    if len(plan.method(name, "search")[0].retriever.grid) > 1:  # type: ignore[attr-defined]
+    if len(plan.method(name)[0].retriever.grid) > 1:  # type: ignore[attr-defined]
         tuning = {
             f"tuning_{at}": f"{CACHE}/tune_search/{_job(plan, experiment, own, name, {})}.json.gz"
             for at, own in enumerate(experiment.tune_on)
@@ -44,7 +44,7 @@ def _search(plan: Plan, experiment: Search, task: str, name: str) -> str:
 
 def _job(plan: Plan, experiment: Search, task: str, name: str, tuning: Mapping[str, str]) -> str:
     dataset, part = search_tasks_of(plan.datasets)[task]
-    (method, address), key = plan.method(name, "search"), plan.dataset_key(dataset)
+    (method, address), key = plan.method(name), plan.dataset_key(dataset)
     inputs = {"collection": f"{CACHE}/collections/{key}.npz", **tuning}
     if method.needs.vectors != "none" and experiment.vectors:
         inputs["vectors"] = plan.vectors(experiment.vectors)

@@ -26,7 +26,7 @@ class F1Standings:
         self._fixed |= {data["name"] for data in summary.config["datasets"] if "test" in data}
         self._scores = summary.scores(experiment=names, metric="macro_f1")
         self._answers = summary.rows("predictions", experiment=names)
-        self.methods = in_order(set(self._scores["method"]), "comparison")
+        self.methods = in_order(set(self._scores["method"]))
         self.tasks = list(dict.fromkeys(self._scores["task"]))
 
     def score(self, method: str, groups: Sequence[Group]) -> float:

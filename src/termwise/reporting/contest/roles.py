@@ -2,33 +2,29 @@
 
 from collections.abc import Sequence
 
-from termwise.methods.registry import registered_name
 from termwise.reporting.labels import declared
 
 PRETRAINING = ("nothing", "word vectors", "transformer")
 
 
 def family(name: str) -> str:
-    return declared(name, "contest").info.family
+    return declared(name).info.family
 
 
 def is_main(name: str) -> bool:
     """Whether the method belongs in the main table and the plot."""
-    return not declared(name, "contest").info.minor
+    return not declared(name).info.minor
 
 
 def pretraining(name: str) -> str:
-    needs = declared(name, "contest").needs
+    needs = declared(name).needs
     return PRETRAINING[2 if needs.encoder else needs.vectors == "required"]
 
 
 def with_bases(names: Sequence[str], of_family: str) -> list[tuple[str, str]]:
     """Each method of the family, and the one of `names` that it is measured against."""
-    named = {registered_name(name, "contest"): name for name in names}
-    bases = {name: declared(name, "contest").info.base for name in names}
-    return [
-        (n, named[base]) for n, base in bases.items() if base in named and family(n) == of_family
-    ]
+    bases = {name: declared(name).info.base for name in names}
+    return [(n, base) for n, base in bases.items() if base in names and family(n) == of_family]
 
 
 def against_peers(names: Sequence[str]) -> list[tuple[str, str]]:

@@ -38,7 +38,7 @@ class Standings:
             key: 100 * rows.sort_values("seed")["value"].to_numpy(float)
             for key, rows in scores.groupby(["method", "task"])
         }
-        self.methods = in_order(set(scores["method"]), "contest")
+        self.methods = in_order(set(scores["method"]))
 
     def ran(self, method: str, tasks: Sequence[str]) -> bool:
         return all((method, task) in self._points for task in tasks)

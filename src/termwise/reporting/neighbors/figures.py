@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from termwise.reporting.labels import knn_label
+from termwise.reporting.labels import label
 from termwise.reporting.neighbors.tables import errors, stand_in_note
 from termwise.reporting.section import Plot
 from termwise.reporting.style import COLOURS, new_figure
@@ -33,7 +33,7 @@ def error_panels(data: pd.DataFrame) -> tuple[Any, dict[str, Any]]:
         places = pd.Index(methods).get_indexer(own["method"])
         axes.errorbar(own["error_pct"], places, xerr=margins, fmt="o", ms=4, color=COLOURS[0])
         axes.set(title=task, xlabel="test error, %", ylim=(len(methods) - 0.5, -0.5))
-        axes.set_yticks(range(len(methods)), [knn_label(name) for name in methods])
+        axes.set_yticks(range(len(methods)), [label(name) for name in methods])
         axes.grid(axis="y", color="0.92")
     for axes in panels[len(tasks) :]:
         axes.set_axis_off()

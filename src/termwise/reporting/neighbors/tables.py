@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from termwise.reporting.labels import knn_label
+from termwise.reporting.labels import label
 from termwise.reporting.neighbors.runs import (
     error_difference,
     error_of,
@@ -76,7 +76,7 @@ def labelled(frame: pd.DataFrame) -> pd.DataFrame:
     if "experiment" in frame and frame["experiment"].nunique() == 1:
         frame = frame.drop(columns="experiment")
     if "method" in frame:
-        frame = frame.assign(method=[knn_label(name) for name in frame["method"]])
+        frame = frame.assign(method=[label(name) for name in frame["method"]])
     return frame
 
 

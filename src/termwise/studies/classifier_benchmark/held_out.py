@@ -28,7 +28,7 @@ def _lead(
 ) -> Finding:
     standings = F1Standings(summary, few)
     groups = [tasks for tasks in sets.values() if tasks[0] not in summary.left_out]
-    gaps = {label(peer, "comparison"): standings.gap(method, peer, groups) for peer in peers}
+    gaps = {label(peer): standings.gap(method, peer, groups) for peer in peers}
     smallest = least(gaps)
     detail = f"The estimate {'meets' if smallest.value >= margin else 'misses'} the goal."
     detail += f" The lead over each peer: {listing(gaps)}." * (len(peers) > 1)

@@ -67,7 +67,7 @@ def leads(summary: Summary) -> Table:
     for few in (False, True):
         with suppress(NoResults):
             standings = F1Standings(summary, few)
-            ours = [m for m in standings.methods if declared(m, "comparison").info.family]
+            ours = [m for m in standings.methods if declared(m).info.family]
             for method, peer in product(ours, [m for m in standings.methods if m not in ours]):
                 names = {"labels": "few" if few else "all", "method": method, "minus": peer}
                 cells.append(names | {"method": _label(method), "minus": _label(peer)})
@@ -145,4 +145,4 @@ def settings_at_edges(summary: Summary) -> Table:
 
 
 def _label(method: str) -> str:
-    return label(method, "comparison")
+    return label(method)

@@ -7,24 +7,18 @@ from termwise.reporting.contest import costs, roles
 from termwise.reporting.contest.standings import listed
 from termwise.reporting.labels import declared, in_order
 from termwise.reporting.section import Section
-from termwise.reporting.verdicts import verdict_section
 from termwise.studies.classifier_benchmark import tables
-from termwise.studies.classifier_benchmark.goals import GOALS, OPENING
 
 _CONTEST = "In a contest, each method tunes itself on validation data, and is tested once per fold."
 
 
 def contest_sections(config: Mapping[str, Any]) -> list[Section]:
-    methods, is_study = listed(config, "methods"), config["reproduces"] == "beyond"
-    peers = [
-        declared(m, "contest").info for m in in_order({*methods}, "contest") if not roles.family(m)
-    ]
+    methods = listed(config, "methods")
+    peers = [declared(m).info for m in in_order({*methods}) if not roles.family(m)]
     has_relatives = any(roles.family(m) == "latent" and not roles.is_main(m) for m in methods)
     wanted = {
         "contest_accuracy": (tables.accuracy, True),
-        "against_peers": (tables.against_peers, is_study or roles.against_peers(methods)),
-        "published_nbsvm": (tables.published_nbsvm, is_study),
-        "ablations": (tables.ablations, roles.with_bases(methods, "wordsum")),
+        "against_peers": (tables.against_peers, roles.against_peers(methods)),
         "latent_accuracy": (tables.latent_accuracy, has_relatives),
         "latent_gains": (tables.latent_gains, roles.with_bases(methods, "latent")),
     }
@@ -47,5 +41,4 @@ def contest_sections(config: Mapping[str, Any]) -> list[Section]:
     plot = Section(
         "Accuracy and time", figures={"accuracy_against_time": costs.accuracy_against_time}
     )
-    goals = [verdict_section(GOALS, OPENING, [goal.id for goal in GOALS])] if is_study else []
-    return [*goals, plot, results, cost]
+    return [plot, results, cost]

@@ -11,7 +11,6 @@ from termwise.reporting.contest.standings import DEVELOPMENT, HELD_OUT, Standing
 from termwise.reporting.labels import label
 from termwise.reporting.section import Table
 from termwise.reporting.summary import NoResults, Summary
-from termwise.studies.published import published
 
 Pair = tuple[str, str]
 
@@ -49,37 +48,10 @@ def against_peers(summary: Summary) -> Table:
     return _differences("wordsum minus each peer", standings, pairs, _PAIRED, by_task=True)
 
 
-def ablations(summary: Summary) -> Table:
-    note = (
-        "A part helps if the variant without it is below 0, and an added idea if its variant is "
-        "above 0; an interval around 0 leaves that open. These test scores chose nothing: parts "
-        f"were kept or dropped before the run. {_PAIRED}"
-    )
-    standings = Standings(summary)
-    pairs = roles.with_bases(standings.methods, "wordsum")
-    return _differences("What each part earns", standings, pairs, note)
-
-
 def latent_gains(summary: Summary) -> Table:
     title = "The thesis's relatives and future work, each minus its base"
     standings = Standings(summary)
     return _differences(title, standings, roles.with_bases(standings.methods, "latent"), _PAIRED)
-
-
-def published_nbsvm(summary: Summary) -> Table:
-    standings, theirs = Standings(summary), published("nbsvm").set_index("task")["accuracy"]
-    rows = {"NBSVM, published": list(theirs)}
-    for method in ("nbsvm", "wordsum", "wordsum_vectors"):
-        if standings.ran(method, list(theirs.index)):
-            name = f"{label(method)}, our run"
-            rows[name] = [standings.accuracy(method, [task]) for task in theirs.index]
-    data = pd.DataFrame.from_dict(rows, "index", columns=theirs.index).rename_axis("method")
-    note = (
-        "Percent. The first row is from S. Wang and C. Manning, Baselines and bigrams, 2012. They "
-        "drew other folds, tokenized in their own way, and fixed C = 1 and beta = 0.25."
-    )
-    cells = data.map(_number).reset_index()
-    return Table("Beside NBSVM's published accuracy", cells, note, data.reset_index())
 
 
 def _columns(standings: Standings) -> dict[str, list[str]]:

@@ -8,7 +8,6 @@ from math import nan, tanh
 import numpy as np
 import pandas as pd
 
-from termwise.methods.registry import registered_name
 from termwise.reporting.claims import MAIN, NEGLIGIBLE, OURS, REMARK, Claim, Finding, least, listing
 from termwise.reporting.search import GIVEN, by_query, gap, search_label
 from termwise.reporting.summary import NoResults, Summary
@@ -31,8 +30,8 @@ def _each(
 
 
 def _lsa_is_no_help(summary: Summary) -> Finding:
-    mean = gap(summary, "lsa", "tfidf", AD_HOC, "ndcg_10")
-    each = _each(summary, "lsa", "tfidf", AD_HOC, "ndcg_10")
+    mean = gap(summary, "lsa_stems", "tfidf", AD_HOC, "ndcg_10")
+    each = _each(summary, "lsa_stems", "tfidf", AD_HOC, "ndcg_10")
     nowhere = every(*(below(own, NEGLIGIBLE) for own in each.values()))
     evidence = Evidence(nowhere.supports, every(*map(above, each.values())).supports)
     return Finding(nan, False, mean.estimate(), evidence, f"By collection: {listing(each, 1)}.")
@@ -40,8 +39,16 @@ def _lsa_is_no_help(summary: Summary) -> Finding:
 
 def _best_on_questions(summary: Summary) -> Finding:
     leads = {
-        search_label(peer): gap(summary, "scm", peer, ["SEMEVAL-2017"], "map")
-        for peer in (GIVEN, "tfidf", "bm25", "bm25_rm3", "lsa", "wmd", "mean_vector_cosine")
+        search_label(peer): gap(summary, "scm_stems", peer, ["SEMEVAL-2017"], "map")
+        for peer in (
+            GIVEN,
+            "tfidf",
+            "bm25_stems",
+            "bm25_rm3",
+            "lsa_stems",
+            "wmd_stems",
+            "mean_vector_cosine",
+        )
     }
     evidence = support_only(every(*map(above, leads.values())))
     detail = (
@@ -52,9 +59,11 @@ def _best_on_questions(summary: Summary) -> Finding:
 
 
 def _sparse_helps(summary: Summary) -> Finding:
-    mean = gap(summary, "scm", "scm_dense", QUESTIONS, "map")
-    plain = gap(summary, "scm", "tfidf", QUESTIONS, "map")
-    detail = f"By year: {listing(_each(summary, 'scm', 'scm_dense', QUESTIONS, 'map'), 1)}. "
+    mean = gap(summary, "scm_stems", "scm_stems_dense", QUESTIONS, "map")
+    plain = gap(summary, "scm_stems", "tfidf", QUESTIONS, "map")
+    detail = (
+        f"By year: {listing(_each(summary, 'scm_stems', 'scm_stems_dense', QUESTIONS, 'map'), 1)}. "
+    )
     detail += f"Its lead over the plain cosine is {plain.text(1)}."
     return Finding(nan, False, mean.estimate(), support_only(above(mean)), detail)
 
@@ -68,11 +77,11 @@ def both_orders(summary: Summary) -> pd.DataFrame:
     searched = dict.fromkeys(summary.rows("searches", task=AD_HOC)["method"])
     rows = {
         name: (
-            accuracy[own],
+            accuracy[name],
             np.mean([by_query(summary, name, t, "ndcg_10").mean() for t in AD_HOC]),
         )
         for name in searched
-        if (own := registered_name(name, "search")) in accuracy
+        if name in accuracy
     }
     if len(rows) < _FEWEST_METHODS:
         raise NoResults("too few methods")
@@ -91,13 +100,13 @@ def _orders_agree(summary: Summary) -> Finding:
 
 
 def _leads_bm25(summary: Summary) -> Finding:
-    mean = gap(summary, DEFAULT, "bm25", AD_HOC, "ndcg_10")
+    mean = gap(summary, DEFAULT, "bm25_stems", AD_HOC, "ndcg_10")
     detail = f"The estimate {'meets' if mean.value >= LEAD else 'misses'} the goal."
     return Finding(nan, False, mean.estimate(), above(mean, LEAD), detail)
 
 
 def _never_behind(summary: Summary) -> Finding:
-    each = _each(summary, DEFAULT, "bm25", AD_HOC, "ndcg_10")
+    each = _each(summary, DEFAULT, "bm25_stems", AD_HOC, "ndcg_10")
     detail = (
         f"The estimates {'meet' if least(each).value >= 0 else 'miss'} the goal: "
         f"{listing(each, 1)}."

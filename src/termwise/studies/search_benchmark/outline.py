@@ -25,11 +25,16 @@ from termwise.studies.search_benchmark.claims import (
 _DEVELOPMENT = ("CRANFIELD", "SCIFACT-train", "NFCORPUS-dev", "SEMEVAL-dev")
 _CLAIM = {claim.id: claim for claim in CLAIMS}
 # A published system, and our method that is most like it.
-_OURS = {"BM25 (Pyserini)": "bm25", "BM25 (bm25s)": "bm25", "MiniLM": "minilm", GIVEN: GIVEN}
+_OURS = {
+    "BM25 (Pyserini)": "bm25_stems",
+    "BM25 (bm25s)": "bm25_stems",
+    "MiniLM": "minilm_cosine",
+    GIVEN: GIVEN,
+}
 _OURS |= {
     "gensim cosine": "tfidf",
-    "gensim soft cosine": "scm",
-    "SimBow": "scm",
+    "gensim soft cosine": "scm_stems",
+    "SimBow": "scm_stems",
     "TF-KLD": "TF-KLD",
 }
 _OURS |= {"SPLADE++": DEFAULT, "UH-PRHLT": DEFAULT}
@@ -55,7 +60,7 @@ def _peers(summary: Summary) -> str:
     ours = (_ours(summary, DEFAULT, task, "ndcg_10") for task in splade["task"])
     return (
         f"It is {_against(summary, DEFAULT, 'bm25_rm3')} BM25 with relevance feedback, and "
-        f"{_against(summary, DEFAULT, 'minilm')} the transformer MiniLM. On SciFact and "
+        f"{_against(summary, DEFAULT, 'minilm_cosine')} the transformer MiniLM. On SciFact and "
         "NFCorpus it "
         f"scores {' and '.join(f'{own:.1f}' for own in ours)}, where the neural SPLADE++ has a "
         f"published {' and '.join(f'{own:.1f}' for own in splade['percent'])}."
@@ -64,8 +69,8 @@ def _peers(summary: Summary) -> str:
 
 def _soft_cosine(summary: Summary) -> str:
     return (
-        f"There, the soft cosine is {_against(summary, 'scm', 'tfidf')} the plain cosine, and "
-        f"{_against(summary, 'scm', 'bm25')} BM25."
+        f"There, the soft cosine is {_against(summary, 'scm_stems', 'tfidf')} the plain cosine, "
+        f"and {_against(summary, 'scm_stems', 'bm25_stems')} BM25."
     )
 
 
@@ -73,7 +78,8 @@ def _questions(summary: Summary) -> str:
     return (
         "On SemEval's forum questions, the soft cosine with a sparse matrix is "
         f"{in_words(found(_CLAIM['R3'], summary).fair, 1)} the dense one, and "
-        f"{in_words(gap(summary, 'scm', GIVEN, QUESTIONS, 'map').estimate(), 1)} the search engine."
+        f"{in_words(gap(summary, 'scm_stems', GIVEN, QUESTIONS, 'map').estimate(), 1)} "
+        "the search engine."
     )
 
 

@@ -68,9 +68,9 @@ def _similarities_matter(summary: Summary) -> Finding:
 def _helps_dense_only(summary: Summary) -> Finding:
     dense = over_runs(summary, [PLAIN, (PAPER, "scm_quant")], np.subtract)
     sparse = over_runs(summary, [(NARROW, "scm_ortho"), _SMALL_GRID], np.subtract)
-    wmd = first_run(summary, [(PAPER, "wmd"), (PAPER, "wmd_quant")], np.subtract)
+    wmd = first_run(summary, [(PAPER, "wmd_counts"), (PAPER, "wmd_quant")], np.subtract)
     equal = {
-        label: first_run(summary, [(name, "scm"), (name, "scm_quant")], np.subtract)
+        label: first_run(summary, [(name, "scm_dense"), (name, "scm_quant")], np.subtract)
         for label, name in (("at 200", NARROW), ("at 1,000", WIDE))
     }
     detail = (

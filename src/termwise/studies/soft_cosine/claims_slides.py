@@ -48,7 +48,7 @@ def _cuts_error(summary: Summary) -> Finding:
 
 
 def _beats_wmd(summary: Summary) -> Finding:
-    original = first_run(summary, [(PAPER, "wmd"), REGULARIZED], np.subtract)
+    original = first_run(summary, [(PAPER, "wmd_counts"), REGULARIZED], np.subtract)
     fair, tuned = (over_runs(summary, [TFIDF_WMD, a], np.subtract) for a in (UNTUNED, REGULARIZED))
     tests = against_wmd(summary).query("not scm_tuned and significant")
     wins = tests["scm_error_pct"] < tests["wmd_error_pct"]
@@ -83,7 +83,11 @@ def _faster(summary: Summary) -> Finding:
     evidence = above(_log_speed_up(summary, PYEMD), np.log(_SPEED_RATIO))
     seconds = test_seconds(summary)[1].sum()
     original = seconds[PYEMD] / seconds[REGULARIZED[1]]
-    peers = {PYEMD: "PyEMD", ALL_PAIRS: "our solver on every pair", "wmd": "our pruned search"}
+    peers = {
+        PYEMD: "PyEMD",
+        ALL_PAIRS: "our solver on every pair",
+        "wmd_counts": "our pruned search",
+    }
     without, including = (
         "; ".join(
             f"{name} {speed_up(summary, peer, scm).value:,.0f}" for peer, name in peers.items()

@@ -31,7 +31,7 @@ Arm = tuple[str, str]
 
 PAPER, REPEATED = "paper", "repeated"
 NARROW, WIDE = "dimensions-200", "dimensions-1000"
-PLAIN = (PAPER, "scm")
+PLAIN = (PAPER, "scm_dense")
 REGULARIZED = (PAPER, "scm_quant_ortho")
 IDENTITY = (PAPER, "identity")
 UNTUNED = ("equal-budget", "scm_quant_ortho")
@@ -145,7 +145,7 @@ def significance(summary: Summary, tasks: Sequence[str]) -> pd.DataFrame:
 
 def against_wmd(summary: Summary) -> pd.DataFrame:
     """Regularized SCM against each WMD, on the documents that WMD classified."""
-    pairs = [((PAPER, name), REGULARIZED) for name in ("wmd", "wmd_quant")]
+    pairs = [((PAPER, name), REGULARIZED) for name in ("wmd_counts", "wmd_quant")]
     pairs.append((TFIDF_WMD, UNTUNED))
     rows = [
         {

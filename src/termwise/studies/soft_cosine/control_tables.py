@@ -44,8 +44,8 @@ _FACTORS = {
     "o = 4, not 2": ("exponent", (4, 2)),
 }
 _BIT_PAIRS = (
-    ("dense SCM", "trained", "scm", "scm_quant"),
-    ("dense SCM", "signs", "scm", "scm_signs"),
+    ("dense SCM", "trained", "scm_dense", "scm_quant"),
+    ("dense SCM", "signs", "scm_dense", "scm_signs"),
     ("sparse SCM", "trained", "scm_ortho", "scm_quant_ortho"),
     ("sparse SCM", "signs", "scm_ortho", "scm_signs_ortho"),
 )

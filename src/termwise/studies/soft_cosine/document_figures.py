@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from termwise.reporting.labels import knn_label
+from termwise.reporting.labels import label
 from termwise.reporting.neighbors.runs import Run, tasks_run
 from termwise.reporting.neighbors.tables import stand_in_note
 from termwise.reporting.section import Plot
@@ -35,7 +35,7 @@ def confusion(summary: Summary, task: str) -> Plot:
         image = axes.imshow(shares, vmin=0, vmax=1, aspect="auto", interpolation="none")
         axes.set_xticks(places, run.classes, rotation=90, fontsize=8.5)
         axes.set_yticks(places, run.classes, fontsize=8.5)
-        title = f"{knn_label(arm[1])}\nerror {100 * run.wrong.mean():.1f}%"
+        title = f"{label(arm[1])}\nerror {100 * run.wrong.mean():.1f}%"
         if (task, arm[1]) in theirs:
             title += f", published {theirs[task, arm[1]]:.1f}%"
         axes.set(title=title, ylabel="true class")
@@ -58,11 +58,11 @@ def document_maps(summary: Summary, dimensions: int) -> Plot:
     cases = [(task, method) for task in tasks for _, method in arms]
     for axes, (task, method) in zip(panels, cases, strict=True):
         points = summary.rows("document_maps", experiment=PAPER, task=task, method=method)
-        for label, own in points.groupby("class_index"):
-            turn, colour = divmod(int(label), len(COLOURS))
+        for class_index, own in points.groupby("class_index"):
+            turn, colour = divmod(int(class_index), len(COLOURS))
             style = {"color": COLOURS[colour], "marker": MARKERS[turn % len(MARKERS)]}
             axes.scatter(*own[coordinates].T.to_numpy(), s=4, lw=0, rasterized=True, **style)
-        axes.set_title(f"{task}\n{knn_label(method).split(' (')[0]}", fontsize=8.5)
+        axes.set_title(f"{task}\n{label(method).split(' (')[0]}", fontsize=8.5)
         if dimensions == 3:
             axes.set(xticks=[], yticks=[], zticks=[])
         else:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from termwise.reporting.labels import knn_label
+from termwise.reporting.labels import label
 from termwise.reporting.neighbors.figures import error_panels
 from termwise.reporting.neighbors.tables import sample_note, stand_in_note
 from termwise.reporting.section import Plot
@@ -39,10 +39,10 @@ def against_published(summary: Summary) -> Plot:
         style = {"marker": markers[row.method], "color": colours[row.task], "alpha": 0.85}
         axes.plot(row.published_pct, row.error_pct, **style)
     for task, colour in colours.items():
-        label = f"{task} (stand-in)" if task in summary.stand_ins() else task
-        axes.plot([], [], linewidth=6, color=colour, label=label)
+        name = f"{task} (stand-in)" if task in summary.stand_ins() else task
+        axes.plot([], [], linewidth=6, color=colour, label=name)
     for method, marker in markers.items():
-        axes.plot([], [], marker, color=GREY, label=knn_label(method))
+        axes.plot([], [], marker, color=GREY, label=label(method))
     axes.set(xlabel="published test error, %", ylabel="our test error, %", aspect="equal")
     axes.set(xlim=(0, top), ylim=(0, top))
     figure.legend(loc="outside lower center", ncols=2)
@@ -79,7 +79,7 @@ def _intervals(axes: Any, data: pd.DataFrame, column: str) -> None:
 
 def relative_error(summary: Summary) -> Plot:
     data = relative_errors(summary)
-    figure, axes, places = _rows([knn_label(name) for name in data["method"]])
+    figure, axes, places = _rows([label(name) for name in data["method"]])
     _intervals(axes, data, "pct_of_bow")
     axes.plot(data["published"], places, **_THEIRS)
     axes.set(xlabel="mean error, % of BoW's", xlim=(0, None))

@@ -78,7 +78,10 @@ def opening(claims: Mapping[str, Claim]) -> Opening:
     def speed(summary: Summary) -> str:
         found(claims["S3"], summary)
         (pyemd, every_pair, pruned), counted = (
-            [_rounded(speed_up(summary, peer, scm).value) for peer in (PYEMD, ALL_PAIRS, "wmd")]
+            [
+                _rounded(speed_up(summary, peer, scm).value)
+                for peer in (PYEMD, ALL_PAIRS, "wmd_counts")
+            ]
             for scm in (REGULARIZED[1], WITH_BUILDING)
         )
         return (

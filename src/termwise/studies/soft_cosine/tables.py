@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from termwise.reporting.labels import knn_label
+from termwise.reporting.labels import label
 from termwise.reporting.neighbors.runs import tasks_run
 from termwise.reporting.neighbors.tables import (
     by_task,
@@ -64,7 +64,7 @@ def relative_errors(summary: Summary) -> pd.DataFrame:
     theirs = published("soft_cosine_relative_error").set_index("method")["pct_of_bow"]
     rows = []
     for method in (*PAPER_METHODS, "identity", "bm25"):
-        both = paired(summary, [(PAPER, method), (PAPER, "bow")])
+        both = paired(summary, [(PAPER, method), (PAPER, "cosine_counts")])
         ratio = paired_bootstrap(both, lambda own, bow: 100 * own / bow)
         rows.append(
             {
@@ -96,7 +96,7 @@ def relative_error(summary: Summary) -> Table:
 
 def speeds_beside_published(summary: Summary) -> pd.DataFrame:
     theirs = published("soft_cosine_speed").set_index("method")["pairs_per_second_per_core"]
-    theirs = theirs.rename({"wmd": PYEMD}).drop("wmd_quant")
+    theirs = theirs.rename({"wmd_counts": PYEMD}).drop("wmd_quant")
     data = pd.DataFrame({"ours": speeds(summary)}).rename_axis("method")
     return data.join(theirs.rename("published")).reset_index()
 
@@ -142,13 +142,13 @@ def parameter_counts(summary: Summary) -> Table:
     theirs, sparse = published("soft_cosine_parameter_counts"), optima(summary)
     every = summary.scores(experiment=PAPER, method=PAPER_METHODS)
     rows = []
-    for name, label in _COUNTED.items():
+    for name, parameter in _COUNTED.items():
         ours = (every if name == "k" else sparse)[_OUR_NAMES.get(name, name)].astype(float)
         counts = theirs[theirs["parameter"] == name].set_index("value")
         for value in sorted({*ours, *counts.index}):
             rows.append(
                 {
-                    "parameter": label,
+                    "parameter": parameter,
                     "value": f"{value:g}",
                     "ours": f"{(ours == value).sum()} of {len(ours)}",
                     "published": f"{counts['count'].get(value, 0)} of {counts['out_of'].iloc[0]}",
@@ -180,7 +180,7 @@ def dataset_sizes(summary: Summary) -> Table:
 def significance(summary: Summary) -> Table:
     data = comparisons.significance(summary, tasks_run(summary, PAPER))
     rows = data.assign(
-        pair=[f"{knn_label(r.first)} − {knn_label(r.second)}" for r in data.itertuples()],
+        pair=[f"{label(r.first)} − {label(r.second)}" for r in data.itertuples()],
         text=[
             f"{r.error_difference_pct:+.1f} "
             + "T" * r.paper_significant
