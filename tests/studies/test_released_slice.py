@@ -27,4 +27,3 @@ def test_a_slice_of_the_deleted_study_redraws_under_todays_names(tmp_path):
     accuracy = scores.set_index("method")["value"]
     assert accuracy[["wordsum_first", "bow_tfidf"]].tolist() == [0.914, 0.884]
     assert not {"wordsum", "bow"} & set(accuracy.index)
-    assert "91.4" in (tmp_path / "report.html").read_text(encoding="utf-8")

@@ -55,7 +55,7 @@ def left_out(summary: Summary) -> list[str]:
             f"{method} skipped {task} (seeds {', '.join(map(str, own))}): {reason}"
             for (method, task, reason), own in seeds.items()
         ]
-    optional = (e["methods"] for e in summary.config.get("contest", []) if e["optional"])
+    optional = (e.methods for e in summary.study.comparison if e.optional)
     absent = dict.fromkeys(name for names in optional for name in names if name not in ran)
     return skipped + [f"{label(name)} is optional, and this run left it out." for name in absent]
 

@@ -10,7 +10,6 @@ from termwise.reporting.neighbors.outline import knn_section
 from termwise.reporting.search import search_section
 from termwise.reporting.section import Section
 from termwise.studies.classifier_benchmark.held_out import few_labels_section, held_out_sections
-from termwise.studies.classifier_benchmark.outline import contest_sections
 from termwise.studies.elsa_thesis.outline import thesis_sections
 from termwise.studies.search_benchmark.outline import search_study_sections
 from termwise.studies.soft_cosine.outline import paper_sections
@@ -26,8 +25,6 @@ def sections_of(config: Mapping[str, Any]) -> list[Section]:
         return [*search_study_sections(), data_section()]
     if config.get("search"):
         sections.append(search_section(config))
-    if config.get("contest"):
-        sections += contest_sections(config)
     if config["reproduces"] == "classifier":
         return [*sections, *held_out_sections(), data_section()]
     if any("per_class" in experiment for experiment in config.get("comparison", ())):
@@ -41,7 +38,7 @@ def sections_of(config: Mapping[str, Any]) -> list[Section]:
     if config["knn"]:
         sections.append(knn_section(config, leading=config["reproduces"] != "soft-cosine"))
     # Results without this key have no F1.
-    if "metric" in config and any(config.get(kind) for kind in ("linear", "knn", "contest")):
+    if "metric" in config and any(config.get(kind) for kind in ("linear", "knn")):
         headline = "macro_f1" if config["metric"] == "macro_f1" else None
         sections.append(Section("Macro F1", {"macro_f1": macro_f1}, headline=headline))
     return [*sections, data_section()]
