@@ -57,7 +57,8 @@ def test_the_scores_are_scikit_learns(test_rows, capsys):
     _, texts, labels = test_rows
     found = json.loads(run(capsys, "evaluate", "model.zip", "test.csv", "--json").out)
     model = load_model("model.zip")
-    predicted, sure = model.predict(texts).tolist(), model.predict_proba(texts).max(axis=1)
+    shares = model.predict_proba(texts)
+    predicted, sure = model.classes_[shares.argmax(axis=1)].tolist(), shares.max(axis=1)
     expected = metrics.classification_report(labels, predicted, output_dict=True, zero_division=0)
     assert found["accuracy"] == pytest.approx(expected["accuracy"])
     assert found["macro_f1"] == pytest.approx(expected["macro avg"]["f1-score"])
@@ -79,7 +80,8 @@ def test_the_scores_are_scikit_learns(test_rows, capsys):
 def test_a_few_right_rows_claim_no_certainty(test_rows, capsys):
     texts = test_rows[1][:12]
     with Path("right.csv").open("w", newline="") as file:
-        rows = zip(texts, load_model("model.zip").predict(texts), strict=True)
+        model = load_model("model.zip")
+        rows = zip(texts, model.classes_[model.predict_proba(texts).argmax(axis=1)], strict=True)
         csv.writer(file).writerows([("text", "label"), *rows])
     found = json.loads(run(capsys, "evaluate", "model.zip", "right.csv", "--json").out)
     assert (found["macro_f1"], found["macro_f1_interval"]) == (1, None)

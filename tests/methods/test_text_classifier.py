@@ -7,7 +7,10 @@ import pytest
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import get_scorer
 from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.multiclass import OneVsRestClassifier
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
@@ -60,6 +63,37 @@ def test_it_works_in_scikit_learns_tools():
         clone(search.best_estimator_).predict(TEXTS)
 
 
+MARKS = (np.random.default_rng(0).random((120, 3)) < 0.4).astype(int)
+MARKED = [
+    " ".join([*np.array(["ox", "elk", "yak"])[row > 0], f"w{n % 17}"])
+    for n, row in enumerate(MARKS)
+]
+OF_SEVERAL = ["f1_micro", "f1_macro", "roc_auc", "average_precision"]
+
+
+@pytest.mark.parametrize(
+    ("y", "scorers"),
+    [
+        (MARKS, OF_SEVERAL),
+        (MARKS[:, :2] > 0, OF_SEVERAL),
+        (pd.DataFrame(MARKS[:, :2], columns=["ox", "elk"]), OF_SEVERAL),
+        (MARKS[:, 0], ["f1", "roc_auc", "average_precision"]),
+        (np.array([10, 2, 7])[MARKS.argmax(axis=1)], ["roc_auc_ovr", "top_k_accuracy"]),
+    ],
+)
+def test_it_answers_and_is_scored_as_one_vs_rest_is(y, scorers):
+    peer = OneVsRestClassifier(make_pipeline(CountVectorizer(), LogisticRegression(C=100)))
+    ours, peer = TextClassifier(test=False).fit(X=MARKED, y=y), peer.fit(X=MARKED, y=y)
+    np.testing.assert_array_equal(ours.classes_, peer.classes_)
+    np.testing.assert_array_equal(ours.predict(X=MARKED), peer.predict(X=MARKED))
+    assert ours.predict_proba(X=MARKED).shape == peer.predict_proba(X=MARKED).shape
+    signs = (model.decision_function(X=MARKED) > 0 for model in (ours, peer))
+    np.testing.assert_array_equal(*signs)
+    for scorer in map(get_scorer, ["accuracy", *scorers]):
+        assert scorer(ours, MARKED, y) == pytest.approx(scorer(peer, MARKED, y))
+    assert not hasattr(ours, "set_predict_request")  # the texts are no metadata
+
+
 def test_an_estimator_of_raw_text_is_tuned_but_not_saved(tmp_path):
     own = make_pipeline(CountVectorizer(), MultinomialNB())
     own.grid = {"multinomialnb__alpha": [1e9, 0.1], "countvectorizer__max_features": [1, None]}
@@ -97,6 +131,8 @@ def test_a_numpy_setting_is_saved(tmp_path):
         ({"method": "bow", "setting": {"c": 1}}, TEXTS, LABELS, "Did you mean 'C'"),
         ({"method": "mean_vectors"}, TEXTS, LABELS, "needs --vectors"),
         ({"metric": "f1"}, TEXTS, LABELS, "macro_f1"),
+        ({"precision": 95}, TEXTS, LABELS, "from 0 to 1"),
+        ({"precision": 0.9}, MARKED, MARKS, "one label a text"),
         ({}, TEXTS[1:], LABELS, "29 texts, but 30 labels"),
         ({}, ["a", None], [0, 1], "text 1 is None"),
         ({}, ["a", "b"], ["x", None], "label 1 is missing"),

@@ -20,6 +20,7 @@ def test_a_released_model_answers_as_it_did(name, tmp_path, capsys):
     model = load_model(path)
     np.testing.assert_allclose(model.predict_proba(TEXTS), released["probabilities"], atol=1e-6)
     assert model.explain(TEXTS) == released["words"]
+    assert list(model.predict(TEXTS)) == released["predictions"]
     model._until_compiled = 0
     np.testing.assert_allclose(model.predict_proba(TEXTS), released["probabilities"], atol=1e-6)
 

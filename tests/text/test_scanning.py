@@ -56,5 +56,5 @@ def test_compiled_prediction_is_the_plain_one(method, classes):
     plain = model._decide(new, explain=True, top=classes)
     model._until_compiled = 0
     compiled = model._decide(new, explain=False, top=classes)
-    assert model._compiled and (compiled.labels, compiled.unknown) == (plain.labels, plain.unknown)
+    assert model._compiled and (compiled.labels, compiled.known) == (plain.labels, plain.known)
     np.testing.assert_allclose(compiled.probabilities, plain.probabilities, atol=1e-12)

@@ -34,15 +34,6 @@ class Layout:
             *["file"] * self.files,
         ]
 
-    def labels(self, decisions: Decisions) -> list[Any]:
-        """None where the model is not sure enough."""
-        if self.several:
-            return decisions.labels
-        pairs = zip(decisions.labels, decisions.probabilities, strict=True)
-        return [
-            label if probability >= (self.threshold or 0) else None for label, probability in pairs
-        ]
-
     def as_csv(
         self, decisions: Decisions, kept: Mapping[str, Sequence[str]], files: Sequence[str]
     ) -> str:
@@ -53,7 +44,7 @@ class Layout:
                 [LABEL_JOINT.join(f"{p:.4f}" for p in own) for own in decisions.probabilities]
             )
         else:
-            columns.append([label or "" for label in self.labels(decisions)])
+            columns.append([label or "" for label in decisions.labels])
             columns.append([f"{p:.4f}" for p in decisions.probabilities])
         for rank in range(self.top):
             columns.append([own[rank][0] for own in decisions.top])
@@ -65,7 +56,7 @@ class Layout:
     def as_jsonl(
         self, decisions: Decisions, kept: Mapping[str, Sequence[str]], files: Sequence[str]
     ) -> str:
-        fields: dict[str, Any] = {**kept, "prediction": self.labels(decisions)}
+        fields: dict[str, Any] = {**kept, "prediction": decisions.labels}
         fields["probability"] = [
             [round(p, 4) for p in own] if self.several else round(own, 4)
             for own in decisions.probabilities

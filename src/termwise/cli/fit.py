@@ -63,8 +63,6 @@ def _method(given: Namespace) -> Method:
         )
     if given.multi_label and not method.saves_several_labels:
         raise InputError(f"--multi-label: no model file holds that for {given.method}; use wordsum")
-    if given.multi_label and given.precision:
-        raise InputError("--precision needs one label a text; several each get a threshold")
     method = usable(method, given.method, given.vectors is not None, given.teacher is not None)
     if method.needs.unlabelled != (given.unlabelled is not None):
         raise InputError("--teacher and --unlabelled go together: the one labels the other's texts")

@@ -73,11 +73,11 @@ def _write(
         cells = {name: [own.popleft() for _ in texts] for name, own in kept.items()}
         names = [next(files) for _ in texts] if files else []
         flush(out, header + formatted(decisions, cells, names))
-        header, unknown = "", unknown + decisions.unknown
-        unsure += layout.labels(decisions).count(None) if layout.threshold else 0
+        header, unknown = "", unknown + decisions.known.count(False)
+        unsure += decisions.labels.count(None)
     flush(out, header)
     if unknown:
-        tell(f"{counted(unknown, 'row')} without any known word, given the model's default label")
+        tell(f"{counted(unknown, 'row')} without any known word")
     if unsure:
         tell(
             f"{counted(unsure, 'row')} below the threshold {layout.threshold:.4g}, left unlabelled"

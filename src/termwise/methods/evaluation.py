@@ -22,7 +22,8 @@ _THRESHOLDS = (0, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)
 
 def evaluate(model: TextModel, texts: Sequence[str], labels: Sequence[Any]) -> dict[str, Any]:
     """A label that the model never learned counts as a class that it always misses."""
-    decisions, several = model._decide(texts, explain=False), model.thresholds_ is not None
+    several = model.thresholds_ is not None
+    decisions = model._decide(texts, explain=False, threshold=None if several else 0)
     unknown = sorted({*(chain.from_iterable(labels) if several else labels)} - {*model.classes_})
     names = [*model.classes_, *unknown]
     truth, predicted = (_numbered(own, names, several) for own in (labels, decisions.labels))
@@ -54,16 +55,17 @@ def _numbered(labels: Sequence[Any], names: Sequence[str], several: bool) -> np.
 def _of_classes(
     threshold: float | None, truth: np.ndarray, predicted: np.ndarray, decisions: Decisions, _: Any
 ) -> dict[str, Any]:
-    confidence, right = np.array(decisions.probabilities), truth == predicted
+    shares, right = np.array(decisions.probabilities), truth == predicted
+    confidence = shares * decisions.known
     return {
         **_share("accuracy", right.sum(), len(right)),
         "majority_accuracy": float(np.bincount(truth).max() / len(truth)),
-        "calibration": _calibration(confidence, right),
+        "calibration": _calibration(shares, right),
         "threshold": threshold,
         "coverage": [
             answered(own, confidence, right)
             for own in sorted({*_THRESHOLDS, threshold or 0})
-            if own in (0, threshold) or confidence.min() < own <= confidence.max()
+            if own in (0, threshold) or shares.min() < own <= confidence.max()
         ],
     }
 

@@ -28,7 +28,7 @@ from termwise.methods.selection import (
     with_thresholds,
 )
 from termwise.methods.vectors import vectors_for
-from termwise.models.model import Model, answers, probabilities
+from termwise.models.model import Model, answers, known_texts, probabilities
 from termwise.models.scorer import Scorer
 from termwise.models.text_model import TextModel
 from termwise.statistics.selective import assured_precision, threshold_for
@@ -90,7 +90,9 @@ class Training:
         )
 
     def fit(self, train: Corpus) -> Model:
-        """With the setting that `model` has chosen."""
+        """Return a model of these rows, with the setting that `model` has chosen."""
+        # The words of held-out rows must be as unknown to it as new words will be.
+        train = train.without_unused_terms()
         try:
             return fit_chosen(self.method, train, self.context, self.chosen)
         except FAILURES as failure:
@@ -143,6 +145,8 @@ class Training:
         )
 
     def _threshold(self, precision: float) -> float:
+        if self.rows.corpus.label_sets is not None:
+            raise InputError("--precision needs one label a text; several each get a threshold")
         if not self.rows.can_hold_out:
             raise InputError("--precision: too few rows to hold any out")
         train, valid = (self.rows.corpus.subset(self.rows.split[p]) for p in ("train", "valid"))
@@ -191,9 +195,10 @@ def _coverage(vectors: Embedding, corpus: Corpus) -> float:
 
 
 def _confidence(model: Model, held_out: Corpus) -> tuple[np.ndarray, np.ndarray]:
-    """Of each answer, and whether it is right."""
-    shares = probabilities(model, held_out.unlabelled(), len(held_out.classes))
-    return shares.max(axis=1), shares.argmax(axis=1) == held_out.labels
+    """Return what a threshold sees of each answer, and whether the answer is right."""
+    texts = held_out.unlabelled()
+    shares = probabilities(model, texts, len(held_out.classes))
+    return shares.max(axis=1) * known_texts(model, texts), shares.argmax(axis=1) == held_out.labels
 
 
 def _telling_words(strengths: Iterable[np.ndarray], terms: Sequence[str]) -> list[list[str]]:

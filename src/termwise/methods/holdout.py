@@ -79,9 +79,7 @@ def read_rows(
         raise InputError("no text holds a word. Is another --text column meant?")
     kept = np.arange(len(corpus)) if corpus.weights is None else np.flatnonzero(corpus.weights)
     if len(kept) < len(corpus):
-        corpus = corpus.subset(kept)
-        own = scanned(corpus.raw, tokenizer)
-        corpus = replace(corpus, terms=own.terms, tokens=own.tokens)
+        corpus = corpus.subset(kept).without_unused_terms()
     corpus = replace(corpus, groups=near_copies(corpus.raw))
     originals = corpus.originals()
     split = hold_out(distinct_rows(corpus.labels, originals), corpus.labels, originals, seed)

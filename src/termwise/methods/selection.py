@@ -11,7 +11,7 @@ from termwise.algorithms.wordsum.table import per_class, sigmoid
 from termwise.methods.contract import Context, Fit, Method, Setting, Skip
 from termwise.methods.dense import Margins
 from termwise.models.linear import LinearScorer
-from termwise.models.model import Model, answers, predictions
+from termwise.models.model import Model, answers, known_texts, predictions
 from termwise.models.scorer import Scorer
 from termwise.statistics.label_sets import best_cuts
 from termwise.statistics.metrics import metrics, soft_targets
@@ -69,7 +69,10 @@ class _EachAgainstRest:
         return sigmoid(self.model.margins(texts))
 
     def predict(self, texts: Texts) -> np.ndarray:
-        return self.predict_proba(texts) >= self.thresholds
+        return (self.predict_proba(texts) >= self.thresholds) & self.knows(texts)[:, None]
+
+    def knows(self, texts: Texts) -> np.ndarray:
+        return known_texts(self.model, texts)
 
 
 def _shifted(model: Any, train: Corpus, shift: float) -> Model:

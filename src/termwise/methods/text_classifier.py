@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 from itertools import compress
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
+from scipy.special import logit
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import check_random_state
 from sklearn.utils.multiclass import check_classification_targets
@@ -27,6 +28,8 @@ from termwise.models.text_model import each_text
 from termwise.statistics.metrics import CHOOSING_METRICS
 
 _AS_MATRIX = "several labels a text need y as a matrix of 0 and 1, such as MultiLabelBinarizer's"
+# Keeps the log odds of a unanimous vote finite.
+_LEAST_DOUBT = 1e-15
 
 
 class TextClassifier(ClassifierMixin, BaseEstimator):
@@ -43,12 +46,15 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
     setting : fit this one, such as {"C": 10}, in place of choosing from the method's grid.
     metric : "accuracy" or "macro_f1", by which held-out rows choose.
     class_weight : "balanced", or a dict from labels to how much each of their texts counts.
+    precision : such as 0.95: `predict` gives None below the probability from which on that share
+        of the validation rows is answered right.
     test : whether to score one more fit on held-out rows, for `info_`. The model is the same.
     threads : changes the speed, never the result.
 
     Attributes
     ----------
-    classes_ : the labels, in their own type and in the order of `predict_proba`'s columns.
+    classes_ : the labels, in their own type and in the order of `predict_proba`'s columns. Those
+        of a 0/1 matrix are its column numbers, or the names of a frame of three columns or more.
     info_ : the chosen setting, the held-out scores and each class's most telling words.
     """
 
@@ -62,6 +68,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         setting: dict[str, Any] | None = None,
         metric: str = "accuracy",
         class_weight: Any = None,
+        precision: float | None = None,
         test: bool = True,
         threads: int = 1,
     ) -> None:
@@ -72,18 +79,23 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         self.random_state = random_state
         self.setting = setting
         self.metric = metric
+        self.precision = precision
         self.test = test
         self.threads = threads
 
-    def fit(self, texts: Any, y: Any, sample_weight: Any = None, *, unlabelled: Any = None) -> Self:
-        """Learn from the texts and their labels y, which for several labels is a 0/1 matrix.
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, *, unlabelled: Any = None) -> Self:
+        """Learn from the texts X and their labels y, which for several labels is a 0/1 matrix.
 
         `sample_weight` says how much each text counts. The `teacher` labels the `unlabelled` texts.
         """
         check_count("threads", self.threads, 1)
         if self.metric not in CHOOSING_METRICS:
             raise InputError(unknown_choice("metric", self.metric, CHOOSING_METRICS))
-        texts, (classes, names, labels) = _listed(texts), _read_labels(y)
+        if self.precision is not None and not (
+            isinstance(self.precision, Real) and 0 <= float(self.precision) <= 1
+        ):
+            raise InputError(f"precision must be a number from 0 to 1, not {self.precision!r}")
+        texts, (classes, names, labels) = _listed(X), _read_labels(y)
         if len(texts) != len(labels):
             raise InputError(f"there are {len(texts)} texts, but {len(labels)} labels")
         if sample_weight is not None and np.shape(sample_weight) != (len(texts),):
@@ -108,8 +120,11 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
             unlabelled=None if unlabelled is None else _listed(unlabelled),
         )
         options = self.vectors, self.teacher, self.threads, self.metric
-        self.model_ = Training(method, name, rows, *options).model(test=self.test)
-        self.classes_, self.info_ = classes, self.model_.info
+        training = Training(method, name, rows, *options)
+        self.model_ = training.model(test=self.test, precision=self.precision)
+        # Scorers take any two classes for a binary problem, and look for the class 1 among them.
+        self.classes_ = np.arange(2) if several and len(classes) == 2 else classes
+        self.info_ = self.model_.info
         self._order = np.arange(len(names)) if several else np.argsort(names)
         return self
 
@@ -126,21 +141,42 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
             method = method.but(grid=[{**usual, **self.setting}], default=None)
         return method.but(label_of=label_of) if isinstance(method, Estimator) else method, name
 
-    def predict(self, texts: Any) -> np.ndarray:
-        """One label per text or, for several labels, a 0/1 matrix."""
+    def predict(self, X: Any) -> np.ndarray:
+        """Return each text's label, None if it misses the `precision`, or else a 0/1 matrix."""
+        check_is_fitted(self)
+        answers = self.model_._answers(_listed(X))
+        if self.model_.thresholds_ is not None:
+            return answers.astype(int)
+        labels = self.classes_[self._order]
+        if "threshold" in self.info_:
+            labels = np.append(labels.astype(object), [None])
+        return labels[answers]
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """Return the share of the texts that get exactly their labels. None counts as wrong."""
+        check_is_fitted(self)
+        if "threshold" not in self.info_:
+            return super().score(X, y, sample_weight)
+        return float(np.average(self.predict(X) == column_or_1d(y), weights=sample_weight))
+
+    def decision_function(self, X: Any) -> np.ndarray:
+        """Return each class's log odds; of two classes, only the second's.
+
+        Those of several labels count from their thresholds, so a label is given from 0 on.
+        """
         check_is_fitted(self)
         if (thresholds := self.model_.thresholds_) is not None:
-            return (self.predict_proba(texts) >= thresholds).astype(int)
-        names = self.model_.predict(_listed(texts))
-        return self.classes_[self._order[pd.Index(self.model_.classes_).get_indexer(names)]]
+            return _log_odds(self.model_._confidence(_listed(X))) - _log_odds(thresholds)
+        log_odds = _log_odds(self.predict_proba(X))
+        return log_odds[:, 1] if len(self.classes_) == 2 else log_odds
 
-    def predict_proba(self, texts: Any) -> np.ndarray:
+    def predict_proba(self, X: Any) -> np.ndarray:
         """Texts × classes: as `load_model`'s model gives them, for a method that saves.
 
         Another gives the softmax of its margins, uncalibrated, or else 1 for its answer.
         """
         check_is_fitted(self)
-        return self.model_.predict_proba(_listed(texts))[:, np.argsort(self._order)]
+        return self.model_.predict_proba(_listed(X))[:, np.argsort(self._order)]
 
     def explain(self, texts: Any, n_words: int = 5) -> list[list[str]]:
         """The words of each text that speak most for its predicted label, strongest first."""
@@ -162,7 +198,12 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.string, tags.input_tags.two_d_array = True, False
+        tags.classifier_tags.multi_label = True
         return tags
+
+
+def _log_odds(shares: np.ndarray) -> np.ndarray:
+    return logit(shares.clip(_LEAST_DOUBT, 1 - _LEAST_DOUBT))
 
 
 def _listed(texts: Any) -> list[str]:

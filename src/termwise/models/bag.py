@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, Self
 
+import numpy as np
+
 from termwise.algorithms.weighting.schemes import SCHEMES, Weighting
 from termwise.core.errors import InputError
 from termwise.models.scorer import Stored
@@ -20,8 +22,15 @@ class Bag:
     weighting: Weighting
 
     def weigh(self, texts: Texts) -> Any:
-        """As `gather` gives it."""
+        """Return the weighted texts × columns matrix."""
         return self.weighting.weigh(self.columns.gathered(texts))
+
+    def knows(self, texts: Texts) -> np.ndarray:
+        """Return for each text whether one of its words has a weight."""
+        columns = self.columns.find(texts.terms)
+        has_weight = columns >= 0
+        has_weight[has_weight] = self.weighting.weights[columns[has_weight]] != 0
+        return texts.has_word(has_weight)
 
     def stored(self) -> Stored:
         settings = {name: getattr(self.weighting, name) for name in _SETTINGS}

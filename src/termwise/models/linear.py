@@ -60,7 +60,7 @@ class LinearScorer(Scorer):
         X = self.bag.weigh(texts)
         margins, pairs = self._margins(X), self.bag.columns.pairs
         evidence = by_word(X, leads(X, self.coef, margins), pairs) if explain else None
-        return Scored(softmax(margins), np.diff(X.indptr) > 0, self.terms, evidence)
+        return Scored(softmax(margins), self.bag.knows(texts), self.terms, evidence)
 
     def strengths(self, train: Corpus) -> Iterator[np.ndarray]:
         """The words that favour a class most; among equals, those that it uses more."""

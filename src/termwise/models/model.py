@@ -33,6 +33,11 @@ def answers(model: Model, texts: Texts, like: Corpus) -> np.ndarray:
     return model.predict(texts)
 
 
+def known_texts(model: Model, texts: Texts) -> np.ndarray:
+    """Return for each text whether the model knows a word of it. One that cannot say knows all."""
+    return model.knows(texts) if hasattr(model, "knows") else texts.has_word()
+
+
 def probabilities(model: Model, texts: Texts, classes: int) -> np.ndarray:
     """A model that has none puts all on the class that it predicts."""
     if hasattr(model, "predict_proba"):

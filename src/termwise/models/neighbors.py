@@ -60,8 +60,8 @@ class NeighborsScorer(Scorer, Vote):
 
     def score(self, texts: Texts, explain: bool) -> Scored:
         X = self.index.weigh(texts)
-        known = np.diff(X.indptr) > 0
-        nearest = np.where(known[:, None], self.nearest(texts), -1)
+        known, is_filled = self.index.bag.knows(texts), np.diff(X.indptr) > 0
+        nearest = np.where(is_filled[:, None], self.nearest(texts), -1)
         shares = vote(nearest, self.labels, self.classes)
         if not explain:
             return Scored(shares, known, self.terms, None)

@@ -20,9 +20,14 @@ Stored = tuple[dict[str, Any], dict[str, np.ndarray]]
 @dataclass(frozen=True, eq=False)
 class Scored:
     probabilities: np.ndarray  # texts × classes
-    known: np.ndarray  # for each text: has the model a weight for any of it?
+    known: np.ndarray  # for each text: does the model know one of its words?
     words: Sequence[str]
     evidence: sparse.csr_array | None  # texts × words: how far each speaks for the winner
+
+    @property
+    def confidence(self) -> np.ndarray:
+        """Return what a threshold is held against: a text without a known word passes none."""
+        return self.probabilities * self.known[:, None]
 
 
 FromRaw = Callable[[Sequence[str]], Scored]
@@ -49,7 +54,12 @@ class Scorer(ABC):
         return self.score(texts, False).probabilities
 
     def predict(self, texts: Texts) -> np.ndarray:
-        return self.answers(self.predict_proba(texts))
+        scored = self.score(texts, False)
+        is_several = getattr(self, "thresholds", None) is not None
+        return self.answers(scored.confidence if is_several else scored.probabilities)
+
+    def knows(self, texts: Texts) -> np.ndarray:
+        return self.score(texts, False).known
 
     def answers(self, shares: np.ndarray) -> np.ndarray:
         """A class index for each text or, given `thresholds`, texts × labels."""

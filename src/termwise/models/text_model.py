@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from termwise.core.errors import InputError
-from termwise.models.model import Model, predictions, probabilities
+from termwise.models.model import Model, known_texts, predictions, probabilities
 from termwise.models.scorer import FromRaw, Scored, Scorer
 from termwise.text.corpus import Texts, batches
 from termwise.text.tokenizers import OF_RAW_TEXT, TOKENIZERS
@@ -21,13 +21,16 @@ _WORTH_COMPILING, _PER_CALL = 1_000_000, 20_000
 
 @dataclass
 class Decisions:
-    """Where a text can have several labels, it has a list of them and one of probabilities."""
+    """A text's label is None if it misses the threshold.
+
+    Where a text can have several labels, it has a list of them and one of probabilities.
+    """
 
     labels: list[Any] = field(default_factory=list)
     probabilities: list[Any] = field(default_factory=list)
     words: list[dict[str, float]] = field(default_factory=list)  # empty unless asked for
     top: list[list[tuple[str, float]]] = field(default_factory=list)  # the same; likeliest first
-    unknown: int = 0  # texts without any word that the model knows
+    known: list[bool] = field(default_factory=list)  # does the model know a word of the text?
 
 
 class TextModel:
@@ -71,23 +74,44 @@ class TextModel:
         return vars(self) | {"_compiled": None}
 
     def predict(self, texts: Iterable[str]) -> Any:
-        """One label per text or, where there can be several, a list with the likeliest first."""
+        """Return each text's label or, where there can be several, a list, the likeliest first.
+
+        A model that was fitted with a `precision` gives None where it is not sure enough. A text
+        without a known word passes no threshold.
+        """
         if self.thresholds_ is not None:
-            return self._label_lists(self.predict_proba(texts), self.thresholds_)[0]
-        if isinstance(self._model, Scorer):
-            found = [own.probabilities.argmax(axis=1) for own in self._scored(texts, False)]
+            return self._decide(texts, explain=False).labels
+        return np.append(self.classes_, [None])[self._answers(texts)]
+
+    def _answers(self, texts: Iterable[str]) -> np.ndarray:
+        """Return each text's class index, or -1 for none; for several labels, texts × labels."""
+        classes, threshold = len(self.classes_), self._threshold(None)
+        if isinstance(self._model, Scorer) or np.any(threshold):
+            parts = [self._chosen(scored, threshold) for scored in self._scored(texts, False)]
         else:
-            found = [predictions(self._model, own, len(self.classes_)) for own in self._read(texts)]
-        return self.classes_[np.concatenate([np.empty(0, np.intp), *found])]
+            parts = [predictions(self._model, batch, classes) for batch in self._read(texts)]
+        none = np.empty(0, np.intp) if self.thresholds_ is None else np.empty((0, classes), bool)
+        return np.concatenate([none, *parts])
+
+    def _threshold(self, override: float | None) -> float | np.ndarray:
+        if override is not None:
+            return override
+        return self.info.get("threshold", 0) if self.thresholds_ is None else self.thresholds_
+
+    def _chosen(self, scored: Scored, threshold: float | np.ndarray) -> np.ndarray:
+        passes = scored.confidence >= threshold
+        if self.thresholds_ is not None:
+            return passes
+        return np.where(passes.any(axis=1), scored.probabilities.argmax(axis=1), -1)
 
     def predict_proba(self, texts: Iterable[str]) -> np.ndarray:
-        """Texts × classes. For the kNN methods, these are shares of the neighbours' votes."""
-        classes = len(self.classes_)
-        if isinstance(self._model, Scorer):
-            found = [own.probabilities for own in self._scored(texts, False)]
-        else:
-            found = [probabilities(self._model, own, classes) for own in self._read(texts)]
-        return np.concatenate([np.empty((0, classes)), *found])
+        """Return texts × classes. For the kNN methods, these are shares of the votes."""
+        parts = [scored.probabilities for scored in self._scored(texts, False)]
+        return np.concatenate([np.empty((0, len(self.classes_))), *parts])
+
+    def _confidence(self, texts: Iterable[str]) -> np.ndarray:
+        parts = [scored.confidence for scored in self._scored(texts, False)]
+        return np.concatenate([np.empty((0, len(self.classes_))), *parts])
 
     def explain(self, texts: Iterable[str], n_words: int = 5) -> list[list[str]]:
         """The words of each text that speak most for its predicted label, strongest first."""
@@ -105,15 +129,15 @@ class TextModel:
     def _decide(
         self, texts: Iterable[str], explain: bool, top: int = 0, threshold: float | None = None
     ) -> Decisions:
-        """`threshold` replaces those of a model of several labels."""
+        """Return all that `termwise predict` can write. `threshold` replaces the model's own."""
         decisions = Decisions()
         for scored in self._scored(texts, explain):
-            shares = scored.probabilities
+            shares, chosen = scored.probabilities, self._chosen(scored, self._threshold(threshold))
             if self.thresholds_ is None:
-                labels, sure = self.classes_[shares.argmax(1)].tolist(), shares.max(1).tolist()
+                labels = np.append(self.classes_, [None])[chosen].tolist()
+                sure = shares.max(axis=1).tolist()
             else:
-                least = self.thresholds_ if threshold is None else threshold
-                labels, sure = self._label_lists(shares, least)
+                labels, sure = self._label_lists(shares, chosen)
             decisions.labels += labels
             decisions.probabilities += sure
             if top:
@@ -122,17 +146,22 @@ class TextModel:
                 rows = zip(self.classes_[ranked].tolist(), best, strict=True)
                 decisions.top += [list(zip(*row, strict=True)) for row in rows]
             decisions.words += _by_word(scored)
-            decisions.unknown += int(np.sum(~scored.known))
+            decisions.known += scored.known.tolist()
         return decisions
 
-    def _label_lists(self, shares: np.ndarray, least: Any) -> tuple[list[Any], list[Any]]:
-        rows, labels = np.nonzero(shares >= least)
+    def _label_lists(self, shares: np.ndarray, chosen: np.ndarray) -> tuple[list[Any], list[Any]]:
+        rows, labels = np.nonzero(chosen)
         labels = labels[np.lexsort((-shares[rows, labels], rows))]
         names, sure = self.classes_[labels].tolist(), shares[rows, labels].tolist()
         spans = list(pairwise(np.searchsorted(rows, np.arange(len(shares) + 1)).tolist()))
         return [names[a:b] for a, b in spans], [sure[a:b] for a, b in spans]
 
     def _scored(self, texts: Iterable[str], explain: bool) -> Iterator[Scored]:
+        if not (explain or isinstance(self._model, Scorer)):
+            for words in self._read(texts):
+                shares = probabilities(self._model, words, len(self.classes_))
+                yield Scored(shares, known_texts(self._model, words), (), None)
+            return
         for batch in batches(each_text(texts), _BATCH_CHARACTERS):
             if not (explain or self._compiled):
                 self._until_compiled -= sum(map(len, batch)) + _PER_CALL

@@ -58,17 +58,17 @@ class WordsumScorer(Scorer):
 
     def score(self, texts: Texts, explain: bool) -> Scored:
         features = find_features(texts, self.table.reading)
-        X, found = features.matrix, self.table.look_up(features)
-        margins = self.table.margins(features, found)
-        shares, known = self.probabilities(margins), X @ found.any(axis=1).astype(float) > 0
+        X, (weights, is_listed) = features.matrix, self.table.look_up(features)
+        margins = X @ weights + self.table.intercept
+        shares, known = self.probabilities(margins), texts.has_word(is_listed[: len(texts.terms)])
         if not explain:
             return Scored(shares, known, features.words, None)
         if self.thresholds is None:
-            values = leads(X, found, margins)
+            values = leads(X, weights, margins)
         else:
             given = shares >= self.thresholds
             given[np.arange(len(given)), shares.argmax(axis=1)] |= ~given.any(axis=1)
-            values = X.data * np.einsum("ij,ij->i", found[X.indices], given[row_of_entries(X)])
+            values = X.data * np.einsum("ij,ij->i", weights[X.indices], given[row_of_entries(X)])
         # An edge is no word, so its pairs count wholly to their other half.
         is_edge = (features.pairs == len(features.words) - 1) & self.table.reading.edges
         pairs = np.where(is_edge, features.pairs[:, ::-1], features.pairs)

@@ -18,10 +18,11 @@ def threshold_for(precision: float, confidence: np.ndarray, right: np.ndarray) -
 def assured_precision(confidence: np.ndarray, right: np.ndarray) -> float:
     """The most that `threshold_for` can be asked for."""
     _, answered, correct = by_threshold(confidence, right)
-    return float(exact_bounds(correct, answered, _RISK)[0].max())
+    return float(exact_bounds(correct, answered, _RISK)[0].max(initial=0))
 
 
 def by_threshold(confidence: np.ndarray, right: np.ndarray) -> tuple[np.ndarray, ...]:
-    """Each distinct confidence, falling; how many rows reach it; how many of those are right."""
-    lowered, places = np.unique(-confidence, return_inverse=True)
+    """Return each confidence above 0, falling; how many rows reach it; and how many are right."""
+    right = right[confidence > 0]
+    lowered, places = np.unique(-confidence[confidence > 0], return_inverse=True)
     return -lowered, np.bincount(places).cumsum(), np.bincount(places, right).cumsum()

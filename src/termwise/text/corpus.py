@@ -13,6 +13,7 @@ import numpy as np
 from termwise.core.files import PathLike, load_arrays, save_arrays
 from termwise.core.lazy import sparse
 from termwise.text.documents import Documents
+from termwise.text.words import is_word
 
 _FORMAT = ("corpus", 1)
 _RAW_FORMAT = ("texts", 1)
@@ -64,6 +65,19 @@ class Texts:
         tokens, offsets = _joined([self.tokens[start:end] for start, end in spans])
         raw = [self.raw[row] for row in rows.tolist()] if self.raw else ()
         return replace(self, tokens=tokens, offsets=offsets, raw=raw)
+
+    def has_word(self, among: np.ndarray | bool = True) -> np.ndarray:
+        """Return for each text whether it holds a word, of those `terms` that `among` marks."""
+        counts = np.fromiter(map(is_word, self.terms), bool, len(self.terms)) & among
+        return np.diff(np.searchsorted(np.flatnonzero(counts[self.tokens]), self.offsets)) > 0
+
+    def without_unused_terms(self) -> Self:
+        """Return the same texts, with only those `terms` that one of them holds."""
+        is_used = np.bincount(self.tokens, minlength=len(self.terms)) > 0
+        if is_used.all():
+            return self
+        tokens = (is_used.cumsum(dtype=np.int32) - 1)[self.tokens]
+        return replace(self, terms=list(compress(self.terms, is_used)), tokens=tokens)
 
     def packed(self) -> Iterator[bytes]:
         """Each text's tokens as bytes, to look it up by."""

@@ -16,7 +16,7 @@ from termwise.text.tokenizers import OfRawText
 from termwise.text.words import PUNCTUATION, words
 
 EMPTY_KEY, _PRIME = np.uint64(0xCBF29CE484222325), np.uint64(0x100000001B3)  # FNV-1a
-_GAP, _LETTER, _SIGN, _MARK = range(4)
+_GAP, LETTER, _SIGN, _MARK = range(4)
 _APOSTROPHE = ord("'")
 # JSON can hold half of a surrogate pair.
 _ERRORS = "surrogatepass"
@@ -28,13 +28,13 @@ def _by_byte(value: Callable[[str], int]) -> np.ndarray:
 
 def _kind(byte: str) -> int:
     if byte.isalnum() or byte == "_" or not byte.isascii():
-        return _LETTER
+        return LETTER
     return _SIGN if byte in "!?$" else _GAP
 
 
 # What each byte is to a word, without and with punctuation, and to a stretch between spaces.
 KINDS = _by_byte(_kind), _by_byte(lambda c: _MARK if c in PUNCTUATION else _kind(c))
-_IN_STRETCHES = _by_byte(lambda c: _GAP if c.isspace() and c.isascii() else _LETTER)
+_IN_STRETCHES = _by_byte(lambda c: _GAP if c.isspace() and c.isascii() else LETTER)
 # How much a byte adds to a run of seven that calls for folding: all, or one digit of a number.
 _FOLDING = _by_byte(lambda c: 7 if c in "<&/@`" or c > "\x7f" else c in "0123456789abcdef")
 
@@ -117,7 +117,7 @@ def next_word(data: Any, kinds: Any, at: int, end: int) -> Any:
     while at < end and kinds[data[at]] == _GAP:
         at += 1
     start, key = at, EMPTY_KEY
-    if at < end and kinds[data[at]] != _LETTER:
+    if at < end and kinds[data[at]] != LETTER:
         key, at = extended(key, data[at]), at + 1
         while at < end and data[at] == data[start] and kinds[data[at]] == _MARK:
             at += 1
@@ -126,8 +126,8 @@ def next_word(data: Any, kinds: Any, at: int, end: int) -> Any:
         return start, at, key
     while at < end:
         byte = data[at]
-        if kinds[byte] != _LETTER and (
-            byte != _APOSTROPHE or at + 1 == end or kinds[data[at + 1]] != _LETTER
+        if kinds[byte] != LETTER and (
+            byte != _APOSTROPHE or at + 1 == end or kinds[data[at + 1]] != LETTER
         ):
             break
         key, at = extended(key, byte), at + 1

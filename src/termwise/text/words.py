@@ -7,6 +7,7 @@ from termwise.core.lazy import unicode_pattern
 
 _ASCII_TOKEN = r"\w+(?:'\w+)*|[!?$]"
 PUNCTUATION = '"#%&()*+,-./:;<=>@[]^|~'
+_SIGNS = f"{PUNCTUATION}!?$"
 # Of a run of one mark, the last two.
 _RUNS = "|".join(rf"{mark}{{1,2}}(?!{mark})" for mark in map(re.escape, PUNCTUATION))
 _MARKS = f"(?=[{re.escape(PUNCTUATION)}])(?:{_RUNS})"
@@ -36,6 +37,11 @@ _CHARACTER = unicode_pattern(r"\P{M}\p{M}*")
 # Soft hyphens, joiners, direction marks and the like. The zero-width space does part words.
 INVISIBLE = unicode_pattern(r"[\p{Default_Ignorable_Code_Point}--\u200b]")
 _APOSTROPHE = re.compile("[\u2019\u02bc\u00b4]")
+
+
+def is_word(token: str) -> bool:
+    """Return whether a token is more than ASCII punctuation or a sign."""
+    return token[:1] not in _SIGNS
 
 
 def words(text: str, punctuation: bool = False) -> list[str]:

@@ -11,7 +11,7 @@ from termwise.algorithms.wordsum.table import WeightTable, per_class
 from termwise.core.jit import kernel
 from termwise.core.simd import pointers, prefetch
 from termwise.text.key_table import KeyTable, home_of, number_of
-from termwise.text.scanning import EMPTY_KEY, KINDS, keys_of, next_word, scannable
+from termwise.text.scanning import EMPTY_KEY, KINDS, LETTER, keys_of, next_word, scannable
 from termwise.text.tokenizers import OfRawText
 
 _MIXER = np.uint64(0xD6E8FEB86659FD93)
@@ -38,7 +38,7 @@ class Lookup:
         self._outputs, self._pieces = weights.shape[1], (LONGEST_WORD + 2) * own.longest_piece
 
     def margins(self, texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
-        """Texts × classes, and whether the table has a weight for any of each text."""
+        """Texts × classes, and whether the table lists a word of each text."""
         data, ends = scannable(texts, self._tokenizer)
         margins, known = np.zeros((len(texts), self._outputs)), np.zeros(len(texts), bool)
         # A text has at most a word and a pair per byte. Pages that stay untouched cost nothing.
@@ -105,6 +105,8 @@ def _add_up(text: Any, ends: Any, model: Any, scratch: Any, margins: Any, known:
             squares += value * value
             found = number_of(listed, listed_mask, np.uint64(notes[own + _KEY]))
             prefetch(weights, found * outputs)
+            if not known[row] and found >= 0 and start < stop:
+                known[row] = kinds[data[start]] == LETTER
             rows[used], values[used], used = found, value, used + (found >= 0)
             if max(found, start - stop) < 0:
                 count = piece_keys(data, start, stop, shortest, longest, keys, spans, 0)
@@ -123,4 +125,3 @@ def _add_up(text: Any, ends: Any, model: Any, scratch: Any, margins: Any, known:
         length = np.sqrt(squares) if squares > least_length**2 else least_length
         for output in range(row * outputs, (row + 1) * outputs if size else 0):
             total[output] /= length
-            known[row] |= total[output] != 0

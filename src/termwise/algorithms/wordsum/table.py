@@ -40,20 +40,19 @@ class WeightTable:
         weights = self.weights[wanted].astype(np.float64)
         return weights if self.scales is None else weights * self.scales[wanted, None]
 
-    def look_up(self, features: Features) -> np.ndarray:
-        """Weights for each column of `features.matrix` and each class; zero if unknown."""
+    def look_up(self, features: Features) -> tuple[np.ndarray, np.ndarray]:
+        """Return each feature's weights by class, zero if unknown, and whether it is listed."""
         words = features.words
         rows = self._columns.find(words, features.pairs)
         found = np.zeros((len(rows), self.weights.shape[1]))
         found[rows >= 0] = self.rows(rows[rows >= 0])
         if len(unlisted := np.flatnonzero(rows[: len(words)] < 0)):
             found[unlisted] = self._from_pieces([words[index] for index in unlisted.tolist()])
-        return per_class(found)
+        return per_class(found), rows >= 0
 
-    def margins(self, features: Features, found: np.ndarray | None = None) -> np.ndarray:
-        """Texts × classes. `found` is `look_up`'s answer."""
-        found = self.look_up(features) if found is None else found
-        return features.matrix @ found + self.intercept
+    def margins(self, features: Features) -> np.ndarray:
+        """Return texts × classes."""
+        return features.matrix @ self.look_up(features)[0] + self.intercept
 
     def _from_pieces(self, words: Sequence[str]) -> np.ndarray:
         row_of, pieces_of = self._row_of_piece, self.reading.pieces_of

@@ -106,7 +106,7 @@ def _as_fit(method: Method, data: TaskData, seed: int, settings: Settings) -> _K
     def predict(model: Model, test: Corpus) -> np.ndarray:
         fitted = TextModel("", method.tokenizer, rows.corpus.classes, model, {})
         if fitted.thresholds_ is not None:
-            return fitted.predict_proba(test.raw) >= fitted.thresholds_
+            return fitted._answers(test.raw)
         return np.array([index_of[name] for name in fitted.predict(test.raw)])
 
     if per_class:
