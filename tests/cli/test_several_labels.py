@@ -73,18 +73,11 @@ def test_two_kinds_of_separator_are_asked_about(tmp_path):
     assert read(tmp_path / "a.csv", label_separator="|").documents.labels[0] == ("a, b", "c")
 
 
-def test_without_the_flag_a_lists_order_makes_no_class_and_the_flag_is_named(tmp_path):
-    rows = [(f"one two {n}", ['["b","a"]', '["a","b"]', '["c"]'][n % 3]) for n in range(9)]
-    data = read_labelled(write(tmp_path / "a.csv", [("text", "label"), *rows]), ReadOptions())
-    assert set(data.documents.labels) == {'["b","a"]', '["c"]'}
-    assert "6 rows with several labels" in data.notes[0] and "--multi-label" in data.notes[0]
-
-
 def test_lists_of_flags_speak_by_position_and_a_models_spelling_of_a_list_leads(tmp_path):
     rows = [(f"one two {n}", ["[1, 0, 1]", "[0, 1, 1]", "[1, 1, 0]"][n % 3]) for n in range(9)]
     path = write(tmp_path / "a.csv", [("text", "label"), *rows])
     assert read(path).documents.labels[:3] == [("0", "2"), ("1", "2"), ("0", "1")]
-    assert len(read_labelled(path, ReadOptions()).sizes()) == 3
+    assert len(read_labelled(path, ReadOptions(multi_label=False)).sizes()) == 3
     write(path, [("text", "label"), ("one two", '["a", "b"]'), ("six ten", "[Bug] [UI]")])
     assert read_labelled(path, ReadOptions(), ["b, a"]).documents.labels[0] == "b, a"
     assert read(path).documents.labels[1] == ("Bug", "UI")

@@ -18,7 +18,7 @@ def read_options(given: Namespace, multi_label: bool = False) -> ReadOptions:
     for name in ("text", "label"):
         if isinstance(stated[name], list) and len(stated[name]) == 1:
             (stated[name],) = stated[name]
-    stated["multi_label"] = multi_label or stated["multi_label"] or None
+    stated["multi_label"] = multi_label or stated["multi_label"]
     if isinstance(stated["label"], list) and not stated["multi_label"]:
         raise InputError("--label: give one column, or --multi-label for columns of 0 and 1")
     if stated["label_separator"] and not stated["multi_label"]:

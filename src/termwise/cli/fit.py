@@ -13,6 +13,7 @@ from termwise.cli.fit_summary import summary
 from termwise.cli.terminal import printable, tell
 from termwise.core.errors import InputError
 from termwise.core.files import write_text
+from termwise.datasets.labels import class_names
 from termwise.datasets.user_files.folders import Folder
 from termwise.datasets.user_files.labelled import Labelled, read_labelled
 from termwise.datasets.user_files.options import ReadOptions
@@ -37,6 +38,9 @@ def execute(given: Namespace) -> int:
     tell(data.description, *data.notes)
     if method.needs.vectors == "optional" and not given.vectors:
         tell("training word vectors on these texts; pretrained --vectors usually do better")
+    if isinstance(class_weights, dict):
+        class_of = class_names(class_weights, data.sizes())
+        class_weights = {class_of[label]: weight for label, weight in class_weights.items()}
     more: Any = {"weights": data.weights, "class_weights": class_weights}
     more["unlabelled"] = given.unlabelled and list(_unlabelled(given, data))
     with threadpool_limits(given.cores):

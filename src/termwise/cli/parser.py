@@ -247,6 +247,7 @@ def _training(parser: argparse.ArgumentParser) -> None:
     add(
         "--multi-label",
         action="store_true",
+        default=None,
         help="a text can have several labels: as a list, as a|b, or as columns of 0 and 1",
     )
     add(
@@ -267,6 +268,13 @@ def _reading(parser: argparse.ArgumentParser, *, labelled: bool) -> None:
     if labelled:
         add("--label", **column, help="the label column: its name, or its number from 1")
         add("--label-separator", metavar="SIGN", help="between several labels, or `space`")
+        add(
+            "--no-multi-label",
+            dest="multi_label",
+            action="store_false",
+            default=None,
+            help="each cell names one class, even if it looks like a list",
+        )
     add("--format", choices=[name for name in FORMATS if name != "lines" or not labelled])
     add("--encoding", metavar="NAME", help="such as utf-8, cp1251 or shift_jis")
     add("--separator", metavar="CHAR", help="a character, tab or space")

@@ -111,7 +111,8 @@ def fit_command(summary: Summary) -> str:
     flags |= {key: config[key] for key in ("metric", "seed") if config[key] not in ("accuracy", 0)}
     if config["vectors"] and declared(winner).needs.vectors != "none":
         flags["vectors"] = "YOUR_VECTORS"
-    words = ["--multi-label"] * flags.pop("multi_label", False)
+    switches = {True: ["--multi-label"], False: ["--no-multi-label"], None: []}
+    words = switches[flags.pop("multi_label", None)]
     words += [
         f"--{key.replace('_', '-')}={one}" for key, own in flags.items() for one in listed(own)
     ]

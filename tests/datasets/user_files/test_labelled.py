@@ -213,6 +213,24 @@ def test_bad_files_are_refused(read, content, message):
         read(content)
 
 
+@pytest.mark.parametrize("small", [[HEADER, ROWS[0]], ROWS[:2], [("text",), ("no label yet",)]])
+def test_a_small_sheet_of_data_is_no_sheet_of_notes(read, small):
+    with pytest.raises(InputError, match=r"several sheets hold data \('May', 'June'\)"):
+        read(workbook(May=[HEADER, *ROWS * 9], June=small))
+
+
+def test_a_sheet_that_is_not_read_is_named(read):
+    assert "sheet 'data' (not 'notes')" in read(FORMS["xlsx with notes"]).description
+
+
+def test_a_folder_of_tables_is_refused(tmp_path):
+    for name in ("a", "b"):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "rows.csv").write_text(table())
+    with pytest.raises(InputError, match=r"holds tables.*rows.csv"):
+        read_labelled(tmp_path, ReadOptions())
+
+
 def test_a_title_is_not_taken_for_a_header_that_it_resembles(read):
     content = "May, final\n" + table(header=("What did you think of it?", "Verdict"))
     with pytest.raises(InputError, match="--header 2"):
@@ -234,12 +252,11 @@ def test_text_that_spills_into_unnamed_columns_is_joined(read):
 
 def test_lost_rows_and_look_alike_labels_are_reported(read):
     data = read(table([*ROWS, ("no label", ""), ("", "NA"), ("a b", "na"), ("c d", " 007")]))
-    assert Counter(data.documents.labels) == {"NA": 3, "007": 4, "na": 1}
+    assert Counter(data.documents.labels) == {"NA": 4, "007": 4}
     notes = "\n".join(data.notes)
     assert "1 row without a label, left out (first: line 9)" in notes
     assert "1 row without text, left out (first: line 10)" in notes
-    assert "'NA', 'na' differ" in notes
-    assert "' 007', '007' differ" in notes
+    assert data.notes[2:] == ["the label 'NA' includes 'na'"]
 
 
 def test_numbers_keep_their_spelling(read):
@@ -305,6 +322,8 @@ def test_a_test_file_is_read_by_the_columns_that_were_learned_from(tmp_path):
     )
     assert data.documents.is_test == [False] * 6 + [True] * 2
     assert "no training row has the label 'z'" in data.notes[-1]
+    test.write_text("label,text,body\nx,other words,some day\n")
+    assert read_dataset([train, test], ReadOptions()).documents.texts[6:] == ["some day"]
     test.write_text("text,label\nsome day,0\nany day,1\n")
     with pytest.raises(InputError, match="none of its labels"):
         read_dataset([train, test], ReadOptions())
@@ -335,12 +354,6 @@ def test_a_first_word_is_a_label_only_if_told(read):
     assert read(content, separator="space").documents.labels == ["What", "Who"] * 2
     stars = [(f"{n} stars for the {x}", "ab"[n // 5]) for n in (1, 5) for x in ("box", "lid")]
     assert rows_of(read(table(stars, None))) == stars
-
-
-def test_several_labels_are_one_class_and_reported(read):
-    data = read("__label__a one\n__label__b __label__a two\n__label__a __label__b three\n")
-    assert data.documents.labels == ["a", "a, b", "a, b"]
-    assert data.notes[0].startswith("2 rows with several labels")
 
 
 def test_rejected_and_disputed_labels_are_not_learned(read):

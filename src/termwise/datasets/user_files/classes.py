@@ -1,15 +1,13 @@
 """What a user should hear about the classes that a file's labels form."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 
+from termwise.datasets.labels import trimmed
 from termwise.datasets.user_files import limits
-from termwise.datasets.user_files.column_names import fold
 from termwise.datasets.user_files.tally import counted
 
 _LISTED = 10
-_JOINT = re.compile(r"\s*[,;|]\s*")
 
 
 def fault_of(sizes: Counter[str], several: bool) -> str | None:
@@ -33,31 +31,15 @@ def fault_of(sizes: Counter[str], several: bool) -> str | None:
 
 
 def spelling_notes(class_of: Mapping[str, str]) -> list[str]:
-    alike = defaultdict(list)
-    for label in sorted(class_of):
-        alike[re.sub(r"(?<=\d)[.,]0+$", "", fold(label))].append(label)
-    notes = []
-    for group in alike.values():
-        if len(group) > 1:
-            classes = len({class_of[label] for label in group})
-            outcome = "one class" if classes == 1 else f"{classes} separate classes"
-            notes.append(
-                f"the labels {', '.join(map(repr, group))} differ only in case, spaces or "
-                f"notation; they count as {outcome}"
-            )
-    return notes
-
-
-def combination_notes(sizes: Counter[str], lists: set[str]) -> list[str]:
-    several = [
-        own for own in sizes if own in lists or (set(_JOINT.split(own)) - {own}) & sizes.keys()
+    """Return a note for each class that is also spelt otherwise, by more than padding."""
+    others = defaultdict(set)
+    for label, name in class_of.items():
+        if trimmed(label) != name:
+            others[name].add(trimmed(label))
+    return [
+        f"the label {name[:60]!r} includes {', '.join(repr(one[:60]) for one in sorted(spellings))}"
+        for name, spellings in sorted(others.items())
     ]
-    note = (
-        f"{counted(sum(sizes[label] for label in several), 'row')} with several labels, such as "
-        f"{min(several, default='')[:60]!r}; each combination counts as a class of its own, unless "
-        "you give --multi-label"
-    )
-    return [note] if several else []
 
 
 def rare_notes(sizes: Counter[str]) -> list[str]:

@@ -5,12 +5,16 @@ from collections.abc import Iterable, Sequence
 
 from termwise.core.errors import InputError, unknown_choice
 from termwise.datasets.user_files.column_names import LABEL_NAMES, TEXT_NAMES, fold, is_bookkeeping
-from termwise.datasets.user_files.grid import Listed, Row, is_filled, is_number
+from termwise.datasets.user_files.grid import Row, is_filled, is_number
+from termwise.datasets.user_files.label_lists import is_object, items_of
 from termwise.datasets.user_files.table import Table
 from termwise.text.words import words
 
 _ROWS_TO_JUDGE_TEXT = 200
 _LEAST_WORDS = 2.5
+_LIST_NAMES = frozenset({"intents", "tags", "categories", "classes", "topics", "targets"})
+# Label Studio's, as `fold` spells them. They may have as few values as labels do.
+_NO_LABELS = frozenset({"createdat", "updatedat", "leadtime", "agreement"})
 _WRAPPER = re.compile(r"^(data|fields|inputs|responses)\.|\.responses$")
 
 
@@ -37,15 +41,25 @@ def find_texts(
     """`fitted` names the columns which the model learned from."""
     if given:
         return list(dict.fromkeys(named_column(table, "--text", name) for name in given))
-    found = [_with_names(table, range(len(table.names)), {fold(name)}) for name in fitted]
-    if found and all(len(columns) == 1 for columns in found):
-        return [columns[0] for columns in found]
-    if len(found) > 1 and any(found):
+    if columns := fitted_columns(table, fitted):
+        return columns
+    if len(fitted) > 1 and any(fitted_columns(table, [name]) for name in fitted):
         raise InputError(
             f"{table.grid.name}: the model learned from {' and '.join(map(repr, fitted))}, but "
             f"the columns are {_listed(table, range(len(table.names)))}; choose with --text"
         )
     return [_find_text(table, taken)]
+
+
+def fitted_columns(table: Table, names: Sequence[str]) -> list[int]:
+    """Return the columns that a model learned from, or none if the table lacks any of them."""
+    everything = range(len(table.names))
+    matches = [
+        [at for at in everything if table.names[at] == name]
+        or _with_names(table, everything, {fold(name)})
+        for name in names
+    ]
+    return [columns[0] for columns in matches] if all(len(c) == 1 for c in matches) else []
 
 
 def _find_text(table: Table, taken: Sequence[int]) -> int:
@@ -87,19 +101,18 @@ def find_label(
     for names in ({"label"}, LABEL_NAMES):
         if len(named := _with_names(table, columns, names)) == 1:
             return named[0]
+    if several and not named and len(lists := _with_names(table, columns, _LIST_NAMES)) == 1:
+        return lists[0]
     values = {at: [row.cell(at) for row in rows if is_filled(row.cell(at))] for at in columns}
     filled = [at for at in columns if values[at]]
     if len(filled) == 1:
         return filled[0]
-    filled = [at for at in filled if not is_bookkeeping(table.names[at])]
     likely = named or [
         at
         for at in filled
-        if (
-            2 <= len(set(values[at])) <= len(values[at]) / 2
-            or (several and any(isinstance(own, Listed) or own[0] == "[" for own in values[at]))
-        )
+        if not (is_bookkeeping(table.names[at]) or fold(table.names[at]) in _NO_LABELS)
         and (table.names[at] or len(values[at]) > len(rows) / 2)
+        and _looks_like_labels(values[at], fold(table.names[at]) in _LIST_NAMES)
     ]
     if len(likely) == 1:
         return likely[0]
@@ -115,6 +128,15 @@ def find_label(
     raise InputError(
         f"{table.grid.name}: {cause}; choose one with --label NAME or --label NUMBER{advice}"
     )
+
+
+def _looks_like_labels(cells: Sequence[str], is_named_list: bool) -> bool:
+    """Return whether few values recur in the cells, or in their items if they are lists."""
+    lists = [items_of(cell) for cell in cells]
+    if any(items and is_object(items[0]) for items in lists):
+        return False
+    items = [item for cell, inside in zip(cells, lists, strict=True) for item in inside or [cell]]
+    return is_named_list or 2 <= len(set(items)) <= len(items) / 2
 
 
 def _with_names(table: Table, columns: Iterable[int], names: Iterable[str]) -> list[int]:

@@ -7,9 +7,10 @@ from pathlib import Path
 
 from termwise.core.errors import InputError
 from termwise.datasets.user_files import limits
-from termwise.datasets.user_files.source import open_source
+from termwise.datasets.user_files.source import open_source, suffix_of
 
 _SYSTEM_FILES = {"__macosx", "thumbs.db", "desktop.ini"}
+_TABLE_SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson")
 
 
 class Folder:
@@ -20,6 +21,12 @@ class Folder:
         self.files = [path.relative_to(root) for path in _walk(root, {root.resolve()})]
         if not self.files:
             raise InputError(f"{root}: the folder holds no file")
+        tables = [file for file in self.files if suffix_of(file.name) in _TABLE_SUFFIXES]
+        if len(tables) >= len(self.files) / 2:
+            raise InputError(
+                f"{root}: holds tables, but each file of a folder is read as one text. "
+                f"Name a table itself, such as {root / tables[0]}."
+            )
         self._encoding = encoding
         self._found: Counter[str] = Counter()
 

@@ -17,12 +17,21 @@ JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 _JSON_START = re.compile(
     r'\ufeff?\s*(?:(?:\[\s*)?\{\s*"[^"\n]*"\s*:|\[\s*(?:\[\s*)?"(?:[^"\\\n]|\\.)*"\s*[,\]])'
 )
+_FURTHER_CELL = re.compile(r"[ \t,;|]+[^\s,;|\[{]")
 _BETWEEN_VALUES = re.compile(r"[\s,\ufeff\0\x1a]*")
 _WRAPPERS = ("data", "records", "rows", "items", "examples", "results", "documents")
 
 
 def starts_json(start: str) -> bool:
-    return bool(_JSON_START.match(start))
+    """Return whether a file that starts so is JSON, and not a table with JSON in its first cell."""
+    if not _JSON_START.match(start):
+        return False
+    text = start.lstrip("\ufeff \t\r\n")
+    try:
+        rest = text[DECODER.raw_decode(text)[1] :]
+    except (ValueError, RecursionError):
+        return True  # the value is longer than the start
+    return not _FURTHER_CELL.match(rest)
 
 
 def json_grid(source: Source, encoding: str, known: Collection[str]) -> Grid:

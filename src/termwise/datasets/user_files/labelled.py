@@ -1,10 +1,9 @@
 """Read the texts and labels to learn from."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import chain, combinations
 from math import inf
 from pathlib import Path
@@ -12,21 +11,18 @@ from typing import Any
 
 from termwise.core.errors import InputError
 from termwise.core.files import PathLike
-from termwise.datasets.user_files.classes import (
-    combination_notes,
-    fault_of,
-    rare_notes,
-    spelling_notes,
+from termwise.datasets.labels import class_names, label_key, trimmed
+from termwise.datasets.user_files.classes import fault_of, rare_notes, spelling_notes
+from termwise.datasets.user_files.columns import (
+    find_label,
+    find_texts,
+    fitted_columns,
+    named_column,
 )
-from termwise.datasets.user_files.columns import find_label, find_texts, named_column
 from termwise.datasets.user_files.folders import Folder
 from termwise.datasets.user_files.grid import Row, is_filled
-from termwise.datasets.user_files.label_sets import (
-    flag_columns,
-    from_column,
-    from_flags,
-    same_lists,
-)
+from termwise.datasets.user_files.label_column import LabelColumn
+from termwise.datasets.user_files.label_flags import flag_columns, from_flags
 from termwise.datasets.user_files.options import ReadOptions
 from termwise.datasets.user_files.source import open_source
 from termwise.datasets.user_files.table import Table, TextColumns, open_table
@@ -46,43 +42,53 @@ class Labelled:
     unit: str = "line"
     places: list[object] = field(default_factory=list)  # of each row, in that unit
     weights: list[float] | None = None
-    lists: set[str] = field(default_factory=set)  # the classes that were written as lists
 
     def sizes(self) -> Counter[str]:
         labels = self.documents.labels
         return Counter(one for own in labels for one in (own if isinstance(own, tuple) else [own]))
 
 
-def read_labelled(path: PathLike, options: ReadOptions, classes: Sequence[str] = ()) -> Labelled:
-    """The rows that have a text and a label. They must form classes, unless those are known."""
+def read_labelled(
+    path: PathLike,
+    options: ReadOptions,
+    classes: Sequence[str] = (),
+    fitted: ReadOptions | None = None,
+) -> Labelled:
+    """Return the rows that have a text and a label. They must form classes, unless those are known.
+
+    `fitted` names the text and label columns that the known `classes` were learned from.
+    """
     is_folder, learning = Path(path).is_dir(), not classes
-    data = _read_folder(path, options) if is_folder else _read_table(path, options, classes)
-    given = data.documents.labels
-    spellings = set(chain.from_iterable(given) if options.multi_label else given)
-    trimmed = {label: _trimmed(label) for label in spellings}
-    if options.multi_label:
-        data.documents.labels = [
-            tuple(sorted({trimmed[one] for one in own} - {""})) for own in given
-        ]
+    if is_folder:
+        data = _read_folder(path, options)
     else:
-        data.documents.labels = [trimmed[label] for label in given]
-    sizes = data.sizes()
-    if (learning or not given) and (cause := fault_of(sizes, bool(options.multi_label))):
+        data = _read_table(path, options, classes, fitted or ReadOptions())
+    data.notes += _merge_spellings(data.documents, classes, bool(options.multi_label))
+    sizes, labels = data.sizes(), data.documents.labels
+    if (learning or not labels) and (cause := fault_of(sizes, bool(options.multi_label))):
         flags = "--label" if sizes else "--text or --label"
         advice = "" if is_folder else f" Is another {flags} meant?"
-        advice += " For several labels a text, give --multi-label." * bool(data.lists)
         raise InputError("\n".join([data.description, *data.notes, f"{cause}.{advice}"]))
-    data.notes += spelling_notes({own: one for own, one in trimmed.items() if one})
-    if not options.multi_label:
-        data.notes += combination_notes(sizes, data.lists)
-    elif learning and max(map(len, data.documents.labels)) < 2:
+    if learning and options.multi_label and max(map(len, labels)) < 2:
         data.notes.append("no row has several labels; if a sign parts them, give --label-separator")
     if learning and isinstance(data.label_column, list):
-        unused = [name for name in data.label_column if _trimmed(name) not in sizes]
+        used = set(map(label_key, sizes))
+        unused = [name for name in data.label_column if label_key(name) not in used]
         data.notes += [f"no row has the label {name!r}, so it is left out" for name in unused]
     if learning:
         data.notes += rare_notes(sizes)
     return data
+
+
+def _merge_spellings(documents: Documents, classes: Sequence[str], several: bool) -> list[str]:
+    """Give each class one name in `documents`, and return the notes that say so."""
+    labels = documents.labels
+    class_of = class_names(chain.from_iterable(labels) if several else labels, classes)
+    if several:
+        documents.labels = [tuple(sorted({class_of[one] for one in row} - {""})) for row in labels]
+    else:
+        documents.labels = [class_of[label] for label in labels]
+    return spelling_notes(class_of)
 
 
 def read_test_rows(
@@ -93,14 +99,9 @@ def read_test_rows(
     text_column: str | list[str] | None = None,
     label_column: str | list[str] | None = None,
 ) -> Labelled:
-    """The columns that `learner` used come first, if no others are given and the file has them."""
-    alike = replace(options, text=options.text or text_column, label=options.label or label_column)
-    try:
-        test = read_labelled(path, alike, list(classes))
-    except InputError:
-        if alike == options:
-            raise
-        test = read_labelled(path, options, list(classes))
+    """Return rows to test `learner` on. Its columns come first, if the file has them."""
+    classes = list(classes)
+    test = read_labelled(path, options, classes, ReadOptions(text_column, label_column))
     labels = set(test.sizes())
     unseen = sorted(labels - set(classes))
     if labels and len(unseen) == len(labels):
@@ -125,7 +126,9 @@ def _read_folder(path: PathLike, options: ReadOptions) -> Labelled:
     return data
 
 
-def _read_table(path: PathLike, options: ReadOptions, classes: Sequence[str]) -> Labelled:
+def _read_table(
+    path: PathLike, options: ReadOptions, classes: Sequence[str], fitted: ReadOptions
+) -> Labelled:
     with open_source(str(path)) as source:
         table = open_table(source, options, labelled=True)
         rows = [row for row in table.rows() if not row.is_empty]
@@ -142,23 +145,21 @@ def _read_table(path: PathLike, options: ReadOptions, classes: Sequence[str]) ->
                 tally.add("repeating the header, left out", row.line)
         rows = [row for row in rows if row.cells != table.header.cells]
 
-    roles = _find_roles(table, rows, options)
+    roles = _find_roles(table, rows, options, fitted)
     text, label = (_names(table, roles[role]) for role in ("text", "label"))
     data = Labelled(Documents(), table.describe(**roles), [], text, label, table.grid.unit)
     texts = TextColumns(
         table, roles["text"], tally, max(*roles["label"], *roles.get("weight", ()), -1)
     )
-    labels: list[Any] = [row.cell(roles["label"][0]) for row in rows]
+    labels: Sequence[str | list[str] | None]
     if len(roles["label"]) > 1:
         labels = from_flags(table, rows, roles["label"])
-    elif options.multi_label:
-        labels = from_column(table, rows, roles["label"][0], options.label_separator)
     else:
-        lists = same_lists(labels, classes)
-        labels, data.lists = (
-            [lists.get(cell, cell) for cell in labels],
-            set(map(_trimmed, lists.values())),
-        )
+        cells = LabelColumn(table, rows, roles["label"][0], classes)
+        if options.multi_label:
+            labels = cells.several(options.label_separator)
+        else:
+            labels = cells.single(allow_combinations=options.multi_label is False)
     lines = (row.line for row in rows)
     kept = _add_complete(data, zip(lines, map(texts.take, rows), labels, strict=True), tally)
     for column in roles.get("weight", ()):
@@ -169,10 +170,14 @@ def _read_table(path: PathLike, options: ReadOptions, classes: Sequence[str]) ->
     return data
 
 
-def _find_roles(table: Table, rows: list[Row], options: ReadOptions) -> dict[str, list[int]]:
+def _find_roles(
+    table: Table, rows: list[Row], options: ReadOptions, fitted: ReadOptions
+) -> dict[str, list[int]]:
+    """Return the columns of the text, of the label and of any weight."""
     weight = [named_column(table, "--weight", options.weight)] if options.weight else []
     labels = list(dict.fromkeys(named_column(table, "--label", name) for name in options.labels))
-    texts = find_texts(table, options.texts, labels + weight)
+    labels = labels or fitted_columns(table, fitted.labels)
+    texts = find_texts(table, options.texts, labels + weight, fitted.texts)
     if options.multi_label:
         labels = labels or flag_columns(table, rows, texts + weight)
     labels = labels or [find_label(table, rows, texts + weight, bool(options.multi_label))]
@@ -217,7 +222,7 @@ def _add_complete(
     """Returns their numbers."""
     kept = []
     for number, (place, text, label) in enumerate(rows):
-        if label is None or (isinstance(label, str) and not _trimmed(label)):
+        if label is None or (isinstance(label, str) and not trimmed(label)):
             tally.add("without a label, left out", place)
         elif not is_filled(text):
             tally.add("without text, left out", place)
@@ -226,7 +231,3 @@ def _add_complete(
             data.places.append(place)
             kept.append(number)
     return kept
-
-
-def _trimmed(label: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(label.strip("\0\x1a\u200b").split()))

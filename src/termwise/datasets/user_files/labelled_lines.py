@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 
 from termwise.datasets.user_files.column_names import fold
 from termwise.datasets.user_files.delimited import given_separator, is_spaced_table
-from termwise.datasets.user_files.grid import Grid, Row, is_filled
+from termwise.datasets.user_files.grid import Grid, Listed, Row, is_filled
 from termwise.datasets.user_files.options import ReadOptions
 from termwise.datasets.user_files.source import Source
 
@@ -15,23 +15,33 @@ _TAG_IN_TABLE = re.compile(r'__label__\S*[,;|"]')
 # Any other first word may just as well start a sentence.
 _PLAIN_LABEL = re.compile(r"[+-]?\d{1,3}(\.\d)?|pos(itive)?|neg(ative)?|neutral|ham|spam", re.I)
 _FIELD_BREAK = re.compile(r"\t|[,;|]\S")
-_MOST = 0.8
+_MOST, _LEAST_TAGGED = 0.8, 0.1
 
 
-def is_fasttext(line: str) -> bool:
-    return bool(_TAG.search(line)) and not _TAG_IN_TABLE.search(line) and line.count("\t") < 2
+def is_fasttext(lines: list[str], known: Collection[str]) -> bool:
+    """Return whether lines that are not blank are fastText's. Any of them may lack a label."""
+    has_header = bool(lines) and all(fold(name) in known for name in lines[0].split("\t"))
+    tagged = sum(
+        bool(_TAG.search(line)) and not _TAG_IN_TABLE.search(line) and line.count("\t") < 2
+        for line in lines
+        if "__label__" in line
+    )
+    return not has_header and tagged > len(lines) * _LEAST_TAGGED
 
 
-def fasttext_grid(source: Source, encoding: str, options: ReadOptions) -> Grid | None:
-    first = next(filter(is_filled, source.first_lines(encoding)), "")
+def fasttext_grid(
+    source: Source, encoding: str, options: ReadOptions, known: Collection[str]
+) -> Grid | None:
+    lines = list(filter(is_filled, source.first_lines(encoding)))
     by_number = any(name.isdecimal() for name in (*options.texts, *options.labels))
     as_table = options.format or by_number or options.separator not in (None, " ", "space")
-    if as_table or not is_fasttext(first):
+    if as_table or not is_fasttext(lines, known):
         return None
 
     def rows() -> Iterator[Row]:
         for number, line in enumerate(source.lines(encoding), 1):
-            cells = [", ".join(sorted(set(_TAG.findall(line)))), _TAG.sub("", line).strip()]
+            labels = sorted(set(_TAG.findall(line)))
+            cells = [Listed(labels) if labels else "", _TAG.sub("", line).strip()]
             yield Row(number, cells if is_filled(line) else [])
 
     return Grid(source.name, f"fastText's format, {encoding}", rows, ["label", "text"])
@@ -61,7 +71,7 @@ def spaced_grid(
         has_fields = sum(bool(_FIELD_BREAK.search(line)) for line in lines) >= _MOST * len(lines)
         is_parted = all(near and near[0][-1] in ",;|" for near in parted)
         is_numbering = len(set(labels)) > max(2, len(labels) / 2)
-        if not plain[is_last] or has_fields or is_parted or is_numbering or len(top) < 2:
+        if not plain[is_last] or has_fields or is_parted or is_numbering or max(map(len, ends)) < 2:
             return None
 
     def rows() -> Iterator[Row]:

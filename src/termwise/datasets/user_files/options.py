@@ -16,7 +16,7 @@ class ReadOptions:
     quotes: str | None = None
     header: int | None = None  # the line of the column names; 0 if there is none
     sheet: str | None = None
-    multi_label: bool | None = None
+    multi_label: bool | None = None  # if False, even a list of labels names one class
     label_separator: str | None = None
     weight: str | None = None
 

@@ -27,7 +27,7 @@ def starts_table(lines: list[str], known: Collection[str], fitted: Collection[st
     top = "\n".join(lines)
     if starts_json(top) or starts_trec(top) or unread_format(top):
         return True
-    if is_fasttext(first) or EXCEL_HINT.fullmatch(first):
+    if is_fasttext(lines, known) or EXCEL_HINT.fullmatch(first):
         return True
     tabs = {line.strip().count("\t") for line in lines}
     if len(lines) > 1 and len(tabs) == 1 and 0 not in tabs:

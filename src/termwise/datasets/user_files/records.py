@@ -6,7 +6,7 @@ from typing import Any
 
 from termwise.datasets.user_files import limits
 from termwise.datasets.user_files.column_names import fold
-from termwise.datasets.user_files.exports import with_label
+from termwise.datasets.user_files.exports import ANNOTATION_ID, chosen_labels, with_label
 from termwise.datasets.user_files.grid import Grid, Listed, Row
 
 Fields = dict[str, str]
@@ -62,7 +62,13 @@ def fields_of(record: Any) -> Fields:
 
 def _flattened(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
     for key, value in record.items():
-        if isinstance(value, dict):
+        # Label Studio's short exports wrap several choices, but not a single one.
+        is_wrapped = ANNOTATION_ID in record or (
+            isinstance(value, dict) and value.keys() == {"choices"}
+        )
+        if is_wrapped and (labels := chosen_labels(value)) is not None:
+            yield prefix + key, Listed(labels)
+        elif isinstance(value, dict):
             yield from _flattened(value, f"{prefix}{key}.")
         else:
             yield prefix + key, _as_text(value)

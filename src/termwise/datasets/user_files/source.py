@@ -46,7 +46,7 @@ class Source:
 
     @property
     def suffix(self) -> str:
-        return Path(self.name.lower().removesuffix(".gz")).suffix
+        return suffix_of(self.name)
 
     @property
     def is_text(self) -> bool:
@@ -106,6 +106,11 @@ class Source:
         finally:
             if not self.file.closed:
                 text.detach()
+
+
+def suffix_of(name: str) -> str:
+    """Return the suffix that tells a file's format, in lower case and from before any `.gz`."""
+    return Path(name.lower().removesuffix(".gz")).suffix
 
 
 def undecodable(name: str, line: int, encoding: str, error: UnicodeError) -> InputError:

@@ -144,7 +144,7 @@ def _open_grid(source: Source, options: ReadOptions, known: frozenset[str], labe
     if options.format == "jsonl" or (options.format is None and is_json):
         return json_grid(source, encoding, known)
     return (
-        fasttext_grid(source, encoding, options)
+        fasttext_grid(source, encoding, options, known)
         or spaced_grid(source, encoding, options, known, labelled)
         or delimited_grid(source, encoding, options, known)
     )

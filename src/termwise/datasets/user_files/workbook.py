@@ -6,12 +6,13 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
+from statistics import median_low
 from typing import Any
 
 from termwise.core.errors import InputError, unknown_choice
 from termwise.datasets.user_files import limits
-from termwise.datasets.user_files.column_names import fold
-from termwise.datasets.user_files.grid import Grid, Row
+from termwise.datasets.user_files.column_names import TEXT_NAMES, fold
+from termwise.datasets.user_files.grid import Grid, Row, is_filled
 from termwise.datasets.user_files.source import Source
 
 _LAST_ROW = 2**20
@@ -32,7 +33,9 @@ def workbook_grid(source: Source, sheet_name: str | None) -> Grid:
             )
         book = openpyxl.load_workbook(source.file, read_only=True, data_only=True)
     sheet = _choose_sheet(source.name, book.worksheets, sheet_name)
-    description = f"xlsx, sheet {sheet.title!r} of {len(book.worksheets)}"
+    description = f"xlsx, sheet {sheet.title!r}"
+    if others := [repr(other.title) for other in book.worksheets if other is not sheet]:
+        description += f" (not {', '.join(others)})"
     with _damage_as_input_error(source.name):
         merged = _merged_down(sheet)
 
@@ -60,10 +63,9 @@ def _choose_sheet(name: str, sheets: list[Any], wanted: str | None) -> Any:
             if fold(sheet.title) == fold(wanted):
                 return sheet
         raise InputError(f"{name}: {unknown_choice('sheet', wanted, (s.title for s in sheets))}")
-    sizes = [(sheet, _size(name, sheet)) for sheet in sheets if sheet.sheet_state == "visible"]
-    # A few rows beside a much longer sheet are notes.
-    notes = min(_ROWS_OF_NOTES, max((size for _, size in sizes), default=0) // 4)
-    filled = [sheet for sheet, size in sizes if size > notes]
+    tops = [(sheet, _top(name, sheet)) for sheet in sheets if sheet.sheet_state == "visible"]
+    longest = max((top for _, top in tops), key=len, default=[])
+    filled = [sheet for sheet, top in tops if top and not _is_notes(top, longest)]
     if not filled:
         raise InputError(f"{name}: no visible sheet holds anything")
     if len(filled) > 1:
@@ -72,9 +74,17 @@ def _choose_sheet(name: str, sheets: list[Any], wanted: str | None) -> Any:
     return filled[0]
 
 
-def _size(name: str, sheet: Any) -> int:
-    filled = (row for row in _rows(name, sheet) if not row.is_empty)
-    return len(list(islice(filled, 4 * _ROWS_OF_NOTES)))
+def _top(name: str, sheet: Any) -> list[list[str]]:
+    """Return the filled cells of the sheet's first filled rows."""
+    rows = (list(filter(is_filled, row.cells)) for row in _rows(name, sheet))
+    return list(islice(filter(None, rows), 4 * _ROWS_OF_NOTES))
+
+
+def _is_notes(top: list[list[str]], longest: list[list[str]]) -> bool:
+    """Return whether a sheet is a few rows that cannot be more of the longest sheet's table."""
+    is_short = len(top) <= len(longest) // 4
+    is_narrower = max(map(len, top)) < median_low(map(len, longest))
+    return is_short and is_narrower and not any(fold(cell) in TEXT_NAMES for cell in top[0])
 
 
 def _rows(name: str, sheet: Any) -> Iterator[Row]:
