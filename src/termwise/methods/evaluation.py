@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import chain, product
 from typing import Any
 
 import numpy as np
 
+from termwise.datasets.labels import class_names
 from termwise.models.text_model import Decisions, TextModel
 from termwise.statistics.bootstrap import metric_interval
 from termwise.statistics.by_class import class_counts
@@ -24,8 +26,11 @@ def evaluate(model: TextModel, texts: Sequence[str], labels: Sequence[Any]) -> d
     """A label that the model never learned counts as a class that it always misses."""
     several = model.thresholds_ is not None
     decisions = model._decide(texts, explain=False, threshold=None if several else 0)
-    unknown = sorted({*(chain.from_iterable(labels) if several else labels)} - {*model.classes_})
-    names = [*model.classes_, *unknown]
+    class_of = class_names(chain.from_iterable(labels) if several else labels, model.classes_)
+    labels, decisions = _as_classes(class_of, labels, decisions, several)
+    learned = list(dict.fromkeys(class_of[name] for name in model.classes_))
+    unknown = sorted({*class_of.values()} - {*learned})
+    names = [*learned, *unknown]
     truth, predicted = (_numbered(own, names, several) for own in (labels, decisions.labels))
     own = _of_label_sets if several else partial(_of_classes, model.info.get("threshold"))
     return {
@@ -36,10 +41,30 @@ def evaluate(model: TextModel, texts: Sequence[str], labels: Sequence[Any]) -> d
         **_f1("macro_f1", truth, predicted),
         "classes": _by_class(truth, predicted, names),
         "unknown_labels": unknown,
-        "rarely_found": rarely_found(truth, predicted, names[: len(model.classes_)], len(names)),
+        "rarely_found": rarely_found(truth, predicted, learned, len(names)),
         "confusions": _confusions(labels, decisions, texts, several),
         **own(truth, predicted, decisions, labels),
     }
+
+
+def _as_classes(
+    class_of: dict[str, str], labels: Sequence[Any], decisions: Decisions, several: bool
+) -> tuple[list[Any], Decisions]:
+    """Return the labels and the answers under their classes' names.
+
+    A model may have learned two spellings of a class, and either is then right.
+    """
+    if not several:
+        answers = [class_of[label] for label in decisions.labels]
+        return [class_of[label] for label in labels], replace(decisions, labels=answers)
+    merged = replace(decisions, labels=[], probabilities=[])
+    for answers, probabilities in zip(decisions.labels, decisions.probabilities, strict=True):
+        likeliest: dict[str, float] = {}
+        for label, probability in zip(answers, probabilities, strict=True):
+            likeliest.setdefault(class_of[label], probability)
+        merged.labels.append(list(likeliest))
+        merged.probabilities.append(list(likeliest.values()))
+    return [sorted({class_of[label] for label in row}) for row in labels], merged
 
 
 def _numbered(labels: Sequence[Any], names: Sequence[str], several: bool) -> np.ndarray:
