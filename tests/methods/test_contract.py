@@ -47,7 +47,7 @@ def test_a_method_learns_repeatably_and_keeps_its_promises(name, classes, topics
     has_vectors = method.needs.vectors != "none"
     context = Context(
         vectors=vectors_of(train.terms, method.needs.one_bit) if has_vectors else None,
-        cached={"encoded": counted_words},
+        encode=counted_words,
         unlabelled=topics(60, classes, seed=2).unlabelled(),
     )
     setting = default_trial(method).setting

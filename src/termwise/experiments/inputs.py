@@ -1,17 +1,15 @@
 """A job's method and data, from its settings and its cached files."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from typing import Any
-
-import numpy as np
 
 from termwise.algorithms.embeddings.encoded_words import encoded_words
 from termwise.algorithms.embeddings.encoder import load_encoded
 from termwise.algorithms.embeddings.store import Embedding, load_embedding
 from termwise.datasets.splits import Split, Splits, load_splits
 from termwise.experiments.fit_store import digest
-from termwise.methods.contract import Context
+from termwise.methods.contract import Context, Encode
 from termwise.methods.loading import load_method, with_settings
 from termwise.text.corpus import Corpus, load_corpus
 
@@ -28,8 +26,8 @@ class TaskData:
     corpus: Corpus
     splits: Splits
     vectors: Embedding | None = None
-    cached: Mapping[str, Any] = field(default_factory=dict)
-    seconds_per_text: float = 0.0  # what the cached work took
+    encode: Encode | None = None
+    seconds_per_text: float = 0.0  # what encoding took
 
     @classmethod
     def load(cls, paths: Mapping[str, str], all_vectors: bool = False) -> "TaskData":
@@ -48,19 +46,12 @@ class TaskData:
         return data._with_encoded(paths["encoded"]) if "encoded" in paths else data
 
     def _with_encoded(self, path: str) -> "TaskData":
-        encoded, row_of = (
-            load_encoded(path),
-            {text: row for row, text in enumerate(self.corpus.raw)},
-        )
-
-        def rows(texts: Sequence[str]) -> np.ndarray:
-            return encoded.rows[[row_of[text] for text in texts]]
-
+        encoded = load_encoded(path)
         seconds = encoded.seconds / len(self.corpus)
-        return replace(self, cached={"encoded": rows}, seconds_per_text=seconds)
+        return replace(self, encode=encoded.looking_up(self.corpus.raw), seconds_per_text=seconds)
 
-    def context(self, seed: int, **cached: Any) -> Context:
-        return Context(seed, vectors=self.vectors, cached={**self.cached, **cached})
+    def context(self, seed: int) -> Context:
+        return Context(seed, vectors=self.vectors, encode=self.encode)
 
     def key(self, seed: int) -> list[Any]:
         """What tells this split's fits from any other's."""

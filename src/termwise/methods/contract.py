@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import product
-from typing import Any, Literal, Protocol, Self
+from typing import TYPE_CHECKING, Any, Literal, Protocol, Self
 
 import numpy as np
 
@@ -13,9 +13,15 @@ from termwise.core.errors import InputError
 from termwise.models.model import Model
 from termwise.text.corpus import Corpus, Texts
 from termwise.text.tokenizers import NEWEST
+from termwise.text.vocabulary import Vocabulary
 
+if TYPE_CHECKING:
+    from termwise.algorithms.similarity.matrix_grid import DatasetMatrices
+
+Encode = Callable[[Sequence[str]], np.ndarray]  # from raw texts to a row for each
 Setting = Mapping[str, Any]
 Fit = Callable[[Setting], Model]
+Ranked = tuple[np.ndarray, np.ndarray]  # as `Index.search` returns it
 
 
 @dataclass(frozen=True)
@@ -50,17 +56,22 @@ class Context:
     """What a fit is given beside its training texts. It never holds a test label.
 
     `vectors.aligned(terms)` gives a row per term. `settings` lists all that will be asked for.
-    `cached` holds work that the workflow did beforehand, which a method may also do itself.
     `metric` is what it will be judged by, and `unlabelled` holds further texts to learn from.
+    `vocabulary` lists the words that a retriever may use, where an experiment prescribes them.
+
+    `encode` and `matrices` hold work that was done beforehand. Without them a method does that
+    work itself: with MiniLM, and from the vectors.
     """
 
     seed: int = 0
     threads: int = 1
     vectors: Embedding | None = None
     settings: Sequence[Setting] = ()
-    cached: Mapping[str, Any] = field(default_factory=dict)
     metric: str = "accuracy"
     unlabelled: Texts | None = None
+    vocabulary: Vocabulary | None = None
+    encode: Encode | None = None
+    matrices: "DatasetMatrices | None" = None
 
 
 class Skip(InputError):
@@ -119,8 +130,15 @@ class Method(Declared):
 class Index(Protocol):
     """Documents, ready to be searched."""
 
-    def search(self, queries: Texts, k: int) -> tuple[np.ndarray, np.ndarray]:
+    def search(self, queries: Texts, k: int, /) -> tuple[np.ndarray, np.ndarray]:
         """Scores and document indices, each queries × at most k, best first; -1 for no match."""
+
+
+@dataclass(frozen=True, eq=False)
+class FunctionIndex:
+    """An `Index` that is no more than its search function."""
+
+    search: Callable[[Texts, int], Ranked]
 
 
 class Retriever(Declared):

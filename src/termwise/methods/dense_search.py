@@ -1,51 +1,59 @@
 """The retrievers that compare a query with every document."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from termwise.algorithms.embeddings.encoder import PACKAGES
-from termwise.methods.contract import Context, Index, Info, Needs, Retriever, Setting, grid_of
+from termwise.methods.contract import (
+    Context,
+    FunctionIndex,
+    Index,
+    Info,
+    Needs,
+    Ranked,
+    Retriever,
+    Setting,
+    grid_of,
+)
 from termwise.methods.minilm import encoded
-from termwise.methods.stem_counts import VECTORS, OverStems, StemCounts, divided, of_unit_length
+from termwise.methods.stem_counts import VECTORS, OverStems, StemCounts, of_unit_length
 from termwise.text.corpus import Texts
 
 _QUERIES_PER_BLOCK = 64
 _LEAST_DIMENSIONS, _MOST_DIMENSIONS = 10, 1000
 
 
-@dataclass(frozen=True, eq=False)
-class _AllPairs:
-    """`cosines` gives queries × documents. A query with only zeros matches nothing."""
-
-    cosines: Callable[[Texts], np.ndarray]
-
-    def search(self, queries: Texts, k: int) -> tuple[np.ndarray, np.ndarray]:
-        scores, indices, size = [], [], _QUERIES_PER_BLOCK
-        for rows in np.split(np.arange(len(queries)), range(size, len(queries), size)):
-            cosines = self.cosines(queries.subset(rows))
-            best = np.argsort(-cosines, kind="stable")[:, :k]
-            scores.append(np.take_along_axis(cosines, best, 1))
-            indices.append(np.where(cosines.any(axis=1, keepdims=True), best, -1))
-        return np.vstack(scores), np.vstack(indices)
-
-
-def _by_cosine(rows: Callable[[Texts], np.ndarray], documents: Texts) -> Index:
+def _by_cosine(rows_of: Callable[[Texts], np.ndarray], documents: Texts) -> Index:
+    """Return the index that ranks by the cosine of the dense rows that `rows_of` gives."""
     from termwise.algorithms.similarity.inputs import unit_rows
 
-    held = unit_rows(rows(documents))
-    return _AllPairs(lambda queries: unit_rows(rows(queries)) @ held.T)
+    document_rows = unit_rows(rows_of(documents))
+
+    def search(queries: Texts, k: int) -> Ranked:
+        scores, indices, size = [], [], _QUERIES_PER_BLOCK
+        for block in np.split(np.arange(len(queries)), range(size, len(queries), size)):
+            cosines = unit_rows(rows_of(queries.subset(block))) @ document_rows.T
+            indices.append(np.argsort(-cosines, kind="stable")[:, :k])
+            scores.append(np.take_along_axis(cosines, indices[-1], 1))
+        return _without_unmatched(np.vstack(scores), np.vstack(indices))
+
+    return FunctionIndex(search)
 
 
-def _units(found: StemCounts, centred: bool, numbers: bool = True) -> np.ndarray:
+def _without_unmatched(cosines: np.ndarray, indices: np.ndarray) -> Ranked:
+    """A query whose cosines are all zero matches nothing."""
+    return cosines, np.where(cosines.any(axis=1, keepdims=True), indices, -1)
+
+
+def _units(counted: StemCounts, centred: bool, numbers: bool = True) -> np.ndarray:
     """A row for each stem. A method that can match a word only by its vector wants `numbers`."""
     from termwise.algorithms.search.soft_matches import comparable
 
-    stems, vectors = found.vectors(numbers)
-    units = np.zeros((len(found.spellings), vectors.shape[1]), np.float32)
+    stems, vectors = counted.vectors(numbers)
+    units = np.zeros((len(counted.spellings), vectors.shape[1]), np.float32)
     units[stems] = comparable(vectors, centred)
     return units
 
@@ -55,12 +63,12 @@ class MeanVector(OverStems):
     needs, grid = VECTORS, grid_of(centred=(True, False), tfidf=(True, False))
 
     def prepare(self, documents: Texts, context: Context) -> Callable[[Setting], Index]:
-        found = self.counted(documents, context)
+        counted = self.counted(documents, context)
 
         def build(setting: Setting) -> Index:
-            units = _units(found, setting["centred"])
-            weigh = found.tfidf if setting["tfidf"] else lambda counts: counts
-            return _by_cosine(lambda texts: weigh(found.stems.counts(texts)) @ units, documents)
+            units = _units(counted, setting["centred"])
+            weigh = counted.tfidf if setting["tfidf"] else lambda counts: counts
+            return _by_cosine(lambda texts: weigh(counted.stems.counts(texts)) @ units, documents)
 
         return build
 
@@ -74,23 +82,16 @@ class DenseSoftCosine(OverStems):
     needs, grid = VECTORS, grid_of(exponent=(4, 1, 2, 3))
 
     def prepare(self, documents: Texts, context: Context) -> Callable[[Setting], Index]:
-        from termwise.algorithms.search.soft_matches import dense_products, dense_squares
+        from termwise.algorithms.similarity.powered import powered_neighbors
 
-        found = self.counted(documents, context)
-        units, Y = _units(found, centred=True, numbers=False), found.tfidf(found.counts)
+        counted = self.counted(documents, context)
+        units, Y = _units(counted, centred=True, numbers=False), counted.tfidf(counted.counts)
 
-        def build(setting: Setting) -> Index:
-            held = divided(Y, dense_squares(Y, units, **setting))[:, : found.own]
+        def search(setting: Setting, queries: Texts, k: int) -> Ranked:
+            X = counted.weighted(queries)
+            return _without_unmatched(*powered_neighbors(X, Y, units, k, threshold=0, **setting))
 
-            def cosines(queries: Texts) -> np.ndarray:
-                X = found.tfidf(found.stems.counts(queries))
-                return dense_products(
-                    divided(X, dense_squares(X, units, **setting)), held, units, **setting
-                )
-
-            return _AllPairs(cosines)
-
-        return build
+        return lambda setting: FunctionIndex(partial(search, setting))
 
 
 class Lsa(OverStems):
@@ -109,13 +110,13 @@ class Lsa(OverStems):
                 np.clip(setting["share"] * len(documents), _LEAST_DIMENSIONS, _MOST_DIMENSIONS)
             )
 
-        found = self.counted(documents, context)
-        X, most = of_unit_length(found.tfidf(found.counts)), max(map(dimensions, self.grid))
+        counted = self.counted(documents, context)
+        X, most = of_unit_length(counted.tfidf(counted.counts)), max(map(dimensions, self.grid))
         directions = randomized_svd(X, min(most, *X.shape), random_state=context.seed)[2]
 
         def build(setting: Setting) -> Index:
             basis = directions[: dimensions(setting)].T.copy()
-            return _by_cosine(lambda own: found.tfidf(found.stems.counts(own)) @ basis, documents)
+            return _by_cosine(lambda texts: counted.weighted(texts) @ basis, documents)
 
         return build
 
@@ -135,32 +136,29 @@ class Wmd(OverStems):
     needs = Needs(vectors="required", unseen_words=True, sampling=True)
 
     def prepare(self, documents: Texts, context: Context) -> Callable[[Setting], Index]:
-        found = self.counted(documents, context)
-        return lambda _: _Distances(found, _units(found, centred=True), context.threads)
-
-
-@dataclass(frozen=True, eq=False)
-class _Distances:
-    found: StemCounts
-    units: np.ndarray
-    threads: int
-
-    def _weighted(self, counts: Any) -> tuple[Any, np.ndarray]:
-        """Without the words that have no vector, and the texts that this leaves empty."""
-        X = self.found.tfidf(counts).copy()
-        X.data *= np.take(self.units.any(axis=1), X.indices)
-        X.eliminate_zeros()
-        filled = np.flatnonzero(np.diff(X.indptr))
-        return X[filled], filled
-
-    def search(self, queries: Texts, k: int) -> tuple[np.ndarray, np.ndarray]:
         from termwise.algorithms.similarity.wmd import wmd_neighbors
 
-        Y, documents = self._weighted(self.found.counts)
-        X, asked = self._weighted(self.found.stems.counts(queries))
-        shape = len(queries), min(k, max(len(documents), 1))
-        scores, indices = np.zeros(shape), np.full(shape, -1)
-        if len(asked) and len(documents):
-            distances, nearest = wmd_neighbors(X, Y, self.units, k, threads=self.threads)
-            scores[asked], indices[asked] = -distances, documents[nearest]
-        return scores, indices
+        counted = self.counted(documents, context)
+        units = _units(counted, centred=True)
+        Y, filled_documents = _with_vectors(counted.tfidf(counted.counts), units)
+
+        def search(queries: Texts, k: int) -> Ranked:
+            X, filled_queries = _with_vectors(counted.weighted(queries), units)
+            shape = len(queries), min(k, max(len(filled_documents), 1))
+            scores, indices = np.zeros(shape), np.full(shape, -1)
+            if len(filled_queries) and len(filled_documents):
+                distances, nearest = wmd_neighbors(X, Y, units, k, threads=context.threads)
+                scores[filled_queries] = -distances
+                indices[filled_queries] = filled_documents[nearest]
+            return scores, indices
+
+        return lambda _: FunctionIndex(search)
+
+
+def _with_vectors(X: sparse.csr_array, units: np.ndarray) -> tuple[sparse.csr_array, np.ndarray]:
+    """Drop the words that have no vector. Return the rows that keep a word, and their numbers."""
+    X = X.copy()
+    X.data *= np.take(units.any(axis=1), X.indices)
+    X.eliminate_zeros()
+    filled = np.flatnonzero(np.diff(X.indptr))
+    return X[filled], filled

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any, ClassVar
 
+from termwise.algorithms.elsa.training import train
 from termwise.methods.contract import Context, Info, Setting, grid_of
 from termwise.methods.lsa import Lsa, relative, solution_of
 from termwise.methods.weighted import THESIS, Solution, Solve, Weighted
@@ -29,8 +30,7 @@ class Elsa(Lsa):
             trained.clear()
             if learner is None or done > epochs:
                 done, learner = 0, start(setting)
-            for _ in range(epochs - done):
-                learner.step(rate)
+            train(learner, {}, learning_rate=rate, max_epochs=epochs - done, stop_rule=False)
             trained[setting["C"]] = epochs, learner
             return solution_of(learner)
 

@@ -84,7 +84,7 @@ class Training:
             self.rows.seed,
             self.threads,
             vectors_for(method, self.vectors, corpus.terms, self.threads),
-            cached={"encoded": remembering(self.teacher or MINILM, self.threads)},
+            encode=remembering(self.teacher or MINILM, self.threads),
             metric=self.metric,
             unlabelled=self.rows.unlabelled,
         )

@@ -1,14 +1,12 @@
 """The soft cosine with a sparse term similarity matrix, over a grid of such matrices."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import lru_cache
+from dataclasses import replace
+from functools import lru_cache, partial
 from typing import Any
 
-import numpy as np
-
 from termwise.algorithms.weighting.schemes import fit_weighting
-from termwise.methods.contract import Context, Index, Info, Setting, grid_of
+from termwise.methods.contract import Context, FunctionIndex, Index, Info, Ranked, Setting, grid_of
 from termwise.methods.similarities import ONE_BIT, PAPER, VECTORS, Similarity, words_of
 from termwise.text.corpus import Texts
 
@@ -24,13 +22,14 @@ class Orthogonalized(Similarity):
 
     def prepare(self, documents: Texts, context: Context) -> Callable[[Setting], Index]:
         from termwise.algorithms.embeddings.transforms import vocabulary_neighbors
+        from termwise.algorithms.similarity.dataset_terms import RestrictedMatrix
         from termwise.algorithms.similarity.matrix_grid import DatasetMatrices
         from termwise.algorithms.similarity.scm_search import SoftCosineSearch
 
         vocabulary, _ = words_of(documents, context)
         counts = vocabulary.columns.counts(documents)
         # The scheme gives no weight to a word that the documents lack.
-        weighting, matrices = fit_weighting(self.scheme, counts), context.cached.get("matrices")
+        weighting, matrices = fit_weighting(self.scheme, counts), context.matrices
         if matrices is None:
             embedding = self.embedding(documents, vocabulary, context)
             limit = max(setting["limit"] for setting in self.grid)
@@ -42,17 +41,10 @@ class Orthogonalized(Similarity):
             X, Y = map(weighting.weigh, (vocabulary.columns.counts(queries), counts))
             return SoftCosineSearch(X, Y, terms=matrices.terms)
 
-        return lambda setting: _SparseIndex(laid_out, matrices.build(setting), context.threads)
+        def search(S: RestrictedMatrix, queries: Texts, k: int) -> Ranked:
+            return laid_out(queries).neighbors(k, S, threads=context.threads)
 
-
-@dataclass(frozen=True, eq=False)
-class _SparseIndex:
-    laid_out: Any
-    S: Any
-    threads: int
-
-    def search(self, queries: Texts, k: int) -> tuple[np.ndarray, np.ndarray]:
-        return self.laid_out(queries).neighbors(k, self.S, threads=self.threads)
+        return lambda setting: FunctionIndex(partial(search, matrices.build(setting)))
 
 
 PLAIN = Orthogonalized(

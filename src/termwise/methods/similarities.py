@@ -28,6 +28,11 @@ class Similarity(Retriever):
     scheme, measure = "dtb", COSINE
 
     def prepare(self, documents: Texts, context: Context) -> Callable[[Setting], Index]:
+        return self.document_indexes(documents, context)
+
+    def document_indexes(
+        self, documents: Texts, context: Context
+    ) -> Callable[[Setting], DocumentIndex]:
         vocabulary, columns = words_of(documents, context)
         counts, vectors = columns.counts(documents), None
         if self.needs.vectors != "none":
@@ -41,19 +46,20 @@ class Similarity(Retriever):
         return build
 
     def embedding(self, documents: Texts, vocabulary: Vocabulary, context: Context) -> Embedding:
+        """Return the vocabulary's vectors: the context's, or else trained on the documents."""
         from termwise.algorithms.embeddings.transforms import vectors_of
+        from termwise.algorithms.similarity.inputs import is_one_bit
 
-        # A `knn` experiment names its one-bit vectors itself; other callers have just one file.
-        given = context.vectors
-        if given and self.needs.one_bit and given.bits != 1 and "vocabulary" not in context.cached:
+        source = context.vectors or trained_vectors(documents, context.seed, self.needs.one_bit)
+        embedding = vectors_of(source, vocabulary, self.transform)
+        if self.needs.one_bit and not is_one_bit(embedding.vectors):
             raise Skip("it needs vectors with one bit per value; give none, and it trains its own")
-        own = given or trained_vectors(documents, context.seed, self.needs.one_bit)
-        return vectors_of(own, vocabulary, self.transform)
+        return embedding
 
 
 def words_of(documents: Texts, context: Context) -> tuple[Vocabulary, Columns]:
     """The experiment's vocabulary, or else the documents' own, and the terms that are in it."""
-    vocabulary = context.cached.get("vocabulary") or Vocabulary.of(documents)
+    vocabulary = context.vocabulary or Vocabulary.of(documents)
     known = np.flatnonzero(vocabulary.ids(documents.terms) >= 0)
     return vocabulary, Columns([documents.terms[term] for term in known.tolist()])
 

@@ -46,6 +46,10 @@ class StemCounts:
     def tfidf(self, counts: Any) -> sparse.csr_array:
         return with_values(counts, (1 + np.log(counts.data)) * self.idf[counts.indices])
 
+    def weighted(self, texts: Texts) -> sparse.csr_array:
+        """Return the tf-idf weights of further texts."""
+        return self.tfidf(self.stems.counts(texts))
+
     def saturated(self, k1: float, b: float) -> sparse.csr_array:
         """BM25's weights, without the idf."""
         X, lengths = self.counts, self.counts.sum(axis=1)

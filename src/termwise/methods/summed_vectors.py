@@ -76,7 +76,7 @@ class Word2Vec(Pretrained):
     grid = grid_of(dim=[200], vector_epochs=[30], classifier=["lr"], C=(0.01, 0.1, 1))
 
     def prepare(self, train: Corpus, context: Context) -> Fit:
-        text = context.cached["all texts"] if self.is_original else train
+        text = (context.unlabelled if self.is_original else None) or train
 
         @lru_cache(1)
         def classifiers(dim: int, epochs: int) -> Fit:

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -54,7 +56,7 @@ def test_every_setting_searches_with_its_matrix_over_the_whole_vocabulary(task, 
     grid = GRID | {"limit": [3, 8], "threshold": [-1], "exponent": [1, 2]}
     documents = task.vocabulary.columns.counts(task.data.corpus)
     matrices = matrix_grid.DatasetMatrices(neighbors, task.vocabulary.idf, documents)
-    build = PLAIN.prepare(task.texts(1, "train"), task.context(1, matrices=matrices))
+    build = PLAIN.prepare(task.texts(1, "train"), replace(task.context(1), matrices=matrices))
     queries, train = weighted(1, "valid", "dtb")
     for setting in grid_of(**grid):
         idf = task.vocabulary.idf if setting["idf"] else None

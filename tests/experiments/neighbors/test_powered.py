@@ -18,11 +18,14 @@ def test_blocks_give_the_neighbours_of_the_full_matrix(
     np.fill_diagonal(S, 1)
     queries, train = weighted(0, "test", "dtb")
     scores = soft_cosine(queries, train, S)
-    nearest = powered.powered_neighbors(queries, train, units, 5, threshold, exponent)
+    cosines, nearest = powered.powered_neighbors(queries, train, units, 5, threshold, exponent)
     found = np.take_along_axis(scores, nearest, axis=1)
     assert found == pytest.approx(-np.sort(-scores)[:, :5], abs=1e-5)
+    assert cosines == pytest.approx(found, abs=1e-5)
 
 
 def test_an_empty_query_gets_the_first_documents():
-    nearest = powered.powered_neighbors(np.zeros((1, 3)), np.eye(3), np.eye(3, dtype="f"), 9, -1, 2)
-    assert nearest.tolist() == [[0, 1, 2]]
+    cosines, nearest = powered.powered_neighbors(
+        np.zeros((1, 3)), np.eye(3), np.eye(3, dtype="f"), 9, -1, 2
+    )
+    assert nearest.tolist() == [[0, 1, 2]] and not cosines.any()

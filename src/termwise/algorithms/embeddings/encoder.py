@@ -168,6 +168,11 @@ class Encoded:
     rows: np.ndarray
     seconds: float
 
+    def looking_up(self, documents: Sequence[str]) -> Callable[[Sequence[str]], np.ndarray]:
+        """Return the function that gives the rows of some of the `documents` that were encoded."""
+        row_of = {text: row for row, text in enumerate(documents)}
+        return lambda texts: self.rows[[row_of[text] for text in texts]]
+
 
 def save_encoded(path: PathLike, texts: Sequence[str], most_pieces: int = MOST_PIECES) -> None:
     loaded, start = load_encoder(MINILM, 1, most_pieces), time.process_time()

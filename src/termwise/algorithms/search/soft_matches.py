@@ -1,7 +1,5 @@
 """Which of a collection's words a query word may stand for."""
 
-from functools import reduce
-
 import numpy as np
 from scipy import sparse
 from tqdm import tqdm
@@ -34,29 +32,3 @@ def nearest_words(units: np.ndarray, targets: int, limit: int, first: int = 0) -
         entries = values.ravel(), nearest.ravel(), np.arange(len(cosines) + 1) * limit
         parts.append(sparse.csr_array(entries, (len(cosines), len(units))))
     return sparse.vstack(parts, "csr")
-
-
-def _similarities(
-    units: np.ndarray, terms: np.ndarray, others: np.ndarray, exponent: int
-) -> np.ndarray:
-    """A word matches itself even without a vector."""
-    cosines = (units[terms] @ units[others].T).clip(0)
-    return np.where(np.equal.outer(terms, others), 1, reduce(np.multiply, [cosines] * exponent))
-
-
-def dense_squares(X: sparse.csr_array, units: np.ndarray, exponent: int) -> np.ndarray:
-    """x'Sx for each row, where S holds every positive cosine to this power."""
-    rows = zip(*(np.split(own, X.indptr[1:-1]) for own in (X.indices, X.data)), strict=True)
-    return np.array(
-        [x @ _similarities(units, own, own, exponent) @ x for own, x in rows][: X.shape[0]]
-    )
-
-
-def dense_products(
-    X: sparse.csr_array, Y: sparse.csr_array, units: np.ndarray, exponent: int
-) -> np.ndarray:
-    """X S Y' under the same S. Y may lack the last terms."""
-    used, spread = np.unique(X.indices), np.zeros((X.shape[0], Y.shape[1]), np.float32)
-    for terms in np.split(used, range(_ROWS_PER_BLOCK, len(used), _ROWS_PER_BLOCK)):
-        spread += X[:, terms] @ _similarities(units, terms, np.arange(Y.shape[1]), exponent)
-    return (Y @ spread.T).T

@@ -1,4 +1,4 @@
-"""A control: the soft cosine with a threshold, an exponent and self-matches, but no sparsity.
+"""The soft cosine with a threshold, an exponent and self-matches, but no sparsity.
 
 Its matrix has an entry for every pair of words, so it is only ever computed in blocks.
 """
@@ -18,25 +18,30 @@ _TERMS_AT_ONCE = 128
 
 def powered_neighbors(
     X_query: Any, X_train: Any, units: np.ndarray, k: int, threshold: float, exponent: int
-) -> np.ndarray:
-    """Each query's nearest training documents, under s = cos^exponent where cos > threshold.
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return the soft cosines and indices of each query's `k` nearest training documents.
 
-    A query's own norm changes no rank, so it is left out.
+    Two words have the similarity cos^exponent where their cosine is above the threshold, and
+    every word matches itself.
     """
     entries = partial(_entries, threshold=threshold, exponent=exponent)
     queries, train = (sparse.csr_array(X, dtype=np.float32) for X in (X_query, X_train))
     # A word without a vector has no cosine with itself, so its match is added apart.
     unembedded = sparse.diags_array((~units.any(axis=1)).astype(np.float32))
     alone = train @ unembedded
-    norms = alone.multiply(alone).sum(axis=1)
-    for row, (start, end) in enumerate(pairwise(train.indptr)):
-        own, weights = units[train.indices[start:end]], train.data[start:end]
-        norms[row] += weights @ entries(own @ own.T) @ weights
-    scales = inverse_roots(norms).astype(np.float32)
 
+    def inverse_norms(X: sparse.csr_array) -> np.ndarray:
+        squares = (X @ unembedded).power(2).sum(axis=1)
+        for row, (start, end) in enumerate(pairwise(X.indptr)):
+            words, weights = units[X.indices[start:end]], X.data[start:end]
+            squares[row] += weights @ entries(words @ words.T) @ weights
+        return inverse_roots(squares).astype(np.float32)
+
+    query_scales, scales = inverse_norms(queries), inverse_norms(train)
     train, train_units = _embedded_columns(train, units)
     step = max(_TABLE_CELLS // max(*train.shape), 1)
-    nearest = []
+    nearest = np.empty((queries.shape[0], min(k, train.shape[0])), np.intp)
+    cosines = np.empty(nearest.shape, np.float32)
     for start in range(0, queries.shape[0], step):
         block = queries[start : start + step]
         scores = (block @ alone.T).toarray()
@@ -46,8 +51,11 @@ def powered_neighbors(
             terms = slice(first, first + _TERMS_AT_ONCE)
             table[terms] = (block @ entries(query_units @ train_units[terms].T)).T
         scores += (train @ table).T
-        nearest += [_largest(row * scales, k) for row in scores]
-    return np.array(nearest)
+        scores *= scales
+        for query, row in enumerate(scores, start):
+            nearest[query] = _largest(row, k)
+            cosines[query] = row[nearest[query]] * query_scales[query]
+    return cosines, nearest
 
 
 def _embedded_columns(X: sparse.csr_array, units: np.ndarray) -> tuple[Any, np.ndarray]:

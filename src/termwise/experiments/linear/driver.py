@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
@@ -62,7 +63,9 @@ def _scored(attempt: Callable[[], Attempt], setting: Setting, columns: dict[str,
 def _on_texts(method: Method, data: TaskData, seed: int, grid: Sequence[Setting]) -> Attempt:
     parts = {part: data.corpus.subset(rows) for part, rows in data.splits.by_seed[seed].items()}
     texts = {part: own.unlabelled() for part, own in parts.items()}
-    context = data.context(seed, **{"all texts": data.corpus.unlabelled()})
+    context = data.context(seed)
+    if getattr(method, "is_original", False):
+        context = replace(context, unlabelled=data.corpus.unlabelled())
     start = time.process_time()
     fit = prepared(method, parts["train"], context, grid)
     shared, classes = time.process_time() - start, len(data.corpus.classes)

@@ -41,7 +41,7 @@ def evaluate(
     grid = matrices.distinct(grid) if matrices else grid
     builders, valid, choices = {}, {}, {seed: list[Any]() for seed in seeds}
     for seed in seeds:
-        context = replace(task.context(seed, matrices=matrices), settings=grid)
+        context = replace(task.context(seed), settings=grid, matrices=matrices)
         builders[seed] = retriever.prepare(task.texts(seed, "train"), context)
         valid[seed] = task.texts(seed, "valid")
     for setting in grid:

@@ -63,10 +63,8 @@ class Task:
         """A row for each column."""
         return self.embedding.aligned([self.vocabulary.terms[index] for index in self.ids])
 
-    def context(self, seed: int, **cached: Any) -> Context:
-        return Context(
-            seed, vectors=self.embedding, cached={"vocabulary": self.vocabulary, **cached}
-        )
+    def context(self, seed: int) -> Context:
+        return Context(seed, vectors=self.embedding, vocabulary=self.vocabulary)
 
     def matrices(self) -> Any:
         """On the words of all splits' training parts, if the job was given neighbour lists."""

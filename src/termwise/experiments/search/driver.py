@@ -45,15 +45,14 @@ class SearchTask:
     def load(
         cls, retriever: Retriever, paths: Mapping[str, str], settings: Mapping[str, Any]
     ) -> "SearchTask":
-        collection, cached, source = load_collection(paths["collection"]), {}, None
+        collection, encode, source = load_collection(paths["collection"]), None, None
         documents = _texts(list(collection.documents.values()))
         if "vectors" in paths:
             source = load_embedding(paths["vectors"])
         if "encoded" in paths:
-            row_of = dict(zip(collection.texts(), load_encoded(paths["encoded"]).rows, strict=True))
-            cached["encoded"] = lambda texts: np.array([row_of[text] for text in texts])
+            encode = load_encoded(paths["encoded"]).looking_up(collection.texts())
         vectors = word_vectors(retriever, source and (source.encoder or source), documents)
-        context = Context(settings["seed"], vectors=vectors, settings=retriever.grid, cached=cached)
+        context = Context(settings["seed"], vectors=vectors, settings=retriever.grid, encode=encode)
         return cls(
             collection, collection.parts[settings["part"]], retriever.prepare(documents, context)
         )
