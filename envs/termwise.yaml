@@ -37,3 +37,4 @@ dependencies:
       - threadpoolctl==3.8.0
       - tqdm==4.70.2
       - urllib3==2.8.1
+      - xlsxwriter==3.3.7

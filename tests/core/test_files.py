@@ -196,7 +196,7 @@ def test_other_and_newer_formats_are_refused(tmp_path, kind, version, message):
         load_arrays(tmp_path / "a.npz", kind, version)
 
 
-@pytest.mark.parametrize("text", ["=1+1", "+cmd", "-", "@x", "\tx", " =1", "'=1", "''-x"])
+@pytest.mark.parametrize("text", ["=1+1", "\0=1", "+cmd", "-", "@x", "\tx", " =1", "'=1", "''-x"])
 def test_formulas_are_guarded_reversibly(text):
     assert guard(text) == f"'{text}"
     assert unguard(guard(text)) == text

@@ -27,7 +27,7 @@ def read_options(given: Namespace, multi_label: bool = False) -> ReadOptions:
 
 
 def check_standard_output(*inputs: str | int | Path | None) -> None:
-    """The shell does not send it into an input, as `>> data.txt` does. A number is an open file."""
+    """Refuse output sent into an input, as by `>> data.txt`. A number is an open file."""
     try:
         output = os.fstat(sys.stdout.fileno())
     except (OSError, AttributeError):
@@ -41,26 +41,26 @@ def check_standard_output(*inputs: str | int | Path | None) -> None:
             raise InputError(f"{name}: is both an input and where the output goes")
 
 
-def check_output(out: str, *inputs: str | int | None) -> None:
-    """Before any work: `out` can be written, and is no input. A number is an open file."""
+def check_output(out: str, *inputs: str | int | None, flag: str = "--out") -> None:
+    """Refuse an `out` that cannot be written, or is an input. A number is an open file."""
     check_standard_output(*inputs)
     target = Path(out)
     if target.is_dir() or out.endswith(os.sep):
-        raise InputError(f"--out: {out} is a folder; name a file")
+        raise InputError(f"{flag}: {out} is a folder; name a file")
     if target.exists() and not target.is_file():
-        raise InputError(f"--out: {out} is not a regular file")
+        raise InputError(f"{flag}: {out} is not a regular file")
     for source in inputs:
         if source is None or not os.path.exists(source):  # noqa: PTH110
             continue
         if target.exists() and os.path.samefile(source, target):  # noqa: PTH121
-            raise InputError(f"--out: {out} is also an input, and would be overwritten")
+            raise InputError(f"{flag}: {out} is also an input, and would be overwritten")
         if isinstance(source, str):
-            check_outside(out, source)
+            check_outside(out, source, flag)
     nearest = next(folder for folder in target.absolute().parents if folder.exists())
     if not nearest.is_dir() or not os.access(nearest, os.W_OK):
-        raise InputError(f"--out: cannot write into {nearest}")
+        raise InputError(f"{flag}: cannot write into {nearest}")
 
 
-def check_outside(out: str, source: str) -> None:
+def check_outside(out: str, source: str, flag: str = "--out") -> None:
     if Path(source).is_dir() and Path(out).resolve().is_relative_to(Path(source).resolve()):
-        raise InputError(f"--out: {out} lies inside the input folder {source}")
+        raise InputError(f"{flag}: {out} lies inside the input folder {source}")

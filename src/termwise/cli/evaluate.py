@@ -7,9 +7,11 @@ from pathlib import Path
 from textwrap import fill
 from typing import Any
 
-from termwise.cli.arguments import check_output, check_standard_output, read_options
+from termwise.cli.arguments import read_options
+from termwise.cli.formats import Content
+from termwise.cli.output import Output
+from termwise.cli.tables import flush
 from termwise.cli.terminal import printable, tell
-from termwise.core.files import write_text
 from termwise.datasets.user_files.labelled import read_test_rows
 from termwise.datasets.user_files.tally import counted
 from termwise.methods.evaluation import evaluate
@@ -18,12 +20,12 @@ from termwise.reporting.evaluation import summary_of, tables_of
 from termwise.reporting.table_formats import as_text
 
 _WIDTH = 100
+_EARLIER = r'\{\s*"format": "evaluation"|<!(?i:doctype) html>.*<title>How good is '
+_EVALUATION = Content("report of `evaluate`", ("html", "json"), pattern=_EARLIER)
 
 
 def execute(given: Namespace) -> int:
-    check_standard_output(given.model, given.data)
-    if given.out:
-        check_output(given.out, given.model, given.data)
+    output = Output.checked(given.out, _EVALUATION, (given.model, given.data))
     model = load_model(given.model)
     columns = (model.info.get(f"{role}_column") for role in ("text", "label"))
     given.label_separator = given.label_separator or model.info.get("label_separator")
@@ -38,14 +40,22 @@ def execute(given: Namespace) -> int:
     tell(data.description, *data.notes)
     found = evaluate(model, data.documents.texts, data.documents.labels)
     if given.out:
-        from termwise.reporting.evaluation_page import evaluation_page
-
         title = f"How good is {Path(given.model).name} on {Path(given.data).name}?"
-        page = evaluation_page(found, title, data.notes)
-        write_text(given.out, page.encode(errors="backslashreplace").decode())
+        _save(output, found, title, data.notes)
         tell(f"saved {given.out}")
     print(json.dumps(found, indent=1) if given.json else printable("\n".join(_lines(found))))
     return 0
+
+
+def _save(output: Output, evaluation: dict[str, Any], title: str, notes: list[str]) -> None:
+    if output.format == "json":
+        text = json.dumps(evaluation, indent=1) + "\n"
+    else:
+        from termwise.reporting.evaluation_page import evaluation_page
+
+        text = evaluation_page(evaluation, title, notes)
+    with output.opened() as out:
+        flush(out, printable(text) if out.isatty() else text)
 
 
 def _lines(found: dict[str, Any]) -> Iterator[str]:

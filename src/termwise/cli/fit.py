@@ -7,12 +7,14 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from termwise.cli.answers import LABEL_JOINT, csv_text
-from termwise.cli.arguments import check_output, read_options
+from termwise.cli.answers import LABEL_JOINT
+from termwise.cli.arguments import read_options
 from termwise.cli.fit_summary import summary
+from termwise.cli.formats import TABLES, Content
+from termwise.cli.output import Output, check_zip_output
+from termwise.cli.tables import DECIMALS
 from termwise.cli.terminal import printable, tell
 from termwise.core.errors import InputError
-from termwise.core.files import write_text
 from termwise.datasets.labels import class_names
 from termwise.datasets.user_files.folders import Folder
 from termwise.datasets.user_files.labelled import Labelled, read_labelled
@@ -27,11 +29,17 @@ from termwise.methods.suspects import find_suspects
 from termwise.methods.weights import BALANCED
 from termwise.models.file import save_model
 
+_SUSPECT_COLUMNS = {"label": str, "suggested": str, "doubt": float, "text": str}
+_SUSPECTS = Content("table of suspects", TABLES, _SUSPECT_COLUMNS)
+
 
 def execute(given: Namespace) -> int:
     method, class_weights = _method(given), _class_weights(given.class_weight)
-    for out in filter(None, (given.out, given.suspects)):
-        check_output(out, given.data, given.vectors, given.teacher, given.unlabelled)
+    inputs = given.data, given.vectors, given.teacher, given.unlabelled
+    check_zip_output(given.out, "model", inputs)
+    suspects = given.suspects and Output.checked(
+        given.suspects, _SUSPECTS, inputs, flag="--suspects"
+    )
     if given.suspects and Path(given.suspects).resolve() == Path(given.out).resolve():
         raise InputError(f"--suspects: {given.suspects} is also --out")
     data = read_labelled(given.data, read_options(given))
@@ -50,11 +58,11 @@ def execute(given: Namespace) -> int:
         model = training.model(precision=given.precision, progress=True)
         model.info |= {"text_column": data.text_column, "label_column": data.label_column}
         model.info |= {"label_separator": given.label_separator} if given.label_separator else {}
-        save_model(given.out, model)
+        save_model(given.out, model, inputs)
         print(printable("\n".join(summary(model, training.metric))))
         tell(f"saved {given.out}")
-        if given.suspects:
-            _write_suspects(given.suspects, training, data)
+        if suspects:
+            _write_suspects(suspects, training, data)
     return 0
 
 
@@ -90,11 +98,15 @@ def _unlabelled(given: Namespace, data: Labelled) -> Iterator[str]:
         yield from batch
 
 
-def _write_suspects(path: str, training: Training, data: Labelled) -> None:
-    rows = [(data.unit, "label", "suggested", "doubt", "text")]
-    for own in find_suspects(training):
-        row = training.rows.kept[own.row]
-        labels = LABEL_JOINT.join(own.labels), LABEL_JOINT.join(own.suggested)
-        rows.append((str(data.places[row]), *labels, f"{own.doubt:.4f}", data.documents.texts[row]))
-    write_text(path, csv_text(rows).encode(errors="backslashreplace").decode())
-    tell(f"saved {path}: {counted(len(rows) - 1, 'row')} whose label may be wrong")
+def _write_suspects(output: Output, training: Training, data: Labelled) -> None:
+    # A place is the number of a line or row, or a file's path.
+    place_type = int if isinstance(data.places[0], int) else str
+    columns, rows = {data.unit: place_type, **_SUSPECT_COLUMNS}, []
+    for suspect in find_suspects(training):
+        row = training.rows.kept[suspect.row]
+        labels = LABEL_JOINT.join(suspect.labels), LABEL_JOINT.join(suspect.suggested)
+        doubt = round(float(suspect.doubt), DECIMALS)
+        rows.append((place_type(str(data.places[row])), *labels, doubt, data.documents.texts[row]))
+    with output.table(list(columns.items())) as write:
+        write([dict(zip(columns, r, strict=True)) for r in rows] if output.takes_records else rows)
+    tell(f"saved {output.path or '-'}: {counted(len(rows), 'row')} whose label may be wrong")

@@ -1,17 +1,27 @@
-"""What `search` writes for each hit: for a person, as CSV or as JSON Lines."""
+"""What `search` writes for each hit: for a person, as a flat row or as a JSON record."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
-from termwise.cli.answers import csv_text
+from termwise.cli.formats import TABLES, Content
+from termwise.cli.tables import Columns, Record, Row
 from termwise.cli.terminal import printable
 from termwise.methods.search_index import Match, SearchIndex
 
-_OWN_COLUMNS = ("query_id", "query", "rank", "id", "score", "matches", "text")
+_COLUMNS = {
+    "query_id": str,
+    "query": str,
+    "rank": int,
+    "id": str,
+    "score": float,
+    "matches": str,
+    "text": str,
+}
+_TREC_LINE = r"\S+ Q0 \S+ \d+ \S+ \S+\n"
+HITS = Content("table of hits", (*TABLES, "trec"), _COLUMNS, _TREC_LINE)
 _SHOWN_CHARACTERS, _FEEDBACK_WORDS = 200, 3
 
 
@@ -25,17 +35,23 @@ class Hit:
     columns: dict[str, str]
 
 
-Found = tuple[str, str, list[Hit]]  # a query's id and text, and its hits
+class Answer(NamedTuple):
+    query_id: str
+    query: str
+    hits: list[Hit]
 
 
-def found(index: SearchIndex, id: str, query: str, scores: Any, indices: np.ndarray) -> Found:
+def answer(
+    index: SearchIndex, query_id: str, query: str, scores: np.ndarray, indices: np.ndarray
+) -> Answer:
+    """Return one query's hits, each with its text, columns and matches."""
     rows, hits = indices[indices >= 0].tolist(), []
     for at, (row, matches) in enumerate(zip(rows, index._explain(query, rows), strict=True)):
-        columns = {name: own[row] for name, own in index.columns.items()}
+        cells = {name: column[row] for name, column in index.columns.items()}
         hits.append(
-            Hit(at + 1, index.ids[row], float(scores[at]), matches, index.texts[row], columns)
+            Hit(at + 1, index.ids[row], float(scores[at]), matches, index.texts[row], cells)
         )
-    return id, query, hits
+    return Answer(query_id, query, hits)
 
 
 def in_words(matches: Sequence[Match]) -> str:
@@ -51,9 +67,9 @@ def in_words(matches: Sequence[Match]) -> str:
     return ", ".join(parts)
 
 
-def as_text(found: Found) -> str:
+def as_text(answer: Answer) -> str:
     lines = []
-    for hit in found[2]:
+    for hit in answer.hits:
         cells = "; ".join(f"{name}: {cell}" for name, cell in hit.columns.items() if cell)
         lines.append(f"{hit.rank}. id {_shortened(hit.id)}, score {hit.score:.2f}")
         lines += [f"   {_shortened(text)}" for text in (hit.text, cells) if text]
@@ -66,35 +82,28 @@ def _shortened(text: str) -> str:
     return plain[:_SHOWN_CHARACTERS] + " ..." * (len(plain) > _SHOWN_CHARACTERS)
 
 
-def csv_header(index: SearchIndex) -> str:
-    kept = (f"document_{name}" if name in _OWN_COLUMNS else name for name in index.columns)
-    return csv_text([[*_OWN_COLUMNS, *kept]])
+def columns(index: SearchIndex) -> Columns:
+    """Return the columns of a flat row. A document's column yields its name to one of ours."""
+    columns = dict(_COLUMNS)
+    for name in index.columns:
+        while name in columns:
+            name = f"document_{name}"
+        columns[name] = str
+    return list(columns.items())
 
 
-def as_csv(found: Found) -> str:
-    id, query, hits = found
-    return csv_text(
-        [
-            [
-                id,
-                query,
-                str(h.rank),
-                h.id,
-                f"{h.score:.4f}",
-                in_words(h.matches),
-                h.text,
-                *h.columns.values(),
-            ]
-            for h in hits
-        ]
-    )
+def as_rows(answer: Answer) -> list[Row]:
+    asked = answer.query_id, answer.query
+    return [
+        [*asked, h.rank, h.id, h.score, in_words(h.matches), h.text, *h.columns.values()]
+        for h in answer.hits
+    ]
 
 
-def as_jsonl(found: Found) -> str:
-    id, query, hits = found
-    records = (
-        {"query_id": id, "query": query, **vars(hit), "score": round(hit.score, 6)}
-        | {"matches": [own._asdict() | {"score": round(own.score, 6)} for own in hit.matches]}
-        for hit in hits
-    )
-    return "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
+def as_records(answer: Answer) -> list[Record]:
+    return [
+        {"query_id": answer.query_id, "query": answer.query, **vars(hit)}
+        | {"score": round(hit.score, 6)}
+        | {"matches": [m._asdict() | {"score": round(m.score, 6)} for m in hit.matches]}
+        for hit in answer.hits
+    ]

@@ -5,18 +5,20 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from termwise.cli.arguments import check_output, read_options
+from termwise.cli.arguments import read_options
+from termwise.cli.output import STANDARD_INPUT, check_zip_output, paths_of
 from termwise.cli.terminal import counting, tell
 from termwise.core.errors import InputError
 from termwise.datasets.user_files.searchable import read_searchable
 from termwise.datasets.user_files.tally import counted
 from termwise.methods.contract import Skip
-from termwise.methods.search_index import SearchIndex, indexing
+from termwise.methods.search_index import SearchIndex, indexing, save_index
 
 
 def execute(given: Namespace) -> int:
     retriever = indexing(given.method, given.vectors, given.language)
-    check_output(given.out, given.data, given.vectors)
+    inputs = STANDARD_INPUT if given.data == "-" else given.data, given.vectors
+    check_zip_output(given.out, "search index", inputs)
     data = read_searchable(Path(given.data), read_options(given), given.id, tell, counting=counting)
     if not data.texts:
         raise InputError(f"{given.data}: there is no text to index")
@@ -32,6 +34,9 @@ def execute(given: Namespace) -> int:
             )
     except Skip as error:
         raise InputError(f"{given.data}: {error}") from None
-    index.save(given.out)
+    save_index(given.out, index, paths_of(inputs))
     tell(f"saved {given.out}: {counted(len(index), 'text')}")
+    if data.columns:
+        names = ", ".join(map(repr, data.columns))
+        tell(f"it also stores these columns, which are not searched but shown with hits: {names}")
     return 0

@@ -62,8 +62,11 @@ def _showing_notices() -> Iterator[None]:
     """Show what the library logs and warns of as plain lines on standard error."""
     import logging  # --help does not wait for it
 
-    logger, handler = logging.getLogger("termwise"), logging.StreamHandler()
-    handler.setFormatter(logging.Formatter("termwise: %(message)s"))
+    class Telling(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            tell(f"termwise: {record.getMessage()}")
+
+    logger, handler = logging.getLogger("termwise"), Telling()
     level, format_warning = logger.level, warnings.formatwarning
     logger.setLevel(logging.INFO)
     logger.addHandler(handler)

@@ -10,6 +10,7 @@ from termwise import __version__
 from termwise.datasets.user_files.options import FORMATS, QUOTES
 
 _DATA = "CSV, TSV, xlsx, JSON, Parquet, a file for fastText or spaCy, or a folder per class"
+_TABLE_OUT = ".csv, .tsv, .xlsx, .json, .jsonl or .parquet, or .gz (default: standard output)"
 _EXAMPLES = {
     "fit": (
         "termwise fit reviews.csv --out model.zip",
@@ -120,7 +121,7 @@ def _fit(parser: argparse.ArgumentParser) -> None:
         metavar="LABEL=W",
         help="how much a class's rows count; repeatable. Or `balanced`, for all classes alike",
     )
-    add("--suspects", metavar="FILE", help="list the rows whose label is most likely wrong, as CSV")
+    add("--suspects", metavar="FILE", help="a table of the rows whose label is most likely wrong")
     _training(parser)
     _reading(parser, labelled=True)
 
@@ -134,7 +135,7 @@ def _predict(parser: argparse.ArgumentParser) -> None:
         metavar="DATA",
         help="a table, a folder or plain lines (default: standard input)",
     )
-    parser.add_argument("--out", metavar="FILE", help="default: standard output")
+    parser.add_argument("--out", metavar="FILE", help=_TABLE_OUT)
     parser.add_argument("--explain", action="store_true", help="add the words that decided")
     parser.add_argument(
         "--threshold",
@@ -161,7 +162,7 @@ def _evaluate(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("model", metavar="MODEL", help="a file from `termwise fit`")
     parser.add_argument("data", metavar="DATA", help=_DATA)
     parser.add_argument("--json", action="store_true", help="print JSON in place of text")
-    parser.add_argument("--out", metavar="PAGE", help="also write one HTML page")
+    parser.add_argument("--out", metavar="FILE", help="also write an .html page, or .json")
     _reading(parser, labelled=True)
 
 
@@ -225,7 +226,7 @@ def _search(parser: argparse.ArgumentParser) -> None:
     add("query", nargs="*", metavar="QUERY", help="default: one a line, from standard input")
     add("--queries", dest="data", metavar="FILE", help="a table or plain lines; hits come as CSV")
     add("--top", "-k", type=_number(1), default=10, metavar="K", help="hits a query (default: 10)")
-    add("--out", metavar="FILE", help="default: standard output")
+    add("--out", metavar="FILE", help=_TABLE_OUT)
     add("--jsonl", action="store_true", help="write JSON Lines, as for an --out ending in .jsonl")
     add("--trec", action="store_true", help="write a TREC run: only ids and scores, far faster")
     add("--id", metavar="COL", help="of the queries (default: as for `termwise index`)")

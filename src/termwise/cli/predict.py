@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
-from typing import IO, cast
+from typing import cast
 
-from termwise.cli.answers import Layout, csv_text
+from termwise.cli.answers import PREDICTIONS, Layout
 from termwise.cli.arguments import check_standard_output, read_options
-from termwise.cli.output import flush, names_json_lines, opened
+from termwise.cli.output import STANDARD_INPUT, Output
 from termwise.cli.terminal import counting, tell
 from termwise.core.errors import InputError
 from termwise.datasets.user_files.folders import Folder
@@ -23,8 +23,8 @@ from termwise.models.text_model import TextModel
 
 
 def execute(given: Namespace) -> int:
-    inputs = given.model, 0 if given.data == "-" else given.data
-    output = opened(given.out, inputs)
+    inputs = given.model, STANDARD_INPUT if given.data == "-" else given.data
+    output = Output.checked(given.out, PREDICTIONS, inputs, "jsonl" if given.jsonl else None)
     model = load_model(given.model)
     options = read_options(given)
     if given.data == "-" and sys.stdin and sys.stdin.isatty():
@@ -48,34 +48,30 @@ def execute(given: Namespace) -> int:
     threshold = model.info.get("threshold") if given.threshold is None else given.threshold
     top, several = min(given.top, len(model.classes_)), model.thresholds_ is not None
     layout = Layout(threshold, top, given.explain, bool(files), several)
-    if taken := kept.keys() & {*layout.names, "top"}:
+    if taken := kept.keys() & {*dict(layout.columns), "top"}:
         raise InputError(f"--keep: the output has a column {min(taken)!r}; give this one's number")
-    is_json = given.jsonl or names_json_lines(given.out)
-    with closing(batches), output as out:
-        _write(out, model, batches, kept, files, layout, is_json)
+    with closing(batches):
+        _write(output, model, batches, kept, files, layout)
     return 0
 
 
 def _write(
-    out: IO[bytes],
+    output: Output,
     model: TextModel,
     batches: Iterator[list[str]],
     kept: dict[str, deque[str]],
     files: Iterator[str] | None,
     layout: Layout,
-    is_json: bool,
 ) -> None:
-    # The header waits for the first batch, so that a refused file gives no output at all.
-    header = "" if is_json else csv_text([[*kept, *layout.names]])
-    formatted, unknown, unsure = layout.as_jsonl if is_json else layout.as_csv, 0, 0
-    for texts in batches if out.isatty() else counting(batches):
-        decisions = model._decide(texts, layout.explain, layout.top, layout.threshold)
-        cells = {name: [own.popleft() for _ in texts] for name, own in kept.items()}
-        names = [next(files) for _ in texts] if files else []
-        flush(out, header + formatted(decisions, cells, names))
-        header, unknown = "", unknown + decisions.known.count(False)
-        unsure += decisions.labels.count(None)
-    flush(out, header)
+    formatted, unknown, unsure = layout.as_records if output.takes_records else layout.as_rows, 0, 0
+    with output.table([*((name, str) for name in kept), *layout.columns]) as write:
+        for texts in batches if output.is_terminal else counting(batches):
+            decisions = model._decide(texts, layout.explain, layout.top, layout.threshold)
+            cells = {name: [column.popleft() for _ in texts] for name, column in kept.items()}
+            names = [next(files) for _ in texts] if files else []
+            write(formatted(decisions, cells, names))
+            unknown += decisions.known.count(False)
+            unsure += decisions.labels.count(None)
     if unknown:
         tell(f"{counted(unknown, 'row')} without any known word")
     if unsure:

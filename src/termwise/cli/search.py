@@ -6,13 +6,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from io import BufferedReader
 from pathlib import Path
-from typing import cast
+from typing import NamedTuple, cast
 
 import numpy as np
 
 from termwise.cli import hits
 from termwise.cli.arguments import read_options
-from termwise.cli.output import flush, names_json_lines, opened
+from termwise.cli.output import STANDARD_INPUT, Output
+from termwise.cli.tables import flush
 from termwise.cli.terminal import tell
 from termwise.core.errors import InputError
 from termwise.datasets.self_hits import is_same_text, without_hits
@@ -25,49 +26,72 @@ _HITS_PER_BATCH = 20_000
 _WORDS_NAMED = 20
 
 
+class _Ranking(NamedTuple):
+    """A batch of queries, each with a row of `scores` and of documents' `indices`."""
+
+    ids: Sequence[str]
+    queries: Sequence[str]
+    scores: np.ndarray
+    indices: np.ndarray
+
+
 def execute(given: Namespace) -> int:
     if given.query and given.data:
         raise InputError("give a QUERY or --queries, not both")
-    is_json = given.jsonl or names_json_lines(given.out)
-    given.trec |= (given.out or "").lower().endswith(".trec")
-    if is_json and given.trec:
+    if given.jsonl and given.trec:
         raise InputError("--trec writes no JSON Lines")
-    output = opened(given.out, (given.index, given.data or 0))
-    index, unknown, lost = load_index(given.index), dict[str, None](), 0
-    is_table = not (is_json or given.trec) and bool(given.data or given.out)
-    layout = hits.as_jsonl if is_json else hits.as_csv if is_table else hits.as_text
-    with output as out:
-        header = hits.csv_header(index) * is_table
-        for ids, queries, has_ids in _batches(given):
-            if given.trec and has_ids:
-                scores, indices = _search_others(index, ids, queries, given.top)
-            else:
-                scores, indices = index._search(queries, given.top)
-            if given.trec:
+    stated = "jsonl" if given.jsonl else "trec" if given.trec else None
+    queries = None if given.query else STANDARD_INPUT if given.data in (None, "-") else given.data
+    output = Output.checked(given.out, hits.HITS, (given.index, queries), stated)
+    index = load_index(given.index)
+    rankings = _rankings(given, index, is_run=output.format == "trec")
+    if output.format == "trec":
+        with output.opened() as out:
+            for ids, _, scores, indices in rankings:
                 flush(out, run_lines(ids, index.ids, scores, indices, index.method))
-            else:
-                found = map(hits.found, [index] * len(ids), ids, queries, scores, indices)
-                flush(out, header + "".join(map(layout, found)))
-            header, lost = "", lost + int((indices[:, 0] < 0).sum())
-            unknown |= dict.fromkeys(index.unknown_words("\n".join(queries)))
-            if not given.data:
-                _report(unknown, lost, True)
-                unknown, lost = {}, 0
-        flush(out, header)
-    _report(unknown, lost, False)
+    elif stated or given.data or given.out:
+        layout = hits.as_records if output.takes_records else hits.as_rows
+        with output.table(hits.columns(index)) as write:
+            for ranking in rankings:
+                write([row for answer in _answers(index, ranking) for row in layout(answer)])
+    else:
+        with output.opened() as out:
+            for ranking in rankings:
+                flush(out, "".join(map(hits.as_text, _answers(index, ranking))))
     return 0
 
 
-def _batches(given: Namespace) -> Iterator[tuple[Sequence[str], Sequence[str], bool]]:
+def _rankings(given: Namespace, index: SearchIndex, is_run: bool) -> Iterator[_Ranking]:
+    """Yield each batch's hits, and report the words and queries that found nothing."""
+    unknown, lost = dict[str, None](), 0
+    for ids, queries, has_ids in _batches(given, is_run):
+        if is_run and has_ids:
+            scores, indices = _search_others(index, ids, queries, given.top)
+        else:
+            scores, indices = index._search(queries, given.top)
+        yield _Ranking(ids, queries, scores, indices)
+        lost += int((indices[:, 0] < 0).sum())
+        unknown |= dict.fromkeys(index.unknown_words("\n".join(queries)))
+        if not given.data:
+            _report(unknown, lost, True)
+            unknown, lost = {}, 0
+    _report(unknown, lost, False)
+
+
+def _answers(index: SearchIndex, ranking: _Ranking) -> Iterator[hits.Answer]:
+    return (hits.answer(index, *query) for query in zip(*ranking, strict=True))
+
+
+def _batches(given: Namespace, is_run: bool) -> Iterator[tuple[Sequence[str], Sequence[str], bool]]:
     """Yield some ids, their queries, and whether the ids came with them."""
     if given.query:
         yield ["1"], [" ".join(given.query)], False
-    elif given.data or given.id or given.trec or read_options(given) != ReadOptions():
+    elif given.data or given.id or is_run or read_options(given) != ReadOptions():
         from termwise.datasets.user_files.searchable import read_searchable
 
         path = Path(given.data or "-")
         queries = read_searchable(path, read_options(given), given.id, tell, queries=True)
-        if given.trec:
+        if is_run:
             check_distinct(given.data or "standard input", queries.ids)
         size = max(1, _HITS_PER_BATCH // given.top)
         for start in range(0, len(queries.ids), size):

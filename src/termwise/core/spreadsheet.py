@@ -1,9 +1,14 @@
-"""Keep text from being run as a formula when a CSV file is opened in a spreadsheet."""
+"""CSV in which text stays text: no cell runs as a formula, or breaks out of its row."""
 
 import re
+from collections.abc import Iterable
 
-_FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@])")
+_CONTROL = r"\x00-\x1f\x7f-\x9f\u2028\u2029"
+# A spreadsheet may drop what cannot be seen before it looks for a formula's sign.
+_FORMULA = re.compile(rf"'*(?:[\t\r]|[\s{_CONTROL}\u200b-\u200f\u2060\ufeff]*[=+\-@])")
 _NUMBER = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?")
+# Before Python 3.13, `csv` leaves a carriage return unquoted, and readers end the row there.
+_NEEDS_QUOTES = re.compile(rf'[",;{_CONTROL}]')
 
 
 def guard(text: str) -> str:
@@ -12,5 +17,14 @@ def guard(text: str) -> str:
 
 
 def unguard(cell: str) -> str:
-    """The text that `guard` turned into `cell`."""
+    """Return the text that `guard` turned into `cell`."""
     return cell[1:] if cell.startswith("'") and guard(cell[1:]) == cell else cell
+
+
+def csv_line(texts: Iterable[str], separator: str = ",") -> str:
+    """Return one row of guarded cells, with its line end. `separator` is a comma or a tab."""
+    cells = (
+        '"' + cell.replace('"', '""') + '"' if _NEEDS_QUOTES.search(cell) else cell
+        for cell in map(guard, texts)
+    )
+    return separator.join(cells) + "\n"

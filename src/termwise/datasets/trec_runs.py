@@ -9,11 +9,11 @@ from urllib.parse import quote
 from termwise.core.errors import InputError
 from termwise.core.files import PathLike
 
-_SPACE = re.compile(r"\s")
+_SPACE = re.compile(r"[\s\x00-\x1f\x7f-\x9f]")
 
 
 def run_id(id: str) -> str:
-    """Spaces part a run's fields, so they are escaped as in a URL."""
+    """Return the id with spaces, which part a run's fields, and control codes as in a URL."""
     return _SPACE.sub(lambda space: quote(space[0]), id) or "-"
 
 

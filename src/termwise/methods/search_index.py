@@ -14,7 +14,8 @@ from termwise.algorithms.embeddings.encoder import is_encoder
 from termwise.algorithms.embeddings.store import Embedding
 from termwise.core.checks import check_count
 from termwise.core.errors import InputError
-from termwise.core.files import PathLike, load_arrays, reading, save_arrays
+from termwise.core.files import PathLike, check_replaceable, load_arrays, reading, save_arrays
+from termwise.core.privacy import Sources
 from termwise.methods.former_names import refuse_former_name
 from termwise.models.inverted import InvertedIndex, are_starts
 from termwise.models.text_column import TextColumn
@@ -141,12 +142,21 @@ class SearchIndex:
         ]
 
     def save(self, path: PathLike) -> None:
-        """As one file, which `load_index` and `termwise search` open."""
-        header, arrays = self._inverted.stored()
-        for number, own in enumerate([self.texts, self.ids, *self.columns.values()]):
-            arrays |= {f"column_{number}_data": own.data, f"column_{number}_starts": own.starts}
-        about = {"termwise": __version__, "method": self.method, "columns": list(self.columns)}
-        save_arrays(path, *_FORMAT, about | header, arrays)
+        """Write one file, which `load_index` and `termwise search` open.
+
+        Of existing files, only an index is replaced.
+        """
+        save_index(path, self)
+
+
+def save_index(path: PathLike, index: SearchIndex, sources: Sources = ()) -> None:
+    """Write `index` as a file that is no more readable than the `sources` it was made from."""
+    check_replaceable(path, _FORMAT[0])
+    header, arrays = index._inverted.stored()
+    for number, column in enumerate([index.texts, index.ids, *index.columns.values()]):
+        arrays |= {f"column_{number}_data": column.data, f"column_{number}_starts": column.starts}
+    about = {"termwise": __version__, "method": index.method, "columns": list(index.columns)}
+    save_arrays(path, *_FORMAT, about | header, arrays, sources)
 
 
 def load_index(path: PathLike) -> SearchIndex:

@@ -4,7 +4,8 @@ from typing import Any
 
 from termwise import __version__
 from termwise.core.errors import InputError
-from termwise.core.files import PathLike, load_arrays, save_arrays
+from termwise.core.files import PathLike, check_replaceable, load_arrays, save_arrays
+from termwise.core.privacy import Sources
 from termwise.models.linear import LinearScorer
 from termwise.models.neighbors import NeighborsScorer
 from termwise.models.stored import Content
@@ -22,7 +23,9 @@ _KIND_OF = {
 }
 
 
-def save_model(path: PathLike, model: TextModel) -> None:
+def save_model(path: PathLike, model: TextModel, sources: Sources = ()) -> None:
+    """Write `model` as a file that is no more readable than the `sources` it was made from."""
+    check_replaceable(path, _FORMAT[0])
     scorer = model._scorer
     own, arrays = scorer.stored()
     header = {
@@ -34,7 +37,7 @@ def save_model(path: PathLike, model: TextModel) -> None:
         "classes": model.classes_.tolist(),
         "terms": scorer.terms,
     }
-    save_arrays(path, *_FORMAT, header | own, arrays)
+    save_arrays(path, *_FORMAT, header | own, arrays, sources)
 
 
 def load_model(path: PathLike) -> TextModel:

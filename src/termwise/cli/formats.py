@@ -1,0 +1,123 @@
+"""Which format an output's name asks for, and whether a file of that name may be replaced."""
+
+import csv
+import glob
+import gzip
+import io
+import json
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+
+from termwise.core.errors import InputError
+from termwise.core.files import would_be_lost
+
+TABLES = ("csv", "tsv", "json", "jsonl", "xlsx", "parquet")
+_WRITTEN = (*TABLES, "trec", "html")
+_SPELLINGS = {"ndjson": "jsonl", "tab": "tsv", "pq": "parquet", "htm": "html"}
+# Suffixes that promise a format which no command writes. Any other, such as .txt, promises none.
+_NEVER_WRITTEN = re.compile(
+    r"xls[bm]?|ods|docx?|pdf|md|xml|ya?ml|feather|arrow|avro|orc|h5|db|sqlite3?|np[yz]|pkl|pickle"
+    r"|zip|gz|tar|tgz|bz2|xz|zst|7z"
+)
+_LONGEST_FIRST_ROW = 1 << 26
+
+
+@dataclass(frozen=True)
+class Content:
+    """What a command writes. An earlier such file has the `columns`, or matches the `pattern`."""
+
+    name: str
+    formats: tuple[str, ...]  # the first is the default
+    columns: Collection[str] = ()
+    pattern: str | None = None
+
+
+def is_gzipped(out: str) -> bool:
+    return out.lower().endswith(".gz")
+
+
+def _promised(out: str) -> str | None:
+    """Return the format that this name promises, once it is unpacked."""
+    suffix = Path(out.lower().removesuffix(".gz")).suffix[1:]
+    suffix = _SPELLINGS.get(suffix, suffix)
+    return suffix if suffix in _WRITTEN or _NEVER_WRITTEN.fullmatch(suffix) else None
+
+
+def format_for(flag: str, out: str, content: Content, stated: str | None) -> str:
+    """Return the format to write. `stated` is one that a flag such as `--jsonl` has asked for."""
+    promised = _promised(out)
+    # JSON Lines are often named .json.
+    if stated and promised not in (None, stated) and (stated, promised) != ("jsonl", "json"):
+        raise InputError(f"{flag}: {out} is named as {promised}, but --{stated} writes {stated}")
+    if promised not in (None, *content.formats):
+        endings = ", ".join(f".{name}" for name in content.formats)
+        raise InputError(
+            f"{flag}: {out}: a {content.name} is not written as {promised}; "
+            f"end the name in one of {endings}"
+        )
+    return stated or promised or content.formats[0]
+
+
+def check_zip_name(out: str, kind: str) -> None:
+    """Refuse to write a model or an index under the name of a table or a page."""
+    if is_gzipped(out) or _promised(out) in _WRITTEN:
+        raise InputError(f"--out: {out}: a {kind} is a zip file; end the name in .zip")
+
+
+def check_earlier(out: str, content: Content) -> None:
+    """Refuse an `out` that holds anything but an earlier file of this `content`."""
+    path = Path(out)
+    if not path.is_file() or not path.stat().st_size:
+        return
+    try:
+        is_earlier = _holds(path, content)
+    except Exception:  # Each format's reader has errors of its own.
+        is_earlier = False
+    if not is_earlier:
+        raise would_be_lost(out, f"earlier {content.name}")
+
+
+def _holds(path: Path, content: Content) -> bool:
+    """Judge by the bytes, as release 0.1.0 wrote CSV under any name."""
+    with path.open("rb") as file:
+        opener = gzip.open if file.read(2) == b"\x1f\x8b" else open
+    with opener(path, "rb") as file:
+        start = file.read(4096)
+        file.seek(0)
+        if content.pattern and re.match(content.pattern, start.decode(errors="replace"), re.DOTALL):
+            return True
+        if start.startswith(b"PK"):
+            names = _sheet_columns(io.BytesIO(file.read()))
+        elif start.startswith(b"PAR1"):
+            names = _parquet_columns(path)
+        else:
+            first, second = (file.readline(_LONGEST_FIRST_ROW).decode("utf-8-sig") for _ in "12")
+            if (first + second).split() in ([], ["[", "]"]):  # no rows, so nothing to lose
+                return True
+            names = _text_columns(first, second)
+    return bool(content.columns) and set(content.columns) <= set(names)
+
+
+def _text_columns(first_line: str, second_line: str) -> list[str]:
+    record = second_line.rstrip(",\n") if first_line == "[\n" else first_line
+    if record.startswith("{"):
+        return list(json.loads(record))
+    return [name for sign in ",\t" for name in next(csv.reader([first_line], delimiter=sign))]
+
+
+def _sheet_columns(workbook: io.BytesIO) -> list[str]:
+    """Return the names in the first row. A second sheet is the user's, and so an error."""
+    import openpyxl  # slow to import
+
+    (sheet,) = openpyxl.load_workbook(workbook, read_only=True).worksheets
+    return list(map(str, next(sheet.values)))
+
+
+def _parquet_columns(path: Path) -> list[str]:
+    import duckdb  # slow to import
+
+    # DuckDB reads a name as a pattern.
+    with duckdb.connect() as database:
+        return database.read_parquet(glob.escape(str(path.absolute()))).columns

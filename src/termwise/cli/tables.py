@@ -1,0 +1,138 @@
+"""Write batches of rows as CSV, TSV, JSON, JSON Lines, xlsx or Parquet."""
+
+import io
+import json
+import re
+from collections.abc import Mapping, Sequence
+from typing import IO
+
+from termwise.cli.terminal import printable
+from termwise.core.errors import InputError
+from termwise.core.spreadsheet import csv_line
+
+Cell = str | int | float | None
+Row = Sequence[Cell]
+Record = Mapping[str, object]
+# Each has a name, and the type of its cells.
+Columns = Sequence[tuple[str, type]]
+
+DECIMALS = 4
+# JSON allows these as they are, but they drive a terminal or end a line.
+_UNESCAPED_CONTROL = re.compile("[\x7f-\x9f\u2028\u2029]")
+_SHEET_ROWS, _SHEET_COLUMNS, _CELL_CHARACTERS = 2**20, 2**14, 2**15 - 1
+_SQL_TYPES = {str: "VARCHAR", int: "BIGINT", float: "DOUBLE"}
+
+
+def flush(out: IO[bytes], text: str) -> None:
+    out.write(text.encode(errors="backslashreplace"))
+    out.flush()
+
+
+class RecordWriter:
+    """Writes a JSON record a line, alone or inside one array."""
+
+    def __init__(self, out: IO[bytes], as_array: bool) -> None:
+        self._out, self._as_array, self._is_started = out, as_array, False
+
+    def write(self, records: Sequence[Record]) -> None:
+        lines = [json.dumps(record, ensure_ascii=False) for record in records]
+        if not lines:
+            return
+        if self._as_array:
+            text = (",\n" if self._is_started else "[\n") + ",\n".join(lines)
+        else:
+            text = "\n".join(lines) + "\n"
+        flush(self._out, _UNESCAPED_CONTROL.sub(lambda sign: f"\\u{ord(sign[0]):04x}", text))
+        self._is_started = True
+
+    def finish(self) -> None:
+        if self._as_array:
+            flush(self._out, "\n]\n" if self._is_started else "[\n]\n")
+
+
+class DelimitedWriter:
+    """The header waits for the first batch, so that a refused input gives no output at all."""
+
+    def __init__(self, out: IO[bytes], columns: Columns, separator: str) -> None:
+        self._out, self._separator, self._is_terminal = out, separator, out.isatty()
+        self._header = self._line([name for name, _ in columns])
+
+    def write(self, rows: Sequence[Row]) -> None:
+        flush(self._out, self._header + "".join(map(self._line, rows)))
+        self._header = ""
+
+    def finish(self) -> None:
+        self.write([])
+
+    def _line(self, row: Row) -> str:
+        texts = map(_as_text, row)
+        return csv_line(map(printable, texts) if self._is_terminal else texts, self._separator)
+
+
+def _as_text(cell: Cell) -> str:
+    if isinstance(cell, float):
+        return f"{cell:.{DECIMALS}f}"
+    return "" if cell is None else str(cell)
+
+
+class PackedWriter:
+    """Gathers the rows of an xlsx or Parquet file, which is written once they are all there."""
+
+    def __init__(self, out: IO[bytes], columns: Columns, format: str, name: str) -> None:
+        self._out, self._columns, self._format, self._name = out, columns, format, name
+        self._rows: list[Row] = []
+
+    def write(self, rows: Sequence[Row]) -> None:
+        self._rows += [list(map(_as_stored, row)) for row in rows]
+
+    def finish(self) -> None:
+        header = [str(_as_stored(name)) for name, _ in self._columns]
+        if self._format == "xlsx":
+            self._out.write(_as_workbook(self._name, [header, *self._rows]))
+        else:
+            _write_parquet(self._out, header, [kind for _, kind in self._columns], self._rows)
+
+
+def _as_stored(cell: Cell) -> Cell:
+    if isinstance(cell, str):
+        # JSON input can hold half of a surrogate pair, which UTF-8 cannot.
+        return cell.encode(errors="backslashreplace").decode()
+    return round(cell, DECIMALS) if isinstance(cell, float) else cell
+
+
+def _as_workbook(name: str, rows: Sequence[Row]) -> bytes:
+    # Unlike openpyxl, it needs no temporary file, which a kill would leave behind.
+    from xlsxwriter import Workbook
+
+    if len(rows) > _SHEET_ROWS or len(rows[0]) > _SHEET_COLUMNS:
+        raise InputError(
+            f"{name}: a sheet holds {_SHEET_ROWS:,} rows of {_SHEET_COLUMNS:,} columns, and these "
+            f"are {len(rows):,} of {len(rows[0]):,}; write .csv or .parquet"
+        )
+    with Workbook(content := io.BytesIO(), {"in_memory": True}) as book:
+        sheet = book.add_worksheet()
+        for number, row in enumerate(rows):
+            for column, cell in enumerate(row):
+                if not isinstance(cell, str):
+                    sheet.write(number, column, cell)
+                elif len(cell) > _CELL_CHARACTERS:
+                    raise InputError(
+                        f"{name}, row {number + 1}: {rows[0][column]!r} has more than the "
+                        f"{_CELL_CHARACTERS:,} characters that a cell holds; write .csv or .parquet"
+                    )
+                elif cell:
+                    sheet.write_string(number, column, cell)
+    return content.getvalue()
+
+
+def _write_parquet(out: IO[bytes], header: list[str], types: list[type], rows: list[Row]) -> None:
+    import duckdb  # slow to import
+    import pandas as pd
+
+    frame = pd.DataFrame(rows, columns=[f"c{at}" for at in range(len(header))], dtype=object)
+    quoted = ['"' + name.replace('"', '""') + '"' for name in header]
+    typed = [f"c{at}::{_SQL_TYPES[kind]} AS {quoted[at]}" for at, kind in enumerate(types)]
+    with duckdb.connect(config={"threads": 1, "temp_directory": ""}) as database:
+        # DuckDB writes only to a path. That of `out` leads to its partial file.
+        table = database.from_df(frame).project(", ".join(typed))
+        table.write_parquet(out.name, use_tmp_file=False)
