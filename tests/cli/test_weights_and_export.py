@@ -119,7 +119,7 @@ def test_an_export_answers_alike_with_numpy_and_regex_alone(frame, model):
         ("scm", "new", "fine", "cannot be exported"),
         ("bow", "new", "my-model", "cannot name a package"),
         ("bow", "new", "json", "has it already"),
-        ("bow", "mine", "fine", "notes.txt would be lost"),
+        ("bow", "mine", "fine", "mine exists and is no export of fine"),
         ("bow", ".", "fine", "current folder"),
     ],
 )
