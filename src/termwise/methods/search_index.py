@@ -17,14 +17,15 @@ from termwise.core.errors import InputError
 from termwise.core.files import PathLike, check_replaceable, load_arrays, reading, save_arrays
 from termwise.core.privacy import Sources
 from termwise.methods.former_names import refuse_former_name
-from termwise.models.inverted import InvertedIndex, are_starts
+from termwise.methods.index_migration import migrate
+from termwise.models.inverted import InvertedIndex
 from termwise.models.text_column import TextColumn
 from termwise.text.corpus import Texts
 from termwise.text.scanning import scanned
 from termwise.text.stems import ENGLISH, IGNORED, TOKENIZER
 
 DEFAULT = "soft_bm25"
-_FORMAT = ("search index", 1)
+_FORMAT = ("search index", 2)
 _INDEXING = "soft_bm25, soft_bm25_no_feedback, bm25_stems, tfidf or scm_stems"
 
 
@@ -164,17 +165,15 @@ def load_index(path: PathLike) -> SearchIndex:
     header, arrays = load_arrays(path, *_FORMAT)
     with reading(path, _FORMAT[0]):
         try:
+            migrate(header, arrays)
             inverted = InvertedIndex.from_stored(header, arrays)
         except InputError as error:
             raise ValueError(str(error).removeprefix(f"{path}: damaged: ")) from None
-        names, cells = list(map(str, header["columns"])), []
-        for number in range(2 + len(names)):
-            data, starts = (arrays[f"column_{number}_{part}"] for part in ("data", "starts"))
-            if (data.dtype, data.ndim) != (np.uint8, 1) or not are_starts(
-                starts, len(inverted), len(data)
-            ):
-                raise ValueError(f"column {number} does not fit the documents")
-            cells.append(TextColumn(data, starts))
+        names = list(map(str, header["columns"]))
+        cells = [
+            TextColumn.from_stored(arrays, f"column_{number}", len(inverted))
+            for number in range(2 + len(names))
+        ]
         columns = dict(zip(names, cells[2:], strict=True))
         return SearchIndex(str(header["method"]), cells[0], cells[1], columns, inverted)
 

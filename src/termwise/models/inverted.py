@@ -98,27 +98,33 @@ class InvertedIndex:
             "language": stems.language,
             "ignored": sorted(stems.ignored),
             "terms": stems.terms,
+            "words": list(stems.term_of_word),
         }
         header |= {"is_cosine": self.is_cosine} | {k: tables[k] for k in ("takes_best", "feedback")}
         arrays = {f"{t}_{part}": own for t in _TABLES for part, own in tables[t]._asdict().items()}
-        return header, arrays | {"idf": self.idf}
+        word_terms = np.fromiter(stems.term_of_word.values(), np.int32)
+        return header, arrays | {"idf": self.idf, "word_terms": word_terms}
 
     @classmethod
     def from_stored(cls, header: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> Self:
         """A fault is a ValueError. The kernels check no bounds, so all are checked here."""
-        terms, ignored, idf = header["terms"], header["ignored"], arrays["idf"]
-        if not all(
-            isinstance(own, list) and {*map(type, own)} <= {str} for own in (terms, ignored)
-        ):
-            raise ValueError("the terms and the ignored words must be lists of texts")
+        terms, ignored, words = lists = header["terms"], header["ignored"], header["words"]
+        idf, word_terms = arrays["idf"], arrays["word_terms"]
+        if not all(isinstance(texts, list) and {*map(type, texts)} <= {str} for texts in lists):
+            raise ValueError("the terms, the words and the ignored words must be lists of texts")
+        is_one_each = (word_terms.shape, word_terms.dtype) == ((len(words),), np.int32)
+        if not is_one_each or not _in_range(word_terms, len(terms)):
+            raise ValueError("the words do not fit the terms")
         if idf.shape != (len(terms),) or idf.dtype != np.float32 or not _in_range(idf, _LARGEST):
             raise ValueError("the idf does not fit the terms")
         if not 0 <= header["feedback"] <= _LARGEST:
             raise ValueError("the feedback is out of range")
-        words, size = len(terms), len(arrays["units_starts"]) - 1
-        shapes = (words, size), (words, words), (size, words)
+        width, size = len(terms), len(arrays["units_starts"]) - 1
+        shapes = (width, size), (width, width), (size, width)
         rows = [_checked(arrays, name, *shape) for name, shape in zip(_TABLES, shapes, strict=True)]
-        stems = Stems(Stems.for_language(header["language"]).language, frozenset(ignored), terms)
+        language = Stems.for_language(header["language"]).language
+        term_of_word = dict(zip(words, word_terms.tolist(), strict=True))
+        stems = Stems(language, frozenset(ignored), terms, term_of_word)
         tables = Tables(rows[0], rows[1], rows[2], bool(header["takes_best"]), header["feedback"])
         return cls(stems, idf, tables, bool(header["is_cosine"]))
 

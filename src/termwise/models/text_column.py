@@ -1,11 +1,13 @@
-"""Many texts in two arrays, so that an index reads only those of its hits."""
+"""Many texts in two arrays, so that an index decodes only those of its hits."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
+from termwise.models.inverted import are_starts
 from termwise.text.scanning import encoded, joined
 
 
@@ -19,6 +21,14 @@ class TextColumn:
         data, ends = joined(encoded(texts))
         return cls(data, np.append(0, ends))
 
+    @classmethod
+    def from_stored(cls, arrays: Mapping[str, np.ndarray], name: str, rows: int) -> "TextColumn":
+        """Return the column of this name. A fault is a ValueError."""
+        data, starts = arrays[f"{name}_data"], arrays[f"{name}_starts"]
+        if (data.dtype, data.ndim) != (np.uint8, 1) or not are_starts(starts, rows, len(data)):
+            raise ValueError(f"{name} does not fit the documents")
+        return cls(data, starts)
+
     def __len__(self) -> int:
         return len(self.starts) - 1
 
@@ -31,4 +41,5 @@ class TextColumn:
         return self.data[self.starts[row] : self.starts[row + 1]].tobytes().decode(errors="replace")
 
     def __iter__(self) -> Iterator[str]:
-        return map(self.__getitem__, range(len(self)))
+        data, spans = self.data.data, pairwise(self.starts.tolist())
+        return (str(data[start:end], errors="replace") for start, end in spans)

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -36,11 +36,16 @@ it's i'm i've you're don't doesn't didn't isn't aren't wasn't weren't hasn't hav
 
 @dataclass(frozen=True, eq=False)
 class Stems:
-    """`language` names a Snowball stemmer. `terms` are stems."""
+    """`language` names a Snowball stemmer. `terms` are stems.
+
+    Stemmers change between versions. So each included word keeps its term in `term_of_word`, and
+    any other word takes the term of the first included one that today's stemmer cuts alike.
+    """
 
     language: str
     ignored: Collection[str]
     terms: Sequence[str] = ()
+    term_of_word: Mapping[str, int] = field(default_factory=dict)
 
     @classmethod
     def for_language(cls, language: str) -> Stems:
@@ -57,25 +62,33 @@ class Stems:
         return words if is_plain else Stemmer.Stemmer(self.language, 0).stemWords(words)
 
     def including(self, words: Iterable[str]) -> tuple[Stems, list[str]]:
-        """With these words' stems too; and the first word of each stem that is new."""
-        kept, first = [word for word in words if word not in self.ignored], dict[str, str]()
+        """Return these stems with those of `words`, and the first word of each stem that is new."""
+        term_of_stem, term_of_word = dict(self._term_of_stem), dict(self.term_of_word)
+        terms, first_words = list(self.terms), []
+        kept = [word for word in words if word not in self.ignored]
         for word, stem in zip(kept, self.stemmed(kept), strict=True):
-            if stem not in self._id_of:
-                first.setdefault(stem, word)
-        return Stems(self.language, self.ignored, [*self.terms, *first]), list(first.values())
+            if stem not in term_of_stem:
+                term_of_stem[stem] = len(terms)
+                terms.append(stem)
+                first_words.append(word)
+            term_of_word.setdefault(word, term_of_stem[stem])
+        wider = replace(self, terms=terms, term_of_word=term_of_word)
+        vars(wider)["_term_of_stem"] = term_of_stem  # spares stemming every word again
+        return wider, first_words
 
     @cached_property
-    def _id_of(self) -> dict[str, int]:
-        return {term: index for index, term in enumerate(self.terms)}
+    def _term_of_stem(self) -> dict[str, int]:
+        words = list(self.term_of_word)[::-1]
+        cut_today = zip(self.stemmed(words), map(self.term_of_word.__getitem__, words), strict=True)
+        return {stem: term for term, stem in enumerate(self.terms)} | dict(cut_today)
 
     def ids(self, words: Sequence[str]) -> np.ndarray:
-        """Each word's term, or else `UNKNOWN` or `IGNORED`."""
-        find, ignored, pairs = (
-            self._id_of.get,
-            self.ignored,
-            zip(words, self.stemmed(words), strict=True),
-        )
-        return np.array([IGNORED if w in ignored else find(s, UNKNOWN) for w, s in pairs], np.int32)
+        """Return each word's term, or else `UNKNOWN` or `IGNORED`."""
+        terms = [IGNORED if w in self.ignored else self.term_of_word.get(w, UNKNOWN) for w in words]
+        others = [at for at, term in enumerate(terms) if term == UNKNOWN]
+        for at, stem in zip(others, self.stemmed([words[at] for at in others]), strict=True):
+            terms[at] = self._term_of_stem.get(stem, UNKNOWN)
+        return np.array(terms, np.int32)
 
     def counts(self, texts: Texts) -> sparse.csr_array:
         """Texts × terms."""

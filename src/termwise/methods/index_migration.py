@@ -1,0 +1,64 @@
+"""Bring the content of an older index file up to today's format."""
+
+import logging
+from itertools import takewhile
+from operator import eq
+from typing import Any
+
+import numpy as np
+
+from termwise.core.lazy import sparse
+from termwise.models.inverted import InvertedIndex
+from termwise.models.text_column import TextColumn
+from termwise.text.corpus import Texts
+from termwise.text.scanning import scanned
+from termwise.text.stems import TOKENIZER, UNKNOWN, commonest_first
+
+_TEXTS_WORTH_A_NOTICE = 100_000
+
+
+def migrate(header: dict[str, Any], arrays: dict[str, np.ndarray]) -> None:
+    """Update `header` and `arrays` in place. A fault in them is a ValueError."""
+    if header["version"] == 1:
+        # It lists stems, but not the words that its stemmer cut to them.
+        header["words"], arrays["word_terms"] = [], np.empty(0, np.int32)
+        index = InvertedIndex.from_stored(header, arrays)
+        texts = TextColumn.from_stored(arrays, "column_0", len(index))
+        if len(texts) >= _TEXTS_WORTH_A_NOTICE:
+            logging.getLogger(__name__).info(
+                "reading the words of an index of release 0.1.0; a new index opens faster"
+            )
+        term_of = _terms_of_words(index, scanned(texts, TOKENIZER))
+        header["words"], arrays["word_terms"] = list(term_of), np.int32(list(term_of.values()))
+
+
+def _terms_of_words(index: InvertedIndex, texts: Texts) -> dict[str, int]:
+    """Return the term under which each word of `texts` was indexed, the commonest word first.
+
+    Today's stemmer is believed wherever it gives a term just as many texts as the index does.
+    """
+    stems, (starts, documents, _) = index.stems, index.tables.postings
+    words = [word for word in commonest_first(texts) if word not in stems.ignored]
+    term_of = dict(zip(words, stems.ids(words).tolist(), strict=True))
+    agrees = np.bincount(stems.counts(texts).indices, minlength=len(stems.terms)) == np.diff(starts)
+    if doubtful := {word for word, term in term_of.items() if term == UNKNOWN or not agrees[term]}:
+        shape = len(stems.terms), len(index)
+        held = sparse.csr_array((np.ones(len(documents), bool), documents, starts), shape).T.tocsr()
+        holders = texts.counts().T.tocsr()
+        for number, word in enumerate(texts.terms):
+            if word in doubtful:
+                rows = holders[[number]].indices
+                terms, counts = np.unique(held[rows].indices, return_counts=True)
+                candidates = {stems.terms[term]: int(term) for term in terms[counts == len(rows)]}
+                term_of[word] = _likeliest_term(word, candidates)
+    return {word: term for word, term in term_of.items() if term != UNKNOWN}
+
+
+def _likeliest_term(word: str, term_of_stem: dict[str, int]) -> int:
+    """Of the terms that all of a word's texts hold, return the one that starts most like it."""
+
+    def shared_start(stem: str) -> int:
+        return sum(takewhile(bool, map(eq, word, stem)))
+
+    ranked = sorted(term_of_stem, key=lambda stem: (-shared_start(stem), len(stem)))
+    return term_of_stem[ranked[0]] if ranked else UNKNOWN
