@@ -24,7 +24,9 @@ CLAIMS = {
 
 def test_the_default_study_walks_every_stage(empty):
     stages = {"download", "split", "bow", "lsa", "elsa", "train_embedding", "knn"}
-    assert stages | {"wmd_block", "report"} <= set(empty.pending(study=None))
+    assert stages | {"quantize_embedding", "orthogonalize", "wmd_block", "report"} <= set(
+        empty.pending(study=None)
+    )
 
 
 def test_fetch_makes_every_download_that_a_study_needs(empty):

@@ -2,11 +2,13 @@ from termwise.experiments.neighbors.embedding_plan import shared_embeddings
 
 
 rule train_embedding:
-    """Train CBOW vectors. One thread makes them repeatable."""
+    """Train CBOW vectors at full precision. One thread makes them repeatable."""
     input:
         unpack(lambda wildcards: plan[wildcards.vectors]["inputs"]),
     output:
         "results/cache/embeddings/{vectors}.npz",
+    wildcard_constraints:
+        vectors=r"[\w.-]+-32bit-\d+d-[0-9a-f]{8}",
     params:
         settings=settings_of("vectors"),
         code=code_hash("train_embedding"),
@@ -22,6 +24,16 @@ rule train_embedding:
         ENVIRONMENT
     script:
         "../../scripts/train_embedding.py"
+
+
+# CBOW vectors of one bit per value. They are quantized while they are trained, not afterwards.
+use rule train_embedding as quantize_embedding with:
+    wildcard_constraints:
+        vectors=r"[\w.-]+-1bit-\d+d-[0-9a-f]{8}",
+    log:
+        "logs/quantize_embedding/{vectors}.log",
+    benchmark:
+        "logs/quantize_embedding/{vectors}.benchmark.tsv"
 
 
 rule embeddings:

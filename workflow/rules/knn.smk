@@ -23,7 +23,7 @@ rule vocabulary:
 
 
 rule term_neighbors:
-    """Find each word's nearest words, from which every matrix of a grid is built."""
+    """Find each word's nearest words, the candidates for a term similarity matrix."""
     input:
         unpack(lambda wildcards: plan[wildcards.setting]["inputs"]),
     output:
@@ -44,6 +44,29 @@ rule term_neighbors:
         ENVIRONMENT
     script:
         "../../scripts/term_neighbors.py"
+
+
+rule orthogonalize:
+    """Choose which of those neighbours each term similarity matrix of a grid keeps."""
+    input:
+        unpack(lambda wildcards: plan[wildcards.setting]["inputs"]),
+    output:
+        "results/cache/orthogonalize/{setting}.npz",
+    params:
+        settings=settings_of("setting"),
+        code=code_hash("orthogonalize"),
+    log:
+        "logs/orthogonalize/{setting}.log",
+    benchmark:
+        "logs/orthogonalize/{setting}.benchmark.tsv"
+    threads: 1
+    resources:
+        mem_mb=memory(500, 4),
+        runtime=minutes(10, 0.05),
+    conda:
+        ENVIRONMENT
+    script:
+        "../../scripts/orthogonalize.py"
 
 
 rule knn:

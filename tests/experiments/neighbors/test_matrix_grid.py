@@ -66,3 +66,19 @@ def test_every_setting_searches_with_its_matrix_over_the_whole_vocabulary(task, 
             scores, build(setting).search(task.texts(1, "valid"), 3)[1], axis=1
         )
         assert found == pytest.approx(-np.sort(-scores)[:, :3], abs=1e-5)
+
+
+@pytest.mark.parametrize("limits", [[3, 8], [13, 200]])
+def test_stored_choices_give_the_same_matrices_bit_for_bit(task, vectors, limits, tmp_path):
+    neighbors, idf = find_term_neighbors(vectors, max(limits)), task.vocabulary.idf
+    grid = distinct_settings(GRID | {"limit": limits, "overflow": ["paper", "gensim"]}, neighbors)
+    matrix_grid.KeptNeighbors.of(neighbors, idf, grid).save(tmp_path / "kept.npz")
+    kept = matrix_grid.KeptNeighbors.load(tmp_path / "kept.npz")
+    documents = task.vocabulary.columns.counts(task.data.corpus)[:6]
+    built, rebuilt = (
+        matrix_grid.DatasetMatrices(neighbors, idf, documents, saving) for saving in (None, kept)
+    )
+    assert 10 < len(built.terms.terms) < 60
+    for setting in grid:
+        columns = zip(built.build(setting).columns, rebuilt.build(setting).columns, strict=True)
+        assert all(np.array_equal(*pair) for pair in columns), setting

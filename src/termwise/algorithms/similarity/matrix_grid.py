@@ -1,7 +1,9 @@
-"""A grid of term similarity matrices, each built in memory from the same neighbour lists."""
+"""A grid of term similarity matrices, all built from the same neighbour lists."""
 
+import zlib
 from collections.abc import Iterable, Mapping
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
@@ -9,8 +11,12 @@ from scipy import sparse
 from termwise.algorithms.similarity.dataset_terms import DatasetTerms, RestrictedMatrix
 from termwise.algorithms.similarity.term_matrix import MatrixBuilder
 from termwise.algorithms.similarity.term_neighbors import TermNeighbors
+from termwise.core.files import PathLike, load_arrays, save_arrays
 
 Setting = Mapping[str, Any]
+
+_FORMAT = ("orthogonalized matrices", 1)
+_GREEDY_OPTIONS = ("threshold", "exponent", "symmetric", "dominant", "overflow")
 
 
 def distinct_settings(grid: Iterable[Setting], neighbors: TermNeighbors) -> list[Setting]:
@@ -38,31 +44,91 @@ class Matrices:
         self._builders: dict[tuple[int, bool], MatrixBuilder] = {}
 
     def build(self, setting: Setting) -> sparse.csc_array:
-        options = dict(setting)
-        key = limit, by_idf = options.pop("limit"), options.pop("idf")
+        return self.builder(setting).build(**_greedy_options(setting))
+
+    def builder(self, setting: Setting) -> MatrixBuilder:
+        key = limit, by_idf = setting["limit"], setting["idf"]
         if key not in self._builders:
             self._builders.clear()
             idf = self._idf if by_idf else None
             self._builders[key] = MatrixBuilder(self._neighbors, limit, idf)
-        return self._builders[key].build(**options)
+        return self._builders[key]
+
+
+def _greedy_options(setting: Setting) -> dict[str, Any]:
+    return {name: setting[name] for name in _GREEDY_OPTIONS}
+
+
+@dataclass(frozen=True, eq=False)
+class KeptNeighbors:
+    """Which neighbours each matrix of a grid keeps: a bit for each, compressed."""
+
+    by_choice: Mapping[str, np.ndarray]
+
+    @classmethod
+    def of(cls, neighbors: TermNeighbors, idf: np.ndarray, grid: Iterable[Setting]) -> Self:
+        matrices, by_choice = Matrices(neighbors, idf), {}
+        for setting in distinct_settings(grid, neighbors):
+            if (name := _name_of_choice(setting)) not in by_choice:
+                bits = matrices.builder(setting).kept_bits(**_greedy_options(setting))
+                by_choice[name] = np.frombuffer(zlib.compress(bits.tobytes(), 1), np.uint8)
+        return cls(by_choice)
+
+    def kept_bits(self, setting: Setting) -> np.ndarray:
+        packed = self.by_choice[_name_of_choice(setting)]
+        return np.frombuffer(zlib.decompress(packed.data), np.uint8).copy()
+
+    def save(self, path: PathLike) -> None:
+        save_arrays(path, *_FORMAT, {}, self.by_choice)
+
+    @classmethod
+    def load(cls, path: PathLike) -> Self:
+        return cls(load_arrays(path, *_FORMAT)[1])
+
+
+def _name_of_choice(setting: Setting) -> str:
+    """Without dominance, neither the exponent nor the overflow rule changes what is kept."""
+    ignored = () if setting["dominant"] else ("exponent", "overflow")
+    return ",".join(f"{name}={setting[name]}" for name in sorted(setting) if name not in ignored)
 
 
 class DatasetMatrices:
-    """The same on the terms of `documents`. Splits that take a setting in turn share it."""
+    """A grid's matrices on the terms of `documents`. Splits that take a setting in turn share it.
 
-    def __init__(self, neighbors: TermNeighbors, idf: np.ndarray, documents: Any) -> None:
+    `kept` saves the greedy passes over the vocabulary, and changes no bit of a matrix.
+    """
+
+    def __init__(
+        self,
+        neighbors: TermNeighbors,
+        idf: np.ndarray,
+        documents: sparse.csr_array,
+        kept: KeptNeighbors | None = None,
+    ) -> None:
         self.terms, self._matrices = DatasetTerms(documents), Matrices(neighbors, idf)
-        self._neighbors = neighbors
+        self._neighbors, self._kept = neighbors, kept
         self._last: dict[tuple[Any, ...], RestrictedMatrix] = {}
 
     def build(self, setting: Setting) -> RestrictedMatrix:
         if (key := tuple(setting.items())) not in self._last:
-            self.forget()
-            self._last[key] = self.terms.restrict(self._matrices.build(setting))
+            self._last.clear()
+            self._last[key] = self.terms.restrict(self._over_vocabulary(setting))
         return self._last[key]
+
+    def _over_vocabulary(self, setting: Setting) -> sparse.csc_array:
+        if self._kept is None:
+            return self._matrices.build(setting)
+        return self._matrices.builder(setting).rebuild(
+            self._kept.kept_bits(setting),
+            self.terms.terms,
+            exponent=setting["exponent"],
+            symmetric=setting["symmetric"],
+        )
 
     def distinct(self, grid: Iterable[Setting]) -> list[Setting]:
         return distinct_settings(grid, self._neighbors)
 
     def forget(self) -> None:
+        """Make the next matrix come from the neighbour lists, so that its cost can be timed."""
+        self._kept = None
         self._last.clear()

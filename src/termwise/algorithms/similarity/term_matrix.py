@@ -9,12 +9,15 @@ from termwise.algorithms.similarity.term_neighbors import TermNeighbors, find_te
 from termwise.core.checks import check_count, real_array
 from termwise.core.errors import InputError, unknown_choice
 from termwise.core.jit import kernel
-from termwise.core.simd import higher, pointers, shifted
+from termwise.core.simd import higher, lowest_bit, pointers, shifted
 from termwise.core.threads import run_each
 
 OVERFLOW_RULES = ("gensim", "paper")
 
 _ROWS_PER_SORT = 1024
+
+# The words' turns; each word's first entry and number of entries; the entries' rows and values.
+_Columns = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]
 
 
 def similarity_matrix(
@@ -103,26 +106,69 @@ class MatrixBuilder:
             (data, cosines.indices.copy(), cosines.indptr.copy()), shape=cosines.shape
         )
 
+    def kept_bits(
+        self, *, threshold: float, exponent: float, symmetric: bool, dominant: bool, overflow: str
+    ) -> np.ndarray:
+        """Return which candidates each word keeps in this matrix, as a row of bits per word."""
+        _check_settings(threshold, exponent, overflow)
+        kept = np.zeros(self._candidates[0].shape, np.uint8)
+        self._greedy_pass(threshold, exponent, symmetric, dominant, overflow, kept)
+        return np.packbits(kept, axis=1, bitorder="little")
+
+    def rebuild(
+        self, kept_bits: np.ndarray, terms: np.ndarray, *, exponent: float, symmetric: bool
+    ) -> sparse.csc_array:
+        """Return the matrix that `kept_bits` describes, with only the entries among `terms`.
+
+        They come in the order that `build` gives them, which decides how sums are rounded.
+        """
+        n, width = self._candidates[0].shape
+        is_wanted = np.isin(self._neighbors.embedded, terms).view(np.uint8)
+        columns, bits = self._empty_columns(), kept_bits.reshape(n, -(-width // 8))
+        _refill_columns(self._candidates, (bits, is_wanted), bool(symmetric), columns)
+        S = self._packed(columns)
+        _raise_all(S.data, 0, float(exponent), S.data)
+        return S
+
     def _choose(
         self, threshold: float, exponent: float, symmetric: bool, dominant: bool, overflow: str
     ) -> sparse.csc_array:
-        n_terms, embedded = self._neighbors.n_terms, self._neighbors.embedded
-        n, width = self._candidates[0].shape
-        size = n_terms + n * width
-        index_type = sparse.get_index_dtype(maxval=size)
-        # Each column gets room for all that it may hold; `_pack` closes the gaps in place.
-        starts = embedded + np.arange(n) * width + 1
-        rows, data = np.empty(size, index_type), np.empty(size, np.float32)
-        used, indptr = np.zeros(n, np.int32), np.zeros(n_terms + 1, index_type)
+        return self._packed(self._greedy_pass(threshold, exponent, symmetric, dominant, overflow))
+
+    def _greedy_pass(
+        self,
+        threshold: float,
+        exponent: float,
+        symmetric: bool,
+        dominant: bool,
+        overflow: str,
+        kept: np.ndarray | None = None,
+    ) -> _Columns:
+        columns, (n, width) = self._empty_columns(), self._candidates[0].shape
         flags = bool(symmetric), bool(dominant), bool(dominant and overflow == "paper")
         _fill_columns(
             self._candidates,
             (self._limit, float(threshold), float(exponent), *flags),
-            (self._order, starts, used, rows, data),
+            columns,
             (np.zeros(n, np.float32), np.full(n, -1, np.int32), np.empty(width + 1, np.int32)),
             np.empty(width, np.float32),
+            np.empty((0, 0), np.uint8) if kept is None else kept,
         )
-        _pack((embedded, starts, used, rows, data, indptr), n, n_terms)
+        return columns
+
+    def _empty_columns(self) -> _Columns:
+        """Each column gets room for all that it may hold; `_pack` closes the gaps in place."""
+        n, width = self._candidates[0].shape
+        size = self._neighbors.n_terms + n * width
+        starts = self._neighbors.embedded + np.arange(n) * width + 1
+        rows = np.empty(size, sparse.get_index_dtype(maxval=size))
+        return self._order, starts, np.zeros(n, np.int32), rows, np.empty(size, np.float32)
+
+    def _packed(self, columns: _Columns) -> sparse.csc_array:
+        n_terms, embedded = self._neighbors.n_terms, self._neighbors.embedded
+        _, starts, used, rows, data = columns
+        indptr = np.zeros(n_terms + 1, rows.dtype)
+        _pack((embedded, starts, used, rows, data, indptr), len(embedded), n_terms)
         end = indptr[-1]
         return sparse.csc_array((data[:end], rows[:end], indptr), shape=(n_terms, n_terms))
 
@@ -178,15 +224,19 @@ def _order_candidates(
 
 @kernel()
 def _fill_columns(
-    candidates: Any, settings: Any, columns: Any, scratch: Any, powers: np.ndarray
+    candidates: Any, settings: Any, columns: Any, scratch: Any, powers: np.ndarray, kept: Any
 ) -> None:
-    """The greedy pass. Writes word i's entries from `starts[i]` on, and their number to `used`."""
+    """The greedy pass. Writes word i's entries from `starts[i]` on, and their number to `used`.
+
+    Unless `kept` is empty, it marks the candidates that were taken.
+    """
     words, ranks, cosines = pointers(candidates)
     limit, threshold, exponent, symmetric, dominant, leave_on_overflow = settings
     order, starts, used, rows, data = pointers(columns)
     # Word j refuses column i if closed[j] >= i's turn: j is full, or it has chosen i already.
     mass, closed, slots = pointers(scratch)
     (n, width), values = candidates[0].shape, pointers(powers)
+    marks, is_marking = pointers(kept), len(kept) > 0
     # Under the paper's rule even a word that would refuse ends the column if it overflows.
     skip_refusals = symmetric and not leave_on_overflow
     for turn in range(n):
@@ -225,6 +275,8 @@ def _fill_columns(
                 own_mass += abs(value)
             rows[end], data[end] = j, value
             end += 1
+            if is_marking:
+                marks[first + slots[candidate]] = 1
             if symmetric:
                 mirror = starts[j] + used[j]
                 rows[mirror], data[mirror] = i, value
@@ -234,6 +286,29 @@ def _fill_columns(
         used[i], mass[i] = end - starts[i], own_mass
         if symmetric and used[i] == limit:
             closed[i] = n
+
+
+@kernel()
+def _refill_columns(candidates: Any, choice: Any, symmetric: bool, columns: Any) -> None:
+    """Write the cosines that a greedy pass took, in its order, where both words are wanted."""
+    (words, _, cosines), (bits, is_wanted) = pointers((candidates, choice))
+    order, starts, used, rows, data = pointers(columns)
+    (n, width), bytes_per_word = candidates[0].shape, choice[0].shape[1]
+    for turn in range(n):
+        i = order[turn]
+        for byte in range(bytes_per_word if is_wanted[i] else 0):
+            taken = np.int64(bits[turn * bytes_per_word + byte])
+            while taken:
+                candidate = turn * width + byte * 8 + lowest_bit(taken)
+                taken &= taken - 1
+                j = words[candidate]
+                if not is_wanted[j]:
+                    continue
+                entry = starts[i] + used[i]
+                rows[entry], data[entry], used[i] = j, cosines[candidate], used[i] + 1
+                if symmetric:
+                    mirror = starts[j] + used[j]
+                    rows[mirror], data[mirror], used[j] = i, cosines[candidate], used[j] + 1
 
 
 @kernel()

@@ -55,7 +55,7 @@ def evaluate(
     for seed in seeds:
         best, test = choose(results[seed], seed, choices[seed], metric), task.texts(seed, "test")
         if matrices:
-            matrices.forget()  # so that building it is timed
+            matrices.forget()
         started = time.process_time()
         index = builders.pop(seed)(grid[choices[seed].index(best)])
         built = time.process_time()

@@ -10,21 +10,22 @@ from termwise.experiments.neighbors.embedding_plan import (
     trained_entry,
 )
 from termwise.experiments.plan import CACHE, Plan
+from termwise.methods.contract import Retriever
 
 
-def role_of(retriever: Any) -> str | None:
+def role_of(retriever: Retriever) -> str | None:
     """The experiment's key that names its vectors."""
     if retriever.needs.vectors == "none":
         return None
     return "quantized" if retriever.needs.one_bit else "embedding"
 
 
-def retriever_of(plan: Plan, name: str) -> tuple[Any, dict[str, Any]]:
+def retriever_of(plan: Plan, name: str) -> tuple[Retriever, dict[str, Any]]:
     method, address = plan.method(name)
     return method.retriever, address  # type: ignore[attr-defined]
 
 
-def in_blocks(retriever: Any) -> bool:
+def in_blocks(retriever: Retriever) -> bool:
     return retriever.needs.sampling and len(retriever.grid) == 1
 
 
@@ -99,17 +100,29 @@ class Jobs:
             "term_neighbors", label, "npz", inputs=inputs, transform=transform, limit=limit
         )
 
+    def matrices(self, method: str) -> str:
+        """They depend on no document, so the tasks that share a vocabulary share them too."""
+        inputs = {"neighbors": self.neighbors(method), "vocabulary": self.vocabulary()}
+        grid = self._grid(retriever_of(self.plan, method)[0])
+        return self.path(
+            "orthogonalize", stem(inputs["neighbors"]), "npz", inputs=inputs, grid=grid
+        )
+
+    def _grid(self, retriever: Retriever) -> dict[str, list[object]]:
+        return {name: getattr(self.experiment, name) for name in retriever.parameters}
+
     def result(self, method: str) -> str:
         retriever, address = retriever_of(self.plan, method)
         inputs = self.documents() | {"texts": self.plan.texts(self.splits)}
         label, metric = f"{self.task}-{method}", self.plan.config.metric
         if retriever.needs.neighbors:
             inputs["neighbors"] = self.neighbors(method)
+            inputs["matrices"] = self.matrices(method)
         elif role := role_of(retriever):
             inputs["embedding"] = self.embedding(role)
         if in_blocks(retriever):
             return self._wmd(label, inputs, dict(address))
-        grid = {name: getattr(self.experiment, name) for name in retriever.parameters}
+        grid = self._grid(retriever)
         settings = {"grid": grid, "seeds": self.seeds, "k": self.experiment.k, "metric": metric}
         return self.path("knn", label, inputs=inputs, **address, **settings)
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from scipy import sparse
@@ -15,6 +15,9 @@ from termwise.experiments.inputs import TaskData
 from termwise.methods.contract import Context
 from termwise.text.corpus import Texts
 from termwise.text.vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    from termwise.algorithms.similarity.matrix_grid import DatasetMatrices
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,14 +69,16 @@ class Task:
     def context(self, seed: int) -> Context:
         return Context(seed, vectors=self.embedding, vocabulary=self.vocabulary)
 
-    def matrices(self) -> Any:
-        """On the words of all splits' training parts, if the job was given neighbour lists."""
+    def matrices(self) -> "DatasetMatrices | None":
+        """Return those on the words of all training parts, if the job was given neighbour lists."""
         if "neighbors" not in self.paths:
             return None
-        from termwise.algorithms.similarity.matrix_grid import DatasetMatrices
+        # Imported here, so that the jobs without matrices start without numba.
+        from termwise.algorithms.similarity.matrix_grid import DatasetMatrices, KeptNeighbors
         from termwise.algorithms.similarity.term_neighbors import TermNeighbors
 
         rows = np.unique(np.concatenate([split["train"] for split in self.splits.by_seed.values()]))
         documents = self.vocabulary.columns.counts(self.data.corpus.subset(rows))
         neighbors = TermNeighbors.load(self.paths["neighbors"])
-        return DatasetMatrices(neighbors, self.vocabulary.idf, documents)
+        kept = KeptNeighbors.load(self.paths["matrices"]) if "matrices" in self.paths else None
+        return DatasetMatrices(neighbors, self.vocabulary.idf, documents, kept)
