@@ -9,7 +9,7 @@ gc.set_threshold(50_000)
 from termwise.experiments.planning import plan_or_exit
 
 # Without a study file, this reads config.yaml. Either way it validates before any job starts.
-plan = plan_or_exit(config, workflow.overwrite_configfiles)
+plan = plan_or_exit(config, workflow.overwrite_configfiles, not workflow.is_main_process)
 OUT = f"results/{plan.config.study}"
 
 

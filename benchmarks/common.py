@@ -18,7 +18,7 @@ from termwise.datasets.download import fetch
 from termwise.datasets.loading import read_corpus
 from termwise.datasets.pretrained import located
 from termwise.datasets.readers import read_documents
-from termwise.experiments.job import peak_memory_mb as peak_memory_mb
+from termwise.experiments.usage import peak_memory_mb as peak_memory_mb
 from termwise.text.corpus import Corpus
 
 _DOWNLOADS = workflow_root() / "results" / "cache" / "downloads"

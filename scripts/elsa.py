@@ -1,12 +1,12 @@
 from functools import partial
 
 from termwise.experiments.fit_store import FitStore
-from termwise.experiments.inputs import TaskData, method_of
+from termwise.experiments.inputs import method_of
 from termwise.experiments.job import running
 from termwise.experiments.linear.epochs import run_epochs
 from termwise.experiments.linear.weighted_splits import under_each_scheme
 
 with running(snakemake) as job:
-    settings, data = job.params.settings, TaskData.load(dict(job.input.items()))
+    settings = job.params.settings
     run = partial(run_epochs, method_of(settings), settings=settings, store=FitStore.of(job))
-    under_each_scheme(run, data, settings).save(job.output[0])
+    under_each_scheme(run, job.input.weighted).save(job.output[0])

@@ -177,7 +177,7 @@ check_failure() {
     cd "$work/cluster"
     local result damaged
     result=$(find results/cache/bow -name 'bow-*.json.gz' -print -quit)
-    damaged=$(dirname "${result/bow/splits}").npz
+    damaged=$(find "$(dirname "${result/bow/weighted}")" -name '*.npz' -print -quit)
     rm "$result"
     truncate --size 100 "$damaged"
     if study cluster "$result" "${options[@]}" >failure.txt 2>&1; then

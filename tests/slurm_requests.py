@@ -3,7 +3,6 @@
 `watch PEAKS` samples memory until it is ended. `check PEAKS` then judges every submission.
 """
 
-import json
 import re
 import subprocess
 import sys
@@ -11,6 +10,8 @@ import time
 from collections import Counter
 from contextlib import suppress
 from pathlib import Path
+
+from termwise.experiments.usage import trace
 
 
 def watch(peaks):
@@ -43,19 +44,20 @@ def check(peaks):
         job = dict(re.findall(r"(\w+)=(\S*)", line))
         log = Path(job["StdOut"].replace("%j", job["JobId"])).read_text()
         outputs = set(re.findall(r"^ +output: ([^,\n]+)", log, re.MULTILINE))
-        uses = [json.loads(Path(job["WorkDir"], f"{o}.usage.json").read_text()) for o in outputs]
+        costs = trace(str(Path(job["WorkDir"], output)) for output in outputs)["jobs"]
+        uses = [costs[output.removeprefix("results/cache/")] for output in outputs]
         amount, unit = re.fullmatch(r"([\d.]+)([MG])", job["MinMemoryNode"]).groups()
         memory, limit = float(amount) * (1024 if unit == "G" else 1), minutes(job["TimeLimit"])
         peak = around[job["JobId"]] + max(use["peak_mb"] for use in uses)
         took, rule = minutes(job["RunTime"]), "+".join(sorted({use["rule"] for use in uses}))
         declared = max(map(int, re.findall(r"\bruntime=(\d+)", log)))
-        cores = set(re.findall(r"Provided cores: (\d+)", log))
+        threads = set(re.findall(r"^ +threads: (\d+)", log, re.MULTILINE)) or {"1"}
         demands = {
             "was not watched": around[job["JobId"]] > 0,
             f"asked for {memory:.0f} MB and used {peak}": peak <= memory,
             f"asked for {limit:.0f} minutes and took over half": took <= limit / 2,
             f"asked for {limit:.0f} minutes and declares {declared}": declared <= limit,
-            f"ran on {cores} cores": cores == {"1"} == {job["NumCPUs"]},
+            f"ran on {threads} threads": threads == {"1"} == {job["NumCPUs"]},
         }
         faults += [f"submission {job['JobId']}, {rule}, {f}" for f, ok in demands.items() if not ok]
         rows.append(

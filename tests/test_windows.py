@@ -13,14 +13,14 @@ from termwise.core.workflow_files import workflow_root
 from termwise.datasets.user_files import parquet
 from termwise.datasets.user_files.dataset import read_dataset
 from termwise.datasets.user_files.options import ReadOptions
-from termwise.experiments import job
+from termwise.experiments import usage
 
 POSIX_ONLY = {"fcntl", "grp", "pty", "pwd", "resource", "termios", "tty"}
 
 
 @pytest.fixture(autouse=True)
 def windows(monkeypatch):
-    for module in (job, parquet, run, run_lock):
+    for module in (usage, parquet, run, run_lock):
         faked = SimpleNamespace(platform="win32", executable=sys.executable)
         monkeypatch.setattr(module, "sys", faked)
 
@@ -35,7 +35,7 @@ def test_no_module_starts_by_importing_what_windows_lacks():
 
 def test_peak_memory_comes_from_psutil(monkeypatch):
     monkeypatch.setattr("psutil.Process.memory_info", lambda _: SimpleNamespace(peak_wset=2**21))
-    assert job.peak_memory_mb() == 2
+    assert usage.peak_memory_mb() == 2
 
 
 def test_without_flock_snakemakes_own_locks_stay(tmp_path):

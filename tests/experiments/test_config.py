@@ -4,8 +4,8 @@ import pytest
 import yaml
 
 from termwise.core.errors import InputError
+from termwise.core.imports import modules_used
 from termwise.core.workflow_files import workflow_root
-from termwise.experiments.code_hash import modules_used
 from termwise.experiments.config.loading import load_study
 from termwise.experiments.config.study import Study
 from termwise.experiments.planning import plan_study

@@ -23,6 +23,7 @@ class Project:
 
     def __init__(self, folder, root=None):
         self.folder, self.root = Path(folder), root or workflow_root()
+        self.library = self.root
 
     def write_study(self, **linear):
         study = STUDY | {"linear": [STUDY["linear"][0] | linear]}
@@ -34,7 +35,7 @@ class Project:
         return subprocess.Popen(
             command + (["--configfile", study] if study else []),
             cwd=self.folder,
-            env=os.environ | {"PYTHONPATH": str(self.root / "src")},
+            env=os.environ | {"PYTHONPATH": str(self.library / "src")},
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,

@@ -13,6 +13,7 @@ from termwise.cli.main import main
 from termwise.core.errors import InputError
 from termwise.core.workflow_files import workflow_root
 from termwise.experiments import code_hash
+from termwise.experiments.own_code import state_of_code
 from termwise.methods.registry import resolve
 
 NOTES = Path(__file__).parents[1] / "models" / "fixtures" / "notes.csv"
@@ -128,7 +129,7 @@ def test_a_module_that_the_users_method_imports_counts_as_its_code(address, line
         (package / name).write_text(f"{line}\nx = 1")
     (tmp_path / "beside.py").touch()
     for changed in ("unrelated.py", "../beside.py" if "beside" in line else "helper.py", "own.py"):
-        code_hash._hash.cache_clear()
-        hashes.append(code_hash.code_hash("comparison", {"method": address}))
+        code_hash._digest.cache_clear()
+        hashes.append(state_of_code(address, "."))
         (package / changed).write_text("x = 2")
     assert hashes[0] == hashes[1] != hashes[2]

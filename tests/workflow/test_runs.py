@@ -11,6 +11,8 @@ from contextlib import contextmanager
 
 import pytest
 
+from termwise.experiments.results import load_results
+
 REPORTING = {"slice", "scores", "report", "all", "total"}
 
 
@@ -54,18 +56,12 @@ def test_a_second_run_does_nothing(project):
 
 def test_a_new_scheme_runs_only_its_jobs(project):
     project.write_study(schemes=["tfidf", "tfrf"])
-    assert experiments(project.pending()) == {"bow": 1, "lsa": 1, "elsa": 1}
+    assert experiments(project.pending()) == {"weight": 1, "bow": 1, "lsa": 1, "elsa": 1}
 
 
 def test_a_changed_parameter_runs_only_the_method_that_has_it(project):
     project.write_study(learning_rates=[0.5])
     assert experiments(project.pending()) == {"elsa": 1}
-
-
-def test_a_changed_dataset_reruns_all_that_follows(project):
-    with (project.folder / "my data.csv").open("a") as file:
-        file.write("one more,=bad\n")
-    assert {"tokenize_table", "split", "linear", "elsa"} <= set(project.pending())
 
 
 @pytest.mark.parametrize(
@@ -104,17 +100,17 @@ def test_killed_runs_end_with_the_scores_of_an_unbroken_one(project, finished):
 
 
 def test_a_damaged_cache_file_is_named_and_deleting_it_mends_the_run(project, finished):
-    splits = next(project.folder.glob("results/cache/splits/*.npz"))
+    weighted = next(project.folder.glob("results/cache/weighted/*/*.npz"))
     result = next(project.folder.glob("results/cache/bow/*/bow-*.json.gz"))
-    whole = splits.read_bytes()
-    splits.write_bytes(whole[:500])
+    weighted.write_bytes(weighted.read_bytes()[:500])
+    scores = load_results(result)["scores"]
     target = str(result.relative_to(project.folder))
     output = project.run(target, fails=True)
-    assert f"{splits.relative_to(project.folder)}: damaged" in output
+    assert f"{weighted.relative_to(project.folder)}: damaged" in output
     assert "Delete it" in output and "Traceback" not in output
-    splits.unlink()
+    weighted.unlink()
     project.run(target)
-    assert splits.read_bytes() == whole
+    assert load_results(result)["scores"] == scores
 
 
 def test_a_diverging_setting_is_reported_and_stops_nothing(project):

@@ -33,6 +33,14 @@ def test_a_new_scheme_seed_and_rate_fit_only_what_is_new(project):
     assert fitted_by_a_run(project) == {"linear": 1, "bow": 4, "lsa": 4, "elsa": 10}
 
 
+def test_forcing_a_rule_fits_that_rule_anew_and_keeps_all_other_fits(project):
+    before = stored(project)
+    project.run("slices", "--forcerun", "slice", "lsa")
+    after = stored(project)
+    assert after.keys() == before.keys()
+    assert [path.parts[-3] for path in before if before[path] != after[path]] == ["lsa"] * 2
+
+
 def test_an_edited_scheme_refits_its_own_alone(project):
     project.write_study(methods=["bow"], schemes=["tfidf", "own.py:mine"])
     for scheme in ("tfrf", "none"):
@@ -86,6 +94,7 @@ def test_a_larger_corpus_asks_for_more(project):
         return [int(re.search(rf"{name}=(\d+)", planned)[1]) for name in ("mem_mb", "runtime")]
 
     assert request() == pytest.approx([1700, 15], abs=5)
-    with next(project.folder.glob("results/cache/corpora/own/*.npz")).open("ab") as corpus:
-        corpus.truncate(100 * 2**20)
-    assert request() == [1700 + 150 * 100, 15 + 2 * 30]
+    # Two matrices of this size come from a corpus of about 100 MB.
+    with next(project.folder.glob("results/cache/weighted/*/*.npz")).open("ab") as weighted:
+        weighted.truncate(400 * 2**20)
+    assert request() == [1700 + 400 + 150 * 100, 15 + 2 * 30]

@@ -23,7 +23,7 @@ CLAIMS = {
 
 
 def test_the_default_study_walks_every_stage(empty):
-    stages = {"download", "split", "bow", "lsa", "elsa", "train_embedding", "knn"}
+    stages = {"download", "split", "weight", "bow", "lsa", "elsa", "train_embedding", "knn"}
     assert stages | {"quantize_embedding", "orthogonalize", "wmd_block", "report"} <= set(
         empty.pending(study=None)
     )

@@ -1,7 +1,6 @@
 import json
 import os
 import shlex
-import shutil
 import sys
 import time
 from pathlib import Path
@@ -9,25 +8,28 @@ from pathlib import Path
 from snakemake.logging import logger
 
 from termwise.core.job_notice import NOTICE_GIVEN
+from termwise.core.privacy import keep_new_files_private
 from termwise.core.progress import show_progress
 from termwise.core.run_lock import mark_running
-from termwise.core.workflow_files import start_python_by_name
+from termwise.core.workflow_files import start_python_by_name, workflow_root
 from termwise.reporting.outputs import CAPTIONS, figure_files, table_files
 from termwise.reporting.page import TARGET
 from termwise.experiments.code_hash import code_hash
 from termwise.experiments.duration import expected_duration
-from termwise.experiments.fit_store import FOLDER as FITS
-from termwise.experiments.plan import folder_state
-from termwise.experiments.sizes import fits_in, megabytes
+from termwise.experiments.fit_store import FORCED
+from termwise.experiments.fingerprints import VARIABLE as FINGERPRINTS
+from termwise.experiments.sizes import corpus_megabytes, fits_in, megabytes
 from termwise.studies.outline import sections_of
 
 STARTED = time.time()
-ENVIRONMENT = str(Path(workflow.basedir, "envs", "termwise.yaml"))
+ENVIRONMENT = str(Path(workflow_root(), "envs", "termwise.yaml"))
 # Snakemake fills wildcards into this path.
 ENVIRONMENT = ENVIRONMENT.replace("{", "{{").replace("}", "}}")
-REFERENCE = Path(plan.config.reference or Path(workflow.basedir, "results", "reference"))
+REFERENCE = Path(plan.config.reference or Path(workflow_root(), "results", "reference"))
 OUTLINE = sections_of(plan.config.portable())
 KEY = r"[\w.-]+-[0-9a-f]{8}"
+# Without a shared file system, only the machine that starts the run has the user's files.
+READS_AT_HOME = bool(plan.users_files and workflow.storage_settings.default_storage_provider)
 # On a cluster, two Snakemake processes wait around each job, and count to its memory.
 SNAKEMAKE_MB = 400
 
@@ -51,20 +53,32 @@ def code_of(script):
     return lambda wildcards: code_hash(script, plan[wildcards.setting])
 
 
-def code_of_schemes(wildcards):
-    """Apart from the method's, so that an edited scheme leaves the other schemes' fits stored."""
-    return [code_hash("weighted", own) for own in plan[wildcards.setting]["weightings"]]
+def sources_of(wildcard):
+    """The downloads behind this key, or the user's files. The key holds a hash of the latter, so
+    their time does not count, and they are never looked for in a storage."""
+
+    def sources(wildcards):
+        settings = plan[wildcards[wildcard]]
+        if "content" in settings:
+            return [ancient(local(path)) for path in settings["sources"]]
+        return settings["sources"]
+
+    return sources
 
 
 def corpus_of_splits(wildcards):
     return plan[wildcards.splits]["corpus"]
 
 
+def corpus_size(wildcards, input):
+    return corpus_megabytes(plan, dict(wildcards.items()), dict(input.items()))
+
+
 def memory(base_mb, per_input_mb=0, per_corpus_mb=0):
     """Megabytes that grow with the input, and double on each retry."""
 
     def request(wildcards, input, attempt):
-        grown = per_input_mb * megabytes(input) + per_corpus_mb * megabytes(input.get("corpus"))
+        grown = per_input_mb * megabytes(input) + per_corpus_mb * corpus_size(wildcards, input)
         return int(SNAKEMAKE_MB + base_mb + grown) * 2 ** (attempt - 1)
 
     return request
@@ -75,16 +89,10 @@ def minutes(base, per_input_mb=0, per_fit_mb=0):
 
     def request(wildcards, input, attempt):
         fits = per_fit_mb and fits_in(plan, dict(wildcards.items()))
-        grown = per_input_mb * megabytes(input) + per_fit_mb * fits * megabytes(input.get("corpus"))
+        grown = per_input_mb * megabytes(input) + per_fit_mb * fits * corpus_size(wildcards, input)
         return int(base + grown) * 2 ** (attempt - 1)
 
     return request
-
-
-def keep_to_allocated_cores():
-    """SLURM's job step passes `--cores all`, whatever the submission asked for."""
-    if workflow.remote_exec and (cores := os.environ.get("SLURM_CPUS_PER_TASK")):
-        workflow.global_resources["_cores"] = int(cores)
 
 
 def reference_studies():
@@ -95,7 +103,7 @@ def reference_studies():
 
 def command_of_run(target):
     """What the user would type to get `target` with this run's settings."""
-    in_checkout = Path(workflow.basedir).samefile(".")
+    in_checkout = workflow_root().samefile(".")
     words = ["snakemake"] if in_checkout else ["termwise", "run"]
     words += [target, "--cores", "all"]
     if workflow.overwrite_configfiles:
@@ -123,11 +131,18 @@ def drop_default_rate_limit():
         workflow.scheduler.job_rate_limiter = None
 
 
-def forget_fits_if_forced():
-    """A forced job must fit anew, not gather what its earlier runs stored."""
-    if workflow.dag_settings.forceall or workflow.dag_settings.forcerun:
-        for folder in Path("results/cache").glob(f"*/{FITS}"):
-            shutil.rmtree(folder)
+def hand_over_to_jobs():
+    """Tell jobs what only this process knows: the state of the user's files, and what is forced."""
+    if workflow.is_main_process:
+        plan.fingerprints.hand_over()
+        os.environ[FORCED] = " ".join(forced_jobs())
+
+
+def forced_jobs():
+    asked = workflow.dag_settings
+    if not asked:
+        return []
+    return ["*"] if asked.forceall else [*asked.forcerun, *(asked.targets if asked.forcetargets else ())]
 
 
 def say_how_long():
@@ -159,12 +174,17 @@ def print_outcome():
 
 onstart:
     mark_running()
-    forget_fits_if_forced()
     drop_default_rate_limit()
     NOTICE_GIVEN.unlink(missing_ok=True)
     start_progress_bar()
 
 
 start_python_by_name()
-keep_to_allocated_cores()
+keep_new_files_private(plan.users_files)
+hand_over_to_jobs()
 say_how_long()
+
+
+envvars:
+    FINGERPRINTS,
+    FORCED,

@@ -22,16 +22,16 @@ rule download:
 rule tokenize_dataset:
     """Read a dataset and number its terms."""
     input:
-        lambda wildcards: plan[wildcards.dataset]["sources"],
+        sources_of("dataset"),
     output:
         corpus="results/cache/corpora/{dataset}.npz",
         texts="results/cache/texts/{dataset}.npz",
     params:
         entry=settings_of("dataset"),
-        folders=lambda wildcards, input: folder_state(input),
         code=code_hash("tokenize_dataset"),
     log:
         "logs/tokenize/{dataset}.log",
+    localrule: READS_AT_HOME
     threads: 1
     resources:
         mem_mb=memory(600, 12),
@@ -45,16 +45,16 @@ rule tokenize_dataset:
 rule tokenize_table:
     """The same for the user's own file, whose readers no built-in dataset depends on."""
     input:
-        lambda wildcards: plan[wildcards.dataset]["sources"],
+        sources_of("dataset"),
     output:
         corpus="results/cache/corpora/own/{dataset}.npz",
         texts="results/cache/texts/own/{dataset}.npz",
     params:
         entry=settings_of("dataset"),
-        folders=lambda wildcards, input: folder_state(input),
         code=code_hash("tokenize_table"),
     log:
         "logs/tokenize/{dataset}.log",
+    localrule: READS_AT_HOME
     threads: 1
     resources:
         mem_mb=memory(600, 12),
@@ -90,16 +90,16 @@ rule split:
 rule import_vectors:
     """Store pretrained word vectors in a form that loads quickly."""
     input:
-        lambda wildcards: plan[wildcards.vectors].get("path", []),
+        sources_of("vectors"),
     output:
         "results/cache/vectors/{vectors}.npz",
     params:
         entry=lambda wildcards: plan.datasets.get(plan[wildcards.vectors].get("catalog")),
-        encoder=lambda wildcards: plan[wildcards.vectors].get("encoder"),
-        folders=lambda wildcards, input: folder_state(input),
+        settings=settings_of("vectors"),
         code=code_hash("import_vectors"),
     log:
         "logs/import_vectors/{vectors}.log",
+    localrule: READS_AT_HOME
     threads: 1
     resources:
         mem_mb=memory(3000, 4),

@@ -1,60 +1,76 @@
-rule bow:
-    """Logistic regression on the words, as each scheme weighs them."""
+rule weight:
+    """Weigh a task's words under all of an experiment's schemes, for each split."""
     input:
         corpus=corpus_of_splits,
         splits="results/cache/splits/{splits}.npz",
     output:
+        "results/cache/weighted/{splits}/{setting}.npz",
+    params:
+        settings=settings_of("setting"),
+        code=code_hash("weight"),
+    log:
+        "logs/weight/{splits}/{setting}.log",
+    threads: 1
+    resources:
+        mem_mb=memory(400, per_corpus_mb=300),
+        runtime=minutes(5, 1),
+    conda:
+        ENVIRONMENT
+    script:
+        "../../scripts/weight.py"
+
+
+rule bow:
+    """Logistic regression on the words, as each scheme weighs them."""
+    input:
+        unpack(lambda wildcards: plan[wildcards.setting]["inputs"]),
+    output:
         "results/cache/bow/{splits}/{setting}.json.gz",
     params:
         settings=settings_of("setting"),
-        code=code_of("weighted"),
-        schemes=code_of_schemes,
+        code=code_of("on_weights"),
     log:
         "logs/bow/{splits}/{setting}.log",
     threads: 1
     resources:
-        mem_mb=memory(400, per_corpus_mb=80),
+        mem_mb=memory(400, 1, per_corpus_mb=80),
         runtime=minutes(5, per_fit_mb=0.02),
     conda:
         ENVIRONMENT
     script:
-        "../../scripts/weighted.py"
+        "../../scripts/on_weights.py"
 
 
 rule lsa:
     """Logistic regression on their truncated SVD."""
     input:
-        corpus=corpus_of_splits,
-        splits="results/cache/splits/{splits}.npz",
+        unpack(lambda wildcards: plan[wildcards.setting]["inputs"]),
     output:
         "results/cache/lsa/{splits}/{setting}.json.gz",
     params:
         settings=settings_of("setting"),
-        code=code_of("weighted"),
-        schemes=code_of_schemes,
+        code=code_of("on_weights"),
     log:
         "logs/lsa/{splits}/{setting}.log",
     threads: 1
     resources:
-        mem_mb=memory(800, per_corpus_mb=150),
+        mem_mb=memory(800, 1, per_corpus_mb=150),
         runtime=minutes(10, per_fit_mb=0.05),
     conda:
         ENVIRONMENT
     script:
-        "../../scripts/weighted.py"
+        "../../scripts/on_weights.py"
 
 
 rule elsa:
     """Learn word weights through LSA."""
     input:
-        corpus=corpus_of_splits,
-        splits="results/cache/splits/{splits}.npz",
+        unpack(lambda wildcards: plan[wildcards.setting]["inputs"]),
     output:
         "results/cache/elsa/{splits}/{setting}.json.gz",
     params:
         settings=settings_of("setting"),
         code=code_of("elsa"),
-        schemes=code_of_schemes,
     log:
         "logs/elsa/{splits}/{setting}.log",
     benchmark:
@@ -63,12 +79,34 @@ rule elsa:
     priority: 1
     threads: 1
     resources:
-        mem_mb=memory(1300, per_corpus_mb=150),
+        mem_mb=memory(1300, 1, per_corpus_mb=150),
         runtime=minutes(15, per_fit_mb=0.3),
     conda:
         ENVIRONMENT
     script:
         "../../scripts/elsa.py"
+
+
+rule word2vec:
+    """Train word2vec for each split of a task, in one number of dimensions."""
+    input:
+        corpus=corpus_of_splits,
+        splits="results/cache/splits/{splits}.npz",
+    output:
+        "results/cache/word2vec/{splits}/{setting}.npz",
+    params:
+        settings=settings_of("setting"),
+        code=code_hash("word2vec"),
+    log:
+        "logs/word2vec/{splits}/{setting}.log",
+    threads: 1
+    resources:
+        mem_mb=memory(800, per_corpus_mb=400),
+        runtime=minutes(20, 20),
+    conda:
+        ENVIRONMENT
+    script:
+        "../../scripts/word2vec.py"
 
 
 rule linear:

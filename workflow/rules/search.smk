@@ -1,15 +1,15 @@
 rule read_collection:
     """Read a collection's documents, queries and judgements."""
     input:
-        lambda wildcards: plan[wildcards.dataset]["sources"],
+        sources_of("dataset"),
     output:
         "results/cache/collections/{dataset}.npz",
     params:
         entry=settings_of("dataset"),
-        folders=lambda wildcards, input: folder_state(input),
         code=code_hash("read_collection"),
     log:
         "logs/read_collection/{dataset}.log",
+    localrule: READS_AT_HOME
     threads: 1
     resources:
         mem_mb=memory(600, 12),

@@ -21,6 +21,13 @@ def keep_private(path: str | os.PathLike[str], sources: Sources) -> None:
         Path(path).chmod(mode & ~excess)
 
 
+def keep_new_files_private(sources: Sources) -> None:
+    """Close all that this process and its children create to whoever cannot read `sources`."""
+    here = Path.cwd()
+    allowed = allowed_mode(here, closed_gates(here / "results", sources))
+    os.umask(os.umask(0o077) | (EVERYONE & ~allowed))
+
+
 def closed_gates(output: str | os.PathLike[str], sources: Sources) -> list[Path]:
     """Return the sources, and the folders on the way to them, that shut someone out.
 

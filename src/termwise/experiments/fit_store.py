@@ -5,6 +5,7 @@ A job per fit would do the same, but most fits take less time than a job takes t
 
 import hashlib
 import json
+import os
 import time
 import zipfile
 from collections.abc import Callable
@@ -15,11 +16,12 @@ import numpy as np
 
 from termwise.core.errors import InputError
 from termwise.core.files import reading
-from termwise.experiments.results import Results, load_results
+from termwise.experiments.results import CACHE, Results, load_results
 
-FOLDER = "fits"
+# The rules and files whose jobs a run was told to force, or * for all. Those fit anew.
+FORCED = "TERMWISE_FORCED"
 # These say which fits a job has, or hold one part for each. A fit's own key covers them.
-_PER_FIT = {"grid", "seeds", "inputs", "splits", "weightings"}
+_PER_FIT = {"grid", "seeds", "inputs", "splits", "schemes", "weighted", "word2vec"}
 
 
 class FitStore:
@@ -27,20 +29,25 @@ class FitStore:
 
     reused_seconds = 0.0  # in this process: they count to the cost of its job
 
-    def __init__(self, folder: Path | None = None, shared: object = None) -> None:
-        self._folder, self._shared = folder, shared
+    def __init__(
+        self, folder: Path | None = None, shared: object = None, reuses: bool = True
+    ) -> None:
+        self._folder, self._shared, self._reuses = folder, shared, reuses
 
     @classmethod
     def of(cls, job: Any) -> "FitStore":
+        """Return the store of the job that a script was given."""
         settings = {k: v for k, v in job.params.settings.items() if k not in _PER_FIT}
         inputs = {name: _content(path) for name, path in job.input.items() if name not in _PER_FIT}
-        return cls(
-            Path(*Path(job.output[0]).parts[:3], FOLDER), [job.params.code, settings, inputs]
-        )
+        prefix, _, name = job.output[0].rpartition(f"{CACHE}/")
+        folder = Path(f"{prefix}{CACHE}", name.partition("/")[0], "fits")
+        forced = os.environ.get(FORCED, "").split()
+        is_forced = "*" in forced or job.rule in forced or any(f.endswith(name) for f in forced)
+        return cls(folder, [job.params.code, settings, inputs], reuses=not is_forced)
 
     def load(self, key: object) -> Results | None:
         try:
-            tables = load_results(self._path(key)) if self._folder else None
+            tables = load_results(self._path(key)) if self._folder and self._reuses else None
         except InputError:  # missing or damaged: either way it is fitted again
             return None
         if tables is None:

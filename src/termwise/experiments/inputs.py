@@ -11,7 +11,8 @@ from termwise.datasets.splits import Split, Splits, load_splits
 from termwise.experiments.fit_store import digest
 from termwise.methods.contract import Context, Encode
 from termwise.methods.loading import load_method, with_settings
-from termwise.text.corpus import Corpus, load_corpus
+from termwise.text.corpus import Corpus, Texts, load_corpus
+from termwise.text.tokenizers import NEWEST, TOKENIZERS
 
 
 def method_of(settings: Mapping[str, Any]) -> Any:
@@ -30,9 +31,15 @@ class TaskData:
     seconds_per_text: float = 0.0  # what encoding took
 
     @classmethod
-    def load(cls, paths: Mapping[str, str], all_vectors: bool = False) -> "TaskData":
+    def load(
+        cls, paths: Mapping[str, str], all_vectors: bool = False, tokenizer: str = NEWEST
+    ) -> "TaskData":
+        """Return the data in a job's files. Another `tokenizer` reads a user's texts anew."""
         splits = load_splits(paths["splits"])
         corpus = load_corpus(paths["corpus"], paths.get("texts"))
+        if tokenizer != NEWEST:
+            words = Texts.of([TOKENIZERS[tokenizer](text) for text in corpus.raw])
+            corpus = replace(corpus, terms=words.terms, tokens=words.tokens, offsets=words.offsets)
         data = cls(replace(corpus, classes=splits.classes, labels=splits.labels), splits)
         if "vectors" in paths:
             vectors = load_embedding(paths["vectors"])

@@ -1,7 +1,5 @@
 """The cached files that a study needs, and the settings behind each file's name."""
 
-import hashlib
-import json
 import os
 import re
 from collections.abc import Mapping
@@ -15,12 +13,15 @@ from termwise.core.workflow_files import readable_by_snakemake
 from termwise.datasets.catalog import files_by_name, tasks_of
 from termwise.datasets.pretrained import catalog_entry
 from termwise.experiments.config.study import PATH_KEYS, Study, Variant
+from termwise.experiments.fingerprints import Fingerprints, fingerprint, short_hash
+from termwise.experiments.own_code import state_of_code
+from termwise.experiments.results import CACHE
 from termwise.experiments.study_data import study_datasets
 from termwise.methods.contract import Method
 from termwise.methods.loading import with_settings
 from termwise.methods.registry import address_of, resolve
 
-CACHE = "results/cache"
+_PLACES = {*PATH_KEYS, "sources", "folder"}
 
 
 class Plan:
@@ -30,7 +31,9 @@ class Plan:
     `described` maps it to the files of splits that it has statistics of, each with its settings.
     """
 
-    def __init__(self, config: Study) -> None:
+    def __init__(self, config: Study, fingerprints: Fingerprints) -> None:
+        self.fingerprints = fingerprints
+        self.users_files: set[str] = set()
         self.config = config
         self.datasets = study_datasets(config)
         self.files = files_by_name(self.datasets)
@@ -42,11 +45,12 @@ class Plan:
         self.used_datasets: set[str] = set()
         self.training_runs: dict[str, int] = {}  # of each embedding that has several
         self._settings: dict[str, dict[str, Any]] = {}
+        self._methods: dict[str, tuple[Method, dict[str, Any]]] = {}
 
     def key(self, label: str, settings: Mapping[str, Any]) -> str:
         # A label may be the address of the user's method.
         plain = re.sub(r"[^\w.-]+", "_", label, flags=re.ASCII)[-80:]
-        key = f"{plain}-{_short_hash(settings)}"
+        key = f"{plain}-{short_hash(_without_places(settings))}"
         self._settings[key] = dict(settings)
         return key
 
@@ -64,14 +68,22 @@ class Plan:
             results.append((path, columns))
 
     def sources(self, dataset: str) -> list[str]:
-        """The dataset's downloads, or the user's own file or folder."""
+        """Return the paths of the dataset's downloads, or of the user's own files or folders."""
         self.used_datasets.add(dataset)
         entry = self.datasets[dataset]
         if "path" in entry:
-            return [
-                _existing(entry[key], f"dataset {dataset}") for key in PATH_KEYS if key in entry
-            ]
+            paths = [Path(entry[key]).expanduser() for key in PATH_KEYS if key in entry]
+            return [readable_by_snakemake(path) for path in paths]
         return [f"{CACHE}/downloads/{file['name']}" for file in entry["files"]]
+
+    def is_users(self, task: str) -> bool:
+        """Say whether the task is a labelled file of the user's, which is read as `fit` reads."""
+        return self.datasets[self.tasks[task][0]]["reader"] == "table"
+
+    def _content(self, name: str, paths: list[str]) -> str:
+        """Return the fingerprint of the user's files behind the dataset or vectors `name`."""
+        self.users_files.update(paths)
+        return self.fingerprints.of(name, lambda: fingerprint([_existing(p, name) for p in paths]))
 
     def corpus(self, dataset: str) -> str:
         folder = "corpora/own" if self.datasets[dataset]["reader"] == "table" else "corpora"
@@ -79,8 +91,10 @@ class Plan:
 
     def dataset_key(self, dataset: str) -> str:
         entry = self.datasets[dataset]
-        content = {key: entry[key] for key in entry if key not in ("credit", "stand_in")}
-        return self.key(dataset, content | {"sources": self.sources(dataset)})
+        settings = {key: entry[key] for key in entry if key not in ("credit", "stand_in")}
+        if paths := [entry[key] for key in PATH_KEYS if key in entry]:
+            settings["content"] = self._content(f"dataset {dataset}", paths)
+        return self.key(dataset, settings | {"sources": self.sources(dataset)})
 
     def splits(
         self, task: str, kind: str, count: int, deduplicate: bool = False, draws: bool = False
@@ -110,16 +124,26 @@ class Plan:
 
     def method(self, name: str) -> tuple[Method, dict[str, Any]]:
         """Return the method or variant of this name, and the settings by which a job finds it."""
+        if name not in self._methods:
+            self._methods[name] = self._load_method(name)
+        return self._methods[name]
+
+    def _load_method(self, name: str) -> tuple[Method, dict[str, Any]]:
         variant = self.config.variants.get(name) or Variant(of=name)
         method = resolve(variant.of, self.config.code_folder)
         address: dict[str, Any] = {"method": address_of(variant.of)}
-        address |= self.folder_of(variant.of)
+        address |= self.own_code(variant.of)
         if variant.settings:
             address["variant"] = variant.settings
         return with_settings(method, variant.settings), address
 
-    def folder_of(self, name: str) -> dict[str, str]:
-        return {"folder": self.config.code_folder} if is_address(name) else {}
+    def own_code(self, name: str) -> dict[str, str]:
+        """Return the folder and state of a user's method or scheme; nothing for one of ours."""
+        if not is_address(name):
+            return {}
+        folder = self.config.code_folder
+        state = self.fingerprints.of(name, lambda: state_of_code(name, folder))
+        return {"folder": folder, "content": state}
 
     def needed_files(self, method: Method, splits: str, vectors: str | None) -> dict[str, str]:
         """Return the cached files that serve the method's needs; `vectors` names a study's."""
@@ -147,12 +171,17 @@ class Plan:
     def vectors(self, name: str) -> str:
         """The cached copy of the vectors that the config names, by a path or from the catalog."""
         source = self.config.vectors[name]
-        if catalog_entry(source):
-            settings = {"path": self.sources(source)[0], "catalog": source}
-        elif is_encoder(source) and not Path(source).expanduser().exists():
-            settings = {"encoder": source}
+        what = f"vectors {name}"
+        # A file or folder comes before a name. Only the run's first process can tell.
+        is_file = what in self.fingerprints or not (catalog_entry(source) or is_encoder(source))
+        settings: dict[str, object]
+        if is_file or Path(source).expanduser().exists():
+            sources = [readable_by_snakemake(Path(source).expanduser())]
+            settings = {"sources": sources, "content": self._content(what, [source])}
+        elif catalog_entry(source):
+            settings = {"sources": self.sources(source), "catalog": source}
         else:
-            settings = {"path": _existing(source, f"vectors {name}")}
+            settings = {"sources": [], "encoder": source}
         key = self.key(name, settings)
         return f"{CACHE}/vectors/{key}.npz"
 
@@ -174,18 +203,15 @@ class Plan:
         return {"config": self.config.portable(), "data": data}
 
 
-def folder_state(paths: list[str]) -> str:
-    """Changes when a file inside a folder does, which the folder's own time stamp hides."""
-    files = sorted(file for path in paths for file in Path(path).rglob("*") if file.is_file())
-    return _short_hash([(str(file), file.stat().st_size, file.stat().st_mtime) for file in files])
-
-
-def _existing(path: str, what: str) -> str:
+def _existing(path: str, what: str) -> Path:
     resolved = Path(path).expanduser()
     if not resolved.exists():
         raise InputError(f"{path}: no such file or folder, for {what}")
-    return readable_by_snakemake(resolved)
+    return resolved
 
 
-def _short_hash(value: object) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:8]
+def _without_places(value: object) -> object:
+    """Return settings without the places of users' files, for which their content stands."""
+    if isinstance(value, Mapping):
+        return {key: _without_places(item) for key, item in value.items() if key not in _PLACES}
+    return [_without_places(item) for item in value] if isinstance(value, list) else value

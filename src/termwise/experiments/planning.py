@@ -8,28 +8,38 @@ from typing import Any
 from termwise.core.errors import InputError, unknown_choice
 from termwise.experiments.comparison.plan import add_comparison_jobs
 from termwise.experiments.config.loading import load_study
+from termwise.experiments.fingerprints import Fingerprints
 from termwise.experiments.linear.plan import add_linear_jobs
 from termwise.experiments.neighbors.plan import add_knn_jobs
 from termwise.experiments.plan import Plan
 from termwise.experiments.search.plan import add_search_jobs
 
 
-def plan_study(given: Mapping[str, Any], files: Sequence[str | Path] = ()) -> Plan:
-    plan = Plan(load_study(given, files))
+def plan_study(
+    config: Mapping[str, Any], study_files: Sequence[str | Path] = (), is_in_job: bool = False
+) -> Plan:
+    """Return the plan of the study. Inside a job, the user's files and the mirror may be absent."""
+    study = load_study(config, study_files)
+    if study.mirror and not is_in_job and not Path(study.mirror).is_dir():
+        raise InputError(f"mirror: {study.mirror} is not a folder")
+    plan = Plan(study, Fingerprints(is_handed_over=is_in_job))
     add_linear_jobs(plan)
     add_knn_jobs(plan)
     add_comparison_jobs(plan)
     add_search_jobs(plan)
     for name in plan.config.only:
         if name not in plan.slices:
-            whole = plan_study({**given, "only": []}, files)
+            whole = plan_study({**config, "only": []}, study_files)
             raise InputError(f"only: {unknown_choice('slice', name, whole.slices)}")
     return plan
 
 
-def plan_or_exit(given: Mapping[str, Any], files: Sequence[str | Path]) -> Plan:
+def plan_or_exit(
+    config: Mapping[str, Any], study_files: Sequence[str | Path], is_in_job: bool
+) -> Plan:
+    """Return the same, or end the process with a message and status 2."""
     try:
-        return plan_study(given, files)
+        return plan_study(config, study_files, is_in_job)
     except InputError as error:
         print(f"error: {error}", file=sys.stderr)
         raise SystemExit(2) from None

@@ -4,7 +4,6 @@ import json
 import platform
 import re
 import subprocess
-from collections.abc import Iterable
 from contextlib import suppress
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
@@ -12,9 +11,8 @@ from typing import Any
 
 from threadpoolctl import threadpool_info
 
-from termwise.core.files import check_format, file_sha256, reading, write_text
+from termwise.core.files import check_format, reading, write_text
 from termwise.core.workflow_files import workflow_root
-from termwise.experiments.job import usage_path
 
 FILE_NAME = "provenance.json"
 
@@ -70,27 +68,3 @@ def _commit() -> str | None:
     except OSError:
         return None
     return git.stdout.strip() or None
-
-
-def trace(outputs: Iterable[str]) -> dict[str, Any]:
-    """The cost of every job behind `outputs`, and the hashes of the data and vectors they read."""
-    jobs: dict[str, dict[str, Any]] = {}
-    inputs: dict[str, str] = {}
-    pending, seen = list(outputs), set()
-    while pending:
-        if (path := pending.pop()) in seen or not path.startswith("results/cache/"):
-            continue
-        seen.add(path)
-        name = path.removeprefix("results/cache/")
-        if (
-            name.startswith(("corpora/", "collections/", "vectors/", "embeddings/"))
-            and Path(path).exists()
-        ):
-            # The key of a user's file hashes its path, which differs between machines.
-            portable = name if name.startswith("embeddings/") else name.rsplit("-", 1)[0]
-            inputs[portable] = file_sha256(path)
-        if usage_path(path).exists():
-            with reading(usage_path(path), "usage"):
-                jobs[name] = json.loads(usage_path(path).read_bytes())
-                pending.extend(jobs[name].pop("inputs"))
-    return {"inputs": dict(sorted(inputs.items())), "jobs": dict(sorted(jobs.items()))}

@@ -11,6 +11,8 @@ from termwise.core.files import PathLike, atomic_write, check_format, reading
 
 Row = dict[str, Any]
 
+CACHE = "results/cache"
+
 _FORMAT = ("results", 1)
 
 
@@ -37,6 +39,7 @@ class Results:
 
 def load_results(path: PathLike) -> dict[str, list[Row]]:
     with reading(path, "results"):
-        content = json.loads(gzip.decompress(Path(path).read_bytes()))
+        # A second line holds what the job cost.
+        content = json.loads(gzip.decompress(Path(path).read_bytes()).partition(b"\n")[0])
         check_format(path, content, *_FORMAT)
         return content["tables"]

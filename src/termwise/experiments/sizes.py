@@ -18,6 +18,14 @@ def megabytes(paths: str | Sequence[str] | None) -> float:
     return sum(file.stat().st_size for file in files) / 2**20
 
 
+def corpus_megabytes(plan: Plan, keys: Mapping[str, str], inputs: Mapping[str, str]) -> float:
+    """Return the size of the corpus behind a job. A weighted matrix takes about twice that."""
+    if "weighted" not in inputs:
+        return megabytes(inputs.get("corpus"))
+    matrices = plan[keys["setting"]]["schemes"] * len(plan[keys["splits"]]["seeds"])
+    return megabytes(inputs["weighted"]) / (2 * matrices)
+
+
 def fits_in(plan: Plan, keys: Mapping[str, str]) -> float:
     """How many fits the job with these keys makes. One in more dimensions counts for more."""
     settings = plan[keys["setting"]]
@@ -27,4 +35,4 @@ def fits_in(plan: Plan, keys: Mapping[str, str]) -> float:
     else:
         each = len(method_of(settings).grid)
     own = 1 if settings["method"].startswith("termwise.") else _FOREIGN
-    return own * each * len(seeds) * len(settings.get("weightings", [None]))
+    return own * each * len(seeds) * settings.get("schemes", 1)

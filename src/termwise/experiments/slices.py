@@ -17,9 +17,9 @@ from termwise.experiments.provenance import (
     environment,
     load_provenance,
     save_provenance,
-    trace,
 )
 from termwise.experiments.results import Row, load_results
+from termwise.experiments.usage import trace
 from termwise.text.corpus import load_corpus
 
 SCORE_COLUMNS = ("task", "method", "protocol", "seed", "split", "metric", "value", "status")

@@ -1,6 +1,5 @@
 """Logistic regression on the weighted words."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -10,11 +9,9 @@ from termwise.core.threads import run_each
 from termwise.methods.contract import Context, Info, Setting
 from termwise.methods.weighted import WIDE_GRID, Solution, Solve, Weighted, WeightedLinear
 
-_EXACT = 1e-11
-
 
 class Bow(WeightedLinear):
-    tolerance = _EXACT
+    tolerance = 1e-11
 
     def solve(self, data: Weighted, context: Context) -> Solve:
         X, targets = data.M, class_targets(data.labels, data.labels.max() + 1).T
@@ -33,9 +30,6 @@ class Bow(WeightedLinear):
 
         return fit
 
-    def thesis_jobs(self, experiment: Mapping[str, Any]) -> list[dict[str, Any]]:
-        return [job | {"tolerance": _EXACT} for job in super().thesis_jobs(experiment)]
-
 
 BOW = Bow(
     info=Info("BOW", "Logistic regression on a bag of words."),
@@ -43,9 +37,9 @@ BOW = Bow(
     grid=WIDE_GRID,
     default={"C": 100},
     tolerance=1e-4,
-    rule="bow",
+    linear_parameters=("C",),
 )
 ON_TFIDF = Bow(
     info=Info("BOW on tf-idf", "bow on the thesis's tf-idf.", family="latent"),
-    rule="bow",
+    linear_parameters=("C",),
 )

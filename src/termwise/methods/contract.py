@@ -110,6 +110,8 @@ class Method(Declared):
     default: Setting | None = None
     heeds_metric = False  # else validation data shifts its model's `margins` to suit macro F1
     weighs = several_labels = saves_several_labels = False
+    # The settings whose values a `linear` experiment lists, in place of the `grid`.
+    linear_parameters: tuple[str, ...] = ()
     # The methods that stand in for it when `fit` is given vectors, or a teacher.
     with_vectors: str | None = None
     with_teacher: str | None = None
@@ -121,10 +123,6 @@ class Method(Declared):
     def prepare(self, train: Corpus, context: Context) -> Fit:
         """Do the work that all settings share, and return the function that fits one of them."""
         raise InputError(f"{type(self).__name__} must define prepare(train, context)")
-
-    def jobs_in(self, experiment: Mapping[str, Any]) -> list[dict[str, Any]]:
-        """The attributes that a `linear` experiment's keys give it, for each of its jobs."""
-        return [{}]
 
 
 class Index(Protocol):

@@ -1,7 +1,7 @@
 """eLSA: word weights learned by gradient descent through LSA."""
 
-from collections.abc import Callable, Mapping
-from typing import Any, ClassVar
+from collections.abc import Callable
+from typing import Any
 
 from termwise.algorithms.elsa.training import train
 from termwise.methods.contract import Context, Info, Setting, grid_of
@@ -9,13 +9,12 @@ from termwise.methods.lsa import Lsa, relative, solution_of
 from termwise.methods.weighted import THESIS, Solution, Solve, Weighted
 
 LEARNING_RATE, EPOCHS = 0.1, 40
+_PARAMETERS = ("dim", "C", "learning_rate", "steps")
 
 
 class Elsa(Lsa):
     learning_rate: float | None = LEARNING_RATE  # None suits it to the number of documents
     epochs = EPOCHS
-    # A setting's name, and the key under which a `linear` experiment lists its values.
-    axes: ClassVar = {"C": "C", "learning_rate": "learning_rates", "steps": "steps"}
 
     def solve(self, data: Weighted, context: Context) -> Solve:
         start = self.start(data, context)
@@ -36,15 +35,9 @@ class Elsa(Lsa):
 
         return fit
 
-    def thesis_jobs(self, experiment: Mapping[str, Any]) -> list[dict[str, Any]]:
-        values = {name: experiment[key] for name, key in self.axes.items()}
-        grids = (grid_of(dim=[dim], **values) for dim in experiment["dims"])
-        return [{"grid": grid, "solver": experiment["solver"]} for grid in grids]
-
 
 class Stochastic(Elsa):
     epochs = 4
-    axes: ClassVar = {**Elsa.axes, "classifier_rate": "classifier_rates"}
 
     def start(self, data: Weighted, context: Context) -> Callable[[Setting], Any]:
         from termwise.algorithms.elsa.stochastic import StochasticLearner
@@ -61,11 +54,11 @@ ELSA = Elsa(
     grid=grid_of(C=(10, 100), epochs=(10, 20, 30)),
     default={"C": 100, "epochs": 10},
     learning_rate=None,
-    rule="elsa",
+    linear_parameters=_PARAMETERS,
 )
 ON_TFIDF = Elsa(
     info=Info("eLSA on tf-idf", "elsa on the thesis's tf-idf.", THESIS, "latent", base="lsa_tfidf"),
-    rule="elsa",
+    linear_parameters=_PARAMETERS,
 )
 SCALED = ON_TFIDF.but(
     info=relative("LSA, one learned scale", "A control: eLSA with one weight for all words."),
@@ -73,5 +66,5 @@ SCALED = ON_TFIDF.but(
 )
 STOCHASTIC = Stochastic(
     info=relative("eLSA, stochastic", "The thesis's Algorithm 2.", THESIS, "elsa_tfidf"),
-    rule="elsa",
+    linear_parameters=(*_PARAMETERS, "classifier_rate"),
 )

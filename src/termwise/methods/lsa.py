@@ -1,12 +1,12 @@
 """Latent semantic analysis: logistic regression on a truncated SVD. eLSA starts from it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from copy import deepcopy
 from functools import lru_cache
 from itertools import takewhile
 from typing import TYPE_CHECKING, Any
 
-from termwise.methods.contract import Context, Info, Setting, grid_of
+from termwise.methods.contract import Context, Info, Setting
 from termwise.methods.weighted import WIDE_GRID, Solution, Solve, Weighted, WeightedLinear
 
 if TYPE_CHECKING:
@@ -58,10 +58,6 @@ class Lsa(WeightedLinear):
 
         return fit
 
-    def thesis_jobs(self, experiment: Mapping[str, Any]) -> list[dict[str, Any]]:
-        grid = grid_of(dim=experiment["dims"], C=experiment["C"])
-        return [{"grid": grid, "solver": experiment["solver"], "path": experiment["C"]}]
-
 
 def solution_of(learner: "Learner") -> Solution:
     found = {"seconds": sum(learner.seconds.values()), "dims_found": len(learner.singular_values)}
@@ -74,11 +70,11 @@ LSA = Lsa(
     scheme="log_smooth",
     grid=WIDE_GRID,
     default={"C": 100},
-    rule="lsa",
+    linear_parameters=("dim", "C"),
 )
 ON_TFIDF = Lsa(
     info=Info("LSA on tf-idf", "lsa on the thesis's tf-idf.", _SOURCE, "latent", base="bow_tfidf"),
-    rule="lsa",
+    linear_parameters=("dim", "C"),
 )
 
 

@@ -25,7 +25,8 @@ class Pretrained(Method):
     info = Info("pretrained vectors", "The thesis's classifier on the mean pretrained vector.")
     needs = Needs(vectors="required", unseen_words=True)
     grid = grid_of(classifier=["lr"], C=(0.001, 0.01, 0.1))
-    is_original = False
+    linear_parameters: tuple[str, ...] = ("classifier", "gamma", "C")
+    standardizes = True
 
     def prepare(self, train: Corpus, context: Context) -> Fit:
         assert context.vectors
@@ -36,7 +37,7 @@ class Pretrained(Method):
         from sklearn.svm import SVC
 
         unscaled = lru_cache(4)(lambda texts: raw(texts).astype(np.float64))
-        features = unscaled if self.is_original else standardized(raw, train)
+        features = standardized(raw, train) if self.standardizes else unscaled
         X = features(train)
         # The penalty ignores a rotation, and orthogonal columns make the solver's steps cheap.
         rotation = np.linalg.eigh(X.T @ X)[1]
@@ -59,14 +60,6 @@ class Pretrained(Method):
 
         return fit
 
-    def jobs_in(self, experiment: Mapping[str, Any]) -> list[dict[str, Any]]:
-        grids = {
-            "lr": grid_of(classifier=["lr"], C=experiment["C"]),
-            "svc": grid_of(classifier=["svc"], gamma=experiment["gammas"], C=experiment["C"]),
-        }
-        grid = [setting for name in experiment["classifiers"] for setting in grids[name]]
-        return [{"grid": grid, "is_original": experiment["protocol"] == "original"}]
-
 
 class Word2Vec(Pretrained):
     info = Info(
@@ -74,23 +67,18 @@ class Word2Vec(Pretrained):
     )
     needs = Needs()
     grid = grid_of(dim=[200], vector_epochs=[30], classifier=["lr"], C=(0.01, 0.1, 1))
+    linear_parameters = ("dim", "vector_epochs", "classifier", "gamma", "C")
+    trained: Mapping[int, Embedding] = {}  # vectors that were trained beforehand, by their epochs
 
     def prepare(self, train: Corpus, context: Context) -> Fit:
-        text = (context.unlabelled if self.is_original else None) or train
-
         @lru_cache(1)
         def classifiers(dim: int, epochs: int) -> Fit:
-            vectors = word2vec(text, vector_size=dim, epochs=epochs, seed=context.seed)
+            vectors = self.trained.get(epochs) or word2vec(
+                train, vector_size=dim, epochs=epochs, seed=context.seed
+            )
             return self.classifiers(summed(vectors, mean=False), train)
 
         return lambda setting: classifiers(setting["dim"], setting["vector_epochs"])(setting)
-
-    def jobs_in(self, experiment: Mapping[str, Any]) -> list[dict[str, Any]]:
-        (job,) = super().jobs_in(experiment)
-        vectors = (
-            grid_of(dim=[d], vector_epochs=experiment["vector_epochs"]) for d in experiment["dims"]
-        )
-        return [job | {"grid": [a | b for a in own for b in job["grid"]]} for own in vectors]
 
 
 def word2vec(texts: Texts, **options: Any) -> Embedding:

@@ -1,6 +1,6 @@
 """Linear methods on a weighted bag of words: the frame that BOW, LSA and their relatives share."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -46,8 +46,6 @@ class WeightedLinear(Method):
     saves = True
     scheme = "tfidf"
     grid = grid_of(C=(3.0, 20.0, 150.0))
-    # The rule in which a `linear` experiment gives it its own weighting and grid, if any.
-    rule: str | None = None
 
     def weigh(self, train: Corpus, seed: int) -> Weighted:
         return weigh(train, self.scheme)
@@ -66,12 +64,6 @@ class WeightedLinear(Method):
             return LinearScorer.from_outputs(data.bag, coef, found.intercept)
 
         return fit
-
-    def jobs_in(self, experiment: Mapping[str, Any]) -> list[dict[str, Any]]:
-        return self.thesis_jobs(experiment) if self.rule else [{}]
-
-    def thesis_jobs(self, experiment: Mapping[str, Any]) -> list[dict[str, Any]]:
-        return [{"grid": grid_of(C=experiment["C"])}]
 
 
 def weigh(

@@ -1,9 +1,9 @@
 import pytest
 
 from termwise.core.errors import InputError
+from termwise.core.imports import modules_used
 from termwise.core.user_code import source_file
 from termwise.core.workflow_files import workflow_root
-from termwise.experiments.code_hash import modules_used
 from termwise.experiments.comparison import plan as comparison_plan
 from termwise.experiments.config.loading import load_study
 from termwise.experiments.planning import plan_study

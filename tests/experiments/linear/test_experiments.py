@@ -1,4 +1,5 @@
 import dataclasses
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -9,14 +10,22 @@ from sklearn.svm import SVC
 from termwise.algorithms.embeddings.store import Embedding
 from termwise.algorithms.weighting.schemes import THESIS_SCHEMES
 from termwise.datasets.splits import Splits, stratified_split
+from termwise.experiments.config.experiments import Linear
 from termwise.experiments.config.loading import load_study
 from termwise.experiments.fit_store import FitStore
 from termwise.experiments.inputs import TaskData
 from termwise.experiments.linear import epochs
 from termwise.experiments.linear.driver import run_method, run_weighted
 from termwise.experiments.linear.epochs import run_epochs
+from termwise.experiments.linear.grids import shares_of
 from termwise.experiments.linear.probes import Fit, effect, exact_spectrum, stability
-from termwise.experiments.linear.weighted_splits import weight_splits
+from termwise.experiments.linear.trained_vectors import (
+    load_trained_vectors,
+    save_trained_vectors,
+    train_vectors,
+)
+from termwise.experiments.linear.weighted_splits import load_weighted, save_weighted
+from termwise.experiments.linear.weighting import weight_splits
 from termwise.methods.registry import resolve
 from termwise.studies.published import published
 from termwise.text.corpus import tokenize
@@ -30,8 +39,10 @@ SETTINGS |= {"scheme": "tfig", "method": "elsa", "dim": 5, "dims": [5]}
 def runner(driver, name=None):
     def run(data, settings, folder=None):
         method = resolve(name or settings["method"])
-        (job,) = method.jobs_in(settings)
-        return driver(method.but(**job), data, settings | job, FitStore(folder))
+        keys = {key: value for key, value in settings.items() if key in Linear.model_fields}
+        (share,) = shares_of(method, DEFAULTS.model_copy(update=keys))
+        job = settings | ({"grid": share.grid} if share.grid else {})
+        return driver(method.but(**share.attributes), data, job, FitStore(folder))
 
     return run
 
@@ -152,6 +163,26 @@ def test_fair_word2vec_never_sees_held_out_text(corpus):
     settings = SETTINGS | {"method": "word2vec"}
     one, other = (run_other(TaskData(text, splits), settings) for text in (corpus, changed))
     assert accuracies(one, split="train") == accuracies(other, split="train")
+
+
+@pytest.mark.parametrize("transductive", [False, True])
+def test_stored_word2vec_knows_test_words_only_if_transductive(corpus, tmp_path, transductive):
+    splits = splits_of(corpus, 1)
+    settings = {"dim": 5, "epochs": [5], "transductive": transductive}
+    save_trained_vectors(tmp_path / "vectors.npz", train_vectors(corpus, splits, settings))
+    (trained,) = load_trained_vectors(tmp_path / "vectors.npz")
+    assert (f"only{splits.by_seed[0]['test'][0]}" in trained.embedding.words) == transductive
+    if not transductive:
+        job = TaskData(corpus, splits), SETTINGS | {"method": "word2vec"}
+        from_file = runner(partial(run_method, trained=[trained]))(*job)
+        assert from_file.tables["scores"] == run_other(*job).tables["scores"]
+
+
+def test_stored_weighted_splits_are_the_same(corpus, tmp_path):
+    weighted = weight_splits(corpus, splits_of(corpus, 2), SETTINGS)
+    save_weighted(tmp_path / "weighted.npz", {"tfig": weighted})
+    stored = load_weighted(tmp_path / "weighted.npz")["tfig"]
+    assert [split.key() for split in stored] == [split.key() for split in weighted]
 
 
 def test_cr_baselines_are_near_the_authors(real_corpus):

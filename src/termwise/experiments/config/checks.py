@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 from termwise.algorithms.weighting.schemes import scheme_of
 from termwise.core.errors import InputError, unknown_choice
@@ -26,8 +25,6 @@ def check_study(study: Study) -> None:
     """Raise an error that names the place of the first fault."""
     if not any(study.experiments()):
         raise InputError("no experiment: fill `comparison`, `linear`, `knn` or `search`")
-    if study.mirror and not Path(study.mirror).is_dir():
-        raise InputError(f"mirror: {study.mirror} is not a folder")
     catalog = builtin_datasets()
     _check_top_level_names(study, catalog)
     _check_variants(study)

@@ -2,14 +2,14 @@
 
 import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
 from termwise.algorithms.logistic import predict_classes
-from termwise.experiments.fit_store import FitStore
+from termwise.experiments.fit_store import FitStore, digest
 from termwise.experiments.inputs import TaskData
 from termwise.experiments.linear.scoring import add_predictions, recording_failure
+from termwise.experiments.linear.trained_vectors import TrainedVectors
 from termwise.experiments.linear.weighted_splits import WeightedSplit
 from termwise.experiments.results import Results
 from termwise.methods.contract import Context, Method, Setting, Skip, setting_text
@@ -21,17 +21,28 @@ Settings = Mapping[str, Any]
 Attempt = Callable[[Setting], tuple[dict[str, Any], dict[str, float]]]
 
 
-def run_method(method: Method, data: TaskData, settings: Settings, store: FitStore) -> Results:
-    """With the experiment's `grid` if `settings` has one, and else with the method's own."""
+def run_method(
+    method: Method,
+    data: TaskData,
+    settings: Settings,
+    store: FitStore,
+    trained: Sequence[TrainedVectors] = (),
+) -> Results:
+    """Return the scores of the experiment's `grid` if `settings` has one, else of the method's.
+
+    `trained` holds the vectors of a method that would otherwise train word2vec itself.
+    """
     results, grid = Results(), settings.get("grid")
     described = _describe_vectors(results, data, settings)
     for seed in data.splits.by_seed:
-        attempt = cache(partial(_on_texts, method, data, seed, grid or method.grid))
+        of_split = [vectors for vectors in trained if vectors.seed == seed]
+        attempt = cache(partial(_on_texts, method, data, seed, grid or method.grid, of_split))
+        data_key = [data.key(seed), [digest(vectors.embedding.vectors) for vectors in of_split]]
         try:
             for place, setting in enumerate(grid or method.grid):
                 named = {"setting": setting_text(setting)} if setting else {}
                 columns = {"seed": seed, **({**described, **setting} if grid else named)}
-                key = [data.key(seed), setting if grid else place]
+                key = [data_key, setting if grid else place]
                 results += store.results(key, partial(_scored, attempt, setting, columns))
         except Skip as reason:
             results.add("skipped", seed=seed, reason=str(reason))
@@ -60,20 +71,27 @@ def _scored(attempt: Callable[[], Attempt], setting: Setting, columns: dict[str,
     return results
 
 
-def _on_texts(method: Method, data: TaskData, seed: int, grid: Sequence[Setting]) -> Attempt:
+def _on_texts(
+    method: Method,
+    data: TaskData,
+    seed: int,
+    grid: Sequence[Setting],
+    trained: Sequence[TrainedVectors],
+) -> Attempt:
     parts = {part: data.corpus.subset(rows) for part, rows in data.splits.by_seed[seed].items()}
     texts = {part: own.unlabelled() for part, own in parts.items()}
-    context = data.context(seed)
-    if getattr(method, "is_original", False):
-        context = replace(context, unlabelled=data.corpus.unlabelled())
+    if trained:
+        method = method.but(trained={vectors.epochs: vectors.embedding for vectors in trained})
+    training_seconds = {vectors.epochs: vectors.seconds for vectors in trained}
     start = time.process_time()
-    fit = prepared(method, parts["train"], context, grid)
+    fit = prepared(method, parts["train"], data.context(seed), grid)
     shared, classes = time.process_time() - start, len(data.corpus.classes)
 
     def attempt(setting: Setting) -> Any:
         start = time.process_time()
         model = fit(setting)
         seconds = shared + time.process_time() - start
+        seconds += training_seconds[setting["vector_epochs"]] if trained else 0
         found = {p: (predictions(model, texts[p], classes), own.labels) for p, own in parts.items()}
         return found, {"seconds": seconds}
 

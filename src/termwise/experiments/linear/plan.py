@@ -1,29 +1,29 @@
-"""The jobs behind the config's `linear` experiments."""
+"""The jobs behind a study's `linear` experiments."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from termwise.experiments.config.experiments import Linear
+from termwise.experiments.linear.grids import Share, rule_of, shares_of
 from termwise.experiments.plan import CACHE, Plan
 
-_WEIGHTING = ("terms", "unit_rows", "labelled_share", "shuffle_labels")
+_WEIGHTING = {"terms", "unit_rows", "labelled_share", "shuffle_labels"}
 # What each rule's driver reads of the experiment.
 _KEYS = {
-    "bow": (),
-    "lsa": ("unlabelled",),
-    "elsa": ("unlabelled", "max_epochs", "stop_rule", "record", "watch"),
+    "bow": set(),
+    "lsa": {"unlabelled"},
+    "elsa": {"unlabelled", "max_epochs", "stop_rule", "record", "watch"},
 }
-# These become a column of the scores only where an experiment departs from the value here.
-_USUAL = {
-    "deduplicate": False,
-    "terms": "words",
-    "unit_rows": False,
-    "labelled_share": 1,
-    "shuffle_labels": False,
-    "solver": "warm",
-    "unlabelled": False,
-    "stop_rule": True,
-}
+# These become a column of the scores only where an experiment departs from their default.
+_CONTROLS = (
+    "deduplicate",
+    "terms",
+    "unit_rows",
+    "labelled_share",
+    "shuffle_labels",
+    "solver",
+    "unlabelled",
+    "stop_rule",
+)
 
 
 def add_linear_jobs(plan: Plan) -> None:
@@ -34,64 +34,97 @@ def add_linear_jobs(plan: Plan) -> None:
         for task in experiment.tasks
         if plan.wants(experiment.slice or task)
     ]
-    widest = {
-        (task, experiment.deduplicate, key): _splits(plan, experiment, task)
-        for experiment, task in sorted(pairs, key=lambda pair: pair[0].splits)
-        for _, _, key in _jobs(plan, experiment, task)
-    }
+    # A job is told from others by its path on a single split.
+    most_splits: dict[str, int] = {}
     for experiment, task in pairs:
-        unusual = departures(experiment)
-        columns = {"experiment": experiment.name, "protocol": experiment.protocol, **unusual}
-        splits = _splits(plan, experiment, task)
+        for name, share in _shares(plan, experiment):
+            job = _job(plan, experiment, task, name, share, count=1)
+            most_splits[job] = max(most_splits.get(job, 0), experiment.splits)
+    for experiment, task in pairs:
+        splits = _splits(plan, experiment, task, experiment.splits)
         if not experiment.slice:
             plan.describe(splits)
-        columns["seeds"] = plan[splits]["seeds"]
-        for name, rule, key in _jobs(plan, experiment, task):
-            path = f"{CACHE}/{rule}/{widest[task, experiment.deduplicate, key]}/{key}.json.gz"
-            schemes = [{"scheme": own["scheme"]} for own in plan[key].get("weightings", [])]
-            for scheme in schemes or [{}]:
+        columns = {"experiment": experiment.name, "protocol": experiment.protocol}
+        columns |= departures(experiment)
+        for name, share in _shares(plan, experiment):
+            count = most_splits[_job(plan, experiment, task, name, share, count=1)]
+            path = _job(plan, experiment, task, name, share, count)
+            is_weighted = rule_of(plan.method(name)[0]) != "linear"
+            for scheme in dict.fromkeys(experiment.schemes) if is_weighted else [None]:
                 plan.add(
-                    experiment.slice or task, path, task=task, method=name, **scheme, **columns
+                    experiment.slice or task,
+                    path,
+                    task=task,
+                    method=name,
+                    **({"scheme": scheme} if scheme else {}),
+                    **columns,
+                    seeds=plan[splits]["seeds"],
                 )
 
 
-def departures(experiment: Linear) -> dict[str, Any]:
-    return {key: value for key, value in experiment if value != _USUAL.get(key, value)}
+def departures(experiment: Linear) -> dict[str, str]:
+    """Return the keys in which the experiment alters the thesis's data or training."""
+    values = {key: getattr(experiment, key) for key in _CONTROLS}
+    return {
+        key: value for key, value in values.items() if value != Linear.model_fields[key].default
+    }
 
 
-def _splits(plan: Plan, experiment: Linear, task: str) -> str:
-    return plan.splits(task, "stratified", experiment.splits, experiment.deduplicate)
+def _splits(plan: Plan, experiment: Linear, task: str, count: int) -> str:
+    return plan.splits(task, "stratified", count, experiment.deduplicate)
 
 
-def _jobs(plan: Plan, experiment: Linear, task: str) -> Iterator[tuple[str, str, str]]:
-    """Each job's method, rule and key."""
+def _shares(plan: Plan, experiment: Linear) -> Iterator[tuple[str, Share]]:
     for name in experiment.methods:
-        method, address = plan.method(name)
-        for arguments in method.jobs_in(dict(experiment)):
-            grid = {"grid": arguments.pop("grid")} if "grid" in arguments else {}
-            dims = sorted({str(s["dim"]) for s in grid.get("grid", []) if "dim" in s})
-            if rule := getattr(method, "rule", None):
-                own = _weighted_settings(plan, experiment, rule)
-            else:
-                inputs = plan.needed_files(
-                    method, _splits(plan, experiment, task), experiment.vectors
-                )
-                named = {"embedding": experiment.vectors} if "vectors" in inputs else {}
-                own = {**named, "inputs": inputs}
-            settings = {**address, **grid, "arguments": arguments, **own}
-            yield name, rule or "linear", plan.key("-k".join([name, *dims]), settings)
+        for share in shares_of(plan.method(name)[0], experiment):
+            yield name, share
 
 
-def _weighted_settings(plan: Plan, experiment: Linear, rule: str) -> dict[str, Any]:
+def _job(plan: Plan, experiment: Linear, task: str, name: str, share: Share, count: int) -> str:
+    """Return the path of the results of this share of a method's work, on `count` splits."""
+    method, address = plan.method(name)
+    rule, splits = rule_of(method), _splits(plan, experiment, task, count)
+    settings = {**address, "arguments": share.attributes}
+    if share.grid:
+        settings["grid"] = share.grid
+    if rule == "linear":
+        settings["inputs"] = plan.needed_files(method, splits, experiment.vectors)
+        if "vectors" in settings["inputs"]:
+            settings["embedding"] = experiment.vectors
+        if share.grid and "vector_epochs" in method.linear_parameters:
+            settings["inputs"]["word2vec"] = _word2vec(
+                plan, experiment, splits, share.grid[0]["dim"]
+            )
+        if plan.is_users(task):
+            settings["tokenizer"] = method.tokenizer
+    else:
+        settings["inputs"] = {"weighted": _weighted(plan, experiment, splits)}
+        settings["schemes"] = len(set(experiment.schemes))
+        settings |= {"unlabelled": False} | experiment.model_dump(include=_KEYS[rule])
+        # Stability compares the last split with the first, so a job with more splits will not do.
+        if "stability" in settings.get("record", ()):
+            settings["splits"] = experiment.splits
+    dims = sorted({str(setting["dim"]) for setting in share.grid or () if "dim" in setting})
+    return f"{CACHE}/{rule}/{splits}/{plan.key('-k'.join([name, *dims]), settings)}.json.gz"
+
+
+def _weighted(plan: Plan, experiment: Linear, splits: str) -> str:
+    """Return the path of these splits' matrices under all of the experiment's schemes."""
+    schemes = list(dict.fromkeys(experiment.schemes))
     weightings = [
-        {"scheme": scheme, **plan.folder_of(scheme), **_pick(experiment, _WEIGHTING)}
-        for scheme in dict.fromkeys(experiment.schemes)
+        {"scheme": scheme, **plan.own_code(scheme), **experiment.model_dump(include=_WEIGHTING)}
+        for scheme in schemes
     ]
-    settings = {"unlabelled": False, "weightings": weightings, **_pick(experiment, _KEYS[rule])}
-    # Stability compares the last split with the first, so a job with more splits will not do.
-    is_exact = "stability" in settings.get("record", ())
-    return settings | ({"splits": experiment.splits} if is_exact else {})
+    return (
+        f"{CACHE}/weighted/{splits}/{plan.key('-'.join(schemes), {'weightings': weightings})}.npz"
+    )
 
 
-def _pick(experiment: Linear, keys: tuple[str, ...]) -> dict[str, Any]:
-    return {key: getattr(experiment, key) for key in keys}
+def _word2vec(plan: Plan, experiment: Linear, splits: str, dim: int) -> str:
+    """Return the path of these splits' word vectors. The thesis trains them on test texts too."""
+    settings = {
+        "dim": dim,
+        "epochs": experiment.vector_epochs,
+        "transductive": experiment.protocol == "original",
+    }
+    return f"{CACHE}/word2vec/{splits}/{plan.key(f'k{dim}', settings)}.npz"

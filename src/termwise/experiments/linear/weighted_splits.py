@@ -1,4 +1,4 @@
-"""Each split as weighted matrices. Only its training part decides the vocabulary and weights."""
+"""Each split as a weighted matrix, and the cached file that holds a task's."""
 
 import json
 from collections.abc import Callable, Mapping
@@ -9,15 +9,15 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from termwise.algorithms.weighting.schemes import fit_weighting, scheme_of
-from termwise.core.errors import InputError
-from termwise.datasets.splits import PARTS, Split, Splits
+from termwise.core.files import PathLike, load_arrays, save_arrays
+from termwise.datasets.splits import PARTS
 from termwise.experiments.fit_store import digest
-from termwise.experiments.inputs import TaskData
 from termwise.experiments.results import Results
 from termwise.methods.weighted import Weighted
-from termwise.text.corpus import Corpus, tokenize
-from termwise.text.documents import Documents
+
+_FORMAT = ("weighted splits", 1)
+_MATRIX_ARRAYS = ("data", "indices", "indptr")
+_OTHER_ARRAYS = ("labels", "bounds", "term_ids")
 
 
 @dataclass(frozen=True)
@@ -50,61 +50,37 @@ class WeightedSplit:
         return [self.all_terms[index] for index in self.term_ids]
 
 
-def under_each_scheme(
-    run: Callable[[list[WeightedSplit]], Results], data: TaskData, settings: Mapping[str, Any]
-) -> Results:
-    """Weighting takes less time than a job takes to start, so each job does its own."""
+def under_each_scheme(run: Callable[[list[WeightedSplit]], Results], path: PathLike) -> Results:
+    """Return the rows that `run` gives for each scheme in the file, with the scheme as a column."""
     results = Results()
-    for weighting in settings["weightings"]:
-        for name, rows in run(weight_splits(data.corpus, data.splits, weighting)).tables.items():
-            results.tables[name] += [{"scheme": weighting["scheme"], **row} for row in rows]
+    for scheme, splits in load_weighted(path).items():
+        for name, rows in run(splits).tables.items():
+            results.tables[name] += [{"scheme": scheme, **row} for row in rows]
     return results
 
 
-def weight_splits(
-    corpus: Corpus, splits: Splits, settings: Mapping[str, Any]
-) -> list[WeightedSplit]:
-    if settings["terms"] != "words":
-        corpus = _with_bigrams(corpus, keep_words=settings["terms"] == "both")
-    counts, labels = corpus.counts(), splits.labels
-    if settings["shuffle_labels"]:
-        # One shuffle for all splits: like real labels, these repeat where splits overlap.
-        labels = np.random.default_rng(min(splits.by_seed)).permutation(labels)
-    return [
-        _weight(seed, split, counts, labels, corpus.terms, settings)
-        for seed, split in splits.by_seed.items()
-    ]
+def save_weighted(path: PathLike, by_scheme: Mapping[str, list[WeightedSplit]]) -> None:
+    """Write the splits of one task, which all have the same `all_terms`."""
+    entries = [(scheme, split) for scheme, splits in by_scheme.items() for split in splits]
+    arrays = {}
+    for index, (_, split) in enumerate(entries):
+        arrays |= {f"{name}{index}": getattr(split.matrix, name) for name in _MATRIX_ARRAYS}
+        arrays |= {f"{name}{index}": getattr(split, name) for name in _OTHER_ARRAYS}
+    header = {
+        "terms": entries[0][1].all_terms,
+        "matrices": [[scheme, split.seed] for scheme, split in entries],
+    }
+    save_arrays(path, *_FORMAT, header, arrays)
 
 
-def _weight(
-    seed: int,
-    split: Split,
-    counts: sparse.csr_array,
-    labels: np.ndarray,
-    terms: list[str],
-    settings: Mapping[str, Any],
-) -> WeightedSplit:
-    shuffled = np.random.default_rng(seed).permutation(split["train"])
-    train, unlabelled = np.split(shuffled, [round(settings["labelled_share"] * len(shuffled))])
-    train.sort()
-    term_ids = np.unique(counts[train].indices)
-    if not len(term_ids):
-        raise InputError(f"the training part of split {seed} holds no term")
-    rows = np.concatenate([train, split["valid"], split["test"], unlabelled])
-    known = counts[rows][:, term_ids]
-    normalize = True if settings["unit_rows"] else None
-    scheme = scheme_of(settings["scheme"], settings.get("folder", "."))
-    weighting = fit_weighting(scheme, known[: len(train)], labels[train], normalize=normalize)
-    bounds = np.cumsum([0, len(train), len(split["valid"]), len(split["test"])])
-    return WeightedSplit(seed, weighting.weigh(known), labels[rows], bounds, term_ids, terms)
-
-
-def _with_bigrams(corpus: Corpus, keep_words: bool) -> Corpus:
-    def terms(text: str) -> list[str]:
-        words = text.split()
-        return (words if keep_words else []) + [" ".join(pair) for pair in pairwise(words)]
-
-    documents = Documents()
-    for words in corpus:
-        documents.add(" ".join(words))
-    return tokenize(documents, terms)
+def load_weighted(path: PathLike) -> dict[str, list[WeightedSplit]]:
+    """Return each scheme's splits."""
+    header, arrays = load_arrays(path, *_FORMAT)
+    by_scheme: dict[str, list[WeightedSplit]] = {}
+    for index, (scheme, seed) in enumerate(header["matrices"]):
+        labels, bounds, term_ids = (arrays[f"{name}{index}"] for name in _OTHER_ARRAYS)
+        compressed = tuple(arrays[f"{name}{index}"] for name in _MATRIX_ARRAYS)
+        matrix = sparse.csr_array(compressed, shape=(len(labels), len(term_ids)))
+        split = WeightedSplit(seed, matrix, labels, bounds, term_ids, header["terms"])
+        by_scheme.setdefault(scheme, []).append(split)
+    return by_scheme

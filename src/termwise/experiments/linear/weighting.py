@@ -1,0 +1,65 @@
+"""Weigh the words of each split. Only its training part decides the vocabulary and weights."""
+
+from collections.abc import Mapping
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from termwise.algorithms.weighting.schemes import fit_weighting, scheme_of
+from termwise.core.errors import InputError
+from termwise.datasets.splits import Split, Splits
+from termwise.experiments.linear.weighted_splits import WeightedSplit
+from termwise.text.corpus import Corpus, tokenize
+from termwise.text.documents import Documents
+
+
+def weight_splits(
+    corpus: Corpus, splits: Splits, settings: Mapping[str, Any]
+) -> list[WeightedSplit]:
+    """Return each split's matrix under the scheme and controls in `settings`."""
+    if settings["terms"] != "words":
+        corpus = _with_bigrams(corpus, keep_words=settings["terms"] == "both")
+    counts, labels = corpus.counts(), splits.labels
+    if settings["shuffle_labels"]:
+        # One shuffle for all splits: like real labels, these repeat where splits overlap.
+        labels = np.random.default_rng(min(splits.by_seed)).permutation(labels)
+    return [
+        _weight(seed, split, counts, labels, corpus.terms, settings)
+        for seed, split in splits.by_seed.items()
+    ]
+
+
+def _weight(
+    seed: int,
+    split: Split,
+    counts: sparse.csr_array,
+    labels: np.ndarray,
+    terms: list[str],
+    settings: Mapping[str, Any],
+) -> WeightedSplit:
+    shuffled = np.random.default_rng(seed).permutation(split["train"])
+    train, unlabelled = np.split(shuffled, [round(settings["labelled_share"] * len(shuffled))])
+    train.sort()
+    term_ids = np.unique(counts[train].indices)
+    if not len(term_ids):
+        raise InputError(f"the training part of split {seed} holds no term")
+    rows = np.concatenate([train, split["valid"], split["test"], unlabelled])
+    known = counts[rows][:, term_ids]
+    normalize = True if settings["unit_rows"] else None
+    scheme = scheme_of(settings["scheme"], settings.get("folder", "."))
+    weighting = fit_weighting(scheme, known[: len(train)], labels[train], normalize=normalize)
+    bounds = np.cumsum([0, len(train), len(split["valid"]), len(split["test"])])
+    return WeightedSplit(seed, weighting.weigh(known), labels[rows], bounds, term_ids, terms)
+
+
+def _with_bigrams(corpus: Corpus, keep_words: bool) -> Corpus:
+    def terms(text: str) -> list[str]:
+        words = text.split()
+        return (words if keep_words else []) + [" ".join(pair) for pair in pairwise(words)]
+
+    documents = Documents()
+    for words in corpus:
+        documents.add(" ".join(words))
+    return tokenize(documents, terms)
