@@ -1,11 +1,13 @@
 """Encoders: a made-up one in a folder, whose states are rows of a table, and the real MiniLM."""
 
 import json
+import stat
 
 import numpy as np
 import pytest
 
 from termwise import TextClassifier, load_model
+from termwise.algorithms.embeddings.encoded_words import encoded_words
 from termwise.algorithms.embeddings.encoder import Encoder, is_encoder, load_encoder
 from termwise.cli.main import main
 from termwise.core.errors import InputError
@@ -51,15 +53,98 @@ def made_up(rows, seed):
     return [" ".join(random.choice(np.compress(own == CLASS, WORDS), 3)) for own in labels], labels
 
 
-def test_rows_are_mean_or_first_states_in_the_texts_order(encoder):
+POOLING, MODEL = "1_Pooling/config.json", "config_sentence_transformers.json"
+PROMPTED = {"prompts": {"query": "ah ", "other": "ai "}, "default_prompt_name": "query"}
+
+
+def modules(*kinds):
+    return [{"type": f"sentence_transformers.models.{kind}", "path": kind} for kind in kinds]
+
+
+def configure(folder, configs):
+    for name, config in configs.items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_text(json.dumps(config))
+
+
+@pytest.mark.parametrize(
+    ("configs", "pooled"),
+    [
+        ({POOLING: {"pooling_mode_cls_token": True}}, lambda s: s[0]),
+        ({POOLING: {"pooling_mode": "cls"}}, lambda s: s[0]),
+        ({POOLING: {"pooling_mode_lasttoken": True}}, lambda s: s[-1]),
+        ({"config.json": {"architectures": ["QwenForCausalLM"]}}, lambda s: s[-1]),
+        ({POOLING: {"pooling_mode": "weightedmean"}}, lambda s: np.arange(1, len(s) + 1) @ s),
+        (
+            {POOLING: {"pooling_mode": ["mean_sqrt_len_tokens", "max"]}},
+            lambda s: np.append(s.sum(0) / len(s) ** 0.5, s.max(0)),
+        ),
+        (
+            {
+                "modules.json": modules("Transformer", "Pooling", "Normalize"),
+                "Pooling/config.json": {"pooling_mode": "max"},
+            },
+            lambda s: s.max(0),
+        ),
+        ({MODEL: PROMPTED}, lambda s: s.sum(0) + STATES[7]),
+        ({MODEL: {"truncate_dim": 3}}, lambda s: s.mean(0)[:3]),
+        ({"sentence_bert_config.json": {"max_seq_length": 2}}, lambda s: s[:2].mean(0)),
+    ],
+)
+def test_rows_follow_the_configs_and_so_does_the_checksum(encoder, configs, pooled):
     texts, states = ["aa ab ac", "ad", "ae af ag"], [STATES[:3], STATES[3:4], STATES[4:7]]
-    for pooled in (lambda own: own.mean(axis=0), lambda own: own[0]):
-        expected = [pooled(own) / np.linalg.norm(pooled(own)) for own in states]
-        np.testing.assert_allclose(
-            load_encoder.__wrapped__(encoder).encode(texts), expected, atol=1e-6
-        )
-        (encoder / "1_Pooling").mkdir(exist_ok=True)
-        (encoder / "1_Pooling/config.json").write_text('{"pooling_mode_cls_token": true}')
+    checksums = set()
+    for expected in (lambda s: s.mean(0), pooled):
+        rows = [expected(s) / np.linalg.norm(expected(s)) for s in states]
+        np.testing.assert_allclose(load_encoder(encoder).encode(texts), rows, atol=1e-6)
+        checksums.add(load_encoder(encoder).checksum())
+        configure(encoder, configs)
+    assert len(checksums) == 2
+
+
+@pytest.mark.parametrize(
+    ("configs", "message"),
+    [
+        ({"modules.json": modules("Transformer", "Pooling", "Dense")}, "Dense, but its ONNX file"),
+        ({POOLING: {"pooling_mode": "attention"}}, "pooling mode 'attention'"),
+        ({POOLING: {"include_prompt": False}, MODEL: PROMPTED}, "leaves the prompt out"),
+    ],
+)
+def test_a_step_that_cannot_be_taken_is_refused(encoder, configs, message):
+    configure(encoder, configs)
+    with pytest.raises(InputError, match=message):
+        load_encoder(encoder)
+
+
+def test_a_graph_of_the_whole_model_may_hold_any_module(encoder):
+    configure(encoder, {"modules.json": modules("Transformer", "Pooling", "Dense")})
+    model, make, name = onnx.load(encoder / "model.onnx"), onnx.helper, "sentence_embedding"
+    model.graph.node.append(make.make_node("ReduceMin", ["states"], [name], axes=[1], keepdims=0))
+    model.graph.output.append(make.make_tensor_value_info(name, onnx.TensorProto.FLOAT, None))
+    onnx.save(model, encoder / "model.onnx")
+    least = STATES[:2].min(0)
+    np.testing.assert_allclose(
+        load_encoder(encoder).encode(["aa ab"]), [least / np.linalg.norm(least)], atol=1e-6
+    )
+
+
+@pytest.mark.parametrize("location", ["model.onnx.data", "w" * 200], ids=["usual", "long"])
+def test_other_weights_beside_the_same_graph_get_their_own_vectors(encoder, location):
+    graph = encoder / "model.onnx"
+    onnx.save(onnx.load(graph), graph, save_as_external_data=True, location=location)
+    first = encoded_words(encoder).vectors
+    (encoder / location).write_bytes((-STATES).tobytes())
+    np.testing.assert_array_equal(encoded_words(encoder).vectors, -first)
+
+
+def test_words_with_vowel_signs_are_whole_words_and_the_cache_is_private(encoder, tmp_path):
+    tokenizer = json.loads((encoder / "tokenizer.json").read_text())
+    pieces = ["किताब", "தமிழ்", "ि", "##ताब", "cat", "[UNK]"]
+    tokenizer["model"]["vocab"] = {piece: at for at, piece in enumerate(pieces)}
+    configure(encoder, {"tokenizer.json": tokenizer})
+    assert encoded_words(encoder).words == ["किताब", "தமிழ்", "cat"]
+    (cache,) = tmp_path.glob("termwise/words/*.npz")
+    assert [stat.S_IMODE(path.stat().st_mode) for path in (cache.parent, cache)] == [0o700, 0o600]
 
 
 def test_a_student_and_word_vectors_both_learn_what_only_the_encoder_knows(encoder, monkeypatch):
@@ -123,6 +208,21 @@ def test_a_mistyped_file_is_not_sought_on_the_hub_and_a_broken_folder_is_named(e
     (encoder / "model.onnx").unlink()
     with pytest.raises(InputError, match=r"model\.onnx"):
         load_encoder(encoder)
+
+
+def test_a_config_that_cannot_be_fetched_does_not_pass_for_absent(encoder, monkeypatch):
+    from huggingface_hub.errors import LocalEntryNotFoundError
+
+    def cached_only(model, file, revision):
+        if (encoder / file).exists():
+            return encoder / file
+        raise LocalEntryNotFoundError("offline")
+
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", cached_only)
+    (encoder / "onnx").mkdir()
+    (encoder / "model.onnx").rename(encoder / "onnx/model.onnx")
+    with pytest.raises(InputError, match=r"its cache lacks modules\.json"):
+        load_encoder("made-up/encoder")
 
 
 def test_minilm_puts_like_sentences_together(mirror):

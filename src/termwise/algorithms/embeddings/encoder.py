@@ -1,11 +1,11 @@
 """Texts as vectors of a sentence encoder in ONNX format. It needs the `encoder` extra."""
 
-import json
+import posixpath
 import re
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,8 @@ from typing import Any
 import numpy as np
 from tqdm import tqdm
 
+from termwise.algorithms.embeddings.encoder_files import external_weights, in_folder, on_hub
+from termwise.algorithms.embeddings.encoder_steps import WHOLE_MODEL, Steps, read_steps
 from termwise.core.errors import InputError
 from termwise.core.files import PathLike, file_sha256, load_arrays, save_arrays
 
@@ -23,7 +25,6 @@ MOST_PIECES = 256
 _MINILM = "Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9"
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 _WEIGHTS, _TOKENIZER = ("onnx/model.onnx", "model.onnx"), "tokenizer.json"
-_POOLING = "1_Pooling/config.json"
 # Small batches stay in the processor's cache.
 _PIECES_PER_BATCH = 512
 # No word piece is longer, so what follows would be cut anyway.
@@ -48,13 +49,14 @@ class Encoder:
     files: tuple[Path, ...]
     tokenizer: Any
     session: Any
-    takes_first: bool  # the first piece's state stands for the text, and not the mean of all
+    steps: Steps
 
     def encode(self, texts: Sequence[str]) -> np.ndarray:
         """A unit row for each text. A batch has one length, so nothing is padded."""
         most = _CHARACTERS_PER_PIECE * self.tokenizer.most_pieces
         # JSON can hold half of a surrogate pair, which the tokenizer refuses.
-        pieces = [self.tokenizer(t[:most].encode(errors="ignore").decode()) for t in texts]
+        readable = (text[:most].encode(errors="ignore").decode() for text in texts)
+        pieces = [self.tokenizer(self.steps.before(text)) for text in readable]
         lengths = np.array([len(ids) for ids in pieces])
         order, states = [], []
         with tqdm(total=lengths.sum(), desc="encoding", delay=2, leave=False, disable=None) as bar:
@@ -64,24 +66,27 @@ class Encoder:
                 for batch in np.split(rows, range(size, len(rows), size)):
                     states.append(self._pooled(np.array([pieces[row] for row in batch], np.int64)))
                     bar.update(len(batch) * length)
-        found = np.concatenate(states)[np.argsort(np.concatenate(order))]
-        return found / np.linalg.norm(found, axis=1, keepdims=True).clip(1e-12)
+        vectors = np.concatenate(states)[np.argsort(np.concatenate(order))]
+        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-12)
 
     def checksum(self) -> str:
-        return sha256(str([*map(file_sha256, self.files), self.takes_first]).encode()).hexdigest()[
-            :16
-        ]
+        """Return a short hash of everything that a text's vector depends on."""
+        return sha256(str([*map(file_sha256, self.files), self.steps]).encode()).hexdigest()[:16]
 
     def _pooled(self, ids: np.ndarray) -> np.ndarray:
         offered = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": 0 * ids}
-        outputs = [own.name for own in self.session.get_outputs()]
-        wanted = "sentence_embedding" if "sentence_embedding" in outputs else outputs[0]
         try:
-            inputs = {own.name: offered[own.name] for own in self.session.get_inputs()}
-            states = self.session.run([wanted], inputs)[0].astype(np.float32)
+            inputs = {wanted.name: offered[wanted.name] for wanted in self.session.get_inputs()}
+            (states,) = self.session.run([_output(self.session)], inputs)
         except Exception as error:  # onnxruntime's share no other base.
             raise InputError(f"{self.name}: does not run as a sentence encoder: {error}") from None
-        return states if states.ndim == 2 else states[:, 0] if self.takes_first else states.mean(1)
+        return self.steps.after(states.astype(np.float32))
+
+
+def _output(session: Any) -> str:
+    """Return the name of the graph's output for whole texts, or else of its first."""
+    names = [str(output.name) for output in session.get_outputs()]
+    return WHOLE_MODEL if WHOLE_MODEL in names else names[0]
 
 
 class _Pieces:
@@ -96,31 +101,13 @@ class _Pieces:
         return list(self.compiled.encode(text).ids) or [0]
 
 
-@cache
 def load_encoder(name: str | Path, threads: int = 1, most_pieces: int = MOST_PIECES) -> Encoder:
-    """From `minilm`, a name on the Hugging Face hub, or a folder. No Python of its own is run."""
+    """Return `minilm`, or the encoder of a hub name or a folder. No Python of its own is run."""
+    # A folder's files may change while we run, as when a notebook trains the encoder further.
+    files = [path.resolve() for path in Path(name).expanduser().rglob("*") if path.is_file()]
+    versions = frozenset((path, path.stat().st_size, path.stat().st_ctime_ns) for path in files)
     try:
-        import onnxruntime
-
-        find = _in_folder(name) if Path(name).expanduser().exists() else _on_hub(str(name))
-        place, weights = next(((own, path) for own in _WEIGHTS if (path := find(own))), ("", None))
-        if not weights or not (vocabulary := find(_TOKENIZER)):
-            raise InputError(
-                f"{name}: no encoder was found. It takes a folder, or a model on the Hugging Face "
-                f"hub that can be reached, with {_TOKENIZER} and {' or '.join(_WEIGHTS)}."
-            )
-        # A large model keeps its weights beside its graph.
-        more, pooling = (
-            None if name == MINILM else find(own) for own in (f"{place}_data", _POOLING)
-        )
-        takes_first = bool(
-            pooling and json.loads(pooling.read_bytes()).get("pooling_mode_cls_token")
-        )
-        files = weights, vocabulary, *filter(None, [more])
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads, options.inter_op_num_threads = threads, 1
-        session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
-        return Encoder(str(name), files, _Pieces(vocabulary, most_pieces), session, takes_first)
+        return _loaded(str(name), threads, most_pieces, versions)
     except ImportError as error:
         raise InputError(f"{name} needs {error.name}: pip install 'termwise[encoder]'") from None
     except InputError:
@@ -129,24 +116,29 @@ def load_encoder(name: str | Path, threads: int = 1, most_pieces: int = MOST_PIE
         raise InputError(f"{name}: cannot load the encoder: {error}") from None
 
 
-def _in_folder(name: str | Path) -> Callable[[str], Path | None]:
+@lru_cache(maxsize=4)
+def _loaded(name: str, threads: int, most_pieces: int, versions: Hashable) -> Encoder:
+    """Return the encoder. `versions` only keys the cache."""
+    import onnxruntime
+
     folder = Path(name).expanduser()
-    return lambda file: folder / file if (folder / file).is_file() else None
-
-
-def _on_hub(name: str) -> Callable[[str], Path | None]:
-    from huggingface_hub import hf_hub_download
-    from huggingface_hub.errors import EntryNotFoundError
-
-    model, revision = _MINILM if name == MINILM else (name, None)
-
-    def find(file: str) -> Path | None:
-        try:
-            return Path(hf_hub_download(model, file, revision=revision))
-        except EntryNotFoundError:
-            return None
-
-    return find
+    is_minilm = name == MINILM and not folder.exists()
+    model, revision = _MINILM if is_minilm else (name, None)
+    find = in_folder(folder) if folder.exists() else on_hub(model, revision)
+    place, graph = next(((place, path) for place in _WEIGHTS if (path := find(place))), ("", None))
+    if not graph or not (vocabulary := find(_TOKENIZER)):
+        raise InputError(
+            f"{name}: no encoder was found. It takes a folder, or a model on the Hugging Face "
+            f"hub, with {_TOKENIZER} and {' or '.join(_WEIGHTS)}."
+        )
+    beside = [] if is_minilm else external_weights(graph)
+    weights = [find(posixpath.join(posixpath.dirname(place), file)) for file in beside]
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads, options.inter_op_num_threads = threads, 1
+    session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+    steps = Steps() if is_minilm else read_steps(name, find, _output(session) == WHOLE_MODEL)
+    tokenizer = _Pieces(vocabulary, min(most_pieces, steps.most_pieces or most_pieces))
+    return Encoder(name, (graph, vocabulary, *filter(None, weights)), tokenizer, session, steps)
 
 
 def remembering(encoder: str | Path, threads: int = 1) -> Callable[[Sequence[str]], np.ndarray]:
