@@ -7,6 +7,20 @@ metric: macro_f1
 vectors:
   minilm: minilm
 
+# wordsum with one part left out.
+variants:
+  without_pairs: {of: wordsum, settings: {pairs: false}}
+  without_pieces: {of: wordsum, settings: {pieces: false}}
+  without_bayes: {of: wordsum, settings: {bayes: false}}
+  without_svm: {of: wordsum, settings: {svm: false}}
+  without_ratios: {of: wordsum, settings: {class_ratios: false}}
+labels:
+  without_pairs: wordsum without word pairs
+  without_pieces: wordsum without word pieces
+  without_bayes: wordsum without naive Bayes
+  without_svm: wordsum without the SVM on words and pairs
+  without_ratios: wordsum without class ratios
+
 notes:
   - >-
     Every method goes through the steps of `termwise fit`, from raw text. Each peer picks one of eight
@@ -48,3 +62,12 @@ comparison:
 
   # Beside published figures. wordsum was developed on their other parts.
   - {<<: *all, tasks: [EMOTION, GOEMOTIONS, CLINC150], methods: [wordsum, wordsum_vectors]}
+
+  # Further peers, and the ablations. The committed run has none of these, and no goal reads them.
+  - <<: *all
+    methods: &further [tfidf_svm, without_pairs, without_pieces, without_bayes, without_svm,
+                       without_ratios]
+  - {<<: *drawn, methods: *further}
+  # It takes one label a text, so OHSUMED is missing.
+  - {<<: *all, tasks: [IRONY, OFFENSIVE], methods: [nb_plus_vectors]}
+  - {<<: *english-drawn, methods: [nb_plus_vectors]}

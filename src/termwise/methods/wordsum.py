@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from termwise.algorithms.wordsum.recipe import Recipe
+from termwise.core.errors import InputError
 from termwise.methods.contract import Context, Fit, Info, Method, Needs
 from termwise.models.wordsum import WordsumScorer
 from termwise.text.corpus import Corpus
@@ -25,8 +26,7 @@ class Wordsum(Method):
     saves = several_labels = saves_several_labels = weighs = heeds_metric = True
     needs = _WORDS
     # For ablations, which a study file declares under `variants`.
-    pairs = class_ratios = True
-    left_out: Sequence[str] = ()  # of the views `svm`, `bayes` and `pieces`
+    pairs = pieces = bayes = svm = class_ratios = True
 
     def prepare(self, train: Corpus, context: Context) -> Fit:
         return lambda setting: self.train(train, context)[0]
@@ -57,7 +57,10 @@ class Wordsum(Method):
             vectors = given.aligned(design.terms)
             vectors[~is_known & [term not in general for term in design.terms]] = 0
         views = training.usual_views(design, vectors, exclusive, self.class_ratios)
-        views = {name: view for name, view in views.items() if name not in self.left_out}
+        is_wanted = {"pieces": self.pieces, "bayes": self.bayes, "svm": self.svm}
+        views = {name: view for name, view in views.items() if is_wanted.get(name, True)}
+        if not views:
+            raise InputError("wordsum needs one of its parts `pieces`, `bayes` and `svm`")
         fits = fit_views(train, {**views, **(outside or {})}, recipe, context.seed, context.threads)
         mixed = training.mix_views(train, fits, targets=targets)
         if exclusive and context.metric == "macro_f1" and targets is None:

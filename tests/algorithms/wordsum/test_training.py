@@ -134,19 +134,16 @@ def test_large_data_needs_one_fold():
     assert len(fit_views(corpus, {"bayes": bayes}, Recipe(), 0, 1).rows) == 12_000 / 5
 
 
-@pytest.mark.parametrize(
-    "ablation",
-    [{"pairs": False}, {"class_ratios": False}, {"left_out": ["pieces"]}, {"left_out": ["bayes"]}],
-)
-def test_an_ablation_changes_the_model_and_only_pairs_learn_negation(ablation):
+@pytest.mark.parametrize("part", ["pairs", "pieces", "bayes", "svm", "class_ratios"])
+def test_an_ablation_changes_the_model_and_only_pairs_learn_negation(part):
     corpus = reviews()
     train, test = corpus.subset(np.arange(300)), corpus.subset(np.arange(300, 400))
     whole, ablated = (
         resolve("wordsum").but(**changes).prepare(train, Context())({})
-        for changes in ({}, ablation)
+        for changes in ({}, {part: False})
     )
     assert not np.allclose(whole.margins(test), ablated.margins(test))
-    assert (np.mean(ablated.predict(test) == test.labels) > 0.95) == ("pairs" not in ablation)
+    assert (np.mean(ablated.predict(test) == test.labels) > 0.95) == (part != "pairs")
 
 
 @pytest.mark.parametrize("reading", [Reading(), Recipe().reading])
