@@ -31,7 +31,7 @@ cp "$checkout/tests/models/fixtures/notes.csv" .
 "$termwise" methods | grep -c nbsvm
 "$termwise" fit notes.csv --out model.zip
 echo "snow and wind" | "$termwise" predict model.zip --explain | grep '^weather,'
-"$termwise" evaluate model.zip notes.csv --out evaluation.html | grep -i accuracy
+"$termwise" evaluate model.zip notes.csv --out evaluation.html | grep "Scored apart"
 "$termwise" export model.zip --out package --name notes
 "${pip[@]}" install --no-compile ./package
 environment/bin/python -c "import notes; print(*notes.predict(['snow and wind']))" | grep weather

@@ -95,8 +95,25 @@ def test_the_page_keeps_labels_as_text_and_both_name_the_missed_class(test_rows,
     assert "&lt;b&gt;bold" in page and "<b>bold" not in page and page.count("data:image/svg") == 2
 
 
+def test_training_rows_are_scored_apart(test_rows, capsys):
+    def scores(name):
+        return json.loads(run(capsys, "evaluate", "model.zip", name, "--json").out)
+
+    header, *trained = Path("train.csv").read_text().splitlines()
+    shouted = [row.replace("cue", "CUE") for row in trained[:1000]]
+    Path("seen.csv").write_text("\n".join([header, *shouted]))
+    Path("mixed.csv").write_text(Path("test.csv").read_text() + "\n".join(shouted))
+    new, seen, mixed = map(scores, ("test.csv", "seen.csv", "mixed.csv"))
+    assert new["seen"] == {"rows": 0, "accuracy": None}
+    assert (seen["rows"], seen["accuracy"], seen["seen"]["rows"]) == (0, None, 1000)
+    assert 0.5 < seen["seen"]["accuracy"] < 1 and seen.keys() == new.keys()
+    assert mixed == new | {"seen": seen["seen"]}
+    printed = run(capsys, "evaluate", "model.zip", "seen.csv", "--out=seen.html").out
+    for output in printed, Path("seen.html").read_text(encoding="utf-8"):
+        assert "No row is new" in output and "Scored apart: 1,000 rows" in output
+
+
 def test_doubtful_test_files_are_named(test_rows, capsys):
-    assert "far too high" in run(capsys, "evaluate", "model.zip", "train.csv").err
     Path("new.csv").write_text("text,label\ncue2 cue2,plain\ncue1,novel\n")
     found = json.loads(run(capsys, "evaluate", "model.zip", "new.csv", "--json").out)
     assert (found["accuracy"], found["unknown_labels"]) == (0.5, ["novel"])

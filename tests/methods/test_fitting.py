@@ -120,6 +120,21 @@ def test_new_models_fold_spellings_and_so_do_their_vectors(tmp_path):
     assert fit_model(data, "wmd", vectors=tmp_path / "v.txt").explain(["SÜSS"]) == [["süss"]]
 
 
+@pytest.mark.parametrize("method", ["wordsum", "bow"])
+@pytest.mark.parametrize("form", ["@a{}", "https://a{}.com/x1", "me@a{}.com", "0800{}"])
+def test_a_label_that_follows_from_a_shared_address_is_learned(method, form, tmp_path):
+    noise = documents(200, 2, signal=0)
+    numbers = [1000 + row * (label == "c1") for row, label in enumerate(noise.labels)]
+    texts = [f"{form.format(n)} {text}" for n, text in zip(numbers, noise.texts, strict=True)]
+    save_model(tmp_path / "model.zip", fit_model(labelled(texts, noise.labels), method))
+    model, new = load_model(tmp_path / "model.zip"), [form.format(1000), form.format(9999)]
+    assert model.info["test"]["model"]["accuracy"] > 0.9
+    assert model.predict(new).tolist() == ["c0", "c1"]
+    assert any("1000" in word for word in model.explain(new)[0])
+    model._until_compiled = 0
+    assert model.predict(new).tolist() == ["c0", "c1"]
+
+
 def test_a_text_under_two_labels_is_not_tested_against_its_twin():
     texts = [f"w{row} v{row}" for row in range(20)]
     info = fit_model(labelled(texts * 2, ["a"] * 20 + ["b"] * 20)).info
@@ -167,7 +182,6 @@ def test_wordsum_is_the_default_and_knows_the_words_of_its_vectors(tmp_path):
     model = fit_model(labelled(["cat", "car"], ["pet", "road"]), vectors=vectors)
     assert model.method == "wordsum"
     assert model.predict(["kitten", "Lorry"]).tolist() == ["pet", "road"]
-    assert model.info["telling_words"] == [["cat"], ["car"]]
     model = fit_model(
         labelled(["cat", "kitten too", "car"], ["pet", "pet", "road"]), vectors=vectors
     )

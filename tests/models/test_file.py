@@ -70,7 +70,7 @@ def test_damage_is_an_error_or_harmless(tmp_path):
 @pytest.mark.parametrize(
     ("method", "header", "change", "message"),
     [
-        ("bow", {"version": 3}, {}, "newer than this termwise"),
+        ("bow", {"version": 4}, {}, "newer than this termwise"),
         ("bow", {"tokenizer": "future"}, {}, "Upgrade termwise"),
         ("bow", {"format": "corpus"}, {}, "not a termwise model"),
         ("bow", {}, {"coef": lambda coef: coef[1:]}, "damaged"),
@@ -83,7 +83,7 @@ def test_damage_is_an_error_or_harmless(tmp_path):
         ("bow", {"info": [["a", 1]]}, {}, "a mapping"),
         ("bow", {"weighting": {**WEIGHTING, "scheme": "os:system"}}, {}, "lacks"),
         ("wmd", {}, {"labels": lambda labels: labels + 1}, "damaged"),
-        ("wordsum", {}, {"pairs": lambda pairs: pairs[::-1]}, "damaged"),
+        ("wordsum", {}, {"pairs": lambda pairs: pairs * 0}, "damaged"),
         ("wordsum", {}, {"weights": lambda weights: weights[1:]}, "damaged"),
     ],
 )
@@ -134,7 +134,7 @@ def mutate(header, arrays, random):
 @pytest.mark.parametrize("name", sorted(path.name for path in FIXTURES.glob("*.zip")))
 def test_a_changed_file_is_refused_or_answers_with_probabilities(tmp_path, name):
     """Set TERMWISE_FUZZ to a number of rounds for a longer run."""
-    sound, path, refused = load_arrays(FIXTURES / name, "model", 2), tmp_path / "m", 0
+    sound, path, refused = load_arrays(FIXTURES / name, "model", 3), tmp_path / "m", 0
     rounds = int(os.environ.get("TERMWISE_FUZZ", 150))
     for seed in range(rounds):
         header, arrays = copy.deepcopy(sound[0]), dict(sound[1])

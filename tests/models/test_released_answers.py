@@ -36,7 +36,10 @@ def test_an_evaluation_keeps_every_released_key_and_figure(capsys):
 
     released = rounded((FIXTURES / "evaluation-1.json").read_text(encoding="utf-8"))
     assert (released["format"], released.pop("version")) == ("evaluation", 1)
-    files = (str(FIXTURES / name) for name in ("wordsum-threshold-2.zip", "tickets.csv"))
+    files = [str(FIXTURES / name) for name in ("wordsum-threshold-2.zip", "tickets.csv")]
     assert main(["evaluate", *files, "--json"]) == 0
     evaluation = rounded(capsys.readouterr().out)
     assert {key: evaluation[key] for key in released} == released
+    assert (evaluation["version"], evaluation["seen"]) == (2, None)
+    assert main(["evaluate", *files]) == 0
+    assert "no record of its training texts" in capsys.readouterr().out

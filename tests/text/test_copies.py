@@ -43,6 +43,13 @@ def test_no_copies(texts):
     assert near_copies(texts).tolist() == list(range(len(texts)))
 
 
+@pytest.mark.parametrize("form", ["@{}", "http://{}.org/1", "ann@{}.org"])
+@pytest.mark.parametrize("wordings", [["it broke", "thank you", LONG], ["it broke"] * 10])
+def test_an_address_that_many_texts_share_tells_texts_apart(form, wordings):
+    texts = [f"{form.format(desk)} {text}" for text in wordings for desk in ("sales", "repairs")]
+    assert near_copies(texts).tolist() == list(map(texts.index, texts))
+
+
 @pytest.mark.parametrize("vocabulary", [30, 5000])
 def test_planted_copies_are_found_and_nothing_else(vocabulary):
     draw = random.Random(0)

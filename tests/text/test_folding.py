@@ -1,11 +1,14 @@
 # ruff: noqa: RUF001
+from dataclasses import replace
+
 import pytest
 
 from termwise.text.folding import folded_word
-from termwise.text.tokenizers import TOKENIZERS
+from termwise.text.hashes import word_hashes
+from termwise.text.tokenizers import NEWEST, TOKENIZERS
 from termwise.text.words import words
 
-folded = TOKENIZERS["folded"]
+folded = TOKENIZERS[NEWEST]
 
 
 @pytest.mark.parametrize(
@@ -16,6 +19,8 @@ folded = TOKENIZERS["folded"]
         ("süß", "SÜSS", "SÜẞ", "s&uuml;&szlig;"),
         ("καλός", "ΚΑΛΟΣ", "Καλος"),
         ("ışık kırmızı iyi", "IŞIK KIRMIZI İYİ", "Işık kırmızı İyi"),
+        ("kırmızı", "KIRMIZI", "Kırmızı"),
+        ("ılık su", "Ilık su", "ILIK SU"),
         ("și țară", "ŞI ŢARĂ"),
         ("ещё замок", "ЕЩЕ за\u0301мок"),
         ("كتاب احمد", "كِتَابٌ أحمد", "کتـــاب احمد"),
@@ -38,7 +43,6 @@ def test_spellings_of_one_word_agree(spellings):
         "año ano",
         "schön schon",
         "ma má mà mã",
-        "kır kir",
         "мой мои",
         "ѓ г",
         "على علي",
@@ -64,6 +68,27 @@ def test_what_only_looks_like_markup_stays(text):
 
 def test_an_address_ends_where_another_script_starts():
     assert folded("http://a.cn/x很好") == ["_url_", "很", "好", "很好"]
+
+
+def test_the_released_tokenizers_stay():
+    text = "KIRMIZI kırmızı, @ann"
+    assert TOKENIZERS["folded"](text) == ["kırmızı", "kırmızı", "_user_"]
+    assert TOKENIZERS["punctuated"]("KIRMIZI, @ann") == ["kirmizi", ",", "_user_"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("@Desk @ann", "_user_ desk _user_"),
+        ("https://www.shop.org/a?refund", "_url_ shop org"),
+        ("http://u81.shop.org/refund/ann", "_url_ shop org refund"),
+        ("ann@mail.shop.org help@shop.org", "_email_ shop org _email_ help shop org"),
+        ("08001234567 07700900123", "_number_ 08001234567 _number_"),
+    ],
+)
+def test_only_the_shared_parts_of_an_address_stay(text, expected):
+    shared = word_hashes(["@desk", "shop.org", "refund", "help@shop.org", "08001234567"])
+    assert replace(folded, shared=frozenset(shared.tolist()))(text) == expected.split()
 
 
 def test_words_of_a_vector_file():

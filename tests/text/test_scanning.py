@@ -1,12 +1,15 @@
 # ruff: noqa: RUF001
 """Compiled code against the plain path, its oracle."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from termwise import TextClassifier
 from termwise.methods.contract import Needs
 from termwise.methods.wordsum import WORDSUM
+from termwise.text.hashes import hash_of, word_hashes
 from termwise.text.key_table import KeyTable
 from termwise.text.scanning import scanned
 from termwise.text.tokenizers import OF_RAW_TEXT
@@ -28,9 +31,19 @@ def random_texts(count, seed=0):
 
 @pytest.mark.parametrize("name", OF_RAW_TEXT)
 def test_the_scanner_finds_the_tokenizers_words(name):
-    texts, tokenizer = random_texts(4000), OF_RAW_TEXT[name]
+    texts, tokenizer = random_texts(4000), replace(OF_RAW_TEXT[name], shared={hash_of(b"x.org")})
     assert list(scanned(texts, tokenizer)) == list(map(tokenizer, texts))
     assert not len(scanned([], tokenizer))
+
+
+def test_hashes_are_fnv_1a_for_few_words_and_for_many():
+    assert word_hashes(["", "a", "foobar"]).tolist() == [
+        0xCBF29CE484222325,
+        0xAF63DC4C8601EC8C,
+        0x85944171F73967E8,
+    ]
+    words = random_texts(500)
+    assert word_hashes(words).tolist() == [word_hashes([word])[0] for word in words]
 
 
 def test_punctuation():

@@ -31,12 +31,6 @@ def execute(given: Namespace) -> int:
     given.label_separator = given.label_separator or model.info.get("label_separator")
     options = read_options(given, multi_label=model.thresholds_ is not None)
     data = read_test_rows(given.data, options, given.model, model.classes_, *columns)
-    sizes = data.sizes()
-    if [sizes[name] for name in model.classes_] == model.info.get("class_sizes"):
-        data.notes.append(
-            f"{given.data} has as many rows of each class as the model was fitted on. If they are "
-            "those rows, these scores are far too high: `fit` prints honest ones."
-        )
     tell(data.description, *data.notes)
     found = evaluate(model, data.documents.texts, data.documents.labels)
     if given.out:
@@ -60,6 +54,8 @@ def _save(output: Output, evaluation: dict[str, Any], title: str, notes: list[st
 
 def _lines(found: dict[str, Any]) -> Iterator[str]:
     yield from (fill(sentence, _WIDTH) for sentence in summary_of(found))
+    if not found["rows"]:
+        return
     yield "Brackets hold 95% intervals.\n"
     classes, *others = tables_of(found).values()
     yield as_text(classes)

@@ -42,11 +42,11 @@ def summary(model: TextModel, metric: str) -> Iterator[str]:
                 yield f"  and is right on {sure['accuracy']:.1%} of those ({low:.1%} to {high:.1%})"
     else:
         yield "\nNo held-out scores: that takes three different texts in some class"
-    yield "\nMost telling words"
+    yield "\nMost telling words, of those that three different texts hold"
     for label, size, words in zip(
         model.classes_, info["class_sizes"], info["telling_words"], strict=True
     ):
-        yield f"  {label} ({size:,}): {' '.join(words)}"
+        yield f"  {label} ({size:,}): {' '.join(words)}".rstrip()
     settings = f" ({_settings(info['settings'])})" if info["settings"] else ""
     yield f"\nModel: {model.method}{settings}, fitted on all rows"
 

@@ -12,7 +12,7 @@ from termwise.algorithms.embeddings.store import Embedding
 from termwise.core.errors import InputError
 from termwise.models.model import Model
 from termwise.text.corpus import Corpus, Texts
-from termwise.text.tokenizers import NEWEST
+from termwise.text.tokenizers import NEWEST, NEWEST_PUNCTUATED
 from termwise.text.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
@@ -118,7 +118,7 @@ class Method(Declared):
 
     @property
     def tokenizer(self) -> str:
-        return "punctuated" if self.needs.punctuation else NEWEST
+        return NEWEST_PUNCTUATED if self.needs.punctuation else NEWEST
 
     def prepare(self, train: Corpus, context: Context) -> Fit:
         """Do the work that all settings share, and return the function that fits one of them."""

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import chain, product
+from itertools import chain, compress, product
+from operator import eq
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,47 @@ _THRESHOLDS = (0, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)
 
 
 def evaluate(model: TextModel, texts: Sequence[str], labels: Sequence[Any]) -> dict[str, Any]:
+    """Return the scores of the rows that are new to the model, and apart from them the others'."""
+    is_seen, seen = model._has_seen(texts), None
+    if is_seen is not None:
+        seen = _of_seen(model, list(compress(texts, is_seen)), list(compress(labels, is_seen)))
+        texts, labels = list(compress(texts, ~is_seen)), list(compress(labels, ~is_seen))
+    about = {"format": "evaluation", "version": 2, "method": model.method, "rows": len(texts)}
+    return (
+        about
+        | (_scores(model, texts, labels) if len(texts) else _no_scores(model))
+        | {"seen": seen}
+    )
+
+
+def _of_seen(model: TextModel, texts: Sequence[str], labels: Sequence[Any]) -> dict[str, Any]:
+    if model.thresholds_ is None:
+        answers = model._decide(texts, explain=False, threshold=0).labels
+        name, right = "accuracy", sum(map(eq, answers, labels))
+    else:
+        name, right = "exact_match", sum(map(eq, map(set, model.predict(texts)), map(set, labels)))
+    return {"rows": len(texts), name: right / len(texts) if texts else None}
+
+
+def _no_scores(model: TextModel) -> dict[str, Any]:
+    """Return the keys that `_scores` gives, with nothing in them."""
+    if model.thresholds_ is None:
+        shares = _share("accuracy", 0, 0) | {"majority_accuracy": None}
+    else:
+        shares = _share("exact_match", 0, 0) | _share("micro_f1", 0, 0)
+    return shares | {
+        **_share("macro_f1", 0, 0),
+        "classes": {},
+        "unknown_labels": [],
+        "rarely_found": {},
+        "confusions": [],
+        "calibration": None,
+        "threshold": model.info.get("threshold"),
+        "coverage": [],
+    }
+
+
+def _scores(model: TextModel, texts: Sequence[str], labels: Sequence[Any]) -> dict[str, Any]:
     """A label that the model never learned counts as a class that it always misses."""
     several = model.thresholds_ is not None
     decisions = model._decide(texts, explain=False, threshold=None if several else 0)
@@ -32,18 +74,16 @@ def evaluate(model: TextModel, texts: Sequence[str], labels: Sequence[Any]) -> d
     unknown = sorted({*class_of.values()} - {*learned})
     names = [*learned, *unknown]
     truth, predicted = (_numbered(own, names, several) for own in (labels, decisions.labels))
-    own = _of_label_sets if several else partial(_of_classes, model.info.get("threshold"))
+    further_scores = (
+        _of_label_sets if several else partial(_of_classes, model.info.get("threshold"))
+    )
     return {
-        "format": "evaluation",
-        "version": 1,
-        "method": model.method,
-        "rows": len(truth),
         **_f1("macro_f1", truth, predicted),
         "classes": _by_class(truth, predicted, names),
         "unknown_labels": unknown,
         "rarely_found": rarely_found(truth, predicted, learned, len(names)),
         "confusions": _confusions(labels, decisions, texts, several),
-        **own(truth, predicted, decisions, labels),
+        **further_scores(truth, predicted, decisions, labels),
     }
 
 

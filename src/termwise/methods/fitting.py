@@ -1,6 +1,5 @@
 """From labelled texts to a model: choose on validation rows, score on test rows, refit on all."""
 
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from math import floor
 from typing import Any
@@ -32,7 +31,9 @@ from termwise.models.model import Model, answers, known_texts, probabilities
 from termwise.models.scorer import Scorer
 from termwise.models.text_model import TextModel
 from termwise.statistics.selective import assured_precision, threshold_for
+from termwise.text.copies import are_common
 from termwise.text.corpus import Corpus
+from termwise.text.hashes import text_hashes
 from termwise.text.words import PUNCTUATION
 
 _TELLING_WORDS = 10
@@ -123,8 +124,10 @@ class Training:
         info["text_column"] = None
         info["settings"] = getattr(model, "learned", None) or _noted(self.chosen)
         if isinstance(model, Scorer):
-            info["telling_words"] = _telling_words(model.strengths(corpus), model.terms)
-        return TextModel(self.name, self.method.tokenizer, corpus.classes, model, info)
+            info["telling_words"] = _telling_words(model, rows)
+            model = model.in_hash_order()
+        seen = np.unique(text_hashes(corpus))
+        return TextModel(self.name, rows.tokenizer, corpus.classes, model, info, seen)
 
     def _choose(self, bar: Any) -> dict[str, Any]:
         trials = []
@@ -201,10 +204,14 @@ def _confidence(model: Model, held_out: Corpus) -> tuple[np.ndarray, np.ndarray]
     return shares.max(axis=1) * known_texts(model, texts), shares.argmax(axis=1) == held_out.labels
 
 
-def _telling_words(strengths: Iterable[np.ndarray], terms: Sequence[str]) -> list[list[str]]:
-    telling = []
-    for strength in strengths:
-        speaking = np.flatnonzero(strength > 0)
-        best = speaking[np.argsort(-strength[speaking], kind="stable")[:_TELLING_WORDS]]
-        telling.append([terms[term] for term in best])
+def _telling_words(model: Scorer, rows: Rows) -> list[list[str]]:
+    """Return each class's strongest words. A model file shows them, so none is a text's own."""
+    terms, telling = rows.corpus.terms, []
+    is_common = are_common(rows.corpus, rows.wordings)
+    for strength in model.strengths(rows.corpus):
+        speaking = np.flatnonzero((strength > 0) & is_common)
+        weakest = np.sort(strength[speaking])[-_TELLING_WORDS:].min(initial=np.inf)
+        # Equals go by the alphabet, as the terms' own order is that of the texts.
+        best = sorted((-strength[at], terms[at]) for at in speaking[strength[speaking] >= weakest])
+        telling.append([word for _, word in best[:_TELLING_WORDS]])
     return telling

@@ -13,11 +13,12 @@ from termwise.methods.weights import weighted
 from termwise.statistics.by_class import marks
 from termwise.statistics.metrics import metrics
 from termwise.statistics.proportions import exact_bounds
-from termwise.text.copies import near_copies
+from termwise.text.copies import find_copies, near_copies
 from termwise.text.corpus import Corpus, Texts, labelled
 from termwise.text.documents import Documents
+from termwise.text.hashes import word_hashes
 from termwise.text.scanning import scanned
-from termwise.text.tokenizers import OF_RAW_TEXT
+from termwise.text.tokenizers import OF_RAW_TEXT, OfRawText
 from termwise.text.words import PUNCTUATION
 
 HELD_OUT_SHARE = 0.15
@@ -34,6 +35,8 @@ class Rows:
     split: Split
     seed: int
     kept: np.ndarray  # the number of each row among those that were given
+    tokenizer: OfRawText
+    wordings: np.ndarray  # equal for copies, and for texts that only an address tells apart
     unlabelled: Texts | None = None
 
     @property
@@ -70,17 +73,21 @@ def read_rows(
     unlabelled: Sequence[str] | None = None,
 ) -> Rows:
     """A label is a name, or a tuple of several. Rows of weight 0 are dropped."""
-    tokenizer = OF_RAW_TEXT[method.tokenizer]
     documents = Documents(list(texts), list(labels), [False] * len(texts))
-    corpus = weighted(
-        labelled(scanned(texts, tokenizer), documents, classes), weights, class_weights
-    )
-    if all(term[0] in PUNCTUATION for term in corpus.terms):
-        raise InputError("no text holds a word. Is another --text column meant?")
+    # Which rows count decides which addresses are shared, and those decide the words.
+    without_words = labelled(Texts.of([[]] * len(texts)), documents, classes)
+    corpus = weighted(without_words, weights, class_weights)
     kept = np.arange(len(corpus)) if corpus.weights is None else np.flatnonzero(corpus.weights)
-    if len(kept) < len(corpus):
-        corpus = corpus.subset(kept).without_unused_terms()
-    corpus = replace(corpus, groups=near_copies(corpus.raw))
+    corpus = corpus.subset(kept) if len(kept) < len(corpus) else corpus
+    copies = find_copies(corpus.raw)
+    shared = frozenset(word_hashes(list(copies.shared)).tolist())
+    tokenizer = replace(OF_RAW_TEXT[method.tokenizer], shared=shared)
+    words = scanned(corpus.raw, tokenizer)
+    if all(term[0] in PUNCTUATION for term in words.terms):
+        raise InputError("no text holds a word. Is another --text column meant?")
+    corpus = replace(
+        corpus, terms=words.terms, tokens=words.tokens, offsets=words.offsets, groups=copies.groups
+    )
     originals = corpus.originals()
     split = hold_out(distinct_rows(corpus.labels, originals), corpus.labels, originals, seed)
     further = None
@@ -93,7 +100,7 @@ def read_rows(
             if first >= len(corpus) and t.strip()
         ]
         further = replace(scanned(raw, tokenizer), raw=raw)
-    return Rows(corpus, originals, split, seed, kept, further)
+    return Rows(corpus, originals, split, seed, kept, tokenizer, copies.wordings, further)
 
 
 def distinct_rows(labels: np.ndarray, originals: np.ndarray) -> np.ndarray:

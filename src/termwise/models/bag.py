@@ -1,6 +1,6 @@
 """From texts to their weighted bags of words."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -9,7 +9,7 @@ from termwise.algorithms.weighting.schemes import SCHEMES, Weighting
 from termwise.core.errors import InputError
 from termwise.models.scorer import Stored
 from termwise.models.stored import Content
-from termwise.text.columns import Columns
+from termwise.text.columns import AnyColumns
 from termwise.text.corpus import Texts
 
 _RANGES = {"mean_length": (1e-12, 1e12), "slope": (0, 1), "k1": (0, 1e6)}
@@ -18,7 +18,7 @@ _SETTINGS = ("scheme", *_RANGES, "normalize")
 
 @dataclass(frozen=True, eq=False)
 class Bag:
-    columns: Columns
+    columns: AnyColumns
     weighting: Weighting
 
     def weigh(self, texts: Texts) -> Any:
@@ -32,10 +32,15 @@ class Bag:
         has_weight[has_weight] = self.weighting.weights[columns[has_weight]] != 0
         return texts.has_word(has_weight)
 
+    def in_hash_order(self) -> tuple["Bag", np.ndarray]:
+        """Return the bag without its words' spelling and order, and where each column was."""
+        columns, order = self.columns.in_hash_order()
+        return Bag(columns, replace(self.weighting, weights=self.weighting.weights[order])), order
+
     def stored(self) -> Stored:
         settings = {name: getattr(self.weighting, name) for name in _SETTINGS}
-        pairs = {"pairs": self.columns.pairs} if len(self.columns.pairs) else {}
-        return {"weighting": settings}, {"term_weights": self.weighting.weights, **pairs}
+        arrays = {"columns": self.columns.hashes, "term_weights": self.weighting.weights}
+        return {"weighting": settings, "pairs": self.columns.has_pairs}, arrays
 
     @classmethod
     def from_stored(cls, content: Content) -> Self:
@@ -48,6 +53,6 @@ class Bag:
         for name, (least, most) in _RANGES.items():
             if not least <= settings[name] <= most:
                 raise ValueError(f"the weighting's {name} is {settings[name]}")
-        columns = Columns(content.terms, content.pairs())
+        columns = content.columns("columns", bool(content.header["pairs"]))
         weights = content.numbers("term_weights", len(columns)).astype(float)
         return cls(columns, Weighting(weights=weights, **settings))

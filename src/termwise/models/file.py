@@ -1,43 +1,43 @@
 """Model files: one zip of JSON and `.npy` arrays. docs/your-data.md describes the format."""
 
+from dataclasses import replace
 from typing import Any
+
+import numpy as np
 
 from termwise import __version__
 from termwise.core.errors import InputError
 from termwise.core.files import PathLike, check_replaceable, load_arrays, save_arrays
 from termwise.core.privacy import Sources
 from termwise.models.linear import LinearScorer
+from termwise.models.migration import migrate
 from termwise.models.neighbors import NeighborsScorer
 from termwise.models.stored import Content
 from termwise.models.text_model import TextModel
 from termwise.models.wordsum import WordsumScorer
-from termwise.text.tokenizers import TOKENIZERS
+from termwise.text.tokenizers import OF_RAW_TEXT
 
-_FORMAT = ("model", 2)
+_FORMAT = ("model", 3)
 _KINDS: dict[str, Any] = {cls.kind: cls for cls in (LinearScorer, NeighborsScorer, WordsumScorer)}
-# Files of release 0.1.0 name only their method.
-_KIND_OF = {
-    "wordsum": WordsumScorer.kind,
-    **dict.fromkeys(("bow", "lsa", "elsa"), LinearScorer.kind),
-    **dict.fromkeys(("scm", "wmd"), NeighborsScorer.kind),
-}
 
 
 def save_model(path: PathLike, model: TextModel, sources: Sources = ()) -> None:
     """Write `model` as a file that is no more readable than the `sources` it was made from."""
     check_replaceable(path, _FORMAT[0])
     scorer = model._scorer
-    own, arrays = scorer.stored()
+    entries, arrays = scorer.stored()
+    arrays["addresses"] = np.array(sorted(model._tokenizer.shared), np.uint64)
+    if model._training_texts is not None:
+        arrays["texts"] = model._training_texts
     header = {
         "termwise": __version__,
         "method": model.method,
         "kind": scorer.kind,
-        "tokenizer": model._tokenizer,
+        "tokenizer": model._tokenizer.name,
         "info": model.info,
         "classes": model.classes_.tolist(),
-        "terms": scorer.terms,
     }
-    save_arrays(path, *_FORMAT, header | own, arrays, sources)
+    save_arrays(path, *_FORMAT, header | entries, arrays, sources)
 
 
 def load_model(path: PathLike) -> TextModel:
@@ -48,6 +48,7 @@ def load_model(path: PathLike) -> TextModel:
     """
     header, arrays = load_arrays(path, *_FORMAT)
     try:
+        migrate(header, arrays)
         return _assemble(Content(header, arrays))
     except InputError as error:
         raise InputError(f"{path}: {str(error).removeprefix(f'{path}: ')}") from error
@@ -57,9 +58,9 @@ def load_model(path: PathLike) -> TextModel:
 
 
 def _assemble(content: Content) -> TextModel:
-    method, tokenizer, info = (content.header[key] for key in ("method", "tokenizer", "info"))
-    kind = content.header.get("kind", _KIND_OF.get(method, method))
-    for name, known in (kind, _KINDS), (tokenizer, TOKENIZERS):
+    keys = ("method", "kind", "tokenizer", "info")
+    method, kind, tokenizer, info = (content.header[key] for key in keys)
+    for name, known in (kind, _KINDS), (tokenizer, OF_RAW_TEXT):
         if name not in known:
             raise InputError(f"needs {name!r}, which this termwise lacks. Upgrade termwise.")
     if not isinstance(method, str) or not isinstance(info, dict):
@@ -73,4 +74,12 @@ def _assemble(content: Content) -> TextModel:
     threshold = info.get("threshold", 0)
     if not isinstance(threshold, int | float) or not 0 <= threshold <= 1:
         raise ValueError("the info's threshold must be a number from 0 to 1")
-    return TextModel(method, tokenizer, content.classes, _KINDS[kind].from_stored(content), info)
+    shared = frozenset(content.hashes("addresses").tolist())
+    return TextModel(
+        method,
+        replace(OF_RAW_TEXT[tokenizer], shared=shared),
+        content.classes,
+        _KINDS[kind].from_stored(content),
+        info,
+        content.hashes("texts") if "texts" in content.arrays else None,
+    )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -29,13 +29,13 @@ class DocumentIndex:
 
     @classmethod
     def from_stored(cls, content: Content, size: int) -> Self:
-        bag, terms, arrays = Bag.from_stored(content), len(content.terms), content.arrays
+        bag, arrays = Bag.from_stored(content), content.arrays
+        terms = len(bag.columns)
         S = content.matrix("similarity", terms, terms) if "similarity_data" in arrays else None
         vectors = content.numbers("vectors", terms, None) if "vectors" in arrays else None
-        # Files of release 0.1.0 name no measure, and have either a matrix or vectors.
-        measure = content.header.get("measure", WMD if S is None else COSINE)
+        measure = content.header["measure"]
         allowed = {COSINE: S is None or vectors is None, SUM: True, WMD: vectors is not None}
-        if not allowed[measure] or len(bag.columns.pairs):
+        if not allowed[measure] or bag.columns.has_pairs:
             raise ValueError(f"the arrays do not fit the measure {measure}")
         documents = content.matrix("train", size, terms)
         if measure == WMD and min(documents.data.min(initial=0), bag.weighting.weights.min()) < 0:
@@ -48,6 +48,17 @@ class DocumentIndex:
         arrays |= {} if self.S is None else matrix_arrays("similarity", self.S)
         arrays |= {} if self.vectors is None else {"vectors": self.vectors}
         return header | {"measure": self.measure}, arrays
+
+    def in_hash_order(self) -> Self:
+        """Return the same index without its words' spelling and order."""
+        bag, order = self.bag.in_hash_order()
+        return replace(
+            self,
+            bag=bag,
+            documents=self.documents[:, order].sorted_indices(),
+            S=None if self.S is None else self.S[order][:, order].sorted_indices(),
+            vectors=None if self.vectors is None else self.vectors[order],
+        )
 
     def weigh(self, queries: Texts) -> sparse.csr_array:
         counts = self.bag.columns.counts(queries)

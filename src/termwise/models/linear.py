@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -13,7 +13,7 @@ from termwise.core.lazy import sparse
 from termwise.models.bag import Bag
 from termwise.models.scorer import Scored, Scorer, Stored, leads, softmax
 from termwise.models.stored import Content
-from termwise.text.columns import by_word
+from termwise.text.columns import AnyColumns
 from termwise.text.corpus import Corpus, Texts
 
 
@@ -43,8 +43,12 @@ class LinearScorer(Scorer):
         return header, arrays | {"coef": self.coef, "intercept": self.intercept}
 
     @property
-    def terms(self) -> Sequence[str]:
-        return self.bag.columns.terms
+    def columns(self) -> AnyColumns:
+        return self.bag.columns
+
+    def in_hash_order(self) -> Self:
+        bag, order = self.bag.in_hash_order()
+        return replace(self, bag=bag, coef=self.coef[order])
 
     def scaled(self, factor: float) -> Self:
         return self.from_outputs(self.bag, factor * self.coef, factor * self.intercept)
@@ -58,14 +62,19 @@ class LinearScorer(Scorer):
 
     def score(self, texts: Texts, explain: bool) -> Scored:
         X = self.bag.weigh(texts)
-        margins, pairs = self._margins(X), self.bag.columns.pairs
-        evidence = by_word(X, leads(X, self.coef, margins), pairs) if explain else None
-        return Scored(softmax(margins), self.bag.knows(texts), self.terms, evidence)
+        margins, evidence = self._margins(X), None
+        if explain:
+            evidence = self.columns.by_word(texts, X, leads(X, self.coef, margins))
+        return Scored(softmax(margins), self.bag.knows(texts), texts.terms, evidence)
 
     def strengths(self, train: Corpus) -> Iterator[np.ndarray]:
         """The words that favour a class most; among equals, those that it uses more."""
-        words = len(self.terms)
-        X, mean = self.bag.weigh(train).tocsr(), self.coef[:words].mean(axis=1)
+        columns = self.columns.find(train.terms)
+        words = columns[columns >= 0]
+        X, coef = self.bag.weigh(train).tocsr(), self.coef[words]
+        leanings = coef - coef.mean(axis=1, keepdims=True)
         for label in range(len(train.classes)):
-            used = abs(X[train.labels == label]).sum(axis=0)[:words]
-            yield (self.coef[:words, label] - mean) * np.sqrt(used)
+            used = abs(X[train.labels == label]).sum(axis=0)[words]
+            strength = np.zeros(len(columns))
+            strength[columns >= 0] = leanings[:, label] * np.sqrt(used)
+            yield strength

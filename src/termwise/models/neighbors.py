@@ -1,7 +1,7 @@
 """Predicting by a vote among the nearest training documents."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any, Self
 
@@ -11,7 +11,7 @@ from termwise.algorithms.similarity.voting import vote
 from termwise.models.index import DocumentIndex
 from termwise.models.scorer import Scored, Scorer, Stored
 from termwise.models.stored import Content
-from termwise.text.columns import NO_PAIRS, by_word
+from termwise.text.columns import AnyColumns
 from termwise.text.corpus import Corpus, Texts
 
 
@@ -55,8 +55,11 @@ class NeighborsScorer(Scorer, Vote):
         return header, arrays | {"labels": self.labels, "k": np.array(self.k)}
 
     @property
-    def terms(self) -> Sequence[str]:
-        return self.index.bag.columns.terms
+    def columns(self) -> AnyColumns:
+        return self.index.bag.columns
+
+    def in_hash_order(self) -> Self:
+        return replace(self, index=self.index.in_hash_order(), search=None)
 
     def score(self, texts: Texts, explain: bool) -> Scored:
         X = self.index.weigh(texts)
@@ -64,19 +67,20 @@ class NeighborsScorer(Scorer, Vote):
         nearest = np.where(is_filled[:, None], self.nearest(texts), -1)
         shares = vote(nearest, self.labels, self.classes)
         if not explain:
-            return Scored(shares, known, self.terms, None)
+            return Scored(shares, known, texts.terms, None)
         # Each word's weight, times its likeness to the neighbours that voted for the winner.
         likeness = np.zeros(X.nnz)
         for row, (start, end) in enumerate(pairwise(X.indptr)):
             for voter in nearest[row, self.labels[nearest[row]] == shares[row].argmax()]:
                 likeness[start:end] += self.index.likeness(X.indices[start:end], voter)
-        return Scored(shares, known, self.terms, by_word(X, X.data * likeness, NO_PAIRS))
+        return Scored(shares, known, texts.terms, self.columns.by_word(texts, X, X.data * likeness))
 
     def strengths(self, train: Corpus) -> Iterator[np.ndarray]:
         """A word's mean weight inside the class, less that outside."""
         X = self.index.bag.weigh(train).tocsr()
-        total = X.sum(axis=0)
+        total, columns = X.sum(axis=0), self.columns.find(train.terms)
         for label in range(self.classes):
             inside = train.labels == label
-            own = X[inside].sum(axis=0)
-            yield own / inside.sum() - (total - own) / (~inside).sum()
+            of_class = X[inside].sum(axis=0)
+            strength = of_class / inside.sum() - (total - of_class) / (~inside).sum()
+            yield np.where(columns >= 0, strength[columns], 0)

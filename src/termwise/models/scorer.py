@@ -5,11 +5,12 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from termwise.core.lazy import sparse
+from termwise.text.columns import AnyColumns
 from termwise.text.corpus import Corpus, Texts
 from termwise.text.tokenizers import OfRawText
 
@@ -38,7 +39,11 @@ class Scorer(ABC):
 
     @property
     @abstractmethod
-    def terms(self) -> Sequence[str]: ...
+    def columns(self) -> AnyColumns: ...
+
+    @abstractmethod
+    def in_hash_order(self) -> Self:
+        """Return the same model without its words' spelling and order, which show the texts."""
 
     @abstractmethod
     def score(self, texts: Texts, explain: bool) -> Scored: ...
@@ -48,7 +53,7 @@ class Scorer(ABC):
 
     @abstractmethod
     def strengths(self, train: Corpus) -> Iterator[np.ndarray]:
-        """For each class, how telling each term is."""
+        """Yield, for each class, how telling each of `train.terms` is."""
 
     def predict_proba(self, texts: Texts) -> np.ndarray:
         return self.score(texts, False).probabilities

@@ -9,7 +9,7 @@ import numpy as np
 
 from termwise.core.checks import checked_csr
 from termwise.core.lazy import sparse
-from termwise.text.columns import NO_PAIRS, pair_keys
+from termwise.text.columns import HashedColumns
 
 # No fit comes near it, and products of two such numbers stay far inside float32.
 _LARGEST = 1e9
@@ -19,7 +19,7 @@ _CSR_PARTS = ("data", "indices", "indptr")
 class Content:
     def __init__(self, header: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> None:
         self.header, self.arrays = header, arrays
-        self.terms, self.classes = self.names("terms"), self.names("classes")
+        self.classes = self.names("classes")
         if len(self.classes) < 2:
             raise ValueError("there must be two classes or more")
 
@@ -54,13 +54,16 @@ class Content:
             raise ValueError(f"{name} must hold whole numbers from 0 to {below - 1}")
         return array.astype(np.int32, copy=False)
 
-    def pairs(self) -> np.ndarray:
-        if "pairs" not in self.arrays:
-            return NO_PAIRS
-        pairs = self.indices("pairs", len(self.terms), None, 2)
-        if (np.diff(pair_keys(*pairs.T)) <= 0).any():
-            raise ValueError("the pairs must be in ascending order")
-        return pairs
+    def hashes(self, name: str) -> np.ndarray:
+        if (array := self._array(name, "u", (None,))).dtype != np.uint64:
+            raise ValueError(f"{name} must hold uint64")
+        return array
+
+    def columns(self, name: str, has_pairs: bool = False) -> HashedColumns:
+        columns = HashedColumns(self.hashes(name), has_pairs)
+        if not columns.are_distinct():
+            raise ValueError(f"the {name} must differ from each other")
+        return columns
 
     def matrix(self, name: str, rows: int, columns: int) -> sparse.csr_array:
         data = self.numbers(f"{name}_data", None).astype(np.float32, copy=False)

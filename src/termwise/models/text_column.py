@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from termwise.models.inverted import are_starts
-from termwise.text.scanning import encoded, joined
+from termwise.text.hashes import encoded
+from termwise.text.scanning import joined
 
 
 @dataclass(frozen=True, eq=False)

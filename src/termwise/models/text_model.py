@@ -11,7 +11,8 @@ from termwise.core.errors import InputError
 from termwise.models.model import Model, known_texts, predictions, probabilities
 from termwise.models.scorer import FromRaw, Scored, Scorer
 from termwise.text.corpus import Texts, batches
-from termwise.text.tokenizers import OF_RAW_TEXT, TOKENIZERS
+from termwise.text.hashes import text_hashes
+from termwise.text.tokenizers import OfRawText
 
 _BATCH_CHARACTERS = 500_000
 # Compiled code takes half a second to load, so it waits for this many characters. A call counts
@@ -48,13 +49,21 @@ class TextModel:
     _compiled: FromRaw | None = None
 
     def __init__(
-        self, method: str, tokenizer: str, classes: list[str], model: Model, info: dict[str, Any]
+        self,
+        method: str,
+        tokenizer: OfRawText,
+        classes: list[str],
+        model: Model,
+        info: dict[str, Any],
+        training_texts: np.ndarray | None = None,
     ) -> None:
+        """`training_texts` are their hashes, in ascending order, if they were recorded."""
         self.method = method
         self.classes_ = np.array(classes, dtype=object)
         self.info = info
         self._tokenizer = tokenizer
         self._model = model
+        self._training_texts = training_texts
 
     @property
     def thresholds_(self) -> np.ndarray | None:
@@ -67,8 +76,7 @@ class TextModel:
         return self._model
 
     def __repr__(self) -> str:
-        terms = f", {len(self._model.terms)} terms" if isinstance(self._model, Scorer) else ""
-        return f"<{self.method} model: {len(self.classes_)} classes{terms}>"
+        return f"<{self.method} model: {len(self.classes_)} classes>"
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_compiled": None}
@@ -156,6 +164,13 @@ class TextModel:
         spans = list(pairwise(np.searchsorted(rows, np.arange(len(shares) + 1)).tolist()))
         return [names[a:b] for a, b in spans], [sure[a:b] for a, b in spans]
 
+    def _has_seen(self, texts: Iterable[str]) -> np.ndarray | None:
+        """Return for each text whether a training text had its words; None without a record."""
+        if self._training_texts is None:
+            return None
+        hashes = np.concatenate([np.empty(0, np.uint64), *map(text_hashes, self._read(texts))])
+        return np.isin(hashes, self._training_texts)
+
     def _scored(self, texts: Iterable[str], explain: bool) -> Iterator[Scored]:
         if not (explain or isinstance(self._model, Scorer)):
             for words in self._read(texts):
@@ -165,8 +180,8 @@ class TextModel:
         for batch in batches(each_text(texts), _BATCH_CHARACTERS):
             if not (explain or self._compiled):
                 self._until_compiled -= sum(map(len, batch)) + _PER_CALL
-                if self._until_compiled < 0 and self._tokenizer in OF_RAW_TEXT:
-                    self._compiled = self._scorer.compiled(OF_RAW_TEXT[self._tokenizer])
+                if self._until_compiled < 0:
+                    self._compiled = self._scorer.compiled(self._tokenizer)
             if self._compiled and not explain:
                 yield self._compiled(batch)
             else:
@@ -176,7 +191,7 @@ class TextModel:
         return map(self._words, batches(each_text(texts), _BATCH_CHARACTERS))
 
     def _words(self, batch: list[str]) -> Texts:
-        return Texts.of(list(map(TOKENIZERS[self._tokenizer], batch)), batch)
+        return Texts.of(list(map(self._tokenizer, batch)), batch)
 
 
 def each_text(texts: Any) -> Iterator[str]:

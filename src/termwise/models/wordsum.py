@@ -1,7 +1,7 @@
 """wordsum's table of weights as a model."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -11,7 +11,7 @@ from termwise.algorithms.wordsum.table import WeightTable, per_class, sigmoid
 from termwise.core.sparse_rows import row_of_entries
 from termwise.models.scorer import FromRaw, Scored, Scorer, Stored, leads, softmax
 from termwise.models.stored import Content
-from termwise.text.columns import by_word
+from termwise.text.columns import AnyColumns, by_word
 from termwise.text.corpus import Corpus, Texts
 from termwise.text.tokenizers import OfRawText
 
@@ -25,8 +25,8 @@ class WordsumScorer(Scorer):
 
     @classmethod
     def from_stored(cls, content: Content) -> Self:
-        words, pairs, pieces = content.terms, content.pairs(), content.names("pieces")
-        rows, classes = len(words) + len(pairs) + len(pieces), len(content.classes)
+        listed, pieces = content.columns("columns", has_pairs=True), content.columns("pieces")
+        rows, classes = len(listed) + len(pieces), len(content.classes)
         thresholds, scales = (
             content.numbers(name, size) if name in content.arrays else None
             for name, size in (("thresholds", classes), ("scales", rows))
@@ -35,20 +35,28 @@ class WordsumScorer(Scorer):
         weights = (content.numbers if scales is None else content.bytes)("weights", *shape)
         intercept, reading = content.numbers("intercept", classes), _reading(content.header)
         return cls(
-            WeightTable(words, pairs, pieces, weights, intercept, scales, reading), None, thresholds
+            WeightTable(listed, pieces, weights, intercept, scales, reading), None, thresholds
         )
 
     def stored(self) -> Stored:
-        names = ("pairs", "weights", "scales", "intercept")
-        arrays = {name: getattr(self.table, name) for name in names} | {
-            "thresholds": self.thresholds
+        table = self.table
+        arrays = {
+            "columns": table.listed.hashes,
+            "pieces": table.pieces.hashes,
+            "weights": table.weights,
+            "scales": table.scales,
+            "intercept": table.intercept,
+            "thresholds": self.thresholds,
         }
-        header = {"pieces": self.table.pieces, "reading": asdict(self.table.reading)}
-        return header, {name: array for name, array in arrays.items() if array is not None}
+        present = {name: array for name, array in arrays.items() if array is not None}
+        return {"reading": asdict(table.reading)}, present
 
     @property
-    def terms(self) -> Sequence[str]:
-        return self.table.words
+    def columns(self) -> AnyColumns:
+        return self.table.listed
+
+    def in_hash_order(self) -> Self:
+        return replace(self, table=self.table.in_hash_order())
 
     def margins(self, texts: Texts) -> np.ndarray:
         return self.table.margins(find_features(texts, self.table.reading))
@@ -87,16 +95,17 @@ class WordsumScorer(Scorer):
 
     def strengths(self, train: Corpus) -> Iterator[np.ndarray]:
         """The words that favour a class most; among equals, those that it uses more."""
-        words = len(train.terms)
-        weights, scales = per_class(self.table.weights[:words]), self.table.scales
+        columns, table = self.columns.find(train.terms), self.table
+        weights = per_class(table.weights[columns])
+        scales = 1 if table.scales is None else table.scales[columns]
         for label in range(len(train.classes)):
-            own = np.repeat(train.has(np.array([label]))[:, 0], np.diff(train.offsets))
-            used = np.log1p(np.bincount(train.tokens[own], minlength=words))
-            yield weights[:, label] * used * (1 if scales is None else scales[:words])
+            inside = np.repeat(train.has(np.array([label]))[:, 0], np.diff(train.offsets))
+            used = np.log1p(np.bincount(train.tokens[inside], minlength=len(columns)))
+            yield weights[:, label] * used * scales
 
 
 def _reading(header: Any) -> Reading:
-    own = Reading(**header.get("reading", {}))
+    own = Reading(**header["reading"])
     types = [type(value) for value in asdict(own).values()]
     is_typed = types[:3] == [int, int, bool] and types[3] in (int, float)
     if not (is_typed and 2 <= own.shortest_piece <= own.longest_piece <= LONGEST_WORD):

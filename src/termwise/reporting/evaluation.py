@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from termwise.datasets.user_files.tally import counted
 from termwise.methods.evaluation import rarely_found_note
 from termwise.reporting.section import Table
 
@@ -14,11 +15,18 @@ _NAMED = 10
 
 
 def summary_of(found: Evaluation) -> list[str]:
+    if not found["rows"]:
+        return [
+            "No row is new to the model, so this file cannot show how good it is. `fit` prints "
+            "scores on rows that it held out.",
+            *_about_seen(found["seen"]),
+        ]
     sentences = [
         _overall(found),
         f"Macro F1, which counts rare classes as much as common ones, is "
         f"{_share(found, 'macro_f1')}.",
     ]
+    sentences += _about_seen(found["seen"])
     if "accuracy" in found:
         sentences.append(_confidence(found))
     if found["unknown_labels"]:
@@ -34,6 +42,21 @@ def summary_of(found: Evaluation) -> list[str]:
                 f"the rows, and is right on {_share(own, 'accuracy')} of those."
             )
     return sentences
+
+
+def _about_seen(seen: Mapping[str, Any] | None) -> list[str]:
+    if seen is None:
+        return [
+            "This older model holds no record of its training texts. If these rows are among them, "
+            "the scores are too high. Fit it again to have such rows scored apart."
+        ]
+    if not seen["rows"]:
+        return []
+    return [
+        f"Scored apart: {counted(seen['rows'], 'row')} whose text the model was fitted on. It is "
+        f"right on {seen.get('accuracy', seen.get('exact_match')):.1%} of them, which says nothing "
+        "about new texts."
+    ]
 
 
 def _overall(found: Evaluation) -> str:

@@ -2,24 +2,103 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import repeat
 from typing import Any
 
 import numpy as np
 
 from termwise.core.lazy import sparse
-from termwise.core.sparse_rows import gather, row_of_entries
+from termwise.core.sparse_rows import FewRows, gather, row_of_entries
 from termwise.text.corpus import Texts
+from termwise.text.hashes import column_hashes
 
 NO_PAIRS = np.empty((0, 2), np.int32)
 
 
-class Columns:
+class AnyColumns(ABC):
+    """The words, and perhaps the pairs, that a model has a column for."""
+
+    has_pairs: bool
+
+    @property
+    @abstractmethod
+    def hashes(self) -> np.ndarray:
+        """Return the hash of each column's word or pair."""
+
+    @abstractmethod
+    def __len__(self) -> int: ...
+
+    @abstractmethod
+    def find(self, terms: Sequence[str], pairs: np.ndarray = NO_PAIRS) -> np.ndarray:
+        """Return the column of each of the `terms`, then of their `pairs`; -1 for none."""
+
+    def counts(self, texts: Texts) -> sparse.csr_array:
+        """Return the counts of texts × these columns. Other words are dropped."""
+        return self.gathered(texts).tocsr()
+
+    def gathered(self, texts: Texts) -> Any:
+        """Return the same counts, as `FewRows` if they are few."""
+        pairs, rows, features = _occurrences(texts, self.has_pairs)
+        columns = self.find(texts.terms, pairs).astype(np.int32)[features]
+        known = columns >= 0
+        ones = np.ones(known.sum(), np.float32)
+        return gather(ones, rows[known], columns[known], (len(texts), len(self)))
+
+    def by_word(self, texts: Texts, X: Any, values: np.ndarray) -> Any:
+        """Return texts × their own terms, from `values` for the entries of texts × columns."""
+        pairs = _occurrences(texts, self.has_pairs)[0]
+        columns = self.find(texts.terms, pairs)
+        order = np.argsort(columns)
+        features = order[np.searchsorted(columns, X.indices, sorter=order)]
+        return by_word(
+            FewRows(values, features, X.indptr, (len(texts), len(columns))), values, pairs
+        )
+
+    def in_hash_order(self) -> tuple[HashedColumns, np.ndarray]:
+        """Return columns whose order tells nothing of the texts, and where each one was."""
+        order = np.argsort(self.hashes)
+        return HashedColumns(self.hashes[order], self.has_pairs), order
+
+
+class HashedColumns(AnyColumns):
+    """Columns that can look a word up, but cannot list their words."""
+
+    def __init__(self, hashes: np.ndarray, has_pairs: bool = False) -> None:
+        self._hashes, self.has_pairs = hashes, has_pairs
+
+    @property
+    def hashes(self) -> np.ndarray:
+        return self._hashes
+
+    @cached_property
+    def _ascending(self) -> tuple[np.ndarray, np.ndarray]:
+        """The hashes and their columns. A last one gives every search a place to end."""
+        order = np.argsort(self._hashes, kind="stable")
+        return np.append(self._hashes[order], ~np.uint64(0)), np.append(order, -1)
+
+    def are_distinct(self) -> bool:
+        ascending = self._ascending[0]
+        return bool((ascending[:-1] < ascending[1:]).all())
+
+    def __len__(self) -> int:
+        return len(self._hashes)
+
+    def find(self, terms: Sequence[str], pairs: np.ndarray = NO_PAIRS) -> np.ndarray:
+        wanted, (ascending, columns) = column_hashes(terms, pairs), self._ascending
+        # A search for ascending values stays in the processor's cache.
+        order, places = np.argsort(wanted), np.empty(len(wanted), np.intp)
+        places[order] = ascending.searchsorted(wanted[order])
+        return np.where(ascending[places] == wanted, columns[places], -1)
+
+
+class Columns(AnyColumns):
     """A column for each of `terms`, then for each of `pairs`: two term indices, ascending."""
 
     def __init__(self, terms: Sequence[str], pairs: np.ndarray = NO_PAIRS) -> None:
-        self.terms, self.pairs = terms, pairs
+        self.terms, self.pairs, self.has_pairs = terms, pairs, len(pairs) > 0
         self._column_of = {term: column for column, term in enumerate(terms)}
         # The last key matches no pair, and gives every search a place to end.
         self._keys = np.append(pair_keys(*pairs.T), np.iinfo(np.int64).max)
@@ -31,27 +110,19 @@ class Columns:
         found = np.searchsorted(present, _occurrences(texts)[0]) if pairs else NO_PAIRS
         return cls([texts.terms[term] for term in present.tolist()], found.astype(np.int32))
 
+    @cached_property
+    def hashes(self) -> np.ndarray:
+        return column_hashes(self.terms, self.pairs)
+
     def __len__(self) -> int:
         return len(self.terms) + len(self.pairs)
 
     def find(self, terms: Sequence[str], pairs: np.ndarray = NO_PAIRS) -> np.ndarray:
-        """The column of each of other `terms`, then of their `pairs`; -1 where there is none."""
-        own = np.fromiter(map(self._column_of.get, terms, repeat(-1)), np.int64, len(terms))
-        keys = pair_keys(*own[pairs.T])
+        columns = np.fromiter(map(self._column_of.get, terms, repeat(-1)), np.int64, len(terms))
+        keys = pair_keys(*columns[pairs.T])
         places = np.searchsorted(self._keys, keys)
-        return np.append(own, np.where(self._keys[places] == keys, len(self.terms) + places, -1))
-
-    def counts(self, texts: Texts) -> sparse.csr_array:
-        """Texts × these columns. Other words are dropped."""
-        return self.gathered(texts).tocsr()
-
-    def gathered(self, texts: Texts) -> Any:
-        """The same, as `gather` gives it."""
-        pairs, rows, own = _occurrences(texts, with_pairs=len(self.pairs) > 0)
-        columns = self.find(texts.terms, pairs).astype(np.int32)[own]
-        known = columns >= 0
-        ones = np.ones(known.sum(), np.float32)
-        return gather(ones, rows[known], columns[known], (len(texts), len(self)))
+        of_pairs = np.where(self._keys[places] == keys, len(self.terms) + places, -1)
+        return np.append(columns, of_pairs)
 
 
 def _occurrences(texts: Texts, with_pairs: bool = True) -> tuple[np.ndarray, ...]:

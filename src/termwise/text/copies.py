@@ -1,8 +1,11 @@
 """Find texts that are copies of one another, so that a split can keep them on one side."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -10,8 +13,9 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from termwise.core.jit import kernel
+from termwise.text.addresses import STAND_INS, parts_of, with_stand_ins
 from termwise.text.corpus import Corpus, Texts
-from termwise.text.folding import STAND_INS, folded_text
+from termwise.text.folding import respelt_alike
 from termwise.text.pairs import numbered_pairs
 from termwise.text.scanning import scanned, stretches
 from termwise.text.tokenizers import OF_RAW_TEXT
@@ -36,15 +40,71 @@ _MET = 8
 # More different wordings than this, and than a tenth of all, are a template that was filled in.
 _FEW_WORDINGS = 10
 _NO_PAIR = np.iinfo(np.int64).max
+# What so many texts hold, copies counted once, is no longer one text's own.
+FEWEST_HOLDERS = 3
+# Texts that have only an address to tell them apart share it from this many on.
+_FEWEST_COPIES = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Copies:
+    """`wordings` and `groups` give, for each text, the index of the first one that is like it."""
+
+    wordings: np.ndarray  # whatever their addresses
+    groups: np.ndarray  # with the same shared parts in their addresses, too
+    shared: frozenset[str]  # the handles, hosts and the like that many texts hold
+
+
+def find_copies(texts: Sequence[str]) -> Copies:
+    """Return which texts are copies of one another, and which parts of addresses they share.
+
+    Copies have the same words but for serial numbers and addresses that few texts hold or, if
+    long, but for a word or two.
+    """
+    held: dict[int, set[str]] = {}
+
+    def note(row: int, address: str) -> str:
+        held.setdefault(row, set()).update(*parts_of(address))
+        return ""
+
+    folded = (
+        with_stand_ins(respelt_alike(text), partial(note, row)) for row, text in enumerate(texts)
+    )
+    wordings = _first_of_wording(_wordings(folded), texts)
+    wording_of = wordings.tolist()
+    in_wordings = {(part, wording_of[row]) for row, parts in held.items() for part in parts}
+    holders = Counter(part for part, _ in in_wordings)
+    shared = frozenset(
+        part
+        for part, rows in Counter(chain.from_iterable(held.values())).items()
+        if holders[part] >= FEWEST_HOLDERS or rows >= _FEWEST_COPIES
+    )
+    first: dict[tuple[int, frozenset[str]], int] = {}
+    groups = [
+        first.setdefault((wording, shared.intersection(held.get(row, ()))), row)
+        for row, wording in enumerate(wording_of)
+    ]
+    return Copies(wordings, np.array(groups, np.intp), shared)
 
 
 def near_copies(texts: Sequence[str]) -> np.ndarray:
-    """For each text, the index of the first one in its group of copies.
+    """Return, for each text, the index of the first one in its group of copies."""
+    return find_copies(texts).groups
 
-    Copies have the same words but for addresses and serial numbers or, if long, but for a word
-    or two.
-    """
-    wordings = _wordings(texts)
+
+def are_common(texts: Texts, wordings: np.ndarray) -> np.ndarray:
+    """Return for each term whether texts of `FEWEST_HOLDERS` different `wordings` hold it."""
+    tokens, holders = texts.tokens, np.repeat(wordings.astype(np.int32), np.diff(texts.offsets))
+    for _ in range(FEWEST_HOLDERS - 1):
+        # Each round takes one of every term's holders away.
+        one_holder = np.zeros(len(texts.terms), np.int32)
+        one_holder[tokens] = holders
+        remains = holders != one_holder[tokens]
+        tokens, holders = tokens[remains], holders[remains]
+    return np.bincount(tokens, minlength=len(texts.terms)) > 0
+
+
+def _first_of_wording(wordings: Texts, texts: Sequence[str]) -> np.ndarray:
     originals, wordless = wordings.originals(), np.flatnonzero(np.diff(wordings.offsets) == 0)
     originals[wordless] = wordless[
         Texts.of([words(texts[row]) for row in wordless.tolist()]).originals()
@@ -57,9 +117,9 @@ def near_copies(texts: Sequence[str]) -> np.ndarray:
     return first[group_of]
 
 
-def _wordings(texts: Sequence[str]) -> Texts:
+def _wordings(folded: Iterable[str]) -> Texts:
     """Most stretches between spaces recur, so each is split into words only once."""
-    parts = stretches(map(folded_text, texts))
+    parts = stretches(folded)
     has_digit = np.fromiter(map(bool, map(_DIGIT.search, parts.terms)), bool, len(parts.terms))
     announces = np.array([part.strip("([:.") in _BEFORE_SERIAL for part in parts.terms], bool)
     bare = [_SERIAL.sub(" ", parts.terms[part]) for part in np.flatnonzero(has_digit).tolist()]

@@ -1,6 +1,6 @@
 """Words from bytes, in compiled code. The tokenizers are its oracle, and handle what it cannot.
 
-A word goes by a 64-bit hash. Two of a million words share one with a chance of 3 in 100 million.
+A word goes by its hash, here called its key.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -11,15 +11,13 @@ import numpy as np
 from termwise.core.jit import kernel
 from termwise.core.simd import pointers
 from termwise.text.corpus import Texts, batches
+from termwise.text.hashes import EMPTY_HASH, PRIME, UTF8_ERRORS, encoded
 from termwise.text.key_table import KeyTable
 from termwise.text.tokenizers import OfRawText
 from termwise.text.words import PUNCTUATION, words
 
-EMPTY_KEY, _PRIME = np.uint64(0xCBF29CE484222325), np.uint64(0x100000001B3)  # FNV-1a
 _GAP, LETTER, _SIGN, _MARK = range(4)
 _APOSTROPHE = ord("'")
-# JSON can hold half of a surrogate pair.
-_ERRORS = "surrogatepass"
 
 
 def _by_byte(value: Callable[[str], int]) -> np.ndarray:
@@ -45,10 +43,6 @@ def joined(parts: Sequence[bytes]) -> tuple[np.ndarray, np.ndarray]:
     return np.frombuffer(b"".join(parts), np.uint8), ends
 
 
-def encoded(texts: Sequence[str]) -> list[bytes]:
-    return [text.encode("utf-8", _ERRORS) for text in texts]
-
-
 def _spaced(text: str, tokenizer: OfRawText) -> bytes:
     """Bytes in which `next_word` finds the tokenizer's words."""
     plain = tokenizer.fold(text)
@@ -59,7 +53,7 @@ def _spaced(text: str, tokenizer: OfRawText) -> bytes:
 
 def scannable(texts: Sequence[str], tokenizer: OfRawText) -> tuple[np.ndarray, np.ndarray]:
     """The same for each text, `joined`. Most texts need no more than lower case."""
-    parts = [text.encode("utf-8", _ERRORS).lower() for text in texts]
+    parts = [text.encode("utf-8", UTF8_ERRORS).lower() for text in texts]
     data, ends = joined(parts)
     rows = np.empty(len(parts), np.int64)
     if count := _find_unfolded(data, ends, _FOLDING, rows):
@@ -89,26 +83,20 @@ def _numbered(texts: Iterable[tuple[np.ndarray, np.ndarray]], kinds: np.ndarray)
         counts.append(np.empty(len(ends), np.int64))
         found = _scan(data, ends, kinds, keys, spans, counts[-1])
         tokens.append(table.number(keys[:found]))
-        whole, new = data.tobytes(), spans[first_places(tokens[-1], len(terms))].T.tolist()
-        terms += [whole[a:b].decode("utf-8", _ERRORS) for a, b in zip(*new, strict=True)]
+        whole, new = data.tobytes(), spans[_first_places(tokens[-1], len(terms))].T.tolist()
+        terms += [whole[a:b].decode("utf-8", UTF8_ERRORS) for a, b in zip(*new, strict=True)]
     return Texts(terms, np.concatenate(tokens), np.concatenate(counts).cumsum())
 
 
-def first_places(numbers: np.ndarray, known: int) -> np.ndarray:
+def _first_places(numbers: np.ndarray, known: int) -> np.ndarray:
     """Where each number from `known` on first occurs, if they were dealt out in order."""
     highest = np.maximum.accumulate(numbers)
     return np.searchsorted(highest, np.arange(known, numbers.max(initial=-1) + 1, dtype=np.int32))
 
 
-def keys_of(strings: Sequence[str]) -> np.ndarray:
-    keys = np.empty(len(strings), np.uint64)
-    _hash_each(*joined(encoded(strings)), keys)
-    return keys
-
-
 @kernel(inline=True)
 def extended(key: Any, byte: Any) -> Any:
-    return (key ^ np.uint64(byte)) * _PRIME
+    return (key ^ np.uint64(byte)) * PRIME
 
 
 @kernel(inline=True)
@@ -116,7 +104,7 @@ def next_word(data: Any, kinds: Any, at: int, end: int) -> Any:
     """Its start, its end and its key. If no word is left, it is empty."""
     while at < end and kinds[data[at]] == _GAP:
         at += 1
-    start, key = at, EMPTY_KEY
+    start, key = at, EMPTY_HASH
     if at < end and kinds[data[at]] != LETTER:
         key, at = extended(key, data[at]), at + 1
         while at < end and data[at] == data[start] and kinds[data[at]] == _MARK:
@@ -147,15 +135,6 @@ def _scan(text: Any, ends: Any, by_byte: Any, keys: Any, spans: Any, counts: Any
                 found += 1
         counts[row] = found - before
     return found
-
-
-@kernel()
-def _hash_each(data: Any, ends: Any, keys: Any) -> None:
-    for row in range(len(ends)):
-        key = EMPTY_KEY
-        for at in range(ends[row - 1] if row else 0, ends[row]):
-            key = extended(key, data[at])
-        keys[row] = key
 
 
 @kernel()

@@ -3,8 +3,11 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
-from termwise.text.folding import folded_text
+from termwise.text.addresses import shared_parts, with_stand_ins
+from termwise.text.folding import respelt, respelt_alike
+from termwise.text.hashes import hash_of
 from termwise.text.words import words
 
 _LETTERS = re.compile(r"[^\W\d]+")
@@ -27,17 +30,37 @@ def spelt(text: str) -> list[str]:
 class OfRawText:
     """A tokenizer for users' texts. `scanning.py` gives the same words from compiled code."""
 
-    fold: Callable[[str], str]
+    respell: Callable[[str], str]
+    name: str = ""
     punctuation: bool = False
+    stand_ins: bool = False  # for addresses and long numbers
+    shared: frozenset[int] = frozenset()  # the hashes of those of their parts that stay words
 
     def __call__(self, text: str) -> list[str]:
         return words(self.fold(text), self.punctuation)
 
+    def fold(self, text: str) -> str:
+        """Return the text as it is to be split into words."""
+        text = self.respell(text)
+        if not self.stand_ins:
+            return text
+        return with_stand_ins(text, partial(shared_parts, self._is_shared) if self.shared else None)
 
+    def _is_shared(self, part: str) -> bool:
+        return hash_of(part.encode()) in self.shared
+
+
+# What new models use: the second if their method asks for punctuation.
+NEWEST, NEWEST_PUNCTUATED = "folded-2", "punctuated-2"
 OF_RAW_TEXT = {
-    "words": OfRawText(str),
-    "folded": OfRawText(folded_text),
-    "punctuated": OfRawText(folded_text, punctuation=True),
+    tokenizer.name: tokenizer
+    for tokenizer in (
+        OfRawText(str, "words"),
+        OfRawText(respelt, "folded", stand_ins=True),
+        OfRawText(respelt, "punctuated", punctuation=True, stand_ins=True),
+        OfRawText(respelt_alike, NEWEST, stand_ins=True),
+        OfRawText(respelt_alike, NEWEST_PUNCTUATED, punctuation=True, stand_ins=True),
+    )
 }
 TOKENIZERS: dict[str, Callable[[str], list[str]]] = {
     "whitespace": str.split,
@@ -45,5 +68,3 @@ TOKENIZERS: dict[str, Callable[[str], list[str]]] = {
     "spelt": spelt,
     **OF_RAW_TEXT,
 }
-# What new models use, unless their method asks for punctuation.
-NEWEST = "folded"

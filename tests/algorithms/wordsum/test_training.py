@@ -17,6 +17,7 @@ from termwise.datasets.splits import held_out_folds
 from termwise.methods.registry import resolve
 from termwise.text.corpus import Texts, tokenize
 from termwise.text.documents import Documents
+from termwise.text.hashes import word_hashes
 
 
 def train_wordsum(corpus, **context):
@@ -156,12 +157,15 @@ def test_the_compiled_design_is_what_prediction_finds(reading):
     assert design.pairs.tolist() == features.pairs.tolist()
     np.testing.assert_allclose(design.X.toarray(), features.matrix.tocsr().toarray(), atol=1e-6)
     for word, row in zip(design.terms, design.piece_basis.toarray(), strict=True):
-        assert sorted(np.repeat(design.pieces, row.astype(int))) == sorted(reading.pieces_of(word))
+        assert sorted(np.repeat(design.pieces, row.astype(int))) == sorted(
+            word_hashes(reading.pieces_of(word))
+        )
 
 
 def test_past_the_budget_pieces_have_one_length_and_the_commonest_words_none():
     corpus = corpus_of(["common rare", "common", "common"], [0, 1, 0])
-    assert make_design(corpus, Recipe(most_running_pieces=10)).pieces == [" rar", "rare", "are "]
+    pieces = make_design(corpus, Recipe(most_running_pieces=10)).pieces
+    np.testing.assert_array_equal(pieces, word_hashes([" rar", "rare", "are "]))
 
 
 def test_a_handful_of_rows_gives_no_confidence(topics):

@@ -26,7 +26,7 @@ class Design:
     terms: list[str]
     X: sparse.csr_array
     pairs: np.ndarray
-    pieces: list[str]
+    pieces: np.ndarray  # their hashes
     piece_basis: sparse.csr_array
     reading: Reading
 
@@ -73,15 +73,15 @@ def _matrix(values: Any, columns: Any, ends: np.ndarray, width: int) -> sparse.c
 
 def _pieces(
     words: Sequence[str], frequency: np.ndarray, reading: Reading, most_running: float
-) -> tuple[list[str], sparse.csr_array]:
-    numbers, ends, spelt = numbered_pieces(words, reading)
+) -> tuple[np.ndarray, sparse.csr_array]:
+    numbers, ends, hashes = numbered_pieces(words, reading)
     sizes = np.diff(ends)
     is_rare = np.cumsum(np.bincount(frequency, frequency * sizes))[frequency] <= most_running
     width = numbers.max(initial=-1) + 1
     basis = _matrix(np.repeat(is_rare, sizes).astype(np.float32), numbers.copy(), ends, width)
     basis.eliminate_zeros()
     kept = _most_frequent(basis.T @ frequency, MOST_FEATURES)
-    return spelt(kept), basis[:, kept]
+    return hashes[kept], basis[:, kept]
 
 
 def _most_frequent(frequency: np.ndarray, most: int) -> np.ndarray:

@@ -24,7 +24,7 @@ AnyTexts = TypeVar("AnyTexts", bound=Texts)
 
 @dataclass(frozen=True)
 class Reading:
-    """How a model reads a text. The defaults are those of files that do not say."""
+    """How a model reads a text."""
 
     shortest_piece: int = 4
     longest_piece: int = 4

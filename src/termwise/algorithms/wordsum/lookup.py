@@ -10,11 +10,12 @@ from termwise.algorithms.wordsum.pieces import piece_keys
 from termwise.algorithms.wordsum.table import WeightTable, per_class
 from termwise.core.jit import kernel
 from termwise.core.simd import pointers, prefetch
+from termwise.text.hashes import EMPTY_HASH, pair_hashes
 from termwise.text.key_table import KeyTable, home_of, number_of
-from termwise.text.scanning import EMPTY_KEY, KINDS, LETTER, keys_of, next_word, scannable
+from termwise.text.scanning import KINDS, LETTER, next_word, scannable
 from termwise.text.tokenizers import OfRawText
 
-_MIXER = np.uint64(0xD6E8FEB86659FD93)
+_pair_key = kernel(inline=True)(pair_hashes)
 # What is noted of each distinct word and pair of a text.
 _KEY, _COUNT, _START, _STOP, _SLOT = range(_NOTED := 5)
 _ROWS_AT_ONCE = 256
@@ -23,16 +24,16 @@ _ROWS_AT_ONCE = 256
 class Lookup:
     def __init__(self, table: WeightTable, tokenizer: OfRawText) -> None:
         self._tokenizer, self._intercept = tokenizer, table.intercept
-        words, listed, pieces = keys_of(table.words), KeyTable(), KeyTable()
-        listed.number(np.append(words, _pair_key.py_func(*words[table.pairs.T])))
-        pieces.number(keys_of(table.pieces))
+        listed, pieces = KeyTable(), KeyTable()
+        listed.number(table.listed.hashes)
+        pieces.number(table.pieces.hashes)
         # Numba knows no half precision.
         weights = table.weights if table.weights.dtype == np.int8 else table.weights.astype("f")
         scales = np.empty(0) if table.scales is None else table.scales
         own = table.reading
         self._model = (
             *(listed.slots, pieces.slots, np.ascontiguousarray(weights), scales.astype("f")),
-            *(KINDS[tokenizer.punctuation], len(words) + len(table.pairs)),
+            *(KINDS[tokenizer.punctuation], len(table.listed)),
             *(own.shortest_piece, own.longest_piece, own.edges, float(own.least_length)),
         )
         self._outputs, self._pieces = weights.shape[1], (LONGEST_WORD + 2) * own.longest_piece
@@ -44,19 +45,13 @@ class Lookup:
         # A text has at most a word and a pair per byte. Pages that stay untouched cost nothing.
         most = 2 * len(data) + 2
         scratch = np.zeros(4 * most, np.int32), np.empty(_NOTED * most, np.int64)
-        pieces = np.empty(self._pieces, np.uint64), np.empty(2 * self._pieces, np.uint8)
+        pieces = np.empty(self._pieces, np.uint64)
         rows = (
             np.empty(_ROWS_AT_ONCE + self._pieces, np.int64),
             np.empty(_ROWS_AT_ONCE + self._pieces),
         )
-        _add_up(data, ends, self._model, (*scratch, *pieces, *rows), margins, known)
+        _add_up(data, ends, self._model, (*scratch, pieces, *rows), margins, known)
         return per_class(margins) + self._intercept, known
-
-
-@kernel(inline=True)
-def _pair_key(first: Any, second: Any) -> Any:
-    mixed = (first ^ first >> np.uint64(32)) * _MIXER
-    return (mixed ^ mixed >> np.uint64(32)) + second
 
 
 @kernel(inline=True)
@@ -78,12 +73,12 @@ def _add_up(text: Any, ends: Any, model: Any, scratch: Any, margins: Any, known:
     data, total = pointers((text, margins))
     listed, pieces, weights, scales, kinds, first_piece = pointers(model[:6])
     shortest, longest, edges, least_length = model[6:]
-    seen, notes, keys, spans, rows, values = pointers(scratch)
+    seen, notes, keys, rows, values = pointers(scratch)
     is_scaled = len(model[3]) > 0
     listed_mask, pieces_mask, outputs = len(model[0]) - 1, len(model[1]) - 1, margins.shape[1]
     at = np.int64(0)
     for row in range(len(ends)):
-        mask, size, last = 1, 0, EMPTY_KEY
+        mask, size, last = 1, 0, EMPTY_HASH
         while mask < 4 * (ends[row] - at):
             mask = 2 * mask + 1
         while True:
@@ -109,7 +104,7 @@ def _add_up(text: Any, ends: Any, model: Any, scratch: Any, margins: Any, known:
                 known[row] = kinds[data[start]] == LETTER
             rows[used], values[used], used = found, value, used + (found >= 0)
             if max(found, start - stop) < 0:
-                count = piece_keys(data, start, stop, shortest, longest, keys, spans, 0)
+                count = piece_keys(data, start, stop, shortest, longest, keys, 0)
                 for piece in range(count):
                     prefetch(pieces, 2 * home_of(keys[piece], pieces_mask))
                 for piece in range(count):

@@ -1,40 +1,41 @@
 """A trained wordsum model: a table of weights, looked up and added."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 import numpy as np
 
 from termwise.algorithms.wordsum.features import Features, Reading
 from termwise.core.sparse_rows import gather
-from termwise.text.columns import Columns
+from termwise.text.columns import HashedColumns
+from termwise.text.corpus import Texts
 
 
 @dataclass(frozen=True, eq=False)
 class WeightTable:
-    """`weights` has a row for each word, then each pair, then each piece, times its `scales`.
+    """`weights` has a row for each word or pair, then for each piece, times its `scales`.
 
     It has one column per class, or a single one for the second of two. A listed word's row
     already holds its pieces' weights, so pieces serve unlisted words alone.
     """
 
-    words: Sequence[str]
-    pairs: np.ndarray
-    pieces: Sequence[str]
+    listed: HashedColumns  # the words and pairs
+    pieces: HashedColumns
     weights: np.ndarray
     intercept: np.ndarray
     scales: np.ndarray | None = None
     reading: Reading = field(default_factory=Reading)
 
-    @cached_property
-    def _columns(self) -> Columns:
-        return Columns(self.words, self.pairs)
-
-    @cached_property
-    def _row_of_piece(self) -> dict[str, int]:
-        first = len(self.words) + len(self.pairs)
-        return dict(zip(self.pieces, range(first, first + len(self.pieces)), strict=True))
+    def in_hash_order(self) -> Self:
+        """Return the same table, with rows whose order tells nothing of the training texts."""
+        listed, listed_rows = self.listed.in_hash_order()
+        pieces, piece_rows = self.pieces.in_hash_order()
+        rows = np.append(listed_rows, len(listed) + piece_rows)
+        scales = None if self.scales is None else self.scales[rows]
+        return replace(
+            self, listed=listed, pieces=pieces, weights=self.weights[rows], scales=scales
+        )
 
     def rows(self, wanted: np.ndarray | slice) -> np.ndarray:
         weights = self.weights[wanted].astype(np.float64)
@@ -43,7 +44,7 @@ class WeightTable:
     def look_up(self, features: Features) -> tuple[np.ndarray, np.ndarray]:
         """Return each feature's weights by class, zero if unknown, and whether it is listed."""
         words = features.words
-        rows = self._columns.find(words, features.pairs)
+        rows = self.listed.find(words, features.pairs)
         found = np.zeros((len(rows), self.weights.shape[1]))
         found[rows >= 0] = self.rows(rows[rows >= 0])
         if len(unlisted := np.flatnonzero(rows[: len(words)] < 0)):
@@ -55,14 +56,15 @@ class WeightTable:
         return features.matrix @ self.look_up(features)[0] + self.intercept
 
     def _from_pieces(self, words: Sequence[str]) -> np.ndarray:
-        row_of, pieces_of = self._row_of_piece, self.reading.pieces_of
-        found = [[row_of[piece] for piece in pieces_of(word) if piece in row_of] for word in words]
-        used, places = np.unique(
-            np.array([r for own in found for r in own], int), return_inverse=True
-        )
-        owners = np.repeat(np.arange(len(words)), list(map(len, found)))
-        return gather(np.ones(len(owners)), owners, places, (len(words), len(used))) @ self.rows(
-            used
+        """Return the summed weights of each word's pieces."""
+        pieces = Texts.of(list(map(self.reading.pieces_of, words)))
+        numbers = self.pieces.find(pieces.terms)
+        weights = np.zeros((len(numbers), self.weights.shape[1]))
+        weights[numbers >= 0] = self.rows(len(self.listed) + numbers[numbers >= 0])
+        owners = np.repeat(np.arange(len(words)), np.diff(pieces.offsets))
+        return (
+            gather(np.ones(len(owners)), owners, pieces.tokens, (len(words), len(numbers)))
+            @ weights
         )
 
 

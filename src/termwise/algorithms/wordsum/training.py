@@ -20,7 +20,9 @@ from termwise.algorithms.wordsum.views import (
 )
 from termwise.statistics.label_sets import best_cuts
 from termwise.statistics.metrics import metrics, soft_targets
+from termwise.text.columns import HashedColumns
 from termwise.text.corpus import Corpus
+from termwise.text.hashes import column_hashes
 
 _HALF = np.finfo(np.float16).max
 # From this many outputs on, a byte for each and a scale for their row take less room.
@@ -167,8 +169,10 @@ def added_up(
             rows = np.rint(rows / scales[start:stop, None].clip(1e-30))
         weights[start:stop] = rows
     intercept = mixed.intercept - exclusive * mixed.intercept.mean()
-    listing = design.terms, design.pairs, design.pieces
-    return WeightTable(*listing, weights, intercept, scales, design.reading)
+    columns = HashedColumns(column_hashes(design.terms, design.pairs), has_pairs=True)
+    return WeightTable(
+        columns, HashedColumns(design.pieces), weights, intercept, scales, design.reading
+    )
 
 
 def _scaled(coef: np.ndarray, factor: np.float32, rows: slice) -> np.ndarray:

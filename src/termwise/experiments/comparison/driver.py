@@ -104,7 +104,7 @@ def _as_fit(method: Method, data: TaskData, seed: int, settings: Settings) -> _K
     index_of = {name: index for index, name in enumerate(known.classes)}
 
     def predict(model: Model, test: Corpus) -> np.ndarray:
-        fitted = TextModel("", method.tokenizer, rows.corpus.classes, model, {})
+        fitted = TextModel("", rows.tokenizer, rows.corpus.classes, model, {})
         if fitted.thresholds_ is not None:
             return fitted._answers(test.raw)
         return np.array([index_of[name] for name in fitted.predict(test.raw)])
