@@ -13,11 +13,11 @@ import pandas as pd
 
 import termwise
 from termwise.reporting.claims import MAIN, OURS, REMARK, judge
+from termwise.reporting.outline import sections_of
 from termwise.reporting.page import findings_of, tally
 from termwise.reporting.summary import Summary
 from termwise.reporting.table_formats import text_rows
 from termwise.reporting.verdicts import figures_of
-from termwise.studies.outline import sections_of
 
 ROOT = Path(__file__).resolve().parents[1]
 STUDIES = ("thesis", "soft-cosine", "classifier", "search")
@@ -51,7 +51,7 @@ def table(rows: Sequence[Sequence[str]]) -> str:
 
 
 def study_blocks(name: str, summary: Summary) -> dict[str, str]:
-    sections = sections_of(summary.config)
+    sections = sections_of(summary.study)
     judged = [judge(claim, summary) for claim in sections[0].claims]
     judged.sort(key=lambda own: list(_KINDS).index(own.claim.kind))
     rows = [

@@ -1,10 +1,10 @@
 from pathlib import Path
 
 from termwise.experiments.job import running
+from termwise.reporting.outline import sections_of
 from termwise.reporting.outputs import write_outputs
 from termwise.reporting.summary import Summary
-from termwise.studies.outline import sections_of
 
 with running(snakemake) as job:
     summary = Summary(Path(job.input.scores).parent)
-    write_outputs(summary, sections_of(summary.config), job.params.command)
+    write_outputs(summary, sections_of(summary.study), job.params.command)

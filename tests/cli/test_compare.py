@@ -60,17 +60,14 @@ def test_validation_picks_the_settings_and_the_leader():
         for seed, test in enumerate(tests)
         for split, value in (("valid", valid), ("test", test))
     ]
-    summary = Summary.__new__(Summary)
-    summary.config = {"linear": [{"name": "lin"}], "knn": [{"name": "knn"}]}
-    summary.metric = "accuracy"
-    summary._tables = {
-        "skipped": pd.DataFrame(),
+    config = {"linear": [{"name": "lin", "tasks": "t"}], "knn": [{"name": "knn", "tasks": "t"}]}
+    tables = {
         "datasets": pd.DataFrame([{"task": "t", "kind": "stratified", "test_size": 10**6}]),
         "scores": pd.DataFrame(scores),
         "fits": pd.DataFrame([{**keys, "experiment": "lin", "seconds": 2}]),
         "knn_timings": pd.DataFrame([{**keys, "experiment": "knn", "seconds": 3}]),
     }
-    table = comparison(summary)
+    table = comparison(Summary(Path("nowhere"), {"config": config}, tables))
     assert table.cells["method"].tolist() == ["Bag of words", "kNN: BoW"]
     assert table.data["value"].tolist() == pytest.approx([72, 82])
     assert table.data["seconds"].tolist() == [2, 3]

@@ -12,10 +12,11 @@ from termwise.experiments.frames import write_frame
 from termwise.experiments.provenance import save_provenance
 from termwise.reporting.claims import judge
 from termwise.reporting.contest.f1_standings import F1Standings
+from termwise.reporting.outline import sections_of
 from termwise.reporting.page import findings_of
 from termwise.reporting.summary import Summary
 from termwise.statistics.metrics import metrics
-from termwise.studies.classifier_benchmark.held_out import GOALS, OPENING, held_out_sections
+from termwise.studies.classifier_benchmark.held_out import GOALS, OPENING
 from termwise.studies.classifier_benchmark.held_out_tables import SEVEN
 
 CONFIG = load_study(
@@ -72,7 +73,7 @@ def test_six_languages_count_as_one_set(summary):
 
 
 def test_every_table_is_filled(summary):
-    tables = {name: build(summary) for name, build in held_out_sections()[1].tables.items()}
+    tables = {name: build(summary) for name, build in sections_of(summary.study)[1].tables.items()}
     assert len(tables["few_labels"].cells) == 8
     assert tables["all_labels"].data.set_index("method")["mean of seven"].count() == 4
     beside = tables["beside_published"].data.set_index(["task", "measure"])["wordsum"]

@@ -19,14 +19,14 @@ from termwise.experiments.duration import expected_duration
 from termwise.experiments.fit_store import FORCED
 from termwise.experiments.fingerprints import VARIABLE as FINGERPRINTS
 from termwise.experiments.sizes import corpus_megabytes, fits_in, megabytes
-from termwise.studies.outline import sections_of
+from termwise.reporting.outline import sections_of
 
 STARTED = time.time()
 ENVIRONMENT = str(Path(workflow_root(), "envs", "termwise.yaml"))
 # Snakemake fills wildcards into this path.
 ENVIRONMENT = ENVIRONMENT.replace("{", "{{").replace("}", "}}")
 REFERENCE = Path(plan.config.reference or Path(workflow_root(), "results", "reference"))
-OUTLINE = sections_of(plan.config.portable())
+OUTLINE = sections_of(plan.config)
 KEY = r"[\w.-]+-[0-9a-f]{8}"
 # Without a shared file system, only the machine that starts the run has the user's files.
 READS_AT_HOME = bool(plan.users_files and workflow.storage_settings.default_storage_provider)

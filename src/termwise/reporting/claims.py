@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 from math import isnan, nan
 from typing import Any
 
+from termwise.reporting.reads import Reads
 from termwise.reporting.summary import NoResults, Summary
 from termwise.statistics.intervals import Estimate, Mean
 from termwise.statistics.verdicts import Evidence
@@ -50,6 +51,7 @@ class Claim:
     digits: int = 2
     null: float = 0.0  # the value that the rule holds the interval against
     is_ratio: bool = False
+    reads: Reads = field(default_factory=Reads)
 
     def text(self, estimate: Estimate) -> str:
         if isnan(estimate.value):

@@ -1,7 +1,6 @@
 """All methods that ran on the same splits, in one table."""
 
 import shlex
-from collections.abc import Mapping
 from math import nan
 from operator import attrgetter
 from typing import Any
@@ -11,11 +10,12 @@ import pandas as pd
 
 from termwise.datasets.user_files.options import listed
 from termwise.experiments.cells import decode_answers
-from termwise.experiments.config.study import EXPERIMENT_KINDS
+from termwise.experiments.config.study import EXPERIMENT_KINDS, Study
 from termwise.methods.knn import Knn
 from termwise.reporting.labels import declared
 from termwise.reporting.linear.selection import chosen, mean_by, over_test_parts
-from termwise.reporting.section import Section, Table
+from termwise.reporting.reads import Reads
+from termwise.reporting.section import Output, Section, Table
 from termwise.reporting.summary import NoResults, Summary, select
 from termwise.statistics.bootstrap import paired_difference
 from termwise.statistics.intervals import Estimate
@@ -39,18 +39,37 @@ _TIMED = {
 }
 
 
-def shares_splits(config: Mapping[str, Any]) -> bool:
-    linear, knn = config["linear"], config["knn"]
-    draws = {
-        (experiment.get("split", "stratified"), experiment["splits"], experiment["deduplicate"])
-        for experiment in (*linear, *knn)
-    }
-    names_clash = {e["name"] for e in linear} & {e["name"] for e in knn}
-    return bool(linear and knn) and len(draws) == 1 and not names_clash
+def comparison_section(study: Study) -> Section | None:
+    """Return the one table of all methods, for a study in which they ran on the same splits."""
+    names = [experiment.name for experiment in study.comparison if not experiment.per_class]
+    if not study.comparison and _shares_splits(study):
+        names = [experiment.name for experiment in (*study.linear, *study.knn)]
+    if not names:
+        return None
+    table = Output(comparison, _scores_of(study, names))
+    return Section("All methods", {"comparison": table}, headline="comparison")
 
 
-def comparison_section() -> Section:
-    return Section("All methods", {"comparison": comparison}, headline="comparison")
+def macro_f1_section(study: Study) -> Section | None:
+    """Return the table of macro F1, for a study whose other tables show accuracy."""
+    if not study.linear and not study.knn:
+        return None
+    names = [experiment.name for _, experiment in study.experiments()]
+    table = Output(macro_f1, _scores_of(study, names))
+    headline = "macro_f1" if study.metric == "macro_f1" else None
+    return Section("Macro F1", {"macro_f1": table}, headline=headline)
+
+
+def _scores_of(study: Study, experiments: list[str]) -> Reads:
+    methods = [name for _, experiment in study.experiments() for name in experiment.methods]
+    return Reads(experiment=experiments, method=methods, training_run=0)
+
+
+def _shares_splits(study: Study) -> bool:
+    draws = {("stratified", linear.splits, linear.deduplicate) for linear in study.linear}
+    knn_draws = {(knn.split, knn.splits, knn.deduplicate) for knn in study.knn}
+    names_clash = {linear.name for linear in study.linear} & {knn.name for knn in study.knn}
+    return len(draws) == 1 and draws == knn_draws and not names_clash
 
 
 def comparison(summary: Summary) -> Table:

@@ -4,8 +4,10 @@ from contextlib import suppress
 
 import pandas as pd
 
+from termwise.experiments.config.study import Study
 from termwise.reporting.labels import label
-from termwise.reporting.section import Section, Table
+from termwise.reporting.reads import Reads
+from termwise.reporting.section import Output, Section, Table
 from termwise.reporting.summary import NoResults, Summary
 
 _STATISTICS = {
@@ -19,8 +21,14 @@ _STATISTICS = {
 _WORTH_A_WARNING = 0.01
 
 
-def data_section() -> Section:
-    return Section("Data and cost", {"datasets": _datasets, "failed": _failed, "cost": _cost})
+def data_section(_: Study) -> Section:
+    """Return the section that ends every report."""
+    tables = {
+        "datasets": Output(_datasets, Reads(job="splits")),
+        "failed": Output(_failed, Reads()),
+        "cost": Output(_cost, Reads()),
+    }
+    return Section("Data and cost", tables)
 
 
 def warnings_of(summary: Summary) -> list[str]:

@@ -1,16 +1,17 @@
 """Tables of retrievers on collections."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from termwise.experiments.cells import decode
+from termwise.experiments.config.study import Study
 from termwise.reporting.labels import in_order, label
-from termwise.reporting.section import Section, Table
+from termwise.reporting.reads import Reads
+from termwise.reporting.section import Output, Section, Table
 from termwise.reporting.summary import NoResults, Summary
 from termwise.statistics.intervals import Mean, pooled, sample_mean
 
@@ -143,12 +144,17 @@ def paraphrases(summary: Summary) -> Table:
     return Table("Recognizing paraphrases, in percent", cells, note, data)
 
 
-def search_section(config: Mapping[str, Any]) -> Section:
-    tables: dict[str, Any] = {name: partial(scores, measure=name) for name in MEASURES}
-    tables |= {"search_gaps": partial(gaps, measure="ndcg_10")}
-    if any("STSB" in own["tasks"] for own in config["search"]):
-        tables["graded_pairs"] = graded_pairs
-    if any(own["paraphrases"] for own in config["search"]):
-        tables["paraphrases"] = paraphrases
-    tables |= {"search_settings": settings, "collections": collections}
+def search_section(study: Study) -> Section | None:
+    """Return the section that any study with `search` experiments gets."""
+    if not study.search:
+        return None
+    searches = Reads(job="search")
+    tables = {name: Output(partial(scores, measure=name), searches) for name in MEASURES}
+    tables["search_gaps"] = Output(partial(gaps, measure="ndcg_10"), searches)
+    if any("STSB" in experiment.tasks for experiment in study.search):
+        tables["graded_pairs"] = Output(graded_pairs, Reads(job="search", task="STSB"))
+    if any(experiment.paraphrases for experiment in study.search):
+        tables["paraphrases"] = Output(paraphrases, Reads(job="paraphrases"))
+    tables["search_settings"] = Output(settings, searches)
+    tables["collections"] = Output(collections, searches)
     return Section("Search", tables, headline="ndcg_10", introduction=ABOUT)

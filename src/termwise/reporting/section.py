@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 import pandas as pd
 
 from termwise.reporting.claims import Claim
+from termwise.reporting.design import whole_experiments
+from termwise.reporting.reads import Reads
 from termwise.reporting.summary import Summary
 
 if TYPE_CHECKING:
@@ -30,6 +32,24 @@ class Plot:
     note: str = ""
 
 
+Drawn = TypeVar("Drawn", Table, Plot)
+
+
+@dataclass(frozen=True)
+class Output(Generic[Drawn]):
+    """A table or a figure: how to build it, and which results that takes.
+
+    If it is `whole`, it sees no experiment of a shipped study that ran only in part.
+    """
+
+    build: Callable[[Summary], Drawn]
+    reads: Reads
+    whole: bool = False
+
+    def __call__(self, summary: Summary) -> Drawn:
+        return self.build(whole_experiments(summary, self.reads) if self.whole else summary)
+
+
 @dataclass(frozen=True)
 class Opening:
     """A report's first screen. Each finding is a plain sentence, or raises NoResults."""
@@ -47,8 +67,8 @@ class Section:
     """
 
     title: str
-    tables: Mapping[str, Callable[[Summary], Table]] = field(default_factory=dict)
-    figures: Mapping[str, Callable[[Summary], Plot]] = field(default_factory=dict)
+    tables: Mapping[str, Output[Table]] = field(default_factory=dict)
+    figures: Mapping[str, Output[Plot]] = field(default_factory=dict)
     claims: Sequence[Claim] = ()
     headline: str | None = None
     introduction: str = ""

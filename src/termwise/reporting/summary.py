@@ -1,11 +1,13 @@
 """A study's summary files: all that tables, figures and claims may read."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from copy import copy
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from termwise.experiments.config.study import Study
@@ -22,23 +24,30 @@ class Summary:
     left_out: tuple[str, ...] = ()  # tasks
     hidden: tuple[str, ...] = ()  # experiments
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        provenance: dict[str, Any] | None = None,
+        tables: Mapping[str, pd.DataFrame] | None = None,
+    ) -> None:
+        """What `provenance` and `tables` do not hold already is read from the folder."""
         self.folder = folder
-        self.provenance = load_provenance(folder)
+        self.provenance = provenance or load_provenance(folder)
         self.config = self.provenance["config"]
         self.metric = self.config.get("metric", "accuracy")  # by which validation data chooses
-        self._files: dict[str, pd.DataFrame] = {}
-        self._tables: dict[str, pd.DataFrame] = {}
+        self.whole = self  # of which the views are made
+        self._files = dict(tables or {})
+        self._masks: dict[tuple[str, str, tuple], np.ndarray] = {}
 
-    @property
+    @cached_property
     def study(self) -> Study:
         """The study's settings, as its slices recorded them."""
-        return Study.from_portable(self.config)
+        return Study.from_portable(self.config) if self.whole is self else self.whole.study
 
     def view(self, **changes: Any) -> "Summary":
-        """The same files, seen with another `training_run`, `left_out` or `hidden`."""
+        """Return the same files, seen with another `training_run`, `left_out` or `hidden`."""
         other = copy(self)
-        vars(other).update(changes, _tables={})
+        vars(other).update(changes)
         return other
 
     def training_runs(self) -> list["Summary"]:
@@ -53,27 +62,36 @@ class Summary:
         return self._files[table]
 
     def rows(self, table: str, **where: Any) -> pd.DataFrame:
-        """The table's rows with these column values; a list allows any of its values."""
-        if table not in self._tables:
+        """Return the table's rows with these column values; a list allows any of its values."""
+        frame = self._file(table)
+        keep = ~self._has(table, "task", self.left_out)
+        keep &= ~self._has(table, "experiment", self.hidden)
+        if "training_run" in frame:
+            keep &= self._has(table, "training_run", (self.training_run, np.nan))
+        for column, wanted in where.items():
+            keep &= self._has(table, column, _as_tuple(wanted))
+        if not keep.any():
+            raise NoResults(where)
+        rows = frame.take(np.flatnonzero(keep))
+        if "training_run" in rows:
+            del rows["training_run"]
+        return rows
+
+    def _has(self, table: str, column: str, values: tuple) -> np.ndarray:
+        """Return which rows have one of the values. Claims ask the same thousands of times."""
+        if (table, column, values) not in self._masks:
             frame = self._file(table)
-            for column, dropped in (("task", self.left_out), ("experiment", self.hidden)):
-                if dropped and column in frame:
-                    frame = frame[~frame[column].isin(dropped)]
-            if "training_run" in frame:
-                is_seen = frame["training_run"].fillna(self.training_run) == self.training_run
-                frame = frame[is_seen].drop(columns="training_run")
-            self._tables[table] = frame
-        return select(self._tables[table], **where)
+            has = frame[column].isin(values) if column in frame else np.zeros(len(frame), bool)
+            self._masks[table, column, values] = np.asarray(has)
+        return self._masks[table, column, values]
 
     def scores(self, **where: Any) -> pd.DataFrame:
         """Test accuracies, unless `split` or `metric` asks for others. A failed fit has NaN.
 
-        A contest shares method names with other experiments, so its rows come only by its name.
+        A comparison shares methods with other experiments, so its rows come only by its name.
         """
-        has_contest = self.config.get("contest") or self.config.get("comparison")
-        if has_contest and "experiment" not in where:
-            others = [*self.config["linear"], *self.config["knn"]]
-            where["experiment"] = [experiment["name"] for experiment in others]
+        if self.study.comparison and "experiment" not in where:
+            where["experiment"] = [other.name for other in (*self.study.linear, *self.study.knn)]
         scores = self.rows("scores", **{"split": "test", "metric": "accuracy", **where})
         with suppress(NoResults):
             # A mean over the splits that a method chose to run would flatter it.
@@ -92,8 +110,12 @@ class Summary:
 def select(frame: pd.DataFrame, **where: Any) -> pd.DataFrame:
     keep = pd.Series(True, frame.index)
     for column, wanted in where.items():
-        several = isinstance(wanted, Iterable) and not isinstance(wanted, str)
-        keep &= column in frame and frame[column].isin(wanted if several else [wanted])
+        keep &= column in frame and frame[column].isin(_as_tuple(wanted))
     if not keep.any():
         raise NoResults(where)
     return frame[keep]
+
+
+def _as_tuple(wanted: object) -> tuple:
+    is_several = isinstance(wanted, Iterable) and not isinstance(wanted, str)
+    return tuple(wanted) if is_several else (wanted,)  # type: ignore[arg-type]

@@ -10,7 +10,8 @@ from typing import Any
 import pandas as pd
 
 from termwise.reporting.claims import OURS, Claim, Judgement, judge, verdict
-from termwise.reporting.section import Opening, Plot, Section, Table
+from termwise.reporting.reads import union
+from termwise.reporting.section import Opening, Output, Plot, Section, Table
 from termwise.reporting.style import COLOURS, GREY, log_scale, new_figure
 from termwise.reporting.summary import NoResults, Summary
 from termwise.statistics.intervals import Estimate
@@ -27,10 +28,15 @@ _LETTERS_PER_LINE = 66
 
 def verdict_section(claims: Sequence[Claim], opening: Opening, plotted: Sequence[str]) -> Section:
     by_id = {claim.id: claim for claim in claims}
+    main = [by_id[name] for name in plotted]
+    reads = union(claim.reads for claim in claims)
     return Section(
         "Verdicts as tables",
-        {"verdicts": partial(verdicts, claims), "without_each": partial(without_each, claims)},
-        {FOREST: partial(forest, [by_id[name] for name in plotted])},
+        {
+            "verdicts": Output(partial(verdicts, claims), reads),
+            "without_each": Output(partial(without_each, claims), reads),
+        },
+        {FOREST: Output(partial(forest, main), union(claim.reads for claim in main))},
         sorted(claims, key=lambda claim: int(claim.id[1:])),
         opening=opening,
     )

@@ -2,6 +2,7 @@
 
 import json
 from itertools import product
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -34,13 +35,13 @@ WORLD = {
 
 class MadeUpSummary(Summary):
     def __init__(self, config, tables):
-        self.config, self.metric, self._tables = config, "accuracy", {}
-        self._files = {name: pd.DataFrame(rows) for name, rows in tables.items()}
-        self._files["skipped"] = pd.DataFrame()
-        self.provenance = {
+        frames = {name: pd.DataFrame(rows) for name, rows in tables.items()}
+        provenance = {
+            "config": config,
             "data": {name: {"stand_in": "made up"} for name in ("OHSUMED", "AMAZON")},
-            "slices": {*self._files["scores"]["task"], "dimensions-1000"},
+            "slices": {*frames["scores"]["task"], "dimensions-1000"},
         }
+        super().__init__(Path("nowhere"), provenance, frames)
 
 
 def add_run(results, world, experiment, keys, classes):

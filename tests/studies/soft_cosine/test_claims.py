@@ -71,5 +71,5 @@ def test_a_lesser_design_decides_nothing(summary):
     once = [own | {"retrained": []} for own in summary.config["knn"]]
     brief = [own | {"epochs": 1} for own in summary.config["embeddings"]]
     for change, verdict in (({"knn": once}, "inconclusive"), ({"embeddings": brief}, "not tested")):
-        lesser = summary.view(config=summary.config | change)
+        lesser = type(summary)(summary.config | change, summary._files)
         assert judge(CLAIMS["S2"], lesser).verdict == verdict

@@ -1,21 +1,20 @@
 import numpy as np
 import pytest
 
-from termwise.reporting.neighbors.outline import knn_section
 from termwise.reporting.neighbors.runs import Run
+from termwise.reporting.outline import sections_of
 from termwise.reporting.style import plot_style
 from termwise.studies.soft_cosine.document_figures import confusion_matrix
-from termwise.studies.soft_cosine.outline import paper_sections
 
 
 @pytest.fixture(scope="module")
 def tables(summary):
-    sections = *paper_sections(summary.config), knn_section(summary.config, leading=False)
+    sections = sections_of(summary.study)[:4]
     return {name: build(summary) for one in sections for name, build in one.tables.items()}
 
 
 def test_claims_come_in_order_and_their_evidence_exists(summary, tables):
-    verdicts, section = paper_sections(summary.config)
+    verdicts, section, *_ = sections_of(summary.study)
     assert [claim.id for claim in verdicts.claims] == [f"S{number}" for number in range(1, 12)]
     assert {name for claim in verdicts.claims for name in claim.evidence} <= {
         *tables,
@@ -64,7 +63,9 @@ def test_confusion_rows_are_true_classes():
 def test_every_figure_draws_and_the_scatter_has_a_point_per_published_error(summary):
     with plot_style():
         plots = {
-            name: draw(summary) for name, draw in paper_sections(summary.config)[1].figures.items()
+            name: draw(summary)
+            for section in sections_of(summary.study)[1:3]
+            for name, draw in section.figures.items()
         }
     lines = plots["published"].figure.axes[0].lines
     points = [tuple(line.get_xydata()[0]) for line in lines if len(line.get_xydata()) == 1]

@@ -1,37 +1,45 @@
 """The tables and figures that any study of linear methods gets."""
 
-from collections.abc import Mapping
+from collections.abc import Callable
 from functools import partial
-from typing import Any
 
+from termwise.experiments.config.experiments import Linear
+from termwise.experiments.config.study import Study
 from termwise.reporting.linear import figures, tables
-from termwise.reporting.section import Section
+from termwise.reporting.reads import Reads
+from termwise.reporting.section import Drawn, Output, Section
 
 
-def linear_section(config: Mapping[str, Any]) -> Section:
-    own_tables: dict[str, Any] = {"accuracy": tables.accuracy}
-    own_figures: dict[str, Any] = {}
-    experiments = config["linear"]
-    if any({"lsa", "elsa"} <= set(experiment["methods"]) for experiment in experiments):
-        own_tables["elsa_minus_lsa"] = tables.elsa_minus_lsa
-    with_elsa = [experiment for experiment in experiments if "elsa" in experiment["methods"]]
-    if curves := next((e for e in with_elsa if "curves" in e["record"]), None):
-        own_figures["learning_curve"] = partial(figures.learning_curve, **_first(curves))
-    if weights := next((e for e in with_elsa if "weights" in e["record"]), None):
-        own_figures["weight_histogram"] = partial(figures.weight_histogram, **_first(weights))
-        own_tables["reweighted_words"] = partial(tables.reweighted_words, **_first(weights))
-    own_tables["fit_seconds"] = tables.fit_seconds
-    return Section("Linear methods", own_tables, own_figures, headline="accuracy")
+def linear_section(study: Study) -> Section | None:
+    """Return the section that any study with `linear` experiments gets."""
+    if not study.linear:
+        return None
+    names = [experiment.name for experiment in study.linear]
+    every_fit = Reads(experiment=names)
+    wanted_tables = {"accuracy": Output(tables.accuracy, every_fit)}
+    wanted_figures = {}
+    if any({"lsa", "elsa"} <= set(experiment.methods) for experiment in study.linear):
+        both = Reads(experiment=names, method=["lsa", "elsa"])
+        wanted_tables["elsa_minus_lsa"] = Output(tables.elsa_minus_lsa, both)
+    with_elsa = [experiment for experiment in study.linear if "elsa" in experiment.methods]
+    if curves := [experiment for experiment in with_elsa if "curves" in experiment.record]:
+        wanted_figures["learning_curve"] = _of_first_setting(figures.learning_curve, curves[0])
+    if weights := [experiment for experiment in with_elsa if "weights" in experiment.record]:
+        wanted_figures["weight_histogram"] = _of_first_setting(figures.weight_histogram, weights[0])
+        wanted_tables["reweighted_words"] = _of_first_setting(tables.reweighted_words, weights[0])
+    wanted_tables["fit_seconds"] = Output(tables.fit_seconds, every_fit)
+    return Section("Linear methods", wanted_tables, wanted_figures, headline="accuracy")
 
 
-def _first(experiment: Mapping[str, Any]) -> dict[str, Any]:
-    """The setting that a figure shows: the first that the experiment lists, for each scheme."""
-    return {
-        "experiment": experiment["name"],
+def _of_first_setting(build: Callable[..., Drawn], experiment: Linear) -> Output[Drawn]:
+    """Return an output on the first setting that the experiment lists, under each scheme."""
+    setting: dict[str, str | float] = {
+        "experiment": experiment.name,
         "method": "elsa",
-        "task": experiment["tasks"][0],
-        "dim": experiment["dims"][0],
-        "learning_rate": experiment["learning_rates"][0],
-        "steps": experiment["steps"][0],
-        "C": experiment["C"][0],
+        "task": experiment.tasks[0],
+        "dim": experiment.dims[0],
+        "learning_rate": experiment.learning_rates[0],
+        "steps": experiment.steps[0],
+        "C": experiment.C[0],
     }
+    return Output(partial(build, **setting), Reads(**setting))

@@ -1,22 +1,45 @@
 """The tables and figures that any kNN study gets."""
 
-from collections.abc import Mapping
 from functools import partial
-from typing import Any
 
+from termwise.experiments.config.experiments import Knn
+from termwise.experiments.config.study import Study
 from termwise.reporting.neighbors import figures, tables
-from termwise.reporting.section import Section
+from termwise.reporting.reads import Reads, union
+from termwise.reporting.section import Output, Section, Table
 
 
-def knn_section(config: Mapping[str, Any], leading: bool) -> Section:
-    """Unless it is `leading`, another section has the figure and the headline."""
-    experiments = config["knn"]
-    names = [experiment["name"] for experiment in experiments]
-    own_tables = {"knn_error": partial(tables.test_error, experiments=names)}
-    if controlled := [e["name"] for e in experiments if {"identity"} < set(e["methods"])]:
-        own_tables["knn_gain"] = partial(tables.against_identity, experiments=controlled)
-    own_tables["knn_settings"] = partial(tables.chosen_settings, experiments=names)
-    if not leading:
-        return Section("Every nearest neighbour experiment", own_tables)
-    own_figures = {"knn_error_intervals": partial(figures.test_error, experiment=names[0])}
-    return Section("Nearest neighbours", own_tables, own_figures, headline="knn_error")
+def knn_section(study: Study) -> Section | None:
+    """Return the section that any study with `knn` experiments gets."""
+    if not study.knn:
+        return None
+    first = study.knn[0]
+    figure = Output(partial(figures.test_error, experiment=first.name), _first_run([first]))
+    return Section(
+        "Nearest neighbours",
+        knn_tables(study),
+        {"knn_error_intervals": figure},
+        headline="knn_error",
+    )
+
+
+def knn_tables(study: Study) -> dict[str, Output[Table]]:
+    """Return the tables that cover every kNN experiment."""
+    controlled = [experiment for experiment in study.knn if {"identity"} < set(experiment.methods)]
+    wanted = {
+        "knn_error": (tables.test_error, study.knn),
+        "knn_gain": (tables.against_identity, controlled),
+        "knn_settings": (tables.chosen_settings, study.knn),
+    }
+    return {
+        name: Output(partial(build, experiments=[knn.name for knn in shown]), _first_run(shown))
+        for name, (build, shown) in wanted.items()
+        if shown
+    }
+
+
+def _first_run(experiments: list[Knn]) -> Reads:
+    return union(
+        Reads(experiment=experiment.name, method=experiment.methods, training_run=0)
+        for experiment in experiments
+    )

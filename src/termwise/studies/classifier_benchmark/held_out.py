@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from functools import partial
 from math import nan
-from typing import Any
 
+from termwise.experiments.config.study import Study
 from termwise.reporting.claims import MAIN, Claim, Finding, found, in_words, judge, least, listing
 from termwise.reporting.contest.f1_standings import F1Standings, Group
 from termwise.reporting.labels import label
@@ -12,7 +12,6 @@ from termwise.reporting.section import Opening, Section
 from termwise.reporting.summary import Summary
 from termwise.reporting.verdicts import verdict_section
 from termwise.statistics.verdicts import above, every
-from termwise.studies.classifier_benchmark import held_out_tables as tables
 from termwise.studies.classifier_benchmark.held_out_tables import ENGLISH, SEVEN
 
 _SEVERAL = {"OHSUMED": SEVEN["OHSUMED"]}
@@ -117,20 +116,5 @@ OPENING = Opening(
 )
 
 
-def held_out_sections() -> list[Section]:
-    results: dict[str, Any] = {
-        "all_labels": partial(tables.scores, few=False, sets=SEVEN),
-        "few_labels": partial(tables.scores, few=True, sets=SEVEN),
-        "leads": tables.leads,
-        "languages": tables.languages,
-        "beside_published": tables.beside_published,
-        "settings_at_edges": tables.settings_at_edges,
-    }
-    verdicts = verdict_section(GOALS, OPENING, [goal.id for goal in GOALS])
-    return [verdicts, Section("Scores", results, headline="all_labels")]
-
-
-def few_labels_section() -> Section:
-    """For any comparison with `per_class`."""
-    table = partial(tables.scores, few=True, sets=None)
-    return Section("Few labels", {"few_labels": table}, headline="few_labels")
+def verdicts(_: Study) -> Section:
+    return verdict_section(GOALS, OPENING, [goal.id for goal in GOALS])

@@ -1,15 +1,15 @@
 """The tables of macro F1 on the held-out datasets."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from itertools import product
 from math import nan
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from termwise.reporting.contest.f1_standings import F1Standings, Group
+from termwise.reporting.contest.f1_standings import F1Standings
+from termwise.reporting.few_labels import MEANS_NOTE, f1_table
 from termwise.reporting.labels import declared, label
 from termwise.reporting.section import Table
 from termwise.reporting.summary import NoResults, Summary
@@ -29,37 +29,18 @@ SEVEN = ENGLISH | {"UMSAB": [f"UMSAB-{name}" for name in _LANGUAGES], "waimai": 
 _MEANS = {"English mean": list(ENGLISH.values()), "mean of seven": list(SEVEN.values())}
 
 
-def scores(summary: Summary, few: bool, sets: Mapping[str, Group] | None) -> Table:
-    standings = F1Standings(summary, few)
-    named = sets or {task: [task] for task in standings.tasks}
-    columns = {name: [tasks] for name, tasks in named.items()} | (_MEANS if sets else {})
-    note = "Means over the splits or draws. A method did not run where its cell is empty."
-    return _scores(
-        f"Test macro F1 with {'few' if few else 'all'} labels, in percent", standings, columns, note
-    )
+def scores(summary: Summary, few: bool) -> Table:
+    columns = {name: [tasks] for name, tasks in SEVEN.items()} | _MEANS
+    title = f"Test macro F1 with {'few' if few else 'all'} labels, in percent"
+    return f1_table(title, F1Standings(summary, few), columns, MEANS_NOTE)
 
 
 def languages(summary: Summary) -> Table:
     columns = {name.capitalize(): [[f"UMSAB-{name}"]] for name in _LANGUAGES}
     note = "With all labels. The Hindi is in Latin letters."
-    return _scores("Test macro F1 on UMSAB, in percent", F1Standings(summary, False), columns, note)
-
-
-def _scores(
-    title: str, standings: F1Standings, columns: Mapping[str, Sequence[Group]], note: str
-) -> Table:
-    rows = []
-    for method in standings.methods:
-        row: dict[str, Any] = {}
-        for name, groups in columns.items():
-            with suppress(NoResults):
-                row[name] = standings.score(method, groups)
-        rows += [{"method": method, **row}] if row else []
-    if not rows:
-        raise NoResults
-    data = pd.DataFrame(rows, columns=["method", *columns])
-    cells = data.set_index("method").map(lambda x: "" if np.isnan(x) else f"{x:.1f}")
-    return Table(title, cells.rename(index=_label).reset_index(), note, data)
+    return f1_table(
+        "Test macro F1 on UMSAB, in percent", F1Standings(summary, False), columns, note
+    )
 
 
 def leads(summary: Summary) -> Table:

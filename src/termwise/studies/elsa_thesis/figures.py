@@ -1,33 +1,69 @@
 """The thesis's figures, and those of the fair tests."""
 
-import dataclasses
 from collections.abc import Callable
-from typing import Any
 
+from termwise.experiments.config.study import Study
 from termwise.reporting.labels import label as label_of
+from termwise.reporting.linear.figures import learning_curve, weight_histogram
 from termwise.reporting.linear.selection import pooled, pooled_by
-from termwise.reporting.section import Plot
+from termwise.reporting.reads import Reads, Value
+from termwise.reporting.section import Output, Plot
 from termwise.reporting.style import GREY, MARKERS, new_figure
 from termwise.reporting.summary import Summary
-from termwise.studies.elsa_thesis.scores import beside_authors, protocol_note, tuned_gain
+from termwise.studies.elsa_thesis.scores import (
+    beside_authors,
+    comparable,
+    protocol_note,
+    tuned_gain,
+)
 
 
-def numbered(
-    summary: Summary, draw: Callable[..., Plot], number: str, theirs: str, **setting: Any
-) -> Plot:
-    plot = draw(summary, method="elsa", dim=200, learning_rate=0.1, C=1, **setting)
-    title, note = (
-        f"{plot.title} (after the thesis's Figure {number})",
-        f"{plot.note} In the thesis, {theirs}.",
-    )
-    return dataclasses.replace(plot, title=title, note=note)
+def numbered_figures(study: Study) -> dict[str, Output[Plot]]:
+    """Return the thesis's three figures, after the one of our scores against its scores."""
+    plain = Reads(experiment=comparable(study), method=["bow", "lsa"])
+    plain |= Reads(experiment=comparable(study), method="elsa", steps=1)
+    curve = "training rises from about 75 to 82, validation 73 to 77, test 72 to 74"
+    return {
+        "published": Output(against_published, plain),
+        "4.1-curve": _numbered(
+            learning_curve, "4.1", curve, experiment="rates", task="MR", scheme="tfidf"
+        ),
+        "4.2-weights": _numbered(
+            weight_histogram, "4.2", "the tails reach about 3.5", experiment="words", task="CR"
+        ),
+        "4.3-weights": _numbered(
+            weight_histogram,
+            "4.3",
+            "the tails reach about 12",
+            experiment="words",
+            task="TREC-DESC",
+        ),
+    }
+
+
+def _numbered(draw: Callable[..., Plot], number: str, theirs: str, **where: str) -> Output[Plot]:
+    """Return the figure of this number, with a note on what the thesis's shows."""
+    setting: dict[str, Value] = {
+        "method": "elsa",
+        "dim": 200,
+        "learning_rate": 0.1,
+        "C": 1,
+        **where,
+    }
+
+    def build(summary: Summary) -> Plot:
+        plot = draw(summary, **setting)
+        title = f"{plot.title} (after the thesis's Figure {number})"
+        return Plot(title, plot.figure, f"{plot.note} In the thesis, {theirs}.")
+
+    return Output(build, Reads(**setting))
 
 
 def against_published(summary: Summary) -> Plot:
     figure, (axes,) = new_figure(height=4.6)
     for (name, pairs), marker in zip(beside_authors(summary).items(), MARKERS, strict=False):
         distance = (pairs["ours"] - pairs["theirs"]).abs().mean()
-        label = f"{label_of(name, 'linear')}: {len(pairs)} settings, {distance:.2f} points apart"
+        label = f"{label_of(name)}: {len(pairs)} settings, {distance:.2f} points apart"
         axes.scatter(
             pairs["theirs"], pairs["ours"], 12, marker=marker, alpha=0.6, lw=0, label=label
         )

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from termwise.experiments.config.experiments import Linear
+from termwise.experiments.config.study import Study
 from termwise.experiments.linear.plan import departures
 from termwise.reporting.linear.selection import chosen, means
 from termwise.reporting.summary import NoResults, Summary
@@ -27,19 +28,26 @@ def thesis(sections: str) -> str:
     return f"Macko (2018): {sections}"
 
 
-def _comparable(summary: Summary) -> list[Linear]:
-    """The experiments that leave the thesis's data and training alone, by its protocol if any."""
-    plain = [experiment for experiment in summary.study.linear if not departures(experiment)]
+def _plain_experiments(study: Study) -> list[Linear]:
+    plain = [experiment for experiment in study.linear if not departures(experiment)]
     return [experiment for experiment in plain if experiment.protocol == "original"] or plain
+
+
+def comparable(study: Study) -> list[str]:
+    """Return the experiments that leave the thesis's data and training alone.
+
+    Where some of them follow its protocol too, only those count.
+    """
+    return [experiment.name for experiment in _plain_experiments(study)]
 
 
 def as_in_thesis(summary: Summary) -> dict[str, Any]:
     """Selects the fits that can stand beside the published ones, whatever the study calls them."""
-    return {"experiment": [experiment.name for experiment in _comparable(summary)], "C": 1}
+    return {"experiment": comparable(summary.study), "C": 1}
 
 
 def protocol_note(summary: Summary) -> str:
-    if all(experiment.protocol == "original" for experiment in _comparable(summary)):
+    if all(experiment.protocol == "original" for experiment in _plain_experiments(summary.study)):
         return "Original protocol."
     return "Ours is the final model at C = 1; the thesis averages eLSA's last ten epochs."
 

@@ -1,17 +1,18 @@
 """The thesis's numbered tables, each cell as ours beside the published one."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from termwise.experiments.config.study import Study
 from termwise.reporting.linear.selection import chosen, means
 from termwise.reporting.linear.tables import extreme_words, word_cells
-from termwise.reporting.section import Table
+from termwise.reporting.reads import Reads, Value
+from termwise.reporting.section import Output, Table
 from termwise.reporting.summary import NoResults, Summary
-from termwise.studies.elsa_thesis.scores import as_in_thesis, protocol_note
+from termwise.studies.elsa_thesis.scores import as_in_thesis, comparable, protocol_note
 from termwise.studies.published import published
 
 _NOTE = "Ours, then the thesis's published figure in brackets."
@@ -23,6 +24,12 @@ _MODELS = {
     "word2vec": "word2vec",
     "pretrained": "Pretrained vectors",
 }
+_EPOCHS_SETTING: dict[str, Value] = {
+    "method": "elsa",
+    "scheme": "none",
+    "dim": 200,
+    "learning_rate": 0.1,
+}
 _RELATIVE_TO = {
     "majority": "minus the majority share",
     "lsa": "minus LSA",
@@ -30,20 +37,52 @@ _RELATIVE_TO = {
 }
 
 
-def numbered_tables() -> dict[str, Callable[[Summary], Table]]:
-    builders = {
-        "elsa_datasets": _statistics,
-        "elsa_results": _accuracies,
-        "elsa_grid": _grid,
-        "elsa_epochs": _epochs,
-        "elsa_top_words": _top_words,
+def numbered_tables(study: Study) -> dict[str, Output[Table]]:
+    """Return each of the thesis's tables. It reads the fits that the published one shows."""
+    experiments = comparable(study)
+    kinds = {
+        "elsa_datasets": (_statistics, _statistics_read),
+        "elsa_results": (_accuracies, partial(_accuracies_read, experiments)),
+        "elsa_grid": (_grid, lambda _: Reads(experiment=experiments, method="elsa", steps=1)),
+        "elsa_epochs": (_epochs, partial(_epochs_read, experiments)),
+        "elsa_top_words": (_top_words, _words_read),
     }
     tables = {
-        str(number): partial(build, number=number, theirs=rows)
-        for name, build in builders.items()
+        str(number): Output(partial(build, number=number, theirs=rows), reads(rows))
+        for name, (build, reads) in kinds.items()
         for number, rows in published(name).groupby("table")
     }
     return {number: tables[number] for number in sorted(tables, key=_in_order)}
+
+
+def _statistics_read(theirs: pd.DataFrame) -> Reads:
+    return Reads(job="splits", task=_our_tasks(theirs))
+
+
+def _accuracies_read(experiments: list[str], theirs: pd.DataFrame) -> Reads:
+    first = theirs.iloc[0]
+    cells = {"experiment": experiments, "task": theirs["task"]}
+    if first["model"] not in ("bow", "pretrained"):
+        cells["dim"] = theirs["dim"]
+    if first["model"] != "elsa":
+        return Reads(**cells, method=first["model"])
+    elsa = Reads(**cells, method="elsa", learning_rate=first["beta"], steps=first["steps"])
+    if first["relative_to"] == "lsa":
+        return elsa | Reads(**cells, method="lsa")
+    return elsa | Reads(**cells, method="elsa", learning_rate=0.1, steps=1)
+
+
+def _epochs_read(experiments: list[str], theirs: pd.DataFrame) -> Reads:
+    return Reads(experiment=experiments, task=theirs["task"], **_EPOCHS_SETTING)
+
+
+def _words_read(theirs: pd.DataFrame) -> Reads:
+    return Reads(experiment="words", task=theirs["task"], scheme=theirs["scheme"])
+
+
+def _our_tasks(theirs: pd.DataFrame) -> pd.Series:
+    """All six TREC tasks have the same texts, so one stands for the dataset."""
+    return theirs["task"].replace("TREC", "TREC-DESC")
 
 
 def _in_order(number: str) -> tuple[str, int]:
@@ -74,8 +113,7 @@ def _beside(title: str, data: pd.DataFrame, rows: list[str], digits: Any, note: 
 
 def _statistics(summary: Summary, number: str, theirs: pd.DataFrame) -> Table:
     ours = summary.rows("datasets", deduplicate=False).drop_duplicates("task").set_index("task")
-    # All six TREC tasks have the same texts.
-    tasks = theirs["task"].replace("TREC", "TREC-DESC")
+    tasks = _our_tasks(theirs)
     values = [ours[name].get(task) for task, name in zip(tasks, theirs["statistic"], strict=True)]
     fractional = theirs["statistic"].isin(["mean_length", "majority_share"])
     data = theirs.assign(ours=values, statistic=theirs["statistic"].str.replace("_", " "))
@@ -148,8 +186,7 @@ def _grid(summary: Summary, number: str, theirs: pd.DataFrame) -> Table:
 
 
 def _epochs(summary: Summary, number: str, theirs: pd.DataFrame) -> Table:
-    setting = {"method": "elsa", "scheme": "none", "dim": 200, "learning_rate": 0.1}
-    fits = summary.rows("fits", **as_in_thesis(summary), **setting)
+    fits = summary.rows("fits", **as_in_thesis(summary), **_EPOCHS_SETTING)
     ours = np.floor(fits.groupby(["task", "steps"])["epochs"].mean()).rename("ours")
     data = theirs.join(ours, on=["task", "steps"])
     return _beside(_titled("Epochs with m steps in each", number), data, ["steps"], 0)

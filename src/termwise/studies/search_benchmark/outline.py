@@ -1,11 +1,10 @@
-"""The search study's first screen, its own tables, and its sections."""
+"""The search study's first screen, and its own tables."""
 
 from contextlib import suppress
-from functools import partial
-from typing import Any
 
 import pandas as pd
 
+from termwise.experiments.config.study import Study
 from termwise.reporting import search
 from termwise.reporting.claims import found, in_words, judge
 from termwise.reporting.search import GIVEN, by_query, gap, search_label
@@ -22,7 +21,6 @@ from termwise.studies.search_benchmark.claims import (
     both_orders,
 )
 
-_DEVELOPMENT = ("CRANFIELD", "SCIFACT-train", "NFCORPUS-dev", "SEMEVAL-dev")
 _CLAIM = {claim.id: claim for claim in CLAIMS}
 # A published system, and our method that is most like it.
 _OURS = {
@@ -172,32 +170,5 @@ def two_orders(summary: Summary) -> Table:
     )
 
 
-def search_study_sections() -> list[Section]:
-    tests: dict[str, Any] = {
-        name: partial(search.scores, measure=name, tasks=AD_HOC) for name in search.MEASURES
-    }
-    tests["search_gaps"] = partial(search.gaps, measure="ndcg_10", tasks=AD_HOC)
-    questions: dict[str, Any] = {"measure": "map", "tasks": QUESTIONS, "on": " on SemEval"}
-    checks: dict[str, Any] = {
-        "beside_published": beside_published,
-        "development": partial(
-            search.scores, measure="ndcg_10", tasks=_DEVELOPMENT, on=" on development queries"
-        ),
-        "search_settings": search.settings,
-        "collections": search.collections,
-    }
-    return [
-        verdict_section(CLAIMS, OPENING, ["R5", "R1", "R2", "R3", "R4"]),
-        Section("Searching abstracts", tests, headline="ndcg_10", introduction=search.ABOUT),
-        Section(
-            "Reranking questions",
-            {
-                "question_map": partial(search.scores, **questions),
-                "question_gaps": partial(search.gaps, **questions),
-            },
-            headline="question_map",
-        ),
-        Section("Classification as a proxy", {"two_orders": two_orders}, headline="two_orders"),
-        Section("Pairs", {"graded_pairs": search.graded_pairs, "paraphrases": search.paraphrases}),
-        Section("Checks and settings", checks),
-    ]
+def verdicts(_: Study) -> Section:
+    return verdict_section(CLAIMS, OPENING, ["R5", "R1", "R2", "R3", "R4"])

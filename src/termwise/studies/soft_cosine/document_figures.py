@@ -1,13 +1,16 @@
 """Confusion matrices and t-SNE maps of documents."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 
+from termwise.experiments.config.study import Study
 from termwise.reporting.labels import label
 from termwise.reporting.neighbors.runs import Run, tasks_run
 from termwise.reporting.neighbors.tables import stand_in_note
-from termwise.reporting.section import Plot
+from termwise.reporting.reads import Reads
+from termwise.reporting.section import Output, Plot
 from termwise.reporting.style import COLOURS, MARKERS, new_figure
 from termwise.reporting.summary import Summary
 from termwise.studies.published import published
@@ -21,6 +24,20 @@ def confusion_matrix(run: Run) -> np.ndarray:
     counts = np.zeros((len(run.classes),) * 2)
     np.add.at(counts, (run.labels.astype(int), run.predicted.astype(int)), 1)
     return counts / counts.sum(axis=1, keepdims=True).clip(1)
+
+
+def confusions(study: Study) -> dict[str, Output[Plot]]:
+    """Return a figure of confusion matrices for each task of the paper's experiment."""
+    methods = [method for _, method in (PLAIN, REGULARIZED)]
+    return {
+        f"paper_confusion_{task}": Output(
+            partial(confusion, task=task),
+            Reads(experiment=PAPER, task=task, method=methods, training_run=0),
+        )
+        for experiment in study.knn
+        if experiment.name == PAPER
+        for task in experiment.tasks
+    }
 
 
 def confusion(summary: Summary, task: str) -> Plot:

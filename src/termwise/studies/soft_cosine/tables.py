@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from termwise.reporting.labels import label
-from termwise.reporting.neighbors.runs import tasks_run
+from termwise.reporting.neighbors.runs import experiment_of, tasks_run
 from termwise.reporting.neighbors.tables import (
     by_task,
     errors,
@@ -16,7 +16,7 @@ from termwise.reporting.neighbors.tables import (
     stand_in_note,
 )
 from termwise.reporting.section import Table
-from termwise.reporting.summary import Summary
+from termwise.reporting.summary import Summary, select
 from termwise.statistics.bootstrap import paired_bootstrap
 from termwise.studies.published import published
 from termwise.studies.soft_cosine import comparisons
@@ -167,8 +167,10 @@ def dataset_sizes(summary: Summary) -> Table:
         "test_size": "n_test",
     }
     rows = []
-    for task in tasks_run(summary, PAPER):
-        ours = summary.rows("datasets", task=task, kind="paper").iloc[0]
+    tasks = experiment_of(summary, PAPER)["tasks"]
+    sizes = summary.rows("datasets", task=tasks, kind="paper")
+    for task in (task for task in tasks if task in set(sizes["task"])):
+        ours = select(sizes, task=task).iloc[0]
         row: dict[str, Any] = {"task": task}
         for own, name in columns.items():
             heading = name.removeprefix("n_")

@@ -1,0 +1,31 @@
+"""The outline.yaml in a study's folder, which names its tables and figures by address."""
+
+from pydantic import JsonValue
+
+from termwise.experiments.config.fields import Entry, ListOf
+
+
+class NamedOutput(Entry):
+    """`draw` is the address of a function that takes the `Summary`, then the `arguments`."""
+
+    draw: str
+    arguments: dict[str, JsonValue] = {}
+    reads: list[dict[str, ListOf[float | str]]] = [{}]
+    whole: bool = False
+
+
+class NamedSection(Entry):
+    """An address may stand for the tables or figures: its function makes them from the `Study`."""
+
+    title: str
+    introduction: str = ""
+    headline: str | None = None
+    tables: dict[str, NamedOutput] | str = {}
+    figures: dict[str, NamedOutput] | str = {}
+
+
+class Outline(Entry):
+    """An outline.yaml. An address may stand for a section: its function takes the `Study`."""
+
+    sections: list[NamedSection | str] = []
+    replaces: list[str] = []  # usual sections

@@ -1,0 +1,94 @@
+"""Which of a shipped study's experiments a run has in full. A part of one decides no claim."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection
+from functools import cache, lru_cache
+from itertools import product
+from pathlib import Path
+from typing import TypeVar
+
+import yaml
+
+from termwise.core.workflow_files import workflow_root
+from termwise.experiments.config.experiments import Knn, Linear
+from termwise.experiments.config.loading import load_study
+from termwise.experiments.config.study import Study
+from termwise.reporting.reads import Reads
+from termwise.reporting.summary import Summary
+
+Built = TypeVar("Built")
+# An experiment, one of its tasks and one of its methods.
+Cell = tuple[str, str, str]
+
+# A run may have fewer splits, which only widens its intervals.
+_LINEAR_GRID = ("schemes", "dims", "C", "learning_rates", "steps")
+_KNN_GRID = ("k", "limit", "idf", "symmetric", "dominant", "threshold", "exponent")
+_FIXED = ("protocol", "max_epochs", "stop_rule", "unit_rows", "split", "vocabulary")
+
+
+def shipped_folder(name: str) -> Path:
+    """Return the folder with a shipped study's claims, tables and published numbers."""
+    return workflow_root() / "workflow" / "studies" / name
+
+
+@cache
+def shipped_study(name: str) -> Study:
+    """Return the shipped study of this name, as it was designed."""
+    path = shipped_folder(name).with_suffix(".yaml")
+    return load_study(yaml.safe_load(path.read_bytes()), [path])
+
+
+def whole_experiments(summary: Summary, reads: Reads) -> Summary:
+    """Return a view without the experiments that lack some task or setting which is read."""
+    partial = {
+        experiment
+        for experiment, task, method in _missing_cells(summary.whole)
+        if reads.touches(experiment=experiment, task=task, method=method)
+    }
+    return summary.view(hidden=tuple(sorted(partial)))
+
+
+def on_whole_experiments(build: Callable[[Summary], Built]) -> Callable[[Summary], Built]:
+    """Return `build`, finding no results of an experiment that lacks some tasks or settings."""
+    return lambda summary: build(whole_experiments(summary, Reads()))
+
+
+def is_retrained(summary: Summary) -> bool:
+    """Return whether the run shows the variance between training runs wherever the design does."""
+    ours, designed = (
+        {(experiment.name, method) for experiment in study.knn for method in experiment.retrained}
+        for study in (summary.study, shipped_study(summary.study.reproduces))
+    )
+    return designed <= ours and len(summary.training_runs()) > 1
+
+
+@lru_cache(4)
+def _missing_cells(summary: Summary) -> list[Cell]:
+    """Return the cells of the design that the run lacks, or has with only some of the settings."""
+    if summary.study.reproduces == "nothing":
+        return []
+    designed = _settings_by_cell(shipped_study(summary.study.reproduces))
+    ran = _settings_by_cell(summary.study, summary.provenance["slices"])
+    return [cell for cell, settings in designed.items() if not settings <= ran[cell]]
+
+
+def _settings_by_cell(
+    study: Study, slices: Collection[str] | None = None
+) -> defaultdict[Cell, set[tuple]]:
+    settings = defaultdict[Cell, set[tuple]](set)
+    experiments: list[Linear | Knn] = [*study.linear, *study.knn]
+    for experiment in experiments:
+        grid = _grid(study, experiment)
+        for task, method in product(experiment.tasks, experiment.methods):
+            if slices is None or (experiment.slice or task) in slices:
+                settings[experiment.name, task, method] |= grid
+    return settings
+
+
+def _grid(study: Study, experiment: Linear | Knn) -> set[tuple]:
+    embeddings = {embedding.name: embedding for embedding in study.embeddings}
+    values = experiment.model_dump()
+    fixed = [values.get(key) for key in _FIXED]
+    fixed += [embeddings.get(values.get(role, "")) for role in ("embedding", "quantized")]
+    keys = _LINEAR_GRID if isinstance(experiment, Linear) else _KNN_GRID
+    return set(product([str(fixed)], *(values[key] for key in keys)))

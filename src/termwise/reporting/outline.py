@@ -1,0 +1,81 @@
+"""Which sections a study's report has: those that its folder names, then the usual ones."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import yaml
+
+from termwise.core.user_code import load_object
+from termwise.experiments.config.faults import parsed
+from termwise.experiments.config.outline import NamedOutput, NamedSection, Outline
+from termwise.experiments.config.study import Study
+from termwise.reporting.comparison import comparison_section, macro_f1_section
+from termwise.reporting.data_section import data_section
+from termwise.reporting.design import shipped_folder
+from termwise.reporting.few_labels import few_labels_section
+from termwise.reporting.linear.outline import linear_section
+from termwise.reporting.neighbors.outline import knn_section
+from termwise.reporting.reads import reads_of
+from termwise.reporting.search import search_section
+from termwise.reporting.section import Output, Plot, Section, Table
+from termwise.reporting.summary import Summary
+
+# Each gives None for a study that lacks its kind of experiment.
+_USUAL_SECTIONS: dict[str, Callable[[Study], Section | None]] = {
+    "search": search_section,
+    "few_labels": few_labels_section,
+    "comparison": comparison_section,
+    "linear": linear_section,
+    "knn": knn_section,
+    "macro_f1": macro_f1_section,
+    "data": data_section,
+}
+
+
+def sections_of(study: Study) -> list[Section]:
+    """Return the sections of the study's report, in order."""
+    outline = _outline_of(study)
+    usual = [make for name, make in _USUAL_SECTIONS.items() if name not in outline.replaces]
+    sections = [_section(entry, study) for entry in outline.sections]
+    return [section for section in (*sections, *(make(study) for make in usual)) if section]
+
+
+def addresses_of(study: Study) -> Iterator[str]:
+    """Yield the address of each function that the study's outline names."""
+    for section in _outline_of(study).sections:
+        parts = [section] if isinstance(section, str) else [section.tables, section.figures]
+        for part in parts:
+            yield from [part] if isinstance(part, str) else (entry.draw for entry in part.values())
+
+
+def _outline_of(study: Study) -> Outline:
+    path = shipped_folder(study.reproduces) / "outline.yaml"
+    if not path.exists():
+        return Outline()
+    return parsed(Outline, yaml.safe_load(path.read_bytes()), str(path))
+
+
+def _section(entry: NamedSection | str, study: Study) -> Section | None:
+    if isinstance(entry, str):
+        return load_object(entry)(study)
+    return Section(
+        entry.title,
+        _outputs(entry.tables, study),
+        _outputs(entry.figures, study),
+        headline=entry.headline,
+        introduction=entry.introduction,
+    )
+
+
+def _outputs(entries: dict[str, NamedOutput] | str, study: Study) -> dict[str, Output]:
+    if isinstance(entries, str):
+        return load_object(entries)(study)
+    return {
+        name: Output(partial(_build, entry), reads_of(entry.reads), entry.whole)
+        for name, entry in entries.items()
+    }
+
+
+def _build(entry: NamedOutput, summary: Summary) -> Table | Plot:
+    # Importing it only now keeps the Snakefile quick to parse.
+    return load_object(entry.draw)(summary, **entry.arguments)
