@@ -161,6 +161,19 @@ def test_an_output_is_as_private_as_its_input_even_if_it_replaces_a_public_one(o
         assert stat.S_IMODE(Path(out).stat().st_mode) == mode
 
 
+@pytest.mark.parametrize("is_shared", [False, True])
+def test_the_folder_of_compare_is_as_private_as_its_data(is_shared, monkeypatch):
+    monkeypatch.setattr("termwise.cli.compare._wait_for", lambda command, folder: 1)
+    Path("notes.csv").chmod(0o600)
+    if is_shared:
+        Path("out/mine").mkdir(parents=True)
+    assert run("compare notes.csv --out out") == 1
+    readable = {
+        path.name for path in [Path("out"), *Path("out").iterdir()] if path.stat().st_mode & 0o077
+    }
+    assert readable == ({"out", "mine"} if is_shared else set())
+
+
 def test_an_index_names_the_columns_that_it_stores(capsys):
     Path("a.csv").write_text(
         "id,text,salary,phone\n1,snow falls here,10,555\n2,wind blows,20,556\n"

@@ -15,6 +15,7 @@ from termwise.cli.run import snakemake_command
 from termwise.cli.terminal import tell
 from termwise.core.errors import InputError
 from termwise.core.files import write_text
+from termwise.core.privacy import Sources, keep_private
 from termwise.core.run_lock import claimed
 from termwise.datasets.user_files.dataset import read_dataset
 from termwise.methods.contract import Method
@@ -33,13 +34,17 @@ def execute(given: Namespace) -> int:
     study = compare_study(given)
     _check_inputs(given)
     arguments = ["--configfile", study_file.name, "--cores", str(given.cores)]
+    sources = given.data, given.test, given.vectors
+    _close_folder(folder, sources)
     with claimed(folder):
-        write_text(study_file, _FIRST_LINE + yaml.safe_dump(study, sort_keys=False))
+        write_text(study_file, _FIRST_LINE + yaml.safe_dump(study, sort_keys=False), sources)
         status = _wait_for(snakemake_command(arguments), folder)
     if status:
         tell(f"termwise: error: the workflow failed; its logs are in {folder / 'logs'}")
         return 1
-    write_text(report, (folder / "results" / STUDY / report.name).read_text(encoding="utf-8"))
+    write_text(
+        report, (folder / "results" / STUDY / report.name).read_text(encoding="utf-8"), sources
+    )
     tell(f"saved {report}")
     return 0
 
@@ -54,6 +59,19 @@ def _check_folder(given: Namespace, study_file: Path, report: Path) -> None:
         for taken in (study_file, report, study_file.parent / "results" / STUDY):
             if taken.exists():
                 raise InputError(f"--out: {taken} would be overwritten; choose another folder")
+
+
+def _close_folder(folder: Path, sources: Sources) -> None:
+    """Make all that the workflow writes as private as the data.
+
+    A folder that holds other things too keeps its own mode.
+    """
+    worked_in = [folder / name for name in ("results", "logs", ".snakemake")]
+    for path in worked_in:
+        path.mkdir(parents=True, exist_ok=True)
+    is_all_ours = {*folder.iterdir()} <= {*worked_in, folder / "study.yaml", folder / "report.html"}
+    for path in worked_in + [folder] * is_all_ours:
+        keep_private(path, sources)
 
 
 def _check_inputs(given: Namespace) -> None:

@@ -17,6 +17,7 @@ Record = Mapping[str, object]
 Columns = Sequence[tuple[str, type]]
 
 DECIMALS = 4
+_FLOAT_FORMAT = f".{DECIMALS}f"
 # JSON allows these as they are, but they drive a terminal or end a line.
 _UNESCAPED_CONTROL = re.compile("[\x7f-\x9f\u2028\u2029]")
 _SHEET_ROWS, _SHEET_COLUMNS, _CELL_CHARACTERS = 2**20, 2**14, 2**15 - 1
@@ -65,14 +66,14 @@ class DelimitedWriter:
         self.write([])
 
     def _line(self, row: Row) -> str:
-        texts = map(_as_text, row)
-        return csv_line(map(printable, texts) if self._is_terminal else texts, self._separator)
+        texts = [cell if isinstance(cell, str) else _as_text(cell) for cell in row]
+        return csv_line([*map(printable, texts)] if self._is_terminal else texts, self._separator)
 
 
-def _as_text(cell: Cell) -> str:
-    if isinstance(cell, float):
-        return f"{cell:.{DECIMALS}f}"
-    return "" if cell is None else str(cell)
+def _as_text(number: float | None) -> str:
+    if isinstance(number, float):
+        return format(number, _FLOAT_FORMAT)
+    return "" if number is None else str(number)
 
 
 class PackedWriter:

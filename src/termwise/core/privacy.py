@@ -2,11 +2,11 @@
 
 import os
 import stat
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 # Files and folders. What names neither, such as None, a pipe or `minilm`, limits nobody.
-Sources = Iterable[str | os.PathLike[str] | None]
+Sources = Sequence[str | os.PathLike[str] | None]
 
 EVERYONE, OWNER_AND_GROUP, OWNER = 0o777, 0o770, 0o700
 
@@ -43,9 +43,9 @@ def closed_gates(output: str | os.PathLike[str], sources: Sources) -> list[Path]
     return [gate for gate in gates if not _admits(gate, 0o011)]
 
 
-def allowed_mode(output: Path, gates: Iterable[Path]) -> int:
+def allowed_mode(output: Path, gates: Sequence[Path]) -> int:
     """Return the permission bits that the existing `output` may have, given its closed gates."""
-    if not (gates := list(gates)):
+    if not gates:
         return EVERYONE
     group = output.stat().st_gid
     is_shared = all(gate.stat().st_gid == group and _admits(gate, 0o010) for gate in gates)
