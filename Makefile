@@ -10,7 +10,7 @@ KERNEL_TESTS := tests/algorithms/embeddings/test_cbow*.py tests/algorithms/simil
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 
 .PHONY: study thesis soft-cosine soft-cosine-quick classifier search docs repin install test lint bench \
-	test-install test-generic test-arm test-slurm test-conda
+	test-install test-generic test-arm test-slurm test-storage test-conda
 
 study: $(VENV)/.installed
 	$(VENV)/bin/python -m snakemake --cores $(CORES)
@@ -62,6 +62,11 @@ bench: $(VENV)/.installed-dev
 # Needs root on Debian: it installs SLURM.
 test-slurm: $(VENV)/.installed
 	bash tests/slurm.sh $(ACCOUNTING)
+
+# Needs SeaweedFS's `weed`, or micromamba to install it.
+test-storage: $(VENV)/.installed
+	$(INSTALL) '.[s3]'
+	bash tests/storage.sh
 
 # Needs conda 24.7.1 or later.
 test-conda: $(VENV)/.installed

@@ -43,10 +43,10 @@ def paths_planned(**config):
     return [path for path, _ in plan_study(study | config).slices["own"]]
 
 
-def test_an_older_file_in_its_place_reruns_all_and_a_newer_copy_nothing(project):
+def test_an_older_file_in_its_place_reruns_all_and_a_touch_nothing(project):
     data = project.folder / "my data.csv"
     content = data.read_text()
-    data.write_text(content)
+    data.touch()
     assert not project.pending(SCORES)
     replace_by_older(data, content.replace("word1", "word2"))
     assert {"tokenize_table", "split", "linear", "elsa", "scores"} <= set(project.pending(SCORES))
