@@ -37,20 +37,20 @@ def contents():
 @pytest.fixture(autouse=True, params=["today's", "released"])
 def earlier_export(request, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    retired = "# A module that today's package lacks.\n"
+    module = (RELEASED / "module.txt").read_text()
     if request.param == "released":
         for path, name in EDITABLE.items():
             add(path, (RELEASED / name).read_text())
-        add("package/tickets/_termwise/models/file.py", retired)
+        add("package/tickets/_termwise/models/__init__.py", module)
         shutil.copyfile(MODELS / "bow-1.zip", "package/tickets/model.zip")
     else:
         assert export(MODELS / "bow-1.zip") == 0
-        retired = stamped(retired)
-    add("package/tickets/_termwise/retired.py", retired)
+        module = stamped(module)
+    add("package/tickets/_termwise/retired.py", module)
 
 
 def test_the_model_and_version_are_new_and_what_the_user_added_stays():
-    added = ["README.md", "tickets/rules.py", "tickets/data/a.csv", "build/notes.txt"]
+    added = ["README.md", "tickets/rules.py", "tickets/_termwise/mine.py", "build/notes.txt"]
     for path in (*added, "build/lib/tickets/model.zip"):
         add(f"package/{path}", "mine")
     before = version()

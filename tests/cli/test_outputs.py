@@ -18,6 +18,7 @@ import pytest
 from openpyxl.utils.escape import unescape
 
 from termwise import SearchIndex, TextClassifier
+from termwise.cli.answers import joined_labels
 from termwise.cli.main import main
 from termwise.core.errors import InputError
 
@@ -102,6 +103,10 @@ def test_a_table_without_rows_is_whole(suffix):
     for _ in range(2):
         assert run(f"search texts.index zebra --out h.{suffix}") == 0
     assert read(f"h.{suffix}").empty
+
+
+def test_a_label_with_a_pipe_stays_one_label():
+    assert joined_labels(["a", "b"]) == "a|b" and json.loads(joined_labels(["a|b"])) == ["a|b"]
 
 
 def test_suspects_and_evaluations_have_the_format_of_their_name(capsys):

@@ -1,5 +1,6 @@
 """What `predict` writes for each text, as a flat row or as a JSON record."""
 
+import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -9,7 +10,7 @@ from termwise.cli.tables import DECIMALS, Cell, Columns, Record, Row
 from termwise.models.text_model import Decisions, strongest_words
 
 PREDICTIONS = Content("table of predictions", TABLES, ("prediction", "probability"))
-LABEL_JOINT = "|"
+_JOINT = "|"
 _WORDS_PER_ROW = 5
 
 
@@ -35,9 +36,9 @@ class Layout:
     ) -> list[Row]:
         columns: list[Sequence[Cell]] = [*kept.values()]
         if self.several:
-            columns.append(list(map(LABEL_JOINT.join, decisions.labels)))
+            columns.append(list(map(joined_labels, decisions.labels)))
             shown = ((f"{p:.{DECIMALS}f}" for p in shares) for shares in decisions.probabilities)
-            columns.append(list(map(LABEL_JOINT.join, shown)))
+            columns.append(list(map(_JOINT.join, shown)))
         else:
             columns += [decisions.labels, decisions.probabilities]
         for rank in range(self.top):
@@ -65,6 +66,13 @@ class Layout:
         if self.files:
             fields["file"] = files
         return [dict(zip(fields, row, strict=True)) for row in zip(*fields.values(), strict=True)]
+
+
+def joined_labels(labels: Sequence[str]) -> str:
+    """Return several labels as one cell: joined by pipes, or in JSON if one has a pipe itself."""
+    if any(_JOINT in label for label in labels):
+        return json.dumps(list(labels), ensure_ascii=False)
+    return _JOINT.join(labels)
 
 
 def _words(decisions: Decisions) -> Iterator[list[str]]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from termwise.cli.answers import LABEL_JOINT
+from termwise.cli.answers import joined_labels
 from termwise.cli.arguments import read_options
 from termwise.cli.fit_summary import summary
 from termwise.cli.formats import TABLES, Content
@@ -104,7 +104,7 @@ def _write_suspects(output: Output, training: Training, data: Labelled) -> None:
     columns, rows = {data.unit: place_type, **_SUSPECT_COLUMNS}, []
     for suspect in find_suspects(training):
         row = training.rows.kept[suspect.row]
-        labels = LABEL_JOINT.join(suspect.labels), LABEL_JOINT.join(suspect.suggested)
+        labels = joined_labels(suspect.labels), joined_labels(suspect.suggested)
         doubt = round(float(suspect.doubt), DECIMALS)
         rows.append((place_type(str(data.places[row])), *labels, doubt, data.documents.texts[row]))
     with output.table(list(columns.items())) as write:

@@ -91,7 +91,8 @@ class PackedWriter:
         if self._format == "xlsx":
             self._out.write(_as_workbook(self._name, [header, *self._rows]))
         else:
-            _write_parquet(self._out, header, [kind for _, kind in self._columns], self._rows)
+            columns = zip(header, (kind for _, kind in self._columns), strict=True)
+            _write_parquet(self._out, self._name, list(columns), self._rows)
 
 
 def _as_stored(cell: Cell) -> Cell:
@@ -126,14 +127,18 @@ def _as_workbook(name: str, rows: Sequence[Row]) -> bytes:
     return content.getvalue()
 
 
-def _write_parquet(out: IO[bytes], header: list[str], types: list[type], rows: list[Row]) -> None:
+def _write_parquet(out: IO[bytes], name: str, columns: Columns, rows: Sequence[Row]) -> None:
     import duckdb  # slow to import
     import pandas as pd
 
-    frame = pd.DataFrame(rows, columns=[f"c{at}" for at in range(len(header))], dtype=object)
-    quoted = ['"' + name.replace('"', '""') + '"' for name in header]
-    typed = [f"c{at}::{_SQL_TYPES[kind]} AS {quoted[at]}" for at, kind in enumerate(types)]
-    with duckdb.connect(config={"threads": 1, "temp_directory": ""}) as database:
-        # DuckDB writes only to a path. That of `out` leads to its partial file.
-        table = database.from_df(frame).project(", ".join(typed))
-        table.write_parquet(out.name, use_tmp_file=False)
+    frame = pd.DataFrame(rows, columns=[f"c{at}" for at in range(len(columns))], dtype=object)
+    typed = [
+        duckdb.ColumnExpression(f"c{at}").cast(duckdb.sqltype(_SQL_TYPES[kind])).alias(column)
+        for at, (column, kind) in enumerate(columns)
+    ]
+    try:
+        with duckdb.connect(config={"threads": 1, "temp_directory": ""}) as database:
+            # DuckDB writes only to a path. That of `out` leads to its partial file.
+            database.from_df(frame).select(*typed).write_parquet(out.name, use_tmp_file=False)
+    except duckdb.Error as error:
+        raise InputError(f"{name}: cannot write: {error}") from error

@@ -5,8 +5,13 @@ import zlib
 from pathlib import Path
 
 _STAMP = "# Written by `termwise export`. Checksum of the rest: {:08x}\n"
-# Of the two files that release 0.1.0 wrote for users to read, without the package's name.
-_RELEASED_CHECKSUMS = {"pyproject.toml": 0x0EE0DE08, "__init__.py": 0xCF1E7DBB}
+# Of the files that release 0.1.0 wrote, without the package's name.
+_RELEASED_CHECKSUMS = """
+051761db 0b6b97b6 0ee0de08 14d3c858 16f8f275 18bce3f4 1dea531e 1f3c9b36 24169d8f 2c7ce225 32eb7449
+37e431ad 38e56881 3a3debfe 3fac02c4 41298590 52094152 548b3f60 557dbf05 59104fa4 717e761b 72cb6753
+73aaac7a 7694374b 85422e2c 92d7bcb7 938b30b9 abb62bbd b84c5a44 b9a92142 bbe4e0a5 bdd1b8b0 bfd46b2d
+c2385ea0 c6b4ed39 cf1e7dbb dc9865a8 df90b972
+"""
 
 
 def stamped(text: str) -> str:
@@ -28,11 +33,8 @@ def unchanged_files(folder: Path, name: str) -> set[Path]:
 
 def migrate(texts: dict[Path, str], name: str) -> None:
     """Stamp the `texts` that release 0.1.0 wrote, which stamped none."""
-    is_released = False
-    for path in texts.keys() & {Path("pyproject.toml"), Path(name, "__init__.py")}:
-        nameless = re.sub(rf'\b{name}(?="|\.\*|\._termwise| = \["model)', "", texts[path])
-        if zlib.crc32(nameless.encode()) == _RELEASED_CHECKSUMS[path.name]:
-            texts[path], is_released = stamped(texts[path]), True
-    for path in texts if is_released else ():
-        if path.is_relative_to(Path(name, "_termwise")):
-            texts[path] = stamped(texts[path])
+    for path, text in texts.items():
+        follows = r'"|\.\*| = \["model' if path.suffix == ".toml" else r"\._termwise"
+        nameless = re.sub(rf"\b{name}(?={follows})", "", text)
+        if f"{zlib.crc32(nameless.encode()):08x}" in _RELEASED_CHECKSUMS.split():
+            texts[path] = stamped(text)
