@@ -136,6 +136,12 @@ def test_repeated_query_ids_make_no_trec_run(run, tmp_path, content):
     assert not out and "q.txt: 2 rows have the id '7'" in err
 
 
+def test_a_query_without_an_id_makes_no_trec_run(run, tmp_path):
+    (tmp_path / "q.csv").write_text("id,query\n7,dog\n,cats\n")
+    err = run("search", "index", "--queries", "q.csv", "--trec", status=2).err
+    assert "q.csv: query 2 has no id" in err
+
+
 def test_in_a_run_a_query_does_not_find_the_document_that_it_is(run, tmp_path):
     (tmp_path / "all.csv").write_text("id,text\n1,cats purr\n2,cats sleep a lot\n")
     run("index", "all.csv", "--out", "index")

@@ -92,7 +92,10 @@ def _batches(given: Namespace, is_run: bool) -> Iterator[tuple[Sequence[str], Se
         path = Path(given.data or "-")
         queries = read_searchable(path, read_options(given), given.id, tell, queries=True)
         if is_run:
-            check_distinct(given.data or "standard input", queries.ids)
+            name = given.data or "standard input"
+            if "" in queries.ids:
+                raise InputError(f"{name}: query {queries.ids.index('') + 1} has no id for --trec")
+            check_distinct(name, queries.ids)
         size = max(1, _HITS_PER_BATCH // given.top)
         for start in range(0, len(queries.ids), size):
             batch = slice(start, start + size)

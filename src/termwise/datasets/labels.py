@@ -19,9 +19,9 @@ def trimmed(label: str) -> str:
 
 @lru_cache(maxsize=4096)
 def label_key(label: str) -> str:
-    """Return what labels share that differ only in case, spaces, underscores or as 1 and 1.0."""
+    """Return a key that ignores case, spaces, underscores, a last full stop, and .0 in 1.0."""
     folded = unicodedata.normalize("NFKC", trimmed(label)).casefold().replace("\u200b", "")
-    key = _IDLE_SPACE.sub("", " ".join(folded.replace("_", " ").split()))
+    key = _IDLE_SPACE.sub("", " ".join(folded.replace("_", " ").split())).removesuffix(".")
     number = _WHOLE_NUMBER.fullmatch(key)
     return number[1] if number else key or trimmed(label)
 

@@ -45,7 +45,7 @@ def column(*cells):
 @pytest.mark.parametrize(
     "spellings",
     [
-        ("billing", "Billing", " BILLING "),
+        ("billing", "Billing", " BILLING ", "billing."),
         ("1", "1.0", "1,0", "+1", "1.00"),
         ("not spam", "Not_Spam", "NotSpam"),
         ("Größe", "GRÖSSE", "gro\u0308ße"),
@@ -125,6 +125,18 @@ def test_fasttext_with_several_labels(read):
     with pytest.raises(InputError, match="line 2: 'a, b' lists several labels"):
         read(content)
     assert read(content, multi_label=True).documents.labels == [("a",), ("a", "b"), ("a", "b")]
+
+
+def test_a_row_for_each_label_of_a_text(read):
+    content = "text,label,w\none two,a,2\nsix ten,b,3\none two,b,2\nten one,a,4\n"
+    data = read(content, multi_label=True, weight="w")
+    assert data.documents.labels == [("a", "b"), ("b",), ("a",)]
+    assert (data.places, data.weights) == ([2, 3, 5], [2, 3, 4])
+
+
+def test_numbered_labels_are_no_decimals(read):
+    data = read(column("1,0", "1"), classes=["0", "1"], multi_label=True)
+    assert data.documents.labels[0] == ("0", "1")
 
 
 def test_a_stray_value_among_flags_is_named(read):

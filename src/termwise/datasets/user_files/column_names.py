@@ -15,7 +15,9 @@ LABEL_NAMES = frozenset(
 )
 _OTHER_NAMES = frozenset({"id", "index", "date", "title", "author"})
 # Columns of labelling tools that are neither text nor label, whatever they hold.
-_BOOKKEEPING = re.compile(r"(?i:(.*[\W_])?(id|uuid|guid)|index|annotator)|.*[a-z]I[Dd]")
+_BOOKKEEPING = re.compile(
+    r"(?i:(.*[\W_])?(id|uuid|guid)|qid|docid|docno|index|annotator)|.*[a-z]I[Dd]"
+)
 
 
 def fold(name: str) -> str:

@@ -120,7 +120,8 @@ class LabelColumn:
         def is_one_label(cell: str) -> bool:
             # Beside real lists, a comma is more likely part of a name.
             is_name = self._listed and "," in cell and not _keys(cell.split(",")) <= whole
-            return bool(self._from_label_studio or is_name or label_key(cell) in whole)
+            is_known = label_key(cell) in whole and not label_key(cell).isdecimal()  # not 1,0
+            return bool(self._from_label_studio or is_name or is_known)
 
         cells = [cell for cell in reversed(self._plain) if not is_one_label(cell)]
         lines = {sign: self._plain[c] for c in cells for sign in _SIGNS if sign in c.strip()}

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import chain, combinations
+from itertools import chain, combinations, compress
 from math import inf
 from pathlib import Path
 from typing import Any
@@ -162,12 +162,35 @@ def _read_table(
             labels = cells.single(allow_combinations=options.multi_label is False)
     lines = (row.line for row in rows)
     kept = _add_complete(data, zip(lines, map(texts.take, rows), labels, strict=True), tally)
+    if options.multi_label:
+        kept = list(compress(kept, _gather_labels(data, tally)))
     for column in roles.get("weight", ()):
         data.weights = [_weight(table, rows[at], column) for at in kept]
     data.notes = tally.notes()
     if options.header is None and not any(table.names) and _starts_short(data.documents.texts):
         data.notes.append(table.header_advice())
     return data
+
+
+def _gather_labels(data: Labelled, tally: Tally) -> list[bool]:
+    """Where each label has a row of its own, give a text's first row them all and drop the rest.
+
+    Return whether each row was kept.
+    """
+    texts, labels = data.documents.texts, data.documents.labels
+    is_kept = [True] * len(texts)
+    if any(len(row) > 1 for row in labels):
+        return is_kept
+    first_row: dict[str, int] = {}
+    for at, text in enumerate(texts):
+        first = first_row.setdefault(text, at)
+        if not set(labels[at]) <= set(labels[first]):
+            labels[first], is_kept[at] = [*labels[first], *labels[at]], False
+            tally.add("with a further label of an earlier text, joined to it", data.places[at])
+    data.documents, data.places = Documents(), list(compress(data.places, is_kept))
+    for at in compress(range(len(texts)), is_kept):
+        data.documents.add(texts[at], labels[first_row[texts[at]]])
+    return is_kept
 
 
 def _find_roles(
