@@ -263,3 +263,11 @@ def test_an_index_may_have_more_columns_than_a_process_may_open_files(tmp_path):
         assert load_index(tmp_path / "index").columns["c299"][0] == "299"
     finally:
         resource.setrlimit(resource.RLIMIT_NOFILE, limits)
+
+
+@pytest.mark.parametrize("language", ["english", "turkish"])
+def test_turkish_capitals_match_without_a_hint_of_the_language(language):
+    small, capitals = "kitaplar\u0131", "KITAPLARI"
+    for texts in [small], [capitals], [small, capitals]:
+        indices = SearchIndex.build(texts, language=language).search([small, capitals], 2)[1]
+        assert (indices >= 0).sum(axis=1).tolist() == [len(texts)] * 2

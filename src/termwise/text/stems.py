@@ -20,6 +20,7 @@ TOKENIZER = OfRawText(respelt)
 ENGLISH, NO_LANGUAGE = "english", "none"
 UNKNOWN, IGNORED = -1, -2
 
+_DOTLESS_I = "\u0131"
 _SIGNS = "! ? $"
 _FUNCTION_WORDS = """
 a an the this that these those some any each both all few more most other such no own same
@@ -57,21 +58,25 @@ class Stems:
         )
 
     def stemmed(self, words: Sequence[str]) -> Sequence[str]:
+        """Return each word's stem, `_dotted`."""
         # A stemmer may not be shared by threads, and without its cache it is made at once.
         is_plain = self.language == NO_LANGUAGE
-        return words if is_plain else Stemmer.Stemmer(self.language, 0).stemWords(words)
+        stems = words if is_plain else Stemmer.Stemmer(self.language, 0).stemWords(words)
+        return list(map(_dotted, stems))
 
     def including(self, words: Iterable[str]) -> tuple[Stems, list[str]]:
         """Return these stems with those of `words`, and the first word of each stem that is new."""
         term_of_stem, term_of_word = dict(self._term_of_stem), dict(self.term_of_word)
         terms, first_words = list(self.terms), []
+        term_of_dotted = {_dotted(word): term for word, term in term_of_word.items()}
         kept = [word for word in words if word not in self.ignored]
         for word, stem in zip(kept, self.stemmed(kept), strict=True):
-            if stem not in term_of_stem:
-                term_of_stem[stem] = len(terms)
+            term = term_of_dotted.get(_dotted(word), term_of_stem.get(stem, len(terms)))
+            if term == len(terms):
                 terms.append(stem)
                 first_words.append(word)
-            term_of_word.setdefault(word, term_of_stem[stem])
+            term_of_stem.setdefault(stem, term)
+            term_of_word[word] = term_of_dotted[_dotted(word)] = term
         wider = replace(self, terms=terms, term_of_word=term_of_word)
         vars(wider)["_term_of_stem"] = term_of_stem  # spares stemming every word again
         return wider, first_words
@@ -80,14 +85,20 @@ class Stems:
     def _term_of_stem(self) -> dict[str, int]:
         words = list(self.term_of_word)[::-1]
         cut_today = zip(self.stemmed(words), map(self.term_of_word.__getitem__, words), strict=True)
-        return {stem: term for term, stem in enumerate(self.terms)} | dict(cut_today)
+        return {_dotted(stem): term for term, stem in enumerate(self.terms)} | dict(cut_today)
+
+    @cached_property
+    def _term_of_dotted(self) -> dict[str, int]:
+        """Only the words that `_dotted` changes, as `term_of_word` has the rest."""
+        return {_dotted(w): term for w, term in self.term_of_word.items() if _DOTLESS_I in w}
 
     def ids(self, words: Sequence[str]) -> np.ndarray:
         """Return each word's term, or else `UNKNOWN` or `IGNORED`."""
         terms = [IGNORED if w in self.ignored else self.term_of_word.get(w, UNKNOWN) for w in words]
         others = [at for at, term in enumerate(terms) if term == UNKNOWN]
         for at, stem in zip(others, self.stemmed([words[at] for at in others]), strict=True):
-            terms[at] = self._term_of_stem.get(stem, UNKNOWN)
+            dotted, by_stem = _dotted(words[at]), self._term_of_stem.get(stem, UNKNOWN)
+            terms[at] = self.term_of_word.get(dotted, self._term_of_dotted.get(dotted, by_stem))
         return np.array(terms, np.int32)
 
     def counts(self, texts: Texts) -> sparse.csr_array:
@@ -104,6 +115,14 @@ class Stems:
         counts = sparse.csr_array(entries, (len(texts), len(self.terms)))
         counts.sum_duplicates()
         return counts
+
+
+def _dotted(word: str) -> str:
+    """Return the word with one letter for both Turkish i's, as capitals may not tell them apart.
+
+    The stemmer still gets the dotless one, by which it knows Turkish endings.
+    """
+    return word.replace(_DOTLESS_I, "i")
 
 
 def commonest_first(texts: Texts) -> list[str]:
