@@ -8,6 +8,7 @@ from pathlib import Path
 from snakemake.logging import logger
 
 from termwise.core.job_notice import NOTICE_GIVEN
+from termwise.core.printable import printable
 from termwise.core.privacy import keep_new_files_private
 from termwise.core.progress import show_progress
 from termwise.core.run_lock import mark_running
@@ -166,7 +167,7 @@ def print_outcome():
             headline = report.with_name("headline.txt")
             if report.parent.parent.name == "redrawn":
                 print(f"{report.parent.name}\n{'=' * len(report.parent.name)}")
-            print(headline.read_text(encoding="utf-8") if headline.exists() else "")
+            print(printable(headline.read_text(encoding="utf-8")) if headline.exists() else "")
             # In full, as `termwise compare` works in another folder than its user.
             folder = report.parent.absolute()
             print(f"Report: {folder / report.name}\nScores, tables and figures: {folder}/\n")

@@ -11,7 +11,8 @@ from termwise.cli.arguments import read_options
 from termwise.cli.formats import Content
 from termwise.cli.output import Output
 from termwise.cli.tables import flush
-from termwise.cli.terminal import printable, tell
+from termwise.cli.terminal import tell
+from termwise.core.printable import printable
 from termwise.datasets.user_files.labelled import read_test_rows
 from termwise.datasets.user_files.tally import counted
 from termwise.methods.evaluation import evaluate

@@ -13,8 +13,9 @@ from termwise.cli.fit_summary import summary
 from termwise.cli.formats import TABLES, Content
 from termwise.cli.output import Output, check_zip_output
 from termwise.cli.tables import DECIMALS
-from termwise.cli.terminal import printable, tell
+from termwise.cli.terminal import tell
 from termwise.core.errors import InputError
+from termwise.core.printable import printable
 from termwise.datasets.labels import class_names
 from termwise.datasets.user_files.folders import Folder
 from termwise.datasets.user_files.labelled import Labelled, read_labelled

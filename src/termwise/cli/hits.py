@@ -8,7 +8,7 @@ import numpy as np
 
 from termwise.cli.formats import TABLES, Content
 from termwise.cli.tables import Columns, Record, Row
-from termwise.cli.terminal import printable
+from termwise.core.printable import printable
 from termwise.methods.search_index import Match, SearchIndex
 
 _COLUMNS = {

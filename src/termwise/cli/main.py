@@ -11,8 +11,9 @@ from importlib import import_module
 from types import ModuleType
 
 from termwise.cli.parser import parse
-from termwise.cli.terminal import printable, tell
+from termwise.cli.terminal import tell
 from termwise.core.errors import InputError
+from termwise.core.printable import printable
 
 BAD_INPUT = 2
 # As a shell reports a death by SIGINT or SIGPIPE.

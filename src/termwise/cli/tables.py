@@ -6,8 +6,8 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import IO
 
-from termwise.cli.terminal import printable
 from termwise.core.errors import InputError
+from termwise.core.printable import printable
 from termwise.core.spreadsheet import csv_line
 
 Cell = str | int | float | None

@@ -1,16 +1,10 @@
 """Messages for people."""
 
-import re
 import sys
 from collections.abc import Iterator
 from itertools import chain, islice
 
-_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
-
-
-def printable(text: str) -> str:
-    """Spell out control characters, with which a label could drive the terminal."""
-    return _CONTROL.sub(lambda match: f"\\x{ord(match[0]):02x}", text)
+from termwise.core.printable import printable
 
 
 def tell(*lines: str) -> None:

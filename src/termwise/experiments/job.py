@@ -11,6 +11,7 @@ from typing import Any
 
 from termwise.core.errors import InputError
 from termwise.core.job_notice import show_first_notice
+from termwise.core.printable import printable
 from termwise.experiments.fit_store import FitStore
 from termwise.experiments.own_code import noting_reads
 from termwise.experiments.results import CACHE
@@ -54,7 +55,7 @@ def _own_code(job: Any) -> list[tuple[str, str]]:
 
 
 def _fail(job: Any, message: str, status: int = 2) -> None:
-    print(message, file=sys.stderr)
+    print(printable(message), file=sys.stderr)
     with suppress(OSError), Path(job.log[0]).open("a", encoding="utf-8") as log:
         print(message, file=log)
     raise SystemExit(status) from None

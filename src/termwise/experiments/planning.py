@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from termwise.core.errors import InputError, unknown_choice
+from termwise.core.printable import printable
 from termwise.experiments.comparison.plan import add_comparison_jobs
 from termwise.experiments.config.loading import load_study
 from termwise.experiments.fingerprints import Fingerprints
@@ -41,5 +42,5 @@ def plan_or_exit(
     try:
         return plan_study(config, study_files, is_in_job)
     except InputError as error:
-        print(f"error: {error}", file=sys.stderr)
+        print(printable(f"error: {error}"), file=sys.stderr)
         raise SystemExit(2) from None
