@@ -9,7 +9,7 @@ import pytest
 from termwise import TextClassifier
 from termwise.methods.contract import Needs
 from termwise.methods.wordsum import WORDSUM
-from termwise.text.hashes import hash_of, word_hashes
+from termwise.text.hashes import word_hash, word_hashes
 from termwise.text.key_table import KeyTable
 from termwise.text.scanning import scanned
 from termwise.text.tokenizers import OF_RAW_TEXT
@@ -31,7 +31,7 @@ def random_texts(count, seed=0):
 
 @pytest.mark.parametrize("name", OF_RAW_TEXT)
 def test_the_scanner_finds_the_tokenizers_words(name):
-    texts, tokenizer = random_texts(4000), replace(OF_RAW_TEXT[name], shared={hash_of(b"x.org")})
+    texts, tokenizer = random_texts(4000), replace(OF_RAW_TEXT[name], shared={word_hash("x.org")})
     assert list(scanned(texts, tokenizer)) == list(map(tokenizer, texts))
     assert not len(scanned([], tokenizer))
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -65,7 +66,7 @@ class LinearScorer(Scorer):
         margins, evidence = self._margins(X), None
         if explain:
             evidence = self.columns.by_word(texts, X, leads(X, self.coef, margins))
-        return Scored(softmax(margins), self.bag.knows(texts), texts.terms, evidence)
+        return Scored(softmax(margins), partial(self.bag.knows, texts), texts.terms, evidence)
 
     def strengths(self, train: Corpus) -> Iterator[np.ndarray]:
         """The words that favour a class most; among equals, those that it uses more."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import pairwise
 from typing import Any, Self
 
@@ -63,7 +64,7 @@ class NeighborsScorer(Scorer, Vote):
 
     def score(self, texts: Texts, explain: bool) -> Scored:
         X = self.index.weigh(texts)
-        known, is_filled = self.index.bag.knows(texts), np.diff(X.indptr) > 0
+        known, is_filled = partial(self.index.bag.knows, texts), np.diff(X.indptr) > 0
         nearest = np.where(is_filled[:, None], self.nearest(texts), -1)
         shares = vote(nearest, self.labels, self.classes)
         if not explain:

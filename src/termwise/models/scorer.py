@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -21,9 +22,14 @@ Stored = tuple[dict[str, Any], dict[str, np.ndarray]]
 @dataclass(frozen=True, eq=False)
 class Scored:
     probabilities: np.ndarray  # texts × classes
-    known: np.ndarray  # for each text: does the model know one of its words?
+    find_known: Callable[[], np.ndarray]  # put off, as most calls do not ask
     words: Sequence[str]
     evidence: sparse.csr_array | None  # texts × words: how far each speaks for the winner
+
+    @cached_property
+    def known(self) -> np.ndarray:
+        """Return for each text whether the model knows one of its words."""
+        return self.find_known()
 
     @property
     def confidence(self) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -60,6 +61,9 @@ class TextModel:
         """`training_texts` are their hashes, in ascending order, if they were recorded."""
         self.method = method
         self.classes_ = np.array(classes, dtype=object)
+        self._labels_or_none = np.array(
+            [*classes, None], dtype=object
+        )  # the last for an index of -1
         self.info = info
         self._tokenizer = tokenizer
         self._model = model
@@ -89,7 +93,7 @@ class TextModel:
         """
         if self.thresholds_ is not None:
             return self._decide(texts, explain=False).labels
-        return np.append(self.classes_, [None])[self._answers(texts)]
+        return self._labels_or_none[self._answers(texts)]
 
     def _answers(self, texts: Iterable[str]) -> np.ndarray:
         """Return each text's class index, or -1 for none; for several labels, texts × labels."""
@@ -107,10 +111,12 @@ class TextModel:
         return self.info.get("threshold", 0) if self.thresholds_ is None else self.thresholds_
 
     def _chosen(self, scored: Scored, threshold: float | np.ndarray) -> np.ndarray:
-        passes = scored.confidence >= threshold
         if self.thresholds_ is not None:
-            return passes
-        return np.where(passes.any(axis=1), scored.probabilities.argmax(axis=1), -1)
+            return scored.confidence >= threshold
+        likeliest = scored.probabilities.argmax(axis=1)
+        if not threshold:
+            return likeliest
+        return np.where(scored.confidence.max(axis=1) >= threshold, likeliest, -1)
 
     def predict_proba(self, texts: Iterable[str]) -> np.ndarray:
         """Return texts × classes. For the kNN methods, these are shares of the votes."""
@@ -142,7 +148,7 @@ class TextModel:
         for scored in self._scored(texts, explain):
             shares, chosen = scored.probabilities, self._chosen(scored, self._threshold(threshold))
             if self.thresholds_ is None:
-                labels = np.append(self.classes_, [None])[chosen].tolist()
+                labels = self._labels_or_none[chosen].tolist()
                 sure = shares.max(axis=1).tolist()
             else:
                 labels, sure = self._label_lists(shares, chosen)
@@ -175,7 +181,7 @@ class TextModel:
         if not (explain or isinstance(self._model, Scorer)):
             for words in self._read(texts):
                 shares = probabilities(self._model, words, len(self.classes_))
-                yield Scored(shares, known_texts(self._model, words), (), None)
+                yield Scored(shares, partial(known_texts, self._model, words), (), None)
             return
         for batch in batches(each_text(texts), _BATCH_CHARACTERS):
             if not (explain or self._compiled):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -68,7 +69,10 @@ class WordsumScorer(Scorer):
         features = find_features(texts, self.table.reading)
         X, (weights, is_listed) = features.matrix, self.table.look_up(features)
         margins = X @ weights + self.table.intercept
-        shares, known = self.probabilities(margins), texts.has_word(is_listed[: len(texts.terms)])
+        shares, known = (
+            self.probabilities(margins),
+            partial(texts.has_word, is_listed[: len(texts.terms)]),
+        )
         if not explain:
             return Scored(shares, known, features.words, None)
         if self.thresholds is None:
@@ -89,7 +93,7 @@ class WordsumScorer(Scorer):
 
         def score(texts: Sequence[str]) -> Scored:
             margins, known = lookup.margins(texts)
-            return Scored(self.probabilities(margins), known, (), None)
+            return Scored(self.probabilities(margins), lambda: known, (), None)
 
         return score
 

@@ -46,6 +46,8 @@ def with_stand_ins(text: str, remainder: Remainder | None = None) -> str:
 
 def parts_of(address: str) -> tuple[list[str], list[str]]:
     """Return an address's names, from the whole one to its bare domain, and its path's words."""
+    if "." not in address and "/" not in address:  # a handle or a number
+        return [address], []
     bare = _QUERY.split(_SCHEME.sub("", address, count=1), maxsplit=1)[0]
     name, _, path = bare.partition("/")
     labels = name.rpartition("@")[2].split(".")

@@ -87,9 +87,13 @@ class HashedColumns(AnyColumns):
         return len(self._hashes)
 
     def find(self, terms: Sequence[str], pairs: np.ndarray = NO_PAIRS) -> np.ndarray:
-        wanted, (ascending, columns) = column_hashes(terms, pairs), self._ascending
+        return self.find_hashes(column_hashes(terms, pairs))
+
+    def find_hashes(self, wanted: np.ndarray) -> np.ndarray:
+        """Return the column of each hash; -1 for none."""
+        ascending, columns = self._ascending
         # A search for ascending values stays in the processor's cache.
-        order, places = np.argsort(wanted), np.empty(len(wanted), np.intp)
+        order, places = wanted.argsort(), np.empty(len(wanted), np.intp)
         places[order] = ascending.searchsorted(wanted[order])
         return np.where(ascending[places] == wanted, columns[places], -1)
 

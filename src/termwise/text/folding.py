@@ -63,12 +63,17 @@ def respelt(text: str) -> str:
     return _VARIANT.sub(lambda match: _SAME_LETTER.get(match[0]) or str(int(match[0])), text)
 
 
-def respelt_alike(text: str) -> str:
-    """Return the text `respelt`, with one letter for the Turkish i with and without a dot.
+def dotted(text: str) -> str:
+    """Return the text with one letter for the Turkish i with and without a dot.
 
     Both can be the small form of I, and a text need not show which language it is in.
     """
-    return respelt(text).replace("\u0131", "i")
+    return text.replace("\u0131", "i")
+
+
+def respelt_alike(text: str) -> str:
+    """Return the text `respelt` and `dotted`."""
+    return dotted(respelt(text))
 
 
 def folded_word(word: str, respell: Callable[[str], str] = respelt) -> str | None:

@@ -5,6 +5,7 @@ Model files depend on their exact values. Two of a million words share one with 
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 from hashlib import blake2b
 from itertools import pairwise
 
@@ -18,6 +19,7 @@ EMPTY_HASH, PRIME = np.uint64(_START), np.uint64(_FACTOR)
 _MIXER = np.uint64(0xD6E8FEB86659FD93)
 # Fewer words than this are hashed faster one by one.
 _WORTH_AN_ARRAY = 48
+_LONGEST_REMEMBERED = 100
 # JSON can hold half of a surrogate pair.
 UTF8_ERRORS = "surrogatepass"
 
@@ -26,28 +28,47 @@ def encoded(texts: Sequence[str]) -> list[bytes]:
     return [text.encode("utf-8", UTF8_ERRORS) for text in texts]
 
 
-def hash_of(data: bytes, start: int = _START) -> int:
-    """Return the hash of some bytes, which may continue others whose hash is `start`."""
+def word_hash(word: str) -> int:
+    """Return one word's hash. Those of the latest short words are remembered."""
+    return _remembered(word) if len(word) <= _LONGEST_REMEMBERED else _remembered.__wrapped__(word)
+
+
+@lru_cache(1 << 14)
+def _remembered(word: str) -> int:
+    return _continued(_START, word.encode("utf-8", UTF8_ERRORS))
+
+
+def _continued(value: int, data: bytes) -> int:
     for byte in data:
-        start = (start ^ byte) * _FACTOR & 0xFFFFFFFFFFFFFFFF
-    return start
+        value = (value ^ byte) * _FACTOR & 0xFFFFFFFFFFFFFFFF
+    return value
 
 
 def word_hashes(words: Sequence[str]) -> np.ndarray:
-    """Return each word's hash. All words take a byte at a time, until only a few long ones last."""
-    parts = encoded(words)
-    if len(parts) < _WORTH_AN_ARRAY:
-        return np.array(list(map(hash_of, parts)), np.uint64)
-    data, hashes = np.frombuffer(b"".join(parts), np.uint8), np.full(len(parts), EMPTY_HASH)
-    lengths = np.fromiter(map(len, parts), np.int64, len(parts))
-    starts, done = lengths.cumsum() - lengths, 0
+    """Return each word's hash."""
+    if len(words) < _WORTH_AN_ARRAY:
+        return np.fromiter(map(word_hash, words), np.uint64, len(words))
+    data, bounds = characters(words)
+    ends = np.fromiter(map(len, words), np.int64, len(words)).cumsum()
+    return span_hashes(data, bounds[np.append(0, ends[:-1])], bounds[ends])
+
+
+def characters(words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+    """Return the bytes of all words in a row, and where each character starts or the last ends."""
+    data = np.frombuffer("".join(words).encode("utf-8", UTF8_ERRORS), np.uint8)
+    return data, np.append(np.flatnonzero(data & 0xC0 != 0x80), len(data))
+
+
+def span_hashes(data: np.ndarray, starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
+    """Return the hash of each span of bytes. All take a byte at a time, until only a few last."""
+    hashes, lengths, done = np.full(len(starts), EMPTY_HASH), stops - starts, 0
     unfinished = np.flatnonzero(lengths)
     while len(unfinished) >= _WORTH_AN_ARRAY:
         hashes[unfinished] = (hashes[unfinished] ^ data[starts[unfinished] + done]) * PRIME
         done += 1
         unfinished = unfinished[lengths[unfinished] > done]
-    for word in unfinished.tolist():
-        hashes[word] = hash_of(parts[word][done:], int(hashes[word]))
+    for at in unfinished.tolist():
+        hashes[at] = _continued(int(hashes[at]), data[starts[at] + done : stops[at]].tobytes())
     return hashes
 
 
@@ -60,14 +81,14 @@ def pair_hashes(first: np.ndarray, second: np.ndarray) -> np.ndarray:
 def column_hashes(words: Sequence[str], pairs: np.ndarray) -> np.ndarray:
     """Return the hashes of the words, then of the `pairs`, which are rows of two word indices."""
     hashes = word_hashes(words)
-    return np.append(hashes, pair_hashes(*hashes[pairs.T])) if len(pairs) else hashes
+    if not len(pairs):
+        return hashes
+    return np.concatenate([hashes, pair_hashes(hashes[pairs[:, 0]], hashes[pairs[:, 1]])])
 
 
 def text_hashes(texts: Texts) -> np.ndarray:
     """Return a hash for each text, equal for those with the same words in the same order."""
-    hashes = word_hashes(texts.terms).astype("<u8")
-    digests = (
-        blake2b(hashes[texts.tokens[start:end]].tobytes(), digest_size=8).digest()
-        for start, end in pairwise(texts.offsets.tolist())
-    )
+    running = word_hashes(texts.terms).astype("<u8")[texts.tokens].data
+    spans = pairwise(texts.offsets.tolist())
+    digests = (blake2b(running[start:end], digest_size=8).digest() for start, end in spans)
     return np.frombuffer(b"".join(digests), "<u8").astype(np.uint64)

@@ -7,7 +7,7 @@ from functools import partial
 
 from termwise.text.addresses import shared_parts, with_stand_ins
 from termwise.text.folding import respelt, respelt_alike
-from termwise.text.hashes import hash_of
+from termwise.text.hashes import word_hash
 from termwise.text.words import words
 
 _LETTERS = re.compile(r"[^\W\d]+")
@@ -47,7 +47,7 @@ class OfRawText:
         return with_stand_ins(text, partial(shared_parts, self._is_shared) if self.shared else None)
 
     def _is_shared(self, part: str) -> bool:
-        return hash_of(part.encode()) in self.shared
+        return word_hash(part) in self.shared
 
 
 # What new models use: the second if their method asks for punctuation.

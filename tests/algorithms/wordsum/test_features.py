@@ -3,8 +3,9 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 from termwise.algorithms.wordsum.features import Reading, find_features
 from termwise.algorithms.wordsum.table import WeightTable
-from termwise.text.columns import Columns
+from termwise.text.columns import Columns, HashedColumns
 from termwise.text.corpus import Texts
+from termwise.text.hashes import word_hashes
 
 pieces_of = Reading().pieces_of
 
@@ -39,7 +40,7 @@ def test_edges_pair_with_the_outer_words_and_short_texts_are_not_scaled_up():
 def test_a_margin_by_hand():
     weights = np.float16([[-1], [2], [-8], [0.5], [0.25]])
     listed = Columns(["not", "good"], np.array([[0, 1]]))
-    table = WeightTable(listed, Columns([" goo", "ness"]), weights, [0, 1])
+    table = WeightTable(listed, HashedColumns(word_hashes([" goo", "ness"])), weights, [0, 1])
     texts = [["not", "good"], ["good", "not"], ["goodness", "good"], []]
     margins = table.margins(features_of(texts))
     expected = np.array([-1 + 2 - 8, 2 - 1, 0.5 + 0.25 + 2, 0]) / np.sqrt(3) + 1

@@ -8,16 +8,20 @@ from __future__ import annotations
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any, TypeVar
 
 import numpy as np
 
 from termwise.text.columns import count_with_pairs
 from termwise.text.corpus import Texts
+from termwise.text.hashes import characters, span_hashes, word_hashes
 
 # Model files depend on these two. `EDGE` pairs up with a text's first word and with its last.
 LONGEST_WORD = 30
 EDGE = ""
+# So many are cut into pieces faster one by one.
+_FEW_WORDS = 4
 
 AnyTexts = TypeVar("AnyTexts", bound=Texts)
 
@@ -36,6 +40,20 @@ class Reading:
         marked = f" {word[:LONGEST_WORD]} " if word else ""
         lengths = range(self.shortest_piece, self.longest_piece + 1)
         return [marked[at : at + n] for n in lengths for at in range(len(marked) - n + 1)]
+
+    def piece_hashes(self, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+        """Return the hashes of all `pieces_of` the words, and the word that each is from."""
+        if len(words) <= _FEW_WORDS:
+            pieces = list(map(self.pieces_of, words))
+            owners = np.arange(len(words)).repeat(list(map(len, pieces)))
+            return word_hashes(list(chain.from_iterable(pieces))), owners
+        marked = [f" {word[:LONGEST_WORD]} " if word else "" for word in words]
+        data, bounds = characters(marked)
+        word_of = np.arange(len(words)).repeat(list(map(len, marked)))
+        lengths = range(self.shortest_piece, self.longest_piece + 1)
+        firsts = [np.flatnonzero(word_of[: 1 - n] == word_of[n - 1 :]) for n in lengths]
+        starts, stops = np.concatenate(firsts), np.concatenate(list(map(np.add, firsts, lengths)))
+        return span_hashes(data, bounds[starts], bounds[stops]), word_of[starts]
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,6 @@ import numpy as np
 from termwise.algorithms.wordsum.features import Features, Reading
 from termwise.core.sparse_rows import gather
 from termwise.text.columns import HashedColumns
-from termwise.text.corpus import Texts
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,15 +56,12 @@ class WeightTable:
 
     def _from_pieces(self, words: Sequence[str]) -> np.ndarray:
         """Return the summed weights of each word's pieces."""
-        pieces = Texts.of(list(map(self.reading.pieces_of, words)))
-        numbers = self.pieces.find(pieces.terms)
-        weights = np.zeros((len(numbers), self.weights.shape[1]))
-        weights[numbers >= 0] = self.rows(len(self.listed) + numbers[numbers >= 0])
-        owners = np.repeat(np.arange(len(words)), np.diff(pieces.offsets))
-        return (
-            gather(np.ones(len(owners)), owners, pieces.tokens, (len(words), len(numbers)))
-            @ weights
-        )
+        hashes, owners = self.reading.piece_hashes(words)
+        numbers = self.pieces.find_hashes(hashes)
+        owners = owners[numbers >= 0]
+        used, places = np.unique(numbers[numbers >= 0], return_inverse=True)
+        counts = gather(np.ones(len(owners)), owners, places, (len(words), len(used)))
+        return counts @ self.rows(len(self.listed) + used)
 
 
 def per_class(outputs: np.ndarray) -> np.ndarray:
