@@ -70,7 +70,9 @@ def _named_files(module: Path) -> Iterator[str]:
 def _content(path: str) -> str:
     """Return a hash of a file's bytes, or of the names in a folder."""
     if Path(path).is_dir():
-        return short_hash(sorted(entry.name for entry in Path(path).iterdir()), 16)
+        return short_hash(
+            sorted({entry.name for entry in Path(path).iterdir()} - {"__pycache__"}), 16
+        )
     return file_sha256(path) if Path(path).is_file() and os.access(path, os.R_OK) else _MISSING
 
 
@@ -118,9 +120,10 @@ class _Watcher:
     def _note(self, path: Path, is_written: bool) -> None:
         if str(path) in self._seen or "__pycache__" in path.parts:
             return
+        if any(path.is_relative_to(folder) for folder in self._ignored):
+            return
         # Python lists the folders in which it looks for modules, and results come and go there.
-        is_searched = str(path) in sys.path or path == Path.cwd()
-        if is_searched or any(path.is_relative_to(folder) for folder in self._ignored):
+        if path.resolve() in (Path(folder).resolve() for folder in (*sys.path, ".")):
             return
         self._seen[str(path)] = content = _WRITTEN if is_written else _content(str(path))
         for note in self._notes_on(str(path)):
