@@ -29,7 +29,8 @@ def migrate(header: dict[str, Any], arrays: dict[str, np.ndarray]) -> None:
                 "reading the words of an index of release 0.1.0; a new index opens faster"
             )
         term_of = _terms_of_words(index, scanned(texts, TOKENIZER))
-        header["words"], arrays["word_terms"] = list(term_of), np.int32(list(term_of.values()))
+        header["words"] = list(term_of)
+        arrays["word_terms"] = np.fromiter(term_of.values(), np.int32)
 
 
 def _terms_of_words(index: InvertedIndex, texts: Texts) -> dict[str, int]:

@@ -14,7 +14,7 @@ from termwise.core.errors import InputError
 # The output of a graph that holds every module of its model.
 WHOLE_MODEL = "sentence_embedding"
 # Rows get unit length in any case, so a last Normalize changes nothing.
-_PLAIN_MODULES = [], ["Transformer", "Pooling"], ["Transformer", "Pooling", "Normalize"]
+_PLAIN_MODULES = ["Transformer", "Pooling"], ["Transformer", "Pooling", "Normalize"]
 
 # Each takes texts × pieces × dimensions.
 _POOLINGS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
@@ -64,7 +64,7 @@ def read_steps(name: str, find: Find, is_whole_model: bool) -> Steps:
 
     modules = config("modules.json")
     kinds = [module["type"].rpartition(".")[2] for module in modules]
-    if not is_whole_model and kinds not in _PLAIN_MODULES:
+    if kinds and not is_whole_model and kinds not in _PLAIN_MODULES:
         raise InputError(
             f"{name}: its modules.json lists {', '.join(kinds)}, but its ONNX file ends after the "
             f"transformer. Export the whole model, with an output named {WHOLE_MODEL}."
