@@ -100,7 +100,7 @@ def test_training_rows_are_scored_apart(test_rows, capsys):
         return json.loads(run(capsys, "evaluate", "model.zip", name, "--json").out)
 
     header, *trained = Path("train.csv").read_text().splitlines()
-    shouted = [row.replace("cue", "CUE") for row in trained[:1000]]
+    shouted = [row.replace(",cue", f",#{n}: CUE") for n, row in enumerate(trained[:1000])]
     Path("seen.csv").write_text("\n".join([header, *shouted]))
     Path("mixed.csv").write_text(Path("test.csv").read_text() + "\n".join(shouted))
     new, seen, mixed = map(scores, ("test.csv", "seen.csv", "mixed.csv"))

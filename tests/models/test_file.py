@@ -1,15 +1,17 @@
-"""The fixtures were fitted on notes.csv. Never refit them: add a newer set."""
+"""The fixtures were fitted on notes.csv or made-up tickets. Never refit them: add a newer set."""
 
 import copy
 import os
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from termwise import load_model
 from termwise.core.errors import InputError
 from termwise.core.files import load_arrays, save_arrays
+from termwise.methods.evaluation import evaluate
 
 FIXTURES = Path(__file__).parent / "fixtures"
 TEXTS = ["Butter and onion soup", "snow and wind", "my train ticket"]
@@ -51,6 +53,14 @@ def test_a_model_of_a_deleted_method_still_opens():
     assert model.method == "wordsum_first"
     assert model.predict(TEXTS).tolist() == ["kitchen", "weather", "travel"]
     assert model.predict_proba(TEXTS)[2, 1] == pytest.approx(0.999231, abs=1e-6)
+
+
+@pytest.mark.parametrize(("method", "probability"), [("wordsum", 0.8639), ("nbsvm", 0.9627)])
+def test_format_3_still_opens_and_knows_its_texts(method, probability):
+    model, tickets = load_model(FIXTURES / f"{method}-3.zip"), pd.read_csv(FIXTURES / "tickets.csv")
+    shares = model.predict_proba(["@devdesk KIRMIZI crashes, see www.status.example.net"])
+    assert shares[0, 1] == pytest.approx(probability, abs=1e-4)
+    assert evaluate(model, tickets["text"].tolist(), tickets["label"].tolist())["rows"] == 0
 
 
 def test_damage_is_an_error_or_harmless(tmp_path):

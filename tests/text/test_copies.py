@@ -50,6 +50,12 @@ def test_an_address_that_many_texts_share_tells_texts_apart(form, wordings):
     assert near_copies(texts).tolist() == list(map(texts.index, texts))
 
 
+@pytest.mark.parametrize(("before", "groups"), [("with error", 2), ("in ticket", 1)])
+def test_so_does_a_code_unless_it_is_named_as_a_serial(before, groups):
+    texts = [f"login fails {before} {code}." for code in (1045, 2002)] * 10
+    assert len(set(near_copies(texts))) == groups
+
+
 @pytest.mark.parametrize("vocabulary", [30, 5000])
 def test_planted_copies_are_found_and_nothing_else(vocabulary):
     draw = random.Random(0)

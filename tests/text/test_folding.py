@@ -83,11 +83,15 @@ def test_the_released_tokenizers_stay():
         ("https://www.shop.org/a?refund", "_url_ shop org"),
         ("http://u81.shop.org/refund/ann", "_url_ shop org refund"),
         ("ann@mail.shop.org help@shop.org", "_email_ shop org _email_ help shop org"),
+        ('<a class=x HREF="http://shop.org">go</a>', "_url_ shop org go"),
+        ("http://bit.ly/3x http://bit.ly/4x", "_url_ bit ly 3x _url_"),
         ("08001234567 07700900123", "_number_ 08001234567 _number_"),
     ],
 )
 def test_only_the_shared_parts_of_an_address_stay(text, expected):
-    shared = word_hashes(["@desk", "shop.org", "refund", "help@shop.org", "08001234567"])
+    shared = word_hashes(
+        ["@desk", "shop.org", "refund", "bit.ly/3x", "help@shop.org", "08001234567"]
+    )
     assert replace(folded, shared=frozenset(shared.tolist()))(text) == expected.split()
 
 

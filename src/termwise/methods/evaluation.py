@@ -15,6 +15,7 @@ from termwise.models.text_model import Decisions, TextModel
 from termwise.statistics.bootstrap import metric_interval
 from termwise.statistics.by_class import class_counts
 from termwise.statistics.proportions import exact_bounds
+from termwise.text.wordings import read_wordings
 
 _CONFUSIONS, _EXAMPLES, _EXAMPLE_LETTERS = 10, 3, 300
 _BINS = 10
@@ -25,8 +26,10 @@ _THRESHOLDS = (0, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)
 
 def evaluate(model: TextModel, texts: Sequence[str], labels: Sequence[Any]) -> dict[str, Any]:
     """Return the scores of the rows that are new to the model, and apart from them the others'."""
-    is_seen, seen = model._has_seen(texts), None
-    if is_seen is not None:
+    seen = None
+    if model._training_texts is not None:
+        hashes = read_wordings(texts).hashes(model._tokenizer.shared)
+        is_seen = np.isin(hashes, model._training_texts)
         seen = _of_seen(model, list(compress(texts, is_seen)), list(compress(labels, is_seen)))
         texts, labels = list(compress(texts, ~is_seen)), list(compress(labels, ~is_seen))
     about = {"format": "evaluation", "version": 2, "method": model.method, "rows": len(texts)}

@@ -33,7 +33,6 @@ from termwise.models.text_model import TextModel
 from termwise.statistics.selective import assured_precision, threshold_for
 from termwise.text.copies import are_common
 from termwise.text.corpus import Corpus
-from termwise.text.hashes import text_hashes
 from termwise.text.words import PUNCTUATION
 
 _TELLING_WORDS = 10
@@ -126,7 +125,7 @@ class Training:
         if isinstance(model, Scorer):
             info["telling_words"] = _telling_words(model, rows)
             model = model.in_hash_order()
-        seen = np.unique(text_hashes(corpus))
+        seen = np.unique(rows.copies.hashes)
         return TextModel(self.name, rows.tokenizer, corpus.classes, model, info, seen)
 
     def _choose(self, bar: Any) -> dict[str, Any]:
@@ -207,7 +206,7 @@ def _confidence(model: Model, held_out: Corpus) -> tuple[np.ndarray, np.ndarray]
 def _telling_words(model: Scorer, rows: Rows) -> list[list[str]]:
     """Return each class's strongest words. A model file shows them, so none is a text's own."""
     terms, telling = rows.corpus.terms, []
-    is_common = are_common(rows.corpus, rows.wordings)
+    is_common = are_common(rows.corpus, rows.copies.wordings)
     for strength in model.strengths(rows.corpus):
         speaking = np.flatnonzero((strength > 0) & is_common)
         weakest = np.sort(strength[speaking])[-_TELLING_WORDS:].min(initial=np.inf)

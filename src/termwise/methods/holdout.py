@@ -13,10 +13,9 @@ from termwise.methods.weights import weighted
 from termwise.statistics.by_class import marks
 from termwise.statistics.metrics import metrics
 from termwise.statistics.proportions import exact_bounds
-from termwise.text.copies import find_copies, near_copies
+from termwise.text.copies import Copies, find_copies, near_copies
 from termwise.text.corpus import Corpus, Texts, labelled
 from termwise.text.documents import Documents
-from termwise.text.hashes import word_hashes
 from termwise.text.scanning import scanned
 from termwise.text.tokenizers import OF_RAW_TEXT, OfRawText
 from termwise.text.words import PUNCTUATION
@@ -36,7 +35,7 @@ class Rows:
     seed: int
     kept: np.ndarray  # the number of each row among those that were given
     tokenizer: OfRawText
-    wordings: np.ndarray  # equal for copies, and for texts that only an address tells apart
+    copies: Copies
     unlabelled: Texts | None = None
 
     @property
@@ -80,8 +79,7 @@ def read_rows(
     kept = np.arange(len(corpus)) if corpus.weights is None else np.flatnonzero(corpus.weights)
     corpus = corpus.subset(kept) if len(kept) < len(corpus) else corpus
     copies = find_copies(corpus.raw)
-    shared = frozenset(word_hashes(list(copies.shared)).tolist())
-    tokenizer = replace(OF_RAW_TEXT[method.tokenizer], shared=shared)
+    tokenizer = replace(OF_RAW_TEXT[method.tokenizer], shared=copies.shared)
     words = scanned(corpus.raw, tokenizer)
     if all(term[0] in PUNCTUATION for term in words.terms):
         raise InputError("no text holds a word. Is another --text column meant?")
@@ -100,7 +98,7 @@ def read_rows(
             if first >= len(corpus) and t.strip()
         ]
         further = replace(scanned(raw, tokenizer), raw=raw)
-    return Rows(corpus, originals, split, seed, kept, tokenizer, copies.wordings, further)
+    return Rows(corpus, originals, split, seed, kept, tokenizer, copies, further)
 
 
 def distinct_rows(labels: np.ndarray, originals: np.ndarray) -> np.ndarray:

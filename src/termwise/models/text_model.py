@@ -12,7 +12,6 @@ from termwise.core.errors import InputError
 from termwise.models.model import Model, known_texts, predictions, probabilities
 from termwise.models.scorer import FromRaw, Scored, Scorer
 from termwise.text.corpus import Texts, batches
-from termwise.text.hashes import text_hashes
 from termwise.text.tokenizers import OfRawText
 
 _BATCH_CHARACTERS = 500_000
@@ -169,13 +168,6 @@ class TextModel:
         names, sure = self.classes_[labels].tolist(), shares[rows, labels].tolist()
         spans = list(pairwise(np.searchsorted(rows, np.arange(len(shares) + 1)).tolist()))
         return [names[a:b] for a, b in spans], [sure[a:b] for a, b in spans]
-
-    def _has_seen(self, texts: Iterable[str]) -> np.ndarray | None:
-        """Return for each text whether a training text had its words; None without a record."""
-        if self._training_texts is None:
-            return None
-        hashes = np.concatenate([np.empty(0, np.uint64), *map(text_hashes, self._read(texts))])
-        return np.isin(hashes, self._training_texts)
 
     def _scored(self, texts: Iterable[str], explain: bool) -> Iterator[Scored]:
         if not (explain or isinstance(self._model, Scorer)):

@@ -48,17 +48,18 @@ def parts_of(address: str) -> tuple[list[str], list[str]]:
     """Return an address's names, from the whole one to its bare domain, and its path's words."""
     if "." not in address and "/" not in address:  # a handle or a number
         return [address], []
-    bare = _QUERY.split(_SCHEME.sub("", address, count=1), maxsplit=1)[0]
-    name, _, path = bare.partition("/")
+    whole = _SCHEME.sub("", address, count=1)
+    name, _, path = _QUERY.split(whole, maxsplit=1)[0].partition("/")
     labels = name.rpartition("@")[2].split(".")
     domains = [".".join(labels[-count:]) for count in _DOMAIN_LABELS if count <= len(labels)]
-    return list(dict.fromkeys([name, *domains])), _FOLDER.findall(path)
+    return list(dict.fromkeys([whole, name, *domains])), _FOLDER.findall(path)
 
 
 def shared_parts(is_shared: Callable[[str], bool], address: str) -> str:
     """Return the address's fullest name that is shared, and the shared words of its path."""
     names, path = parts_of(address)
-    return " ".join([next(filter(is_shared, names), ""), *filter(is_shared, path)])
+    fullest = next(filter(is_shared, names), "")
+    return fullest if fullest == names[0] else " ".join([fullest, *filter(is_shared, path)])
 
 
 def _may_hold_address(text: str) -> bool:

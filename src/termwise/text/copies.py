@@ -1,10 +1,8 @@
 """Find texts that are copies of one another, so that a split can keep them on one side."""
 
-import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -13,24 +11,10 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from termwise.core.jit import kernel
-from termwise.text.addresses import STAND_INS, parts_of, with_stand_ins
 from termwise.text.corpus import Corpus, Texts
-from termwise.text.folding import respelt_alike
 from termwise.text.pairs import numbered_pairs
-from termwise.text.scanning import scanned, stretches
-from termwise.text.tokenizers import OF_RAW_TEXT
-from termwise.text.words import words
+from termwise.text.wordings import Wordings, read_wordings
 
-_NO_WORDS = frozenset({*STAND_INS, "!", "?", "rt", "fwd", "via", "cc"})
-_DIGIT = re.compile("[0-9]")
-_SERIAL = re.compile(
-    # A number after #, one such as TKT-123, a date, a phone number, a time,
-    r"#\d+\b|\b[a-z]{2,}-\d{3,}\b|\b\d+(?:[-/.]\d+){2,5}\b|\b\d\d?(?::\d\d){1,2}\b"
-    # four digits in a row, or a code in which letters and digits take turns.
-    r"|\b(?=\w*\d{4}|(?:[a-z]*\d+[a-z]+){2})\w+",
-    re.ASCII,
-)
-_BEFORE_SERIAL = frozenset({"ticket", "order", "case", "issue", "invoice", "ref", "id", "number"})
 # From these lengths on, copies may differ in one word, and in two.
 _LENGTHS = (10, 12)
 # A changed word changes two pairs of neighbours, so copies share one of their five rarest pairs.
@@ -42,49 +26,42 @@ _FEW_WORDINGS = 10
 _NO_PAIR = np.iinfo(np.int64).max
 # What so many texts hold, copies counted once, is no longer one text's own.
 FEWEST_HOLDERS = 3
-# Texts that have only an address to tell them apart share it from this many on.
-_FEWEST_COPIES = 10
+# From this many texts on, even copies share an address. Fewer share a code by chance.
+_MANY_TEXTS = 10
 
 
 @dataclass(frozen=True, eq=False)
 class Copies:
     """`wordings` and `groups` give, for each text, the index of the first one that is like it."""
 
-    wordings: np.ndarray  # whatever their addresses
-    groups: np.ndarray  # with the same shared parts in their addresses, too
-    shared: frozenset[str]  # the handles, hosts and the like that many texts hold
+    wordings: np.ndarray  # whatever their addresses and codes
+    groups: np.ndarray  # with the same `shared` ones, too
+    shared: frozenset[int]  # the hashes of the handles, hosts and codes that many texts hold
+    hashes: np.ndarray  # by which a model knows each text, and its copies with the same words
 
 
 def find_copies(texts: Sequence[str]) -> Copies:
-    """Return which texts are copies of one another, and which parts of addresses they share.
+    """Return which texts are copies of one another, and which addresses and codes they share.
 
     Copies have the same words but for serial numbers and addresses that few texts hold or, if
     long, but for a word or two.
     """
-    held: dict[int, set[str]] = {}
+    wordings = read_wordings(texts)
+    firsts = _first_of_wording(wordings)
+    shared = _shared(wordings, firsts.tolist())
+    first_of_group: dict[tuple[int, int], int] = {}
+    keys = zip(firsts.tolist(), wordings.marks(shared).tolist(), strict=True)
+    groups = [first_of_group.setdefault(key, row) for row, key in enumerate(keys)]
+    return Copies(firsts, np.array(groups, np.intp), shared, wordings.hashes(shared))
 
-    def note(row: int, address: str) -> str:
-        held.setdefault(row, set()).update(*parts_of(address))
-        return ""
 
-    folded = (
-        with_stand_ins(respelt_alike(text), partial(note, row)) for row, text in enumerate(texts)
+def _shared(wordings: Wordings, firsts: list[int]) -> frozenset[int]:
+    held = {(part, firsts[row]) for row, parts in wordings.addresses.items() for part in parts}
+    holders = Counter(part for part, _ in held)
+    texts = Counter(chain(*wordings.addresses.values(), *wordings.codes.values()))
+    return frozenset(
+        part for part in texts if holders[part] >= FEWEST_HOLDERS or texts[part] >= _MANY_TEXTS
     )
-    wordings = _first_of_wording(_wordings(folded), texts)
-    wording_of = wordings.tolist()
-    in_wordings = {(part, wording_of[row]) for row, parts in held.items() for part in parts}
-    holders = Counter(part for part, _ in in_wordings)
-    shared = frozenset(
-        part
-        for part, rows in Counter(chain.from_iterable(held.values())).items()
-        if holders[part] >= FEWEST_HOLDERS or rows >= _FEWEST_COPIES
-    )
-    first: dict[tuple[int, frozenset[str]], int] = {}
-    groups = [
-        first.setdefault((wording, shared.intersection(held.get(row, ()))), row)
-        for row, wording in enumerate(wording_of)
-    ]
-    return Copies(wordings, np.array(groups, np.intp), shared)
 
 
 def near_copies(texts: Sequence[str]) -> np.ndarray:
@@ -104,42 +81,13 @@ def are_common(texts: Texts, wordings: np.ndarray) -> np.ndarray:
     return np.bincount(tokens, minlength=len(texts.terms)) > 0
 
 
-def _first_of_wording(wordings: Texts, texts: Sequence[str]) -> np.ndarray:
-    originals, wordless = wordings.originals(), np.flatnonzero(np.diff(wordings.offsets) == 0)
-    originals[wordless] = wordless[
-        Texts.of([words(texts[row]) for row in wordless.tolist()]).originals()
-    ]
+def _first_of_wording(wordings: Wordings) -> np.ndarray:
+    originals, (rows, wordless) = wordings.words.originals(), wordings.wordless()
+    originals[rows] = rows[wordless.originals()]
     distinct, wording_of = np.unique(originals, return_inverse=True)
-    wordings = wordings.subset(distinct)
-    _, first, group_of = np.unique(
-        _groups(wordings)[wording_of], return_index=True, return_inverse=True
-    )
+    groups = _groups(wordings.words.subset(distinct))[wording_of]
+    _, first, group_of = np.unique(groups, return_index=True, return_inverse=True)
     return first[group_of]
-
-
-def _wordings(folded: Iterable[str]) -> Texts:
-    """Most stretches between spaces recur, so each is split into words only once."""
-    parts = stretches(folded)
-    has_digit = np.fromiter(map(bool, map(_DIGIT.search, parts.terms)), bool, len(parts.terms))
-    announces = np.array([part.strip("([:.") in _BEFORE_SERIAL for part in parts.terms], bool)
-    bare = [_SERIAL.sub(" ", parts.terms[part]) for part in np.flatnonzero(has_digit).tolist()]
-    found = scanned([*parts.terms, *bare, ""], OF_RAW_TEXT["words"])
-    is_word = np.array([term not in _NO_WORDS for term in found.terms], np.int8)[found.tokens]
-    entries = is_word, found.tokens, found.offsets.astype(np.int32)
-    words_of = sparse.csr_array(entries, (len(found), len(found.terms) + 1))
-    words_of.eliminate_zeros()
-
-    bare_of = np.arange(len(parts.terms), dtype=np.int32)
-    bare_of[has_digit] = len(parts.terms) + np.arange(len(bare))
-    chosen = bare_of[parts.tokens]
-    announced = 1 + np.flatnonzero(announces[parts.tokens[:-1]] & has_digit[parts.tokens[1:]])
-    chosen[np.setdiff1d(announced, parts.offsets)] = len(found) - 1
-    # Beside a single word, as in "error 1045", the number is what the text says.
-    is_terse = np.diff(words_of[chosen].indptr[parts.offsets]) < 2
-    np.copyto(chosen, parts.tokens, where=np.repeat(is_terse, np.diff(parts.offsets)))
-    running = words_of[chosen]
-    tokens = running.indices.astype(np.int32, copy=False)
-    return Texts(found.terms, tokens, running.indptr[parts.offsets].astype(np.int64))
 
 
 def _groups(wordings: Texts) -> np.ndarray:

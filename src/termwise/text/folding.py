@@ -17,6 +17,7 @@ _TAG = re.compile(
     r"|table|tbody|td|th|tr|u|ul)(?:\s[^<>=]*=[^<>]*|\s*/?)>",
     re.IGNORECASE,
 )
+_TARGET = re.compile(r"""href\s*=\s*["']?(?:mailto:|(?=https?://))([^\s"'>]+)""", re.IGNORECASE)
 # The semicolon is required, or "this&nothing" would hold `&not`.
 _ENTITY = re.compile(r"&(?:amp;)*(#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|[a-zA-Z][a-zA-Z0-9]*;)")
 
@@ -63,17 +64,14 @@ def respelt(text: str) -> str:
     return _VARIANT.sub(lambda match: _SAME_LETTER.get(match[0]) or str(int(match[0])), text)
 
 
-def dotted(text: str) -> str:
-    """Return the text with one letter for the Turkish i with and without a dot.
+def respelt_alike(text: str) -> str:
+    """Return the text `respelt`, but with the targets of HTML links, and one Turkish i for both.
 
     Both can be the small form of I, and a text need not show which language it is in.
     """
-    return text.replace("\u0131", "i")
-
-
-def respelt_alike(text: str) -> str:
-    """Return the text `respelt` and `dotted`."""
-    return dotted(respelt(text))
+    if "<" in text:
+        text = _TAG.sub(lambda tag: f" {' '.join(_TARGET.findall(tag[0]))} ", text)
+    return respelt(text).replace("\u0131", "i")
 
 
 def folded_word(word: str, respell: Callable[[str], str] = respelt) -> str | None:
