@@ -17,8 +17,8 @@ _NAMED = 10
 def summary_of(found: Evaluation) -> list[str]:
     if not found["rows"]:
         return [
-            "No row is new to the model, so this file cannot show how good it is. `fit` prints "
-            "scores on rows that it held out.",
+            "No row is new to the model, so this file cannot show how good it is. That takes "
+            "labelled rows that it was not fitted on.",
             *_about_seen(found["seen"]),
         ]
     sentences = [
