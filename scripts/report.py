@@ -7,4 +7,5 @@ from termwise.reporting.summary import Summary
 
 with running(snakemake) as job:
     summary = Summary(Path(job.input.scores).parent)
+    summary.code_folder = job.params.code_folder
     write_outputs(summary, sections_of(summary.study), job.params.command)

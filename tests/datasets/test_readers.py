@@ -21,7 +21,7 @@ def test_statistics_equal_table_4_1(real_corpus, name):
     ours = describe(
         corpus, Splits(corpus.classes, corpus.labels, {0: stratified_split(corpus.labels, 0)})
     )
-    table = published("elsa_datasets").query("task == @name")
+    table = published("thesis", "elsa_datasets").query("task == @name")
     assert len(table) >= 7
     for statistic, value in zip(table["statistic"], table["value"], strict=True):
         assert round(ours[statistic], 2) == value, statistic
@@ -31,7 +31,7 @@ def test_statistics_equal_table_4_1(real_corpus, name):
 def test_the_first_split_has_the_papers_sizes_and_test_classes(real_corpus, name):
     corpus = real_corpus(name)
     split = paper_split(corpus.is_test, builtin_datasets()[name].get("draw"), 0)
-    paper = published("soft_cosine_datasets").set_index("dataset").loc[name]
+    paper = published("soft-cosine", "soft_cosine_datasets").set_index("dataset").loc[name]
     assert [len(rows) for rows in split.values()] == list(
         paper[["n_fit", "n_validation", "n_test"]]
     )

@@ -1,9 +1,8 @@
-import numpy as np
 import pandas as pd
 
 from termwise.experiments.frames import write_frame
 from termwise.experiments.provenance import save_provenance
-from termwise.reporting.linear.selection import chosen, means, pooled
+from termwise.reporting.linear.selection import chosen, means
 from termwise.reporting.summary import Summary
 
 
@@ -28,6 +27,5 @@ def test_validation_chooses_per_split_and_the_first_wins_ties(tmp_path):
 def test_a_failed_fit_loses_the_choice_or_spoils_the_mean(tmp_path):
     fits = [(0, 1, None, None), (0, 10, 0.25, 0.5), (1, 1, 0.5, 0.5), (1, 10, 0.5, 0.5)]
     summary = summary_of(tmp_path, fits)
-    assert pooled(chosen(summary)).value == 50
-    assert np.isnan(pooled(chosen(summary, C=1)).value)
+    assert list(means(chosen(summary))) == [50]
     assert means(chosen(summary, C=1)).isna().all()

@@ -3,7 +3,7 @@ from dataclasses import astuple
 import numpy as np
 import pytest
 
-from termwise.reporting.neighbors.runs import Run, error_difference, error_of
+from termwise.reporting.neighbors.runs import Run, error_of
 from termwise.statistics.intervals import sample_mean
 from termwise.statistics.proportions import agresti_coull
 
@@ -21,7 +21,3 @@ def test_repeated_splits_get_the_corrected_interval():
 
 def test_splits_without_an_error_leave_room_for_one():
     assert error_of([run([0, 0]), run([0, 0])]) == agresti_coull(0, 2).scaled(100)
-
-
-def test_a_sampled_method_is_compared_on_its_sample():
-    assert error_difference([run([1, 0, np.nan, np.nan])], [run([0, 0, 1, 1])]).value == 50

@@ -1,5 +1,7 @@
 """The paired difference against textbook tests, and its coverage where the truth is known."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -19,7 +21,7 @@ def documents(random, points, count):
 
 def sample_of(parts, test_to_train, kept=True):
     by_split = np.array([part.mean() for part in parts])
-    return Sample(by_split, test_to_train, parts if kept else (), len(parts[0]))
+    return Sample("a", by_split, test_to_train, parts if kept else (), len(parts[0]))
 
 
 def one_test_set(random, points):
@@ -60,7 +62,7 @@ def coverage(estimates, truth):
 def test_the_interval_covers_the_mean_on_these_datasets(draw, effects):
     random = np.random.default_rng(0)
     estimates = [
-        paired_difference({str(points): draw(random, points) for points in effects}).estimate()
+        paired_difference([draw(random, points) for points in effects]).estimate()
         for _ in range(STUDIES)
     ]
     assert coverage(estimates, np.mean(effects)) >= LEAST_COVERAGE
@@ -71,7 +73,7 @@ def test_only_the_general_interval_covers_the_mean_of_all_datasets():
     random = np.random.default_rng(0)
     differences = [
         paired_difference(
-            {str(points): one_test_set(random, points) for points in random.uniform(-6, 8, 5)}
+            [replace(one_test_set(random, x), dataset=str(x)) for x in random.uniform(-6, 8, 5)]
         )
         for _ in range(STUDIES)
     ]
@@ -79,15 +81,16 @@ def test_only_the_general_interval_covers_the_mean_of_all_datasets():
     assert coverage([one.estimate() for one in differences], 1) < 0.7
 
 
-def test_four_datasets_are_no_sample():
+def test_five_tasks_of_four_datasets_are_no_sample():
     random = np.random.default_rng(0)
-    assert paired_difference({name: one_test_set(random, 1) for name in "abcd"}).general is None
+    samples = [replace(one_test_set(random, 1), dataset=name) for name in "abcdd"]
+    assert paired_difference(samples).general is None
 
 
 def test_on_one_test_set_it_is_the_paired_t_test():
     sample = one_test_set(np.random.default_rng(0), 3)
     difference, expected = (
-        paired_difference({"a": sample}),
+        paired_difference([sample]),
         stats.ttest_1samp(*sample.by_document, 0),
     )
     estimate = difference.estimate()
@@ -97,14 +100,14 @@ def test_on_one_test_set_it_is_the_paired_t_test():
 
 def test_splits_that_agree_by_chance_are_no_certainty():
     small, large = (
-        paired_difference({"a": Sample(np.zeros(5), 1 / 8, answers=size)}).estimate()
+        paired_difference([Sample("a", np.zeros(5), 1 / 8, answers=size)]).estimate()
         for size in (20, 2000)
     )
     assert small.low < large.low < 0 < large.high < small.high
 
 
 def test_one_score_without_its_predictions_has_no_interval():
-    difference = paired_difference({"a": Sample(np.array([2.0]), 1 / 8, answers=100)})
+    difference = paired_difference([Sample("a", np.array([2.0]), 1 / 8, answers=100)])
     assert difference.text() == "+2.00" and np.isnan(difference.p_value)
 
 

@@ -46,10 +46,7 @@ def test_benjamini_hochberg_steps_up():
     )
 
 
-def test_an_interval_over_splits_counts_the_test_size_or_is_not_shown():
+def test_an_interval_over_splits_counts_the_test_size():
     assert over_splits([200 / 3] * 2, 3, 1 / 8).text(1, "") == "66.7 [20.2, 94.4]"
-    assert over_splits([33, -33], 3, 1 / 8, difference=True).text(1) == "+0.0"
-    assert over_splits([66, -66, 0], 3, 1 / 8, difference=True).text(1) == "+0.0"
-    for difference, value in (False, 80), (True, 0):
-        small, large = (over_splits([value] * 5, n, 1 / 8, 1, difference) for n in (20, 2000))
-        assert small.low < large.low < value < large.high < small.high
+    small, large = (over_splits([80] * 5, size, 1 / 8) for size in (20, 2000))
+    assert small.low < large.low < 80 < large.high < small.high

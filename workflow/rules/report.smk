@@ -55,6 +55,7 @@ rule report:
         [f"{OUT}/{name}" for name in ("headline.txt", CAPTIONS, "claims.csv", "report.html")],
     params:
         command=lambda _: command_of_run(TARGET),
+        code_folder=plan.config.code_folder,
         code=code_hash("report"),
     log:
         f"logs/report/{plan.config.study}.log",

@@ -43,6 +43,8 @@ def compare_study(given: Namespace) -> dict[str, Any]:
         "comparison": [experiment],
         "wmd_cap": _WMD_CAP,
     }
+    if given.baseline:
+        study["baseline"] = given.baseline
     if any(map(is_address, names)):
         study["code_folder"] = str(Path.cwd())
     if given.vectors:
@@ -62,10 +64,11 @@ def _methods(given: Namespace) -> list[str]:
     if given.methods == []:
         raise InputError("--methods: name at least one")
     names = []
-    for name in given.methods or (*_USUAL, *_USUAL_KNN):
+    baseline = [given.baseline] if given.baseline else []
+    for name in (*(given.methods or (*_USUAL, *_USUAL_KNN)), *baseline):
         method = resolve(name)
         if given.multi_label and not method.several_labels:
-            if given.methods:
+            if given.methods or name in baseline:
                 raise InputError(f"--multi-label: {name} gives a text one label only")
             continue
         if method.needs.unlabelled:

@@ -187,6 +187,11 @@ def _compare(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--seeds", type=_number(1), metavar="N", help="random splits to average (default: 5)"
     )
+    parser.add_argument(
+        "--baseline",
+        metavar="NAME",
+        help="show every method's difference from this one (default: from the best)",
+    )
     _training(parser)
     _reading(parser, labelled=True)
 

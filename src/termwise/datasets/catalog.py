@@ -1,6 +1,7 @@
 """The built-in datasets, and the tasks that a dataset gives."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 import yaml
@@ -32,6 +33,16 @@ def tasks_of(datasets: Mapping[str, Entry]) -> dict[str, tuple[str, str | None]]
         if entry.get("one_against_rest"):
             tasks.update({f"{name}-{label}": (name, label) for label in entry["classes"]})
     return tasks
+
+
+def dataset_of(task: str) -> str:
+    """Return the dataset behind a task. Any name that the catalog lacks is a dataset of its own."""
+    return _builtin_tasks().get(task, (task, None))[0]
+
+
+@cache
+def _builtin_tasks() -> dict[str, tuple[str, str | None]]:
+    return tasks_of(builtin_datasets())
 
 
 def search_tasks_of(datasets: Mapping[str, Entry]) -> dict[str, tuple[str, str]]:

@@ -25,7 +25,7 @@ from termwise.text.corpus import load_corpus
 SCORE_COLUMNS = ("task", "method", "protocol", "seed", "split", "metric", "value", "status")
 
 # These settings change no result, so slices may differ in them.
-_WORDING = ("title", "notes")
+_WORDING = ("title", "notes", "labels", "baseline", "published", "claims")
 
 
 def write_slice(

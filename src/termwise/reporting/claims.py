@@ -20,7 +20,6 @@ STAND_INS = "all stand-ins"
 
 # In points of accuracy: less than any gain that either source claims.
 NEGLIGIBLE = 0.5
-GAIN_RULE = "An interval above 0 supports, and one below 0 contradicts."
 
 
 @dataclass(frozen=True)
@@ -51,6 +50,7 @@ class Claim:
     digits: int = 2
     null: float = 0.0  # the value that the rule holds the interval against
     is_ratio: bool = False
+    plotted: bool = True
     reads: Reads = field(default_factory=Reads)
 
     def text(self, estimate: Estimate) -> str:
@@ -61,12 +61,6 @@ class Claim:
 
 def listing(means: Mapping[Any, Mean], digits: int = 2, sign: str = "+") -> str:
     return "; ".join(f"{name} {mean.text(digits, sign)}" for name, mean in means.items())
-
-
-def unclear(means: Mapping[str, Mean]) -> str:
-    """A sentence that names the intervals which include 0, if any do."""
-    names = [name for name, mean in means.items() if (own := mean.estimate()).low <= 0 <= own.high]
-    return f"The interval includes 0 for {' and '.join(names)}. " if names else ""
 
 
 def least(means: Mapping[Any, Mean]) -> Estimate:

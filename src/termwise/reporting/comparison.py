@@ -1,37 +1,38 @@
 """All methods that ran on the same splits, in one table."""
 
 import shlex
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from math import nan
 from operator import attrgetter
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from termwise.datasets.user_files.options import listed
-from termwise.experiments.cells import decode_answers
-from termwise.experiments.config.study import EXPERIMENT_KINDS, Study
+from termwise.experiments.config.experiments import Comparison, Experiment, Linear
+from termwise.experiments.config.study import Study
 from termwise.methods.knn import Knn
+from termwise.reporting.differences import METRIC_NAMES
 from termwise.reporting.labels import declared
-from termwise.reporting.linear.selection import chosen, mean_by, over_test_parts
+from termwise.reporting.linear.selection import chosen, mean_by
+from termwise.reporting.pairs import paired
 from termwise.reporting.reads import Reads
 from termwise.reporting.section import Output, Section, Table
+from termwise.reporting.split_sizes import mean_score
 from termwise.reporting.summary import NoResults, Summary, select
-from termwise.statistics.bootstrap import paired_difference
-from termwise.statistics.intervals import Estimate
+from termwise.statistics.difference import holm
+from termwise.statistics.intervals import Estimate, Mean
 
 _KEYS = ["task", "experiment", "method"]
-_METRIC_NAMES = {"accuracy": "accuracy", "macro_f1": "macro F1"}
-_LEADER = "leads in validation"
 _NOTE = (
     "Accuracy is the percent of the test texts that a method gets right. Macro F1 counts every "
     "class alike, however rare it is. Brackets hold 95% intervals: with more texts of the same "
     "kind, the figure would very likely end up between them. The leader did best in {metric} on "
     "validation texts, which also chose each method's settings; that order flatters methods with "
-    "many settings, but the test scores do not. Where a method's distance from the leader in test "
-    "{metric} has brackets that span 0, or none, the data do not tell the two apart; these "
-    "brackets hold jointly. Seconds are CPU time for {timed}. On large data, WMD is scored on a "
-    "sample of the test texts."
+    "many settings, but the test scores do not. Where a method's distance from {reference} in test "
+    "{metric} has brackets that span 0, or none, the data do not tell the two apart; a task's "
+    "brackets hold jointly. Seconds are CPU time for {timed}."
 )
 _TIMED = {
     True: "the final fit and for predicting the test part",
@@ -74,45 +75,82 @@ def _shares_splits(study: Study) -> bool:
 
 def comparison(summary: Summary) -> Table:
     """Of the `comparison` experiments, or else of the linear and kNN ones."""
-    as_fit, metric = bool(summary.config.get("comparison")), summary.metric
-    kinds = ["comparison"] if as_fit else ["linear", "knn"]
-    places = {
-        e["name"]: kind for kind in kinds for e in summary.config[kind] if "per_class" not in e
-    }
-    shown = _METRIC_NAMES if "metric" in summary.config else ["accuracy"]
-    test = {m: chosen(summary, _KEYS, "test", m, experiment=[*places]).sort_index() for m in shown}
-    valid = chosen(summary, _KEYS, "valid", metric, experiment=[*places])
-    records, cells = [], []
-    for task, of_task in test[metric].groupby("task"):
-        ranking = mean_by(valid, *_KEYS).reindex(of_task.droplevel("seed").index.unique())
-        ranking = ranking.sort_values(ascending=False, kind="stable").index
-        for key in ranking:
-            names, place = dict(zip(_KEYS, key, strict=True)), places[key[1]]
-            accuracy = over_test_parts(summary, task, test["accuracy"][key])
-            behind = _behind(summary, test[metric], key, ranking[0], max(len(ranking) - 1, 1))
-            f1 = {"macro_f1": test["macro_f1"][key].mean(skipna=False)} if len(shown) > 1 else {}
-            seconds = _seconds(summary, place, names)
-            differences = {f"difference_{name}": value for name, value in vars(behind).items()}
-            records.append({**names, **vars(accuracy), **differences, "seconds": seconds, **f1})
-            method = declared(key[2])
-            label = "kNN: " * isinstance(method, Knn) + method.info.label
-            cells.append(
+    study = summary.study
+    with_all_labels = [entry for entry in study.comparison if not entry.per_class]
+    entries = with_all_labels if study.comparison else [*study.linear, *study.knn]
+    data = pd.concat(_of_each_task(summary, entries), ignore_index=True)
+    data = data.assign(p_holm=holm(data["p"]))
+    has_baseline = study.baseline in set(data["method"])
+    reference = summary.label(str(study.baseline)) if has_baseline else "the leader"
+    cells = [_cells(summary, row, reference) for row in data.to_dict("records")]
+    names = {entry.name for entry in entries}
+    unnamed = ["experiment"] if len(names) == (1 if study.comparison else 2) else []
+    timed = _TIMED[bool(study.comparison)]
+    note = _NOTE.format(metric=METRIC_NAMES[summary.metric], reference=reference, timed=timed)
+    if slow := [
+        name for name in data["method"].unique() if declared(summary.study, name).needs.sampling
+    ]:
+        labels = " and ".join(summary.label(name) for name in slow)
+        note += f" On large data, only a sample of the test texts scores {labels}."
+    title = "All methods on the same splits, ranked on validation data"
+    return Table(title, pd.DataFrame(cells).drop(columns=unnamed), note, data)
+
+
+def _of_each_task(summary: Summary, entries: Sequence[Experiment]) -> Iterator[pd.DataFrame]:
+    """Yield a task's rows of the table, the best on validation data first."""
+    where = {"experiment": [entry.name for entry in entries]}
+    accuracy = chosen(summary, _KEYS, **where).sort_index()
+    f1 = None
+    with suppress(NoResults):  # The first release stored no F1.
+        f1 = mean_by(chosen(summary, _KEYS, metric="macro_f1", **where), *_KEYS)
+    valid = mean_by(chosen(summary, _KEYS, "valid", summary.metric, **where), *_KEYS)
+    kinds = {entry.name: type(entry) for entry in entries}
+    for task, of_task in accuracy.groupby("task"):
+        ranking = valid.reindex(of_task.droplevel("seed").index.unique())
+        keys = ranking.sort_values(ascending=False, kind="stable").index
+        reference = next((key for key in keys if key[2] == summary.study.baseline), keys[0])
+        rows = []
+        for key in keys:
+            names = dict(zip(_KEYS, key, strict=True))
+            lead = Mean(0.0, nan, nan) if key == reference else _lead(summary, key, reference)
+            joint = lead.estimate(max(len(keys) - 1, 1)).if_spread()
+            rows.append(
                 {
                     **names,
-                    "method": label if label == key[2] or not as_fit else f"{label} ({key[2]})",
-                    "test accuracy": accuracy.text(1, ""),
-                    **({"macro F1": _points(f1["macro_f1"])} if f1 else {}),
-                    "minus the leader": _LEADER if key == ranking[0] else behind.text(1),
-                    "seconds": f"{seconds:.2f}",
+                    **vars(mean_score(summary, key[1], str(task), accuracy[key])),
+                    **{f"difference_{name}": value for name, value in vars(joint).items()},
+                    "seconds": _seconds(summary, kinds[key[1]], names),
+                    **({} if f1 is None else {"macro_f1": f1[key]}),
+                    "minus": "" if key == reference else reference[2],
+                    "p": lead.p_value,
                 }
             )
-    named = ["experiment"] if len(places) == len(kinds) else []
-    return Table(
-        "All methods on the same splits, ranked on validation data",
-        pd.DataFrame(cells).drop(columns=named),
-        _NOTE.format(metric=_METRIC_NAMES[metric], timed=_TIMED[as_fit]),
-        pd.DataFrame(records),
-    )
+        yield pd.DataFrame(rows)
+
+
+def _lead(summary: Summary, key: tuple[str, ...], reference: tuple[str, ...]) -> Mean:
+    of, over = (dict(zip(_KEYS, names, strict=True)) for names in (key, reference))
+    return paired(summary, of, over, metric=summary.metric).difference()
+
+
+def _cells(summary: Summary, row: Mapping[Any, Any], reference: str) -> dict[str, str]:
+    name, study = row["method"], summary.study
+    shown = summary.label(name)
+    if name not in study.labels:
+        shown = "kNN: " * isinstance(declared(summary.study, name), Knn) + shown
+        # `fit --method` takes the name.
+        shown += f" ({name})" if study.comparison and shown != name else ""
+    lead = Estimate(*(row[f"difference_{part}"] for part in ("value", "low", "high"))).text(1)
+    role = "the baseline" if name == study.baseline else "leads in validation"
+    return {
+        "task": row["task"],
+        "experiment": row["experiment"],
+        "method": shown,
+        "test accuracy": Estimate(row["value"], row["low"], row["high"]).text(1, ""),
+        **({"macro F1": _points(row["macro_f1"])} if "macro_f1" in row else {}),
+        f"minus {reference}": lead if row["minus"] else role,
+        "seconds": f"{row['seconds']:.2f}",
+    }
 
 
 def fit_command(summary: Summary) -> str:
@@ -123,12 +161,12 @@ def fit_command(summary: Summary) -> str:
     (data,) = config["datasets"]
     ranked = select(comparison(summary).data, task=data["name"]).dropna(subset="value")["method"]
     saves = attrgetter("saves_several_labels" if data.get("multi_label") else "saves")
-    winner = next((name for name in ranked if saves(declared(name))), None)
+    winner = next((name for name in ranked if saves(declared(summary.study, name))), None)
     if winner is None:
         raise NoResults
     flags = {key: own for key, own in data.items() if key not in ("name", "path", "test")}
     flags |= {key: config[key] for key in ("metric", "seed") if config[key] not in ("accuracy", 0)}
-    if config["vectors"] and declared(winner).needs.vectors != "none":
+    if config["vectors"] and declared(summary.study, winner).needs.vectors != "none":
         flags["vectors"] = "YOUR_VECTORS"
     switches = {True: ["--multi-label"], False: ["--no-multi-label"], None: []}
     words = switches[flags.pop("multi_label", None)]
@@ -139,27 +177,13 @@ def fit_command(summary: Summary) -> str:
     return shlex.join(["termwise", "fit", path, "--method", winner, *words, "--out", "model.zip"])
 
 
-def _behind(summary: Summary, test: pd.Series, key: Any, leader: Any, comparisons: int) -> Estimate:
-    """Paired by split or, where there are too few to show their spread, by text on each."""
-    points = (test[key] - test[leader]).reindex(test[key].index)
-    found = over_test_parts(summary, key[0], points, comparisons, difference=True)
-    if len(points) == 1 and summary.config.get("comparison") and not np.isnan(found.value):
-        ours, theirs = (
-            summary.rows("predictions", **dict(zip(_KEYS, own, strict=True))).iloc[0]
-            for own in (key, leader)
-        )
-        truth, first, second = decode_answers(ours.label, ours.predicted, theirs.predicted)
-        found = paired_difference(truth, first, second, summary.metric, comparisons).scaled(100)
-    return found.if_spread()
-
-
-def _seconds(summary: Summary, place: str, where: dict[str, Any]) -> float:
-    table = {"linear": "fits", "knn": "knn_timings", "comparison": "contest_fits"}[place]
+def _seconds(summary: Summary, kind: type[Experiment], where: dict[str, Any]) -> float:
+    table = {Linear: "fits", Comparison: "contest_fits"}.get(kind, "knn_timings")
     try:
         rows = summary.rows(table, **where)
     except NoResults:  # every fit failed, or a stored study did not time its baseline
         return 0.0
-    columns = ["fit_seconds", "predict_seconds"] if place == "comparison" else ["seconds"]
+    columns = ["fit_seconds", "predict_seconds"] if kind is Comparison else ["seconds"]
     return float(rows[columns].sum(axis=1).median())
 
 
@@ -168,7 +192,7 @@ def _points(value: float) -> str:
 
 
 def macro_f1(summary: Summary) -> Table:
-    names = [e["name"] for kind in EXPERIMENT_KINDS for e in summary.config.get(kind, [])]
+    names = [experiment.name for _, experiment in summary.study.experiments()]
     rows = [
         key for key in ("experiment", "method", "scheme") if key in summary.scores(experiment=names)
     ]
@@ -177,6 +201,7 @@ def macro_f1(summary: Summary) -> Table:
     cells: dict[Any, dict[str, str]] = {}
     for *key, task, value in data.itertuples(index=False):
         row = cells.setdefault(tuple(key), dict(zip(rows, key, strict=True)))
+        row["method"] = summary.study.labels.get(key[1], key[1])
         row[task] = _points(value)
     note = "Means over the splits. Every class counts alike, however rare it is."
     return Table("Test macro F1, in percent", pd.DataFrame(cells.values()), note, data)

@@ -5,7 +5,6 @@ from contextlib import suppress
 import pandas as pd
 
 from termwise.experiments.config.study import Study
-from termwise.reporting.labels import label
 from termwise.reporting.reads import Reads
 from termwise.reporting.section import Output, Section, Table
 from termwise.reporting.summary import NoResults, Summary
@@ -65,7 +64,9 @@ def left_out(summary: Summary) -> list[str]:
         ]
     optional = (e.methods for e in summary.study.comparison if e.optional)
     absent = dict.fromkeys(name for names in optional for name in names if name not in ran)
-    return skipped + [f"{label(name)} is optional, and this run left it out." for name in absent]
+    return skipped + [
+        f"{summary.label(name)} is optional, and this run left it out." for name in absent
+    ]
 
 
 def _statistics(summary: Summary) -> pd.DataFrame:

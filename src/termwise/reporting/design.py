@@ -1,11 +1,10 @@
 """Which of a shipped study's experiments a run has in full. A part of one decides no claim."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from functools import cache, lru_cache
 from itertools import product
 from pathlib import Path
-from typing import TypeVar
 
 import yaml
 
@@ -16,7 +15,6 @@ from termwise.experiments.config.study import Study
 from termwise.reporting.reads import Reads
 from termwise.reporting.summary import Summary
 
-Built = TypeVar("Built")
 # An experiment, one of its tasks and one of its methods.
 Cell = tuple[str, str, str]
 
@@ -48,16 +46,13 @@ def whole_experiments(summary: Summary, reads: Reads) -> Summary:
     return summary.view(hidden=tuple(sorted(partial)))
 
 
-def on_whole_experiments(build: Callable[[Summary], Built]) -> Callable[[Summary], Built]:
-    """Return `build`, finding no results of an experiment that lacks some tasks or settings."""
-    return lambda summary: build(whole_experiments(summary, Reads()))
-
-
 def is_retrained(summary: Summary) -> bool:
     """Return whether the run shows the variance between training runs wherever the design does."""
+    study = summary.study
+    design = study if study.reproduces == "nothing" else shipped_study(study.reproduces)
     ours, designed = (
-        {(experiment.name, method) for experiment in study.knn for method in experiment.retrained}
-        for study in (summary.study, shipped_study(summary.study.reproduces))
+        {(experiment.name, method) for experiment in one.knn for method in experiment.retrained}
+        for one in (study, design)
     )
     return designed <= ours and len(summary.training_runs()) > 1
 

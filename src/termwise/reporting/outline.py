@@ -9,22 +9,28 @@ from termwise.core.user_code import load_object
 from termwise.experiments.config.faults import parsed
 from termwise.experiments.config.outline import NamedOutput, NamedSection, Outline
 from termwise.experiments.config.study import Study
+from termwise.reporting.beside_published import published_section
 from termwise.reporting.comparison import comparison_section, macro_f1_section
 from termwise.reporting.data_section import data_section
 from termwise.reporting.design import shipped_folder
+from termwise.reporting.differences import differences_section
 from termwise.reporting.few_labels import few_labels_section
 from termwise.reporting.linear.outline import linear_section
 from termwise.reporting.neighbors.outline import knn_section
 from termwise.reporting.reads import reads_of
 from termwise.reporting.search import search_section
 from termwise.reporting.section import Output, Plot, Section, Table
+from termwise.reporting.stated_claims import claims_of, shipped_claims, stated_in_folder
 from termwise.reporting.summary import Summary
+from termwise.reporting.verdicts import verdict_section
 
 # Each gives None for a study that lacks its kind of experiment.
 _USUAL_SECTIONS: dict[str, Callable[[Study], Section | None]] = {
+    "published": published_section,
     "search": search_section,
     "few_labels": few_labels_section,
     "comparison": comparison_section,
+    "differences": differences_section,
     "linear": linear_section,
     "knn": knn_section,
     "macro_f1": macro_f1_section,
@@ -36,16 +42,25 @@ def sections_of(study: Study) -> list[Section]:
     """Return the sections of the study's report, in order."""
     outline = _outline_of(study)
     usual = [make for name, make in _USUAL_SECTIONS.items() if name not in outline.replaces]
-    sections = [_section(entry, study) for entry in outline.sections]
+    sections = [_verdicts(study, outline), *(_section(entry, study) for entry in outline.sections)]
     return [section for section in (*sections, *(make(study) for make in usual)) if section]
 
 
 def addresses_of(study: Study) -> Iterator[str]:
-    """Yield the address of each function that the study's outline names."""
-    for section in _outline_of(study).sections:
-        parts = [section] if isinstance(section, str) else [section.tables, section.figures]
-        for part in parts:
+    """Yield the address of each function that the study's outline and claims name."""
+    outline = _outline_of(study)
+    yield from filter(None, [outline.opening])
+    for claim in (*stated_in_folder(study.reproduces), *study.claims):
+        yield from claim.addresses()
+    for section in outline.sections:
+        for part in (section.tables, section.figures):
             yield from [part] if isinstance(part, str) else (entry.draw for entry in part.values())
+
+
+def _verdicts(study: Study, outline: Outline) -> Section | None:
+    claims = [*shipped_claims(study.reproduces).values(), *claims_of(study.claims, study)]
+    opening = load_object(outline.opening) if outline.opening else None
+    return verdict_section(claims, opening) if claims else None
 
 
 def _outline_of(study: Study) -> Outline:
@@ -55,9 +70,7 @@ def _outline_of(study: Study) -> Outline:
     return parsed(Outline, yaml.safe_load(path.read_bytes()), str(path))
 
 
-def _section(entry: NamedSection | str, study: Study) -> Section | None:
-    if isinstance(entry, str):
-        return load_object(entry)(study)
+def _section(entry: NamedSection, study: Study) -> Section:
     return Section(
         entry.title,
         _outputs(entry.tables, study),

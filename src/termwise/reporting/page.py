@@ -4,6 +4,7 @@ import base64
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import yaml
@@ -16,7 +17,7 @@ from termwise.reporting.section import Opening, Plot, Section, Table
 from termwise.reporting.summary import NoResults, Summary
 from termwise.reporting.table_formats import text_rows
 from termwise.reporting.templates import rendered
-from termwise.reporting.verdicts import FOREST, figures_of, without_rows
+from termwise.reporting.verdicts import FAIR, FOREST, figures_of, name_of_test, without_rows
 
 TARGET = "TARGET"
 # These have places of their own.
@@ -45,13 +46,14 @@ def write_page(
     items |= {name: item(name, plot, f"figures/{name}.svg") for name, plot in plots.items()}
     judged = [judge(claim, summary) for section in sections for claim in section.claims]
     opening = next((section.opening for section in sections if section.opening), None)
-    winner = None
+    test, winner = name_of_test(judged), None
     with suppress(NoResults):
         winner = fit_command(summary)
     page = rendered(
         "page.html.jinja",
-        figures_of=figures_of,
-        without_rows=without_rows,
+        figures_of=partial(figures_of, test=test),
+        without_rows=partial(without_rows, test=test),
+        has_original=test == FAIR,
         tally=tally,
         config=summary.config,
         settings=yaml.safe_dump(summary.config, sort_keys=False, default_flow_style=None),

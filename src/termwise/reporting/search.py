@@ -7,17 +7,20 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from termwise.experiments.cells import decode
+from termwise.experiments.config.experiments import GIVEN
 from termwise.experiments.config.study import Study
-from termwise.reporting.labels import in_order, label
+from termwise.reporting.differences import METRIC_NAMES, by_task_and_mean, difference_table
+from termwise.reporting.document_scores import scores_by_document, stored_predictions
+from termwise.reporting.labels import in_order
+from termwise.reporting.pairs import paired
 from termwise.reporting.reads import Reads
 from termwise.reporting.section import Output, Section, Table
 from termwise.reporting.summary import NoResults, Summary
-from termwise.statistics.intervals import Mean, pooled, sample_mean
+from termwise.statistics.intervals import Mean
+from termwise.statistics.metrics import SEARCH_METRICS
 
-MEASURES = {"ndcg_10": "nDCG@10", "map": "MAP", "recall_100": "Recall at 100"}
-# In a reranking task, the order that the documents came in.
-GIVEN = "search engine"
+MEASURES = {name: METRIC_NAMES[name] for name in SEARCH_METRICS}
+_BM25 = "bm25_stems"
 ABOUT = (
     "nDCG@10 is 100 if the ten best documents come first, and counts higher ranks for more. MAP is "
     "the precision at each relevant document's rank, averaged. Recall at 100 is the share of the "
@@ -25,28 +28,10 @@ ABOUT = (
 )
 
 
-def search_label(method: str) -> str:
-    return method if method == GIVEN else label(method)
-
-
 def by_query(summary: Summary, method: str, task: str, measure: str) -> np.ndarray:
-    """In percent."""
-    if method == GIVEN:
-        rows, measure = summary.rows("predictions", task=task), f"given_{measure}"
-    else:
-        rows = summary.rows("predictions", task=task, method=method)
-    if measure not in rows or rows[measure].isna().all():
-        raise NoResults(method, measure)
-    return 100 * decode(rows[measure].iloc[0])
-
-
-def gap(summary: Summary, method: str, peer: str, tasks: Sequence[str], measure: str) -> Mean:
-    """Paired by query. Each collection counts alike."""
-    kept = [task for task in tasks if task not in summary.left_out]
-    if not kept:
-        raise NoResults(tasks)
-    pairs = ([by_query(summary, own, task, measure) for own in (method, peer)] for task in kept)
-    return pooled([sample_mean(ours - theirs) for ours, theirs in pairs])
+    """Return each query's score, in percent."""
+    predictions = stored_predictions(summary, {"task": task, "method": method})
+    return 100 * scores_by_document(predictions, measure)
 
 
 def _tasks(summary: Summary, tasks: Sequence[str] | None) -> Sequence[str]:
@@ -70,33 +55,27 @@ def scores(
     data = pd.DataFrame(rows, columns=["method", *tasks]).set_index("method")
     if len(tasks) > 1:
         data["mean"] = data.mean(axis=1, skipna=False)
-    cells = data.map(lambda x: "" if np.isnan(x) else f"{x:.1f}").rename(index=search_label)
+    cells = data.map(lambda x: "" if np.isnan(x) else f"{x:.1f}").rename(index=summary.label)
     return Table(
         f"{MEASURES[measure]}{on}, in percent", cells.reset_index(), "", data.reset_index()
     )
 
 
 def gaps(summary: Summary, measure: str, tasks: Sequence[str] | None = None, on: str = "") -> Table:
-    """From BM25, or else from the first method."""
+    """Each method minus the study's baseline, or else BM25, or else the first."""
     tasks = _tasks(summary, tasks)
     methods = _methods(summary, tasks)
-    peer = next((name for name in methods if search_label(name) == "BM25"), methods[0])
-    groups = {task: [task] for task in tasks} | ({"mean": [*tasks]} if len(tasks) > 1 else {})
-    cells, records = [], []
+    peer = next(name for name in (summary.study.baseline, _BM25, *methods) if name in methods)
+    experiments = [experiment.name for experiment in summary.study.search]
+    rows = []
     for method in (name for name in methods if name != peer):
-        cells.append({"method": search_label(method)})
-        for name, own in groups.items():
-            with suppress(NoResults):
-                found = gap(summary, method, peer, own, measure).estimate()
-                cells[-1][name] = found.text(1)
-                records.append({"method": method, "minus": peer, "over": name} | vars(found))
-    if not records:
-        raise NoResults
-    note = (
-        "Points, with 95% intervals that are paired by query, and not corrected for their number."
-    )
-    title = f"{MEASURES[measure]}{on}, minus that of {search_label(peer)}"
-    return Table(title, pd.DataFrame(cells).fillna(""), note, pd.DataFrame(records))
+        of, over = (
+            {"experiment": experiments, "method": name, "task": tasks} for name in (method, peer)
+        )
+        with suppress(NoResults):
+            differences = by_task_and_mean(paired(summary, of, over, metric=measure))
+            rows.append(({"method": method, "minus": peer}, differences))
+    return difference_table(summary, f"Differences in {MEASURES[measure]}{on}", rows, across="over")
 
 
 def settings(summary: Summary) -> Table:
@@ -105,7 +84,7 @@ def settings(summary: Summary) -> Table:
         "Each is the best of its method's grid by mean nDCG@10 on the tasks under `tune_on`, or "
         "else the grid's first."
     )
-    return Table("Settings", data.assign(method=data["method"].map(search_label)), note, data)
+    return Table("Settings", data.assign(method=data["method"].map(summary.label)), note, data)
 
 
 def collections(summary: Summary) -> Table:
@@ -119,7 +98,7 @@ def graded_pairs(summary: Summary) -> Table:
     found = summary.rows("scores", metric="spearman")
     data = 100 * found.pivot(index="method", columns="task", values="value")
     data = data.loc[in_order({*data.index})]
-    cells = data.map("{:.1f}".format).rename(index=search_label)
+    cells = data.map("{:.1f}".format).rename(index=summary.label)
     note = "Spearman's correlation with people's scores, in percent. No pair chose a setting."
     return Table("Similarity of sentence pairs", cells.reset_index(), note, data.reset_index())
 

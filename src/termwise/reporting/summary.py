@@ -13,6 +13,7 @@ import pandas as pd
 from termwise.experiments.config.study import Study
 from termwise.experiments.frames import read_frame
 from termwise.experiments.provenance import load_provenance
+from termwise.reporting.labels import label
 
 
 class NoResults(LookupError):
@@ -23,6 +24,7 @@ class Summary:
     training_run = 0
     left_out: tuple[str, ...] = ()  # tasks
     hidden: tuple[str, ...] = ()  # experiments
+    code_folder: str | None = None  # of the user's functions, for the run that named them
 
     def __init__(
         self,
@@ -100,6 +102,10 @@ class Summary:
             is_partial = pd.MultiIndex.from_frame(scores[keys]).isin(skipped)
             scores = scores.assign(value=scores["value"].mask(is_partial))
         return scores
+
+    def label(self, method: str) -> str:
+        """Return what tables call the method."""
+        return label(self.study, method)
 
     def stand_ins(self) -> dict[str, str]:
         """The datasets that differ from the paper's, and how."""

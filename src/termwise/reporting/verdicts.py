@@ -1,88 +1,96 @@
 """The tables and the forest plot of a study's verdicts."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
-from itertools import groupby
 from math import isnan, nan
 from textwrap import fill
 from typing import Any
 
 import pandas as pd
 
-from termwise.reporting.claims import OURS, Claim, Judgement, judge, verdict
+from termwise.reporting.claims import MAIN, OURS, Claim, Judgement, judge, verdict
 from termwise.reporting.reads import union
 from termwise.reporting.section import Opening, Output, Plot, Section, Table
 from termwise.reporting.style import COLOURS, GREY, log_scale, new_figure
 from termwise.reporting.summary import NoResults, Summary
 from termwise.statistics.intervals import Estimate
 
-FOREST = "main_claims"
+FOREST, FAIR = "main_claims", "fair test"
 
 _MARKS: dict[str, dict[str, Any]] = {
     "published": {"marker": "x", "color": COLOURS[1], "ms": 6, "mew": 1.6},
     "original protocol": {"marker": "o", "color": "black", "mfc": "white", "ms": 5.5},
-    "fair test": {"marker": "o", "color": COLOURS[0], "ms": 5.5},
+    FAIR: {"marker": "o", "color": COLOURS[0], "ms": 5.5},
 }
 _LETTERS_PER_LINE = 66
 
 
-def verdict_section(claims: Sequence[Claim], opening: Opening, plotted: Sequence[str]) -> Section:
-    by_id = {claim.id: claim for claim in claims}
-    main = [by_id[name] for name in plotted]
+def verdict_section(claims: Sequence[Claim], opening: Opening | None) -> Section:
+    """Without an `opening` to sum them up, the verdicts are printed after a run."""
     reads = union(claim.reads for claim in claims)
+    tables = {"verdicts": Output(partial(verdicts, claims), reads)}
+    if any(claim.pools for claim in claims):
+        tables["without_each"] = Output(partial(without_each, claims), reads)
+    plotted = [claim for claim in claims if claim.plotted] or claims
+    figure = Output(partial(forest, plotted), union(claim.reads for claim in plotted))
+    headline = None if opening else "verdicts"
     return Section(
-        "Verdicts as tables",
-        {
-            "verdicts": Output(partial(verdicts, claims), reads),
-            "without_each": Output(partial(without_each, claims), reads),
-        },
-        {FOREST: Output(partial(forest, main), union(claim.reads for claim in main))},
-        sorted(claims, key=lambda claim: int(claim.id[1:])),
-        opening=opening,
+        "Verdicts as tables", tables, {FOREST: figure}, claims, headline, opening=opening
     )
 
 
-def figures_of(judged: Judgement) -> dict[str, str]:
-    """The published, original and fair figure, all to the same precision."""
-    claim, found = judged.claim, judged.finding
-    points = (claim.published, found.original if found else nan)
-    fair = found.fair if found else Estimate(nan, nan, nan)
-    texts = [*(claim.text(Estimate(value, nan, nan)) for value in points), claim.text(fair)]
-    return dict(zip(_MARKS, texts, strict=True))
+def name_of_test(judged: Iterable[Judgement]) -> str:
+    """Return what to call our figure: the fair test only beside a source's own protocol."""
+    has_original = any(one.finding and not isnan(one.finding.original) for one in judged)
+    return FAIR if has_original else "measured"
 
 
-def without_rows(judged: Judgement) -> list[dict[str, str]]:
+def figures_of(judged: Judgement, test: str = FAIR) -> dict[str, str]:
+    """Return the published and the original figure and that of our `test`, to one precision."""
+    claim, finding = judged.claim, judged.finding
+    original = finding.original if finding else nan
+    return {
+        "published": claim.text(Estimate(claim.published, nan, nan)),
+        "original protocol": claim.text(Estimate(original, nan, nan)),
+        test: claim.text(finding.fair if finding else Estimate(nan, nan, nan)),
+    }
+
+
+def without_rows(judged: Judgement, test: str = FAIR) -> list[dict[str, str]]:
     return [
         {
             "without": name,
-            "fair test": judged.claim.text(found.fair),
-            "verdict": verdict(judged.claim, found) + " (flips)" * (name in judged.flips),
+            test: judged.claim.text(finding.fair),
+            "verdict": verdict(judged.claim, finding) + " (flips)" * (name in judged.flips),
         }
-        for name, found in judged.without.items()
+        for name, finding in judged.without.items()
     ]
-
-
-def _in_order(claims: Sequence[Claim], summary: Summary) -> list[Judgement]:
-    return [judge(claim, summary) for claim in sorted(claims, key=lambda c: int(c.id[1:]))]
 
 
 def verdicts(claims: Sequence[Claim], summary: Summary) -> Table:
-    rows = [
-        {"id": own.claim.id, "kind": own.claim.kind, **figures_of(own), "verdict": own.verdict}
-        for own in _in_order(claims, summary)
-    ]
-    note = "Each claim has its own quantity, which claims.csv names. Intervals are 95%."
-    return Table("Verdicts", pd.DataFrame(rows), note)
+    judged = [judge(claim, summary) for claim in claims]
+    cells = pd.DataFrame(
+        {"id": one.claim.id, "kind": one.claim.kind, "claim": one.claim.claim}
+        | figures_of(one)
+        | {"verdict": one.verdict}
+        for one in judged
+    )
+    unused = [name for name in ("published", "original protocol") if set(cells[name]) == {"–"}]
+    unused += ["kind"] if set(cells["kind"]) == {MAIN} else []
+    is_in_points = all(claim.unit == "points" for claim in claims)
+    note = "In points." if is_in_points else "Each claim has its own unit, which claims.csv names."
+    shown = cells.drop(columns=unused).rename(columns={FAIR: name_of_test(judged)})
+    return Table("Verdicts", shown, f"{note} Intervals are 95%.", cells.drop(columns="claim"))
 
 
 def without_each(claims: Sequence[Claim], summary: Summary) -> Table:
-    rows, data = [], []
-    for own in _in_order(claims, summary):
-        rows += [{"id": own.claim.id, **row} for row in without_rows(own)]
+    judged, rows, data = [judge(claim, summary) for claim in claims], [], []
+    for one in judged:
+        rows += [{"id": one.claim.id, **row} for row in without_rows(one, name_of_test(judged))]
         data += [
-            {"id": own.claim.id, "without": name, **vars(found.fair)}
-            | {"verdict": verdict(own.claim, found), "flips": name in own.flips}
-            for name, found in own.without.items()
+            {"id": one.claim.id, "without": name, **vars(finding.fair)}
+            | {"verdict": verdict(one.claim, finding), "flips": name in one.flips}
+            for name, finding in one.without.items()
         ]
     if not rows:
         raise NoResults
@@ -91,9 +99,10 @@ def without_each(claims: Sequence[Claim], summary: Summary) -> Table:
 
 
 def forest(claims: Sequence[Claim], summary: Summary) -> Plot:
-    """A strip for each claim. Neighbours with the same unit share their scale."""
+    """A strip for each claim. Those with the same unit stand together, and share their scale."""
     judged = [judge(claim, summary) for claim in claims]
-    groups = [list(own) for _, own in groupby(judged, lambda one: one.claim.unit)]
+    units = dict.fromkeys(claim.unit for claim in claims)
+    groups = [[one for one in judged if one.claim.unit == unit] for unit in units]
     figure, panels = new_figure(len(judged), height=0.45 + 0.58 * len(judged) + 0.36 * len(groups))
     strips = iter(panels)
     for group in groups:
@@ -110,7 +119,7 @@ def forest(claims: Sequence[Claim], summary: Summary) -> Plot:
     if names := [name for name in _MARKS if name in drawn]:
         figure.legend(
             [drawn[name] for name in names],
-            names,
+            [name_of_test(judged) if name == FAIR else name for name in names],
             loc="outside upper center",
             ncols=3,
             handletextpad=0.1,

@@ -18,6 +18,15 @@ def class_counts(truth: np.ndarray, predicted: np.ndarray, classes: int) -> list
     return [own.sum(axis=0).tolist() for own in (has, given, has * given)]
 
 
+def balanced_accuracy_by_text(truth: np.ndarray, predicted: np.ndarray) -> np.ndarray:
+    """Return values whose mean is balanced accuracy, and whose spread gives its variance."""
+    _, class_of, sizes = np.unique(truth, return_inverse=True, return_counts=True)
+    is_right = truth == predicted
+    recalls = np.bincount(class_of, is_right) / sizes
+    weights = len(truth) / (len(sizes) * sizes)
+    return recalls.mean() + weights[class_of] * (is_right - recalls[class_of])
+
+
 def f1_by_text(truth: np.ndarray, predicted: np.ndarray) -> np.ndarray:
     """Values whose mean is macro F1, and whose spread gives its variance (the delta method)."""
     classes = int(max(truth.max(), predicted.max())) + 1

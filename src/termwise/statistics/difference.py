@@ -1,6 +1,6 @@
 """The paired difference between two methods, which every table and claim uses."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -14,8 +14,9 @@ _ROUNDING = 1e-4  # of stored scores, in points
 
 @dataclass(frozen=True)
 class Sample:
-    """One method minus another on one dataset, in points."""
+    """One method minus another on one task, in points."""
 
+    dataset: str  # which several tasks may share
     by_split: np.ndarray
     # The ratio of a split's test and training sizes. None if all splits have the same test set.
     test_to_train: float | None
@@ -23,7 +24,7 @@ class Sample:
     by_document: Sequence[np.ndarray] = ()
     # How many answers, each right or wrong, lie behind one split's score. 0 for other scores.
     answers: float = 0
-    weight: float = 1  # in the mean over the datasets
+    weight: float = 1  # in the mean over the tasks
 
     def shows_spread(self) -> bool:
         """Return whether the splits' scores give a variance without the help of the documents."""
@@ -42,23 +43,26 @@ class Difference(Mean):
     general: Mean | None = None
 
 
-def paired_difference(*training_runs: Mapping[str, Sample]) -> Difference:
-    """Return the mean difference over the datasets, given their samples by name.
+def paired_difference(*training_runs: Sequence[Sample]) -> Difference:
+    """Return the mean difference over the tasks, given a sample of each.
 
     Where word vectors were trained several times, give the samples of each run.
     """
-    weights = [sample.weight for sample in training_runs[0].values()]
-    means = [[_on_one_dataset(sample) for sample in run.values()] for run in training_runs]
-    mean = over_repeats([pooled(by_dataset, weights) for by_dataset in means])
-    if len(weights) < FEWEST_DATASETS:
+    samples = training_runs[0]
+    means = [[_on_one_task(sample) for sample in run] for run in training_runs]
+    weights = [sample.weight for sample in samples]
+    mean = over_repeats([pooled(by_task, weights) for by_task in means])
+    datasets = np.array([sample.dataset for sample in samples])
+    if len(set(datasets)) < FEWEST_DATASETS:
         return Difference(mean.value, mean.variance, mean.freedom)
-    general = sample_mean(np.mean([[one.value for one in run] for run in means], axis=0))
+    values = np.mean([[of_task.value for of_task in by_task] for by_task in means], axis=0)
+    general = sample_mean([values[datasets == name].mean() for name in np.unique(datasets)])
     # Datasets that agree by chance say no more about others than about themselves.
     general = replace(general, variance=float(np.fmax(general.variance, mean.variance)))
     return Difference(mean.value, mean.variance, mean.freedom, general)
 
 
-def _on_one_dataset(sample: Sample) -> Mean:
+def _on_one_task(sample: Sample) -> Mean:
     splits, overlap = len(sample.by_split), sample.test_to_train
     by_documents = [sample_mean(values) for values in sample.by_document]
     if overlap is None or splits == 1:

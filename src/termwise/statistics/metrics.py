@@ -8,6 +8,7 @@ from termwise.statistics.label_sets import set_metrics
 
 METRICS = ("accuracy", "balanced_accuracy", "macro_f1")
 CHOOSING_METRICS = ("accuracy", "macro_f1")
+SEARCH_METRICS = ("ndcg_10", "map", "recall_100")
 
 
 def metrics(predicted: np.ndarray, truth: np.ndarray, weights: Any = None) -> dict[str, float]:

@@ -55,31 +55,22 @@ def benjamini_hochberg(p_values: ArrayLike) -> np.ndarray:
     return false_discovery_control(p_values, method="bh")
 
 
-def over_splits(
-    points: ArrayLike,
-    test_size: float,
-    test_to_train: float,
-    comparisons: int = 1,
-    difference: bool = False,
-) -> Estimate:
-    """The mean of a percentage, or of a paired `difference` of two, that each split measures.
+def over_splits(points: ArrayLike, test_size: float, test_to_train: float | None) -> Estimate:
+    """Return the mean of a percentage that each split measures, with its interval.
 
     Splits can agree by chance, so their spread counts as at least that of `test_size` documents.
-    Under three show no spread: a percentage then has one test part's interval, a difference none.
+    Under three, or with one test set for all, the interval is that of one test part.
     """
     values = np.asarray(points, float)
-    mean, least = sample_mean(values, test_to_train), -100 * difference
-    share, unknown = mean.value / 100, Estimate(mean.value, np.nan, np.nan)
-    if np.isnan(share) or (difference and len(values) < 3):
+    share = float(values.mean()) / 100
+    unknown = Estimate(100 * share, np.nan, np.nan)
+    if np.isnan(share):
         return unknown
-    alone = None if difference else agresti_coull(share * test_size, test_size).scaled(100)
-    if alone and len(values) < 3:
-        return alone
-    # Two methods differ on at least the documents that make their difference, and on one more.
-    padded = (share * test_size + 2) / (test_size + 4)
-    each = abs(share) + 1 / test_size - share**2 if difference else padded * (1 - padded)
+    if test_to_train is None or len(values) < 3:
+        return agresti_coull(share * test_size, test_size).scaled(100)
+    mean, padded = sample_mean(values, test_to_train), (share * test_size + 2) / (test_size + 4)
     # However many splits there are, they draw on the same documents.
-    floor = 1e4 * each / test_size / min(len(values), 1 + 1 / test_to_train)
-    found = replace(mean, variance=max(mean.variance, floor)).estimate(comparisons)
-    low, high = max(found.low, least), min(found.high, 100)
-    return unknown if (low, high) == (least, 100) else Estimate(mean.value, low, high)
+    floor = 100**2 * padded * (1 - padded) / test_size / min(len(values), 1 + 1 / test_to_train)
+    estimate = replace(mean, variance=max(mean.variance, floor)).estimate()
+    low, high = max(estimate.low, 0), min(estimate.high, 100)
+    return unknown if (low, high) == (0, 100) else Estimate(mean.value, low, high)

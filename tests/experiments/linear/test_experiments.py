@@ -187,7 +187,7 @@ def test_stored_weighted_splits_are_the_same(corpus, tmp_path):
 
 def test_cr_baselines_are_near_the_authors(real_corpus):
     corpus = real_corpus("CR")
-    authors = published("elsa_author_results").query("task == 'CR' and split == 'test'")
+    authors = published("thesis", "elsa_author_results").query("task == 'CR' and split == 'test'")
     gaps = []
     for scheme in THESIS_SCHEMES:
         settings = SETTINGS | {"scheme": scheme, "dims": [200]}

@@ -74,8 +74,9 @@ def add_run(results, world, experiment, keys, classes):
             results.add("knn_grid", **keys, **setting, accuracy=accuracy)
             best = best or setting
         results.add("term_neighbors", **keys, seconds=6, lowest_cosine=0.1)
-    for split in ("valid", "test"):
-        results.add("scores", **keys, **best, k=3, split=split, metric="accuracy")
+    for split, metric in (("valid", "accuracy"), ("test", "accuracy"), ("test", "purity")):
+        score = {"split": split, "metric": metric, "value": 1 - error / 100}
+        results.add("scores", **keys, **best, k=3, **score)
     if keys["experiment"] == "paper":
         for start in range(2):
             results.add("map_purity", **keys, start=start, purity=1 - error / 100)
@@ -103,7 +104,7 @@ def add_words(results, world, entry):
 def made_up():
     study = workflow_root() / "workflow" / "studies" / "soft-cosine.yaml"
     config = load_study(yaml.safe_load(study.read_bytes())).portable()
-    classes = published("soft_cosine_datasets").set_index("dataset")["classes"]
+    classes = published("soft-cosine", "soft_cosine_datasets").set_index("dataset")["classes"]
 
     def summary(errors=(), without=None, **changes):
         world = WORLD | changes | {"errors": WORLD["errors"] | dict(errors)}

@@ -4,8 +4,10 @@ import pytest
 
 from termwise.reporting.claims import HOLDS, ONLY_ORIGINALLY, STAND_INS, judge
 from termwise.reporting.page import findings_of
-from termwise.studies.soft_cosine.opening import opening
-from termwise.studies.soft_cosine.outline import CLAIMS
+from termwise.reporting.stated_claims import shipped_claims
+from termwise.studies.soft_cosine.opening import OPENING
+
+CLAIMS = shipped_claims("soft-cosine")
 
 
 @pytest.mark.parametrize(
@@ -61,9 +63,9 @@ def test_a_verdict_that_rests_on_a_stand_in_says_so(made_up):
     judged = judge(CLAIMS["S2"], summary)
     assert (judged.verdict, list(judged.flips)) == (HOLDS, ["OHSUMED", STAND_INS])
     assert len(judged.without) == 7 and judged.without["OHSUMED"].fair.value == pytest.approx(-1)
-    findings = findings_of(opening(CLAIMS), summary)
+    findings = findings_of(OPENING, summary)
     assert len(findings) == 5
-    without = "Without the stand-ins OHSUMED and AMAZON, it is 1.00 points [0.65, 1.35] below WMD"
+    without = "Without the stand-ins OHSUMED and AMAZON, it is 1.00 points [0.64, 1.36] below WMD"
     assert without in findings[2]
 
 

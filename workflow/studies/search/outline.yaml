@@ -1,8 +1,7 @@
 # The tables that `reproduces: search` adds. docs/extending.md explains the keys.
-replaces: [search, comparison]
+replaces: [search, comparison, differences]
+opening: termwise.studies.search_benchmark.opening:OPENING
 sections:
-  - termwise.studies.search_benchmark.outline:verdicts
-
   - title: Searching abstracts
     introduction: >-
       nDCG@10 is 100 if the ten best documents come first, and counts higher ranks for more. MAP is
@@ -31,7 +30,7 @@ sections:
     headline: two_orders
     tables:
       two_orders:
-        draw: termwise.studies.search_benchmark.outline:two_orders
+        draw: termwise.studies.search_benchmark.tables:two_orders
         reads: [{task: *abstracts}, {job: comparison}]
 
   - title: Pairs
@@ -46,7 +45,7 @@ sections:
   - title: Checks and settings
     tables:
       beside_published:
-        draw: termwise.studies.search_benchmark.outline:beside_published
+        draw: termwise.studies.search_benchmark.tables:beside_published
         reads:
           - {experiment: [test, pairs], method: [soft_bm25, bm25_stems, tfidf, scm_stems, minilm_cosine]}
           - {job: paraphrases}

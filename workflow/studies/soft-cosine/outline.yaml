@@ -1,8 +1,7 @@
 # The tables and figures that `reproduces: soft-cosine` adds. docs/extending.md explains the keys.
 replaces: [knn]
+opening: termwise.studies.soft_cosine.opening:OPENING
 sections:
-  - termwise.studies.soft_cosine.outline:verdicts
-
   - title: The slides' tables and figures, and the controls
     introduction: Published figures are from the slides and their authors' stored results.
     headline: paper_test_error

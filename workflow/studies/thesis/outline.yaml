@@ -1,8 +1,7 @@
 # The tables and figures that `reproduces: thesis` adds. docs/extending.md explains the keys.
 replaces: [linear]
+opening: termwise.studies.elsa_thesis.opening:OPENING
 sections:
-  - termwise.studies.elsa_thesis.outline:verdicts
-
   - title: Fair tests
     headline: main_question
     tables:

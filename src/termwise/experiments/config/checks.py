@@ -13,6 +13,7 @@ from termwise.datasets.catalog import (
     search_tasks_of,
     tasks_of,
 )
+from termwise.experiments.config.claim_checks import check_claim, check_published, methods_of
 from termwise.experiments.config.experiments import Comparison, Experiment, Knn, Linear, Search
 from termwise.experiments.config.study import Study
 from termwise.methods.former_names import refuse_former_name
@@ -37,6 +38,7 @@ def check_study(study: Study) -> None:
             with _at(f"{place}.schemes[{index}]"):
                 scheme_of(name, study.code_folder)
     _check_comparisons(study)
+    _check_reporting(study)
 
 
 @contextmanager
@@ -123,6 +125,21 @@ def _check_method(study: Study, experiment: Experiment, name: str) -> None:
         )
 
 
+def _check_reporting(study: Study) -> None:
+    """Check the keys that say what the report makes of the results."""
+    methods = methods_of(study)
+    _check_known("baseline", "method", [study.baseline], methods)
+    published = dict.fromkeys(score.method for score in study.published)
+    _check_known("labels", "method", study.labels, [*dict.fromkeys([*methods, *published])])
+    with _at("published"):
+        check_published(study)
+    for index, claim in enumerate(study.claims):
+        with _at(f"claims[{index}] ({claim.id})"):
+            if any(claim.id == earlier.id for earlier in study.claims[:index]):
+                raise InputError("the id is already taken")
+            check_claim(claim, study)
+
+
 def _check_comparisons(study: Study) -> None:
     """A report pairs the methods of all comparisons, so these must share splits and vectors."""
     other_names = [experiment.name for experiment in (*study.linear, *study.knn)]
@@ -131,6 +148,9 @@ def _check_comparisons(study: Study) -> None:
         place, first = f"comparison[{index}]", study.comparison[0]
         if experiment.name in other_names:
             raise InputError(f"{place}: the name {experiment.name!r} is already taken")
+        namesake = next(entry for entry in study.comparison if entry.name == experiment.name)
+        if experiment.per_class != namesake.per_class:
+            raise InputError(f"{place}: another `per_class` needs another `name`")
         if (experiment.folds, experiment.test_parts) != (first.folds, first.test_parts):
             key = "folds" if first.folds else "splits"
             raise InputError(f"{place}.{key}: must be {first.test_parts}, as in the earlier ones")

@@ -19,6 +19,9 @@ from termwise.experiments.config.fields import (
 Protocol = Literal["fair", "original"]
 Analysis = Literal["all_pairs", "document_maps", "words", "cholesky", "scaling", "word_maps"]
 
+# In a reranking task, the order that the documents came in. It stands beside the methods.
+GIVEN = "search engine"
+
 _USUAL_SPLITS = 5
 
 

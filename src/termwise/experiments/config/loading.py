@@ -1,6 +1,7 @@
 """From what Snakemake read of the study file and the command line to a checked `Study`."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -9,6 +10,7 @@ import yaml
 from termwise.core.errors import InputError
 from termwise.core.workflow_files import workflow_root
 from termwise.experiments.config.checks import check_study
+from termwise.experiments.config.claim_files import read_claims, read_published
 from termwise.experiments.config.faults import parsed
 from termwise.experiments.config.study import (
     EXPERIMENT_KINDS,
@@ -32,8 +34,11 @@ def load_study(config: Mapping[str, object], study_files: Sequence[str | Path] =
         )
     if not any(kind in config for kind in EXPERIMENT_KINDS):
         config = {**yaml.safe_load((workflow_root() / "config.yaml").read_bytes()), **config}
-    study = parsed(Study, dict(config), source)
-    study = _with_located_files(study, [Path(file).parent for file in study_files])
+    folders, content = [Path(file).parent for file in study_files], dict(config)
+    for key, read in (("claims", read_claims), ("published", read_published)):
+        if isinstance(path := content.get(key), str):
+            content[key] = read(_located(path, folders))
+    study = _with_located_files(parsed(Study, content, source), folders)
     try:
         check_study(study)
     except InputError as error:
@@ -41,12 +46,14 @@ def load_study(config: Mapping[str, object], study_files: Sequence[str | Path] =
     return study
 
 
-def _with_located_files(study: Study, folders: Sequence[Path]) -> Study:
+def _located(path: str, folders: Sequence[Path]) -> str:
     """What the working folder lacks is looked for beside the study files, in `folders`."""
+    candidates = [Path(path), *(folder / path for folder in folders)]
+    return str(next((candidate for candidate in candidates if candidate.exists()), path))
 
-    def located(path: str) -> str:
-        candidates = [Path(path), *(folder / path for folder in folders)]
-        return str(next((candidate for candidate in candidates if candidate.exists()), path))
+
+def _with_located_files(study: Study, folders: Sequence[Path]) -> Study:
+    located = partial(_located, folders=folders)
 
     def with_located_paths(data: Data) -> Data:
         paths = data.model_dump(include=set(PATH_KEYS), exclude_none=True)
@@ -59,9 +66,6 @@ def _with_located_files(study: Study, folders: Sequence[Path]) -> Study:
         "originals": {name: located(path) for name, path in study.originals.items()},
         "code_folder": located(study.code_folder),
     }
-    for key in ("claims", "published"):
-        if isinstance(path := getattr(study, key), str):
-            changes[key] = located(path)
     if "code_folder" not in study.model_fields_set:
         changes["code_folder"] = _folder_of_code(study, folders)
     return study.model_copy(update=changes)
@@ -72,6 +76,7 @@ def _folder_of_code(study: Study, folders: Sequence[Path]) -> str:
     names = [name for _, experiment in study.experiments() for name in experiment.methods]
     names += [scheme for experiment in study.linear for scheme in experiment.schemes]
     names += [variant.of for variant in study.variants.values()]
+    names += [address for claim in study.claims for address in claim.addresses()]
     files = [name.rpartition(":")[0] for name in names if ".py:" in name]
     for folder in (Path(), *folders):
         if all((folder / file).exists() for file in files):

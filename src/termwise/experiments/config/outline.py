@@ -25,7 +25,8 @@ class NamedSection(Entry):
 
 
 class Outline(Entry):
-    """An outline.yaml. An address may stand for a section: its function takes the `Study`."""
+    """An outline.yaml."""
 
-    sections: list[NamedSection | str] = []
+    opening: str | None = None  # the address of the report's first screen
+    sections: list[NamedSection] = []
     replaces: list[str] = []  # usual sections

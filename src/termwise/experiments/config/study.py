@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from pydantic import Field, JsonValue, field_validator
 
 from termwise.core.errors import unknown_choice
+from termwise.experiments.config.claims import PublishedScore, StatedClaim
 from termwise.experiments.config.experiments import Comparison, Experiment, Knn, Linear, Search
 from termwise.experiments.config.fields import (
     Count,
@@ -94,8 +95,9 @@ class Study(Entry):
     reproduces: Name = "nothing"
     labels: dict[str, str] = {}
     baseline: str | None = None
-    published: str | None = None
-    claims: str | list[dict[str, JsonValue]] = []
+    # A study file may name a file in place of either list.
+    published: list[PublishedScore] = []
+    claims: list[StatedClaim] = []
 
     seed: Annotated[Integer, Field(ge=0, le=1_000_000_000)] = 0
     metric: Literal["accuracy", "macro_f1"] = "accuracy"
@@ -132,6 +134,27 @@ class Study(Entry):
         for kind in EXPERIMENT_KINDS:
             for index, experiment in enumerate(getattr(self, kind)):
                 yield f"{kind}[{index}]", experiment
+
+    def kind_of_splits(self, name: str, task: str) -> str:
+        """Return `stratified`, `folds`, `paper` or `own test`, for a task of this experiment."""
+        entry = next(e for _, e in self.experiments() if e.name == name and task in e.tasks)
+        if isinstance(entry, Search) or (isinstance(entry, Comparison) and entry.own_test):
+            return "own test"
+        if isinstance(entry, Comparison) and entry.folds:
+            return "folds"
+        if isinstance(entry, Knn) and entry.split == "paper":
+            return "paper"
+        has_test = any(dataset.name == task and dataset.test for dataset in self.datasets)
+        return "own test" if has_test else "stratified"
+
+    def pooled_with(self, name: str) -> list[str]:
+        """Return the names of the experiments that hold this one's results.
+
+        Of comparisons with equally many labels, the first that names a method and a task runs them.
+        """
+        per_class = [entry.per_class for entry in self.comparison if entry.name == name]
+        names = [entry.name for entry in self.comparison if entry.per_class in per_class]
+        return list(dict.fromkeys(names)) or [name]
 
     def portable(self) -> dict[str, JsonValue]:
         """Return the settings that a slice records, without the paths of one machine."""

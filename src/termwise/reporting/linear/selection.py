@@ -1,4 +1,4 @@
-"""Choose settings on validation data, and pair methods split by split."""
+"""Choose settings on validation data, and average over the splits."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -6,8 +6,7 @@ from typing import Any
 import pandas as pd
 
 from termwise.reporting.summary import Summary
-from termwise.statistics.intervals import Estimate, Mean, sample_mean
-from termwise.statistics.proportions import over_splits
+from termwise.statistics.metrics import SEARCH_METRICS
 
 # Stratified splits are 80/10/10.
 TEST_TO_TRAIN = 1 / 8
@@ -21,38 +20,29 @@ def chosen(
     metric: str = "accuracy",
     **where: Any,
 ) -> pd.Series:
-    """Scores in points, indexed by `by` and seed.
+    """Return the scores of `chosen_fits` in points, indexed by `by` and seed."""
+    return 100 * chosen_fits(summary, by, split, metric, **where).set_index([*by, "seed"])["value"]
 
-    Where several settings share an index, validation scores pick one; the first wins ties.
+
+def chosen_fits(
+    summary: Summary, by: Sequence[str], split: str, metric: str, **where: Any
+) -> pd.DataFrame:
+    """Return one row of the scores for each seed and each combination of the columns `by`.
+
+    Where several settings share these, validation scores pick one; the first wins ties.
     A failed fit is picked only if all failed, and then gives NaN.
     """
     keys = [*by, "seed"]
     scores = summary.scores(split=split, metric=metric, **where)
+    if not scores.duplicated(keys).any():
+        return scores
     settings = [name for name in scores if name not in _NOT_SETTINGS]
     # A method that was tested just once may have no validation score.
-    tried = summary.scores(split=["valid", "test"], metric=summary.metric, **where)
+    metric_of_choice = metric if metric in SEARCH_METRICS else summary.metric
+    tried = summary.scores(split=["valid", "test"], metric=metric_of_choice, **where)
     tried = tried.assign(value=tried["value"].where(tried["split"] == "valid"))
     best = tried.sort_values("value", ascending=False, kind="stable").drop_duplicates(keys)
-    best = best.sort_index()[settings].merge(scores.drop_duplicates(settings), on=settings)
-    return 100 * best.set_index(keys)["value"]
-
-
-def pooled(values: pd.Series) -> Mean:
-    """The mean over all else within each seed, then over the seeds."""
-    return sample_mean(mean_by(values, "seed"), TEST_TO_TRAIN)
-
-
-def over_test_parts(
-    summary: Summary, task: Any, points: pd.Series, comparisons: int = 1, difference: bool = False
-) -> Estimate:
-    """`pooled` for one task, with an interval that also counts the size of its test part."""
-    size = summary.rows("datasets", task=task, kind=["stratified", "own test"])["test_size"].min()
-    return over_splits(mean_by(points, "seed"), size, TEST_TO_TRAIN, comparisons, difference)
-
-
-def pooled_by(values: pd.Series, level: str) -> dict[Any, Mean]:
-    """`pooled` for each value of an index level."""
-    return {name: pooled(group) for name, group in values.groupby(level, sort=False)}
+    return best.sort_index()[settings].merge(scores.drop_duplicates(settings), on=settings)
 
 
 def means(values: pd.Series) -> pd.Series:

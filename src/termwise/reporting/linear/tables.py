@@ -1,42 +1,53 @@
 """Tables for any study of linear methods."""
 
+from contextlib import suppress
 from typing import Any
 
 import pandas as pd
 
 from termwise.experiments.linear.probes import TOP
-from termwise.reporting.linear.selection import chosen, over_test_parts
+from termwise.reporting.differences import by_task_and_mean, difference_table
+from termwise.reporting.linear.selection import chosen
+from termwise.reporting.pairs import paired
 from termwise.reporting.section import Table
-from termwise.reporting.summary import Summary
+from termwise.reporting.split_sizes import mean_score
+from termwise.reporting.summary import NoResults, Summary
 
 _EXPERIMENT = ["experiment", "protocol"]
-_INTERVALS = (
-    "Means over the splits, with 95% intervals that allow for their overlap and size, "
-    "not corrected for the number of cells."
-)
 
 
 def accuracy(summary: Summary) -> Table:
     where: dict[str, Any] = {"experiment": _names(summary), "method": _methods(summary)}
-    rows = _present(summary, [*_EXPERIMENT, "method", "scheme"], **where)
-    note = f"{_INTERVALS} Validation data chose each split's other settings."
+    rows = [key for key in (*_EXPERIMENT, "method", "scheme") if key in summary.scores(**where)]
+    records = []
+    cells: dict[tuple[Any, ...], dict[str, Any]] = {}
     scores = chosen(summary, [*rows, "task"], **where)
-    return _by_task(summary, "Test accuracy, in percent", scores, rows, note, sign="")
+    for key, points in scores.groupby([*rows, "task"], sort=False, dropna=False):
+        *setting, task = ("" if pd.isna(part) else part for part in key)
+        names = dict(zip(rows, setting, strict=True))
+        estimate = mean_score(summary, names["experiment"], task, points)
+        records.append({**names, "task": task, **vars(estimate)})
+        names["method"] = summary.study.labels.get(names["method"], names["method"])
+        cells.setdefault(tuple(setting), names)[task] = estimate.text(1, "")
+    note = (
+        "Means over the splits, with 95% intervals that allow for their overlap and size, not "
+        "corrected for the number of cells. Validation data chose each split's other settings."
+    )
+    title = "Test accuracy, in percent"
+    return Table(title, pd.DataFrame(cells.values()), note, pd.DataFrame(records))
 
 
 def elsa_minus_lsa(summary: Summary) -> Table:
-    shared = [*_EXPERIMENT, "scheme", "dim"]
-    rows = [*shared, "learning_rate"]
-    elsa = chosen(summary, [*rows, "task"], method="elsa").reset_index()
-    lsa = chosen(summary, [*shared, "task"], method="lsa").reset_index()
-    pairs = elsa.merge(lsa, on=[*shared, "task", "seed"]).set_index([*rows, "task", "seed"])
-    note = (
-        f"Paired on the same splits. {_INTERVALS} Validation data chose C where there are several."
-    )
-    gains = pairs["value_x"] - pairs["value_y"]
-    return _by_task(
-        summary, "eLSA minus LSA, in points of test accuracy", gains, rows, note, sign="+"
-    )
+    columns = [*_EXPERIMENT, "scheme", "dim", "learning_rate"]
+    settings = summary.scores(experiment=_names(summary), method="elsa")[columns].drop_duplicates()
+    rows = []
+    for setting in settings.to_dict("records"):
+        lsa = {key: value for key, value in setting.items() if key != "learning_rate"}
+        with suppress(NoResults):
+            pairs = paired(summary, {**setting, "method": "elsa"}, {**lsa, "method": "lsa"})
+            rows.append((setting, by_task_and_mean(pairs)))
+    note = "Validation data chose C where there are several."
+    return difference_table(summary, "eLSA minus LSA in test accuracy", rows, note)
 
 
 def reweighted_words(summary: Summary, **setting: Any) -> Table:
@@ -68,27 +79,8 @@ def fit_seconds(summary: Summary) -> Table:
 
 
 def _names(summary: Summary) -> list[str]:
-    return [experiment["name"] for experiment in summary.config["linear"]]
+    return [experiment.name for experiment in summary.study.linear]
 
 
 def _methods(summary: Summary) -> list[str]:
-    return [method for experiment in summary.config["linear"] for method in experiment["methods"]]
-
-
-def _present(summary: Summary, columns: list[str], **where: Any) -> list[str]:
-    scores = summary.scores(**where)
-    return [column for column in columns if column in scores]
-
-
-def _by_task(
-    summary: Summary, title: str, values: pd.Series, rows: list[str], note: str, sign: str
-) -> Table:
-    records = []
-    cells: dict[tuple[Any, ...], dict[str, Any]] = {}
-    for key, group in values.groupby([*rows, "task"], sort=False, dropna=False):
-        *setting, task = ("" if pd.isna(part) else part for part in key)
-        estimate = over_test_parts(summary, task, group, difference=bool(sign))
-        labels = dict(zip(rows, setting, strict=True))
-        records.append({**labels, "task": task, **vars(estimate)})
-        cells.setdefault(tuple(setting), labels)[task] = estimate.text(1, sign)
-    return Table(title, pd.DataFrame(cells.values()), note, pd.DataFrame(records))
+    return [method for experiment in summary.study.linear for method in experiment.methods]

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from termwise.reporting.labels import label
 from termwise.reporting.neighbors.tables import errors, stand_in_note
 from termwise.reporting.section import Plot
 from termwise.reporting.style import COLOURS, new_figure
@@ -16,12 +15,12 @@ _PANELS_ACROSS = 2
 
 
 def test_error(summary: Summary, experiment: str) -> Plot:
-    figure, _ = error_panels(errors(summary, [experiment]))
+    figure, _ = error_panels(summary, errors(summary, [experiment]))
     note = f"Experiment {experiment}, with 95% intervals.{stand_in_note(summary)}"
     return Plot("Test error of nearest neighbours", figure, note)
 
 
-def error_panels(data: pd.DataFrame) -> tuple[Any, dict[str, Any]]:
+def error_panels(summary: Summary, data: pd.DataFrame) -> tuple[Any, dict[str, Any]]:
     """A panel per task, with a row per method in the order of `data`."""
     tasks, methods = data["task"].unique(), data["method"].unique()
     columns = min(len(tasks), _PANELS_ACROSS)
@@ -33,7 +32,7 @@ def error_panels(data: pd.DataFrame) -> tuple[Any, dict[str, Any]]:
         places = pd.Index(methods).get_indexer(own["method"])
         axes.errorbar(own["error_pct"], places, xerr=margins, fmt="o", ms=4, color=COLOURS[0])
         axes.set(title=task, xlabel="test error, %", ylim=(len(methods) - 0.5, -0.5))
-        axes.set_yticks(range(len(methods)), [label(name) for name in methods])
+        axes.set_yticks(range(len(methods)), [summary.label(name) for name in methods])
         axes.grid(axis="y", color="0.92")
     for axes in panels[len(tasks) :]:
         axes.set_axis_off()

@@ -9,7 +9,7 @@ import numpy as np
 
 from termwise.experiments.cells import RIGHT, decode
 from termwise.reporting.summary import NoResults, Summary
-from termwise.statistics.intervals import Estimate, Mean, sample_mean
+from termwise.statistics.intervals import Estimate
 from termwise.statistics.proportions import over_splits
 
 
@@ -86,12 +86,3 @@ def error_of(runs: Sequence[Run]) -> Estimate:
     """In percent. One split has Agresti and Coull's interval, more have Nadeau and Bengio's."""
     errors = [100 * np.nanmean(run.wrong) for run in runs]
     return over_splits(errors, runs[0].tested, runs[0].test_to_train)
-
-
-def error_difference(first: Sequence[Run], second: Sequence[Run]) -> Mean:
-    """In points, paired by split, or by document where there is only one split."""
-    pairs = [on_same_documents([a.wrong, b.wrong]) for a, b in zip(first, second, strict=True)]
-    differences = [100 * (pair[:, 0] - pair[:, 1]) for pair in pairs]
-    if len(differences) == 1:
-        return sample_mean(differences[0])
-    return sample_mean([one.mean() for one in differences], first[0].test_to_train)

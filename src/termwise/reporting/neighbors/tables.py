@@ -1,22 +1,21 @@
 """The tables that any kNN study gets."""
 
-import math
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import product
 from typing import Any
 
 import pandas as pd
 
-from termwise.reporting.labels import label
+from termwise.reporting.differences import by_task_and_mean, difference_table
 from termwise.reporting.neighbors.runs import (
-    error_difference,
     error_of,
     experiment_of,
     runs_of,
 )
+from termwise.reporting.pairs import paired
 from termwise.reporting.section import Table
 from termwise.reporting.summary import NoResults, Summary
-from termwise.statistics.intervals import Estimate
 
 PARAMETER_LABELS = {
     "k": "k",
@@ -65,18 +64,20 @@ def _cases(summary: Summary, experiments: Sequence[str]) -> Iterator[dict[str, A
                 yield dict(zip(keys, case, strict=True))
 
 
-def by_task(data: pd.DataFrame, index: Sequence[str] = ("experiment", "method")) -> pd.DataFrame:
+def by_task(
+    summary: Summary, data: pd.DataFrame, index: Sequence[str] = ("experiment", "method")
+) -> pd.DataFrame:
     """The `text` cells with a column per task. A lone experiment is not named."""
     wide = data.pivot_table("text", list(index), "task", "first", sort=False)
     wide = wide.reindex(data.set_index(list(index)).index.unique(), columns=data["task"].unique())
-    return labelled(wide.rename_axis(columns=None).reset_index(allow_duplicates=True))
+    return labelled(summary, wide.rename_axis(columns=None).reset_index(allow_duplicates=True))
 
 
-def labelled(frame: pd.DataFrame) -> pd.DataFrame:
+def labelled(summary: Summary, frame: pd.DataFrame) -> pd.DataFrame:
     if "experiment" in frame and frame["experiment"].nunique() == 1:
         frame = frame.drop(columns="experiment")
     if "method" in frame:
-        frame = frame.assign(method=[label(name) for name in frame["method"]])
+        frame = frame.assign(method=[summary.label(name) for name in frame["method"]])
     return frame
 
 
@@ -99,32 +100,22 @@ def test_error(summary: Summary, experiments: Sequence[str]) -> Table:
     )
     return Table(
         "Test error of nearest neighbours, %",
-        by_task(data),
+        by_task(summary, data),
         note + sample_note(data) + stand_in_note(summary),
         data.drop(columns="text"),
     )
 
 
 def against_identity(summary: Summary, experiments: Sequence[str]) -> Table:
-    cases = [keys for keys in _cases(summary, experiments) if keys["method"] != "identity"]
+    cases = [(keys["experiment"], keys["method"]) for keys in _cases(summary, experiments)]
     rows = []
-    for keys in cases:
-        family = sum(other["experiment"] == keys["experiment"] for other in cases)
-        control = runs_of(summary, **keys | {"method": "identity"})
-        gain = error_difference(control, runs_of(summary, **keys)).estimate(family).if_spread()
-        # Two splits are too few to show a spread, and bounds past every gain say nothing.
-        if len(control) == 2 or gain.low < -100 < 100 < gain.high:
-            gain = Estimate(gain.value, math.nan, math.nan)
-        numbers = {"gain": gain.value, "low": gain.low, "high": gain.high}
-        rows.append({**keys, **numbers, "text": gain.text(1)})
-    if not rows:
-        raise NoResults(experiments)
-    data = pd.DataFrame(rows)
-    note = (
-        "Above zero, the method makes fewer errors than tf-idf cosine on the same documents. "
-        "An experiment's paired intervals hold jointly at 95%."
-    )
-    return Table("Gain over tf-idf cosine, points", by_task(data), note, data.drop(columns="text"))
+    for experiment, method in dict.fromkeys(case for case in cases if case[1] != "identity"):
+        names = {"experiment": experiment, "method": method}
+        with suppress(NoResults):
+            pairs = paired(summary, names, names | {"method": "identity"})
+            rows.append((names, by_task_and_mean(pairs)))
+    note = "Above zero, the method makes fewer errors than tf-idf cosine on the same documents."
+    return difference_table(summary, "Gain over tf-idf cosine", rows, note)
 
 
 def chosen_settings(summary: Summary, experiments: Sequence[str]) -> Table:
@@ -134,7 +125,7 @@ def chosen_settings(summary: Summary, experiments: Sequence[str]) -> Table:
     data = data[["experiment", "task", "method", *parameters]]
     data = data.assign(text=[setting_text(row) for row in data.to_dict("records")])
     title = "Settings chosen on the first split"
-    return Table(title, by_task(data), data=data.drop(columns="text"))
+    return Table(title, by_task(summary, data), data=data.drop(columns="text"))
 
 
 def setting_text(row: dict[str, Any]) -> str:

@@ -1,97 +1,103 @@
 """The evidence of the fair tests."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Hashable, Mapping
+from functools import partial
 from typing import Any
 
 import pandas as pd
 
-from termwise.reporting.linear.selection import chosen, pooled, pooled_by
+from termwise.reporting.differences import GENERAL, Row, difference_table
+from termwise.reporting.linear.selection import chosen
+from termwise.reporting.pairs import paired
 from termwise.reporting.section import Table
 from termwise.reporting.summary import Summary
-from termwise.studies.elsa_thesis.claims_baselines import unit_row_bow, unlabelled_gain
-from termwise.studies.elsa_thesis.claims_gain import rate_scores
+from termwise.statistics.intervals import Mean
 from termwise.studies.elsa_thesis.claims_training import time_to_target
-from termwise.studies.elsa_thesis.scores import (
-    DIMS,
-    FEW_TASKS,
-    best_lsa,
-    tuned,
-    tuned_gain,
-    tuned_lead,
-    vector_scores,
-)
+from termwise.studies.elsa_thesis.scores import DIMS, FEW_TASKS, pooled, tuned, tuned_lead
 
 _NOTE = "Intervals are 95%, over splits that all methods share, and allow for their overlap."
+_RATES = (0.001, 0.01, 0.1, 0.3, 1.0)
 
 
-def _by_level(columns: Mapping[str, pd.Series], level: str, sign: str = "+") -> pd.DataFrame:
+def _by_level(columns: Mapping[str, pd.Series], level: str) -> pd.DataFrame:
     """A row for each value of the index level, with joint intervals down each column."""
-    cells = {
-        name: {key: mean.estimate(len(each)).text(2, sign) for key, mean in each.items()}
-        for name, values in columns.items()
-        if (each := pooled_by(values, level))
-    }
+    cells = {}
+    for name, values in columns.items():
+        groups = values.groupby(level, sort=False)
+        cells[name] = {key: pooled(row).estimate(len(groups)).text(2, "") for key, row in groups}
     return pd.DataFrame(cells).rename_axis(level).reset_index()
 
 
 def main_question(summary: Summary) -> Table:
+    elsa_minus = partial(tuned_lead, summary, "elsa")
     columns = {
-        "eLSA minus LSA, C = 1": tuned_gain(summary, C=1),
-        "eLSA minus LSA, tuned C": tuned_gain(summary),
-        "eLSA minus BOW, tuned C": tuned_gain(summary, "bow"),
-        "the same, in balanced accuracy": tuned_gain(summary, "bow", metric="balanced_accuracy"),
-        "eLSA minus LSA, tuned C, balanced": tuned_gain(summary, metric="balanced_accuracy"),
+        "eLSA minus LSA, C = 1": elsa_minus("lsa", C=1),
+        "eLSA minus LSA, tuned C": elsa_minus("lsa"),
+        "eLSA minus BOW, tuned C": elsa_minus("bow"),
+        "the same, in balanced accuracy": elsa_minus("bow", metric="balanced_accuracy"),
+        "eLSA minus LSA, tuned C, balanced": elsa_minus("lsa", metric="balanced_accuracy"),
     }
-    overall = pd.DataFrame([{"rows": "all"} | {k: pooled(v).text() for k, v in columns.items()}])
-    parts = [_by_level(columns, by).rename(columns={by: "rows"}) for by in ("scheme", "task")]
-    note = f"{_NOTE} They hold jointly over the schemes, and over the tasks."
-    return Table(
-        "The main question, in points of test accuracy", pd.concat([overall, *parts]), note
-    )
+    by_row = defaultdict[Hashable, dict](dict)
+    for heading, pairs in columns.items():
+        overall = pairs.difference()
+        means = {"all": overall, GENERAL: overall.general}
+        for row, mean in (means | pairs.differences("scheme") | pairs.differences("task")).items():
+            by_row[row] |= {heading: mean} if mean else {}
+    rows = [({"rows": row}, means) for row, means in by_row.items()]
+    note = "Only the second row treats the five datasets as a sample of others."
+    title = "The main question, in test accuracy"
+    return difference_table(summary, title, rows, note, across="comparison", digits=2)
 
 
 def dimensions(summary: Summary) -> Table:
-    rows = []
+    rows: list[Row] = []
     for dim in DIMS:
-        pairs = {"eLSA minus LSA": ("elsa", "lsa"), "eLSA minus BOW": ("elsa", "bow")}
-        pairs["LSA minus BOW"] = ("lsa", "bow")
-        leads = {name: tuned_lead(summary, *pair, dim) for name, pair in pairs.items()}
-        splits = len(leads["LSA minus BOW"].index.unique("seed"))
-        rows.append({"k": dim, "splits": splits} | {n: pooled(v).text() for n, v in leads.items()})
+        leads = {
+            f"{summary.label(method)} minus {summary.label(over)}": tuned_lead(
+                summary, method, over, dim
+            )
+            for method, over in (("elsa", "lsa"), ("elsa", "bow"), ("lsa", "bow"))
+        }
+        splits = min(len(pairs.each("seed")) for pairs in leads.values())
+        rows.append(({"k": dim, "splits": splits}, {n: p.difference() for n, p in leads.items()}))
     note = (
-        "Means over all tasks, each with its own 95% interval. At k = 200, six schemes with C "
-        "tuned; at 300 and 400, four schemes, each with the C chosen at 200."
+        "Means over all tasks. At k = 200, six schemes with C tuned; at 300 and 400, four schemes, "
+        "each with the C chosen at 200."
     )
-    return Table("The fair test by dimensions, in points of accuracy", pd.DataFrame(rows), note)
+    title = "The fair test by dimensions, in accuracy"
+    return difference_table(summary, title, rows, note, across="comparison", digits=2)
 
 
 def controls(summary: Summary) -> Table:
-    few: dict[str, Any] = {"task": FEW_TASKS}
-    lsa, scaled = tuned(summary, "lsa", C=1, **few), chosen(summary, experiment="scaled")
-    unique = {
-        m: chosen(summary, experiment="deduplicated", method=m) for m in ("bow", "lsa", "elsa")
-    }
-    # Choosing the scheme too is what a practitioner would do.
-    best = {m: chosen(summary, ["task"], experiment="tuned", method=m) for m in unique}
+    def lead(of: tuple[str, str], over: tuple[str, str], *mean_over: str, **where: Any) -> Mean:
+        sides = ({"experiment": name, "method": method, **where} for name, method in (of, over))
+        return paired(summary, *sides, mean_over=mean_over).difference()
+
+    bow, lsa, elsa = (("tuned", method) for method in ("bow", "lsa", "elsa"))
+    scaled, unique = ("scaled", "lsa_scaled"), ("deduplicated", "elsa")
     differences = {
-        "One learned scale minus LSA, C = 1 (CR, MR, DESC)": scaled - lsa,
-        "eLSA minus one learned scale, C = 1 (CR, MR, DESC)": tuned(summary, "elsa", C=1, **few)
-        - scaled,
-        "eLSA minus LSA, scheme and C tuned": best["elsa"] - best["lsa"],
-        "eLSA minus BOW, scheme and C tuned": best["elsa"] - best["bow"],
-        "eLSA minus LSA, MPQA without duplicates, tfidf": unique["elsa"] - unique["lsa"],
-        "eLSA minus BOW, MPQA without duplicates, tfidf": unique["elsa"] - unique["bow"],
-        "LSA with unlabelled text minus without (CR, MR, DESC)": unlabelled_gain(summary),
+        "One learned scale minus LSA, C = 1 (CR, MR, DESC)": lead(scaled, lsa, "scheme", C=1),
+        "eLSA minus one learned scale, C = 1 (CR, MR, DESC)": lead(elsa, scaled, "scheme", C=1),
+        # Choosing the scheme too is what a practitioner would do.
+        "eLSA minus LSA, scheme and C tuned": lead(elsa, lsa),
+        "eLSA minus BOW, scheme and C tuned": lead(elsa, bow),
+        "eLSA minus LSA, MPQA without duplicates, tfidf": lead(unique, ("deduplicated", "lsa")),
+        "eLSA minus BOW, MPQA without duplicates, tfidf": lead(unique, ("deduplicated", "bow")),
+        "LSA with unlabelled text minus without (CR, MR, DESC)": lead(
+            ("half-and-unlabelled", "lsa"), ("half", "lsa")
+        ),
     }
-    rows = [{"comparison": name, "points": pooled(d).text()} for name, d in differences.items()]
-    return Table("Controls", pd.DataFrame(rows), _NOTE)
+    rows = [({"comparison": name}, {"accuracy": mean}) for name, mean in differences.items()]
+    return difference_table(summary, "Controls", rows, across="metric", digits=2)
 
 
 def rates(summary: Summary) -> Table:
-    columns = {f"rate {rate:g}": scores for rate, scores in rate_scores(summary).items()}
-    columns["chosen on validation"] = chosen(summary, experiment="rates")
+    scores = partial(chosen, summary, experiment="rates")
+    columns = {f"rate {rate:g}": scores(learning_rate=rate) for rate in _RATES}
+    columns["chosen on validation"] = scores()
     note = f"{_NOTE} Means of tfidf and tfig at C = 1."
-    return Table("Test accuracy by learning rate", _by_level(columns, "task", ""), note)
+    return Table("Test accuracy by learning rate", _by_level(columns, "task"), note)
 
 
 def steps(summary: Summary) -> Table:
@@ -126,18 +132,21 @@ def stochastic(summary: Summary) -> Table:
 
 def schemes(summary: Summary) -> Table:
     columns = {"C = 1": tuned(summary, "bow", C=1), "tuned C": tuned(summary, "bow")}
-    columns["tuned C, unit rows"] = unit_row_bow(summary)
-    return Table("BOW's mean test accuracy by scheme", _by_level(columns, "scheme", ""), _NOTE)
+    # The supervised schemes always have unit rows.
+    supervised = tuned(summary, "bow", scheme=["tfchi2", "tfig", "tfor", "tfrf"])
+    columns["tuned C, unit rows"] = pd.concat([chosen(summary, experiment="unit-rows"), supervised])
+    return Table("BOW's mean test accuracy by scheme", _by_level(columns, "scheme"), _NOTE)
 
 
 def word_vectors(summary: Summary) -> Table:
+    vectors = partial(chosen, summary, ["task"], experiment="fair-vectors")
     columns = {
-        "best LSA": best_lsa(summary),
-        "word2vec, LR": vector_scores(summary, "fair-vectors", "word2vec", "lr"),
-        "pretrained, LR": vector_scores(summary, "fair-vectors", "pretrained", "lr"),
-        "pretrained, SVC": vector_scores(summary, "fair-vectors", "pretrained", "svc"),
+        "best LSA": chosen(summary, ["task"], experiment="tuned", method="lsa", task=FEW_TASKS),
+        "word2vec, LR": vectors(method="word2vec", classifier="lr"),
+        "pretrained, LR": vectors(method="pretrained", classifier="lr"),
+        "pretrained, SVC": vectors(method="pretrained", classifier="svc"),
     }
-    return Table("Word vectors under fair tuning", _by_level(columns, "task", ""), _NOTE)
+    return Table("Word vectors under fair tuning", _by_level(columns, "task"), _NOTE)
 
 
 def _means(

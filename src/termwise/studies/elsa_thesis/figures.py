@@ -3,9 +3,7 @@
 from collections.abc import Callable
 
 from termwise.experiments.config.study import Study
-from termwise.reporting.labels import label as label_of
 from termwise.reporting.linear.figures import learning_curve, weight_histogram
-from termwise.reporting.linear.selection import pooled, pooled_by
 from termwise.reporting.reads import Reads, Value
 from termwise.reporting.section import Output, Plot
 from termwise.reporting.style import GREY, MARKERS, new_figure
@@ -14,7 +12,7 @@ from termwise.studies.elsa_thesis.scores import (
     beside_authors,
     comparable,
     protocol_note,
-    tuned_gain,
+    tuned_lead,
 )
 
 
@@ -63,7 +61,7 @@ def against_published(summary: Summary) -> Plot:
     figure, (axes,) = new_figure(height=4.6)
     for (name, pairs), marker in zip(beside_authors(summary).items(), MARKERS, strict=False):
         distance = (pairs["ours"] - pairs["theirs"]).abs().mean()
-        label = f"{label_of(name)}: {len(pairs)} settings, {distance:.2f} points apart"
+        label = f"{summary.label(name)}: {len(pairs)} settings, {distance:.2f} points apart"
         axes.scatter(
             pairs["theirs"], pairs["ours"], 12, marker=marker, alpha=0.6, lw=0, label=label
         )
@@ -80,13 +78,13 @@ def against_published(summary: Summary) -> Plot:
 def gain_by_task(summary: Summary) -> Plot:
     figure, (axes,) = new_figure(height=5)
     comparisons = {
-        "over LSA, C = 1": tuned_gain(summary, C=1),
-        "over LSA, C tuned": tuned_gain(summary),
-        "over BOW, C tuned": tuned_gain(summary, "bow"),
+        "over LSA, C = 1": tuned_lead(summary, "elsa", "lsa", C=1),
+        "over LSA, C tuned": tuned_lead(summary, "elsa", "lsa"),
+        "over BOW, C tuned": tuned_lead(summary, "elsa", "bow"),
     }
     for place, (label, gains) in enumerate(comparisons.items()):
-        by_task = pooled_by(gains, "task")
-        estimates = {"all tasks": pooled(gains).estimate()}
+        by_task = gains.differences("task")
+        estimates = {"all tasks": gains.difference().estimate()}
         estimates |= {task: mean.estimate(len(by_task)) for task, mean in by_task.items()}
         rows = [row + 0.24 * (place - 1) for row in range(len(estimates))]
         values = [estimate.value for estimate in estimates.values()]

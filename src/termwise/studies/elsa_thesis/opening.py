@@ -1,24 +1,22 @@
 """The first screen of the thesis's report."""
 
-from collections.abc import Mapping
-
 import pandas as pd
 
 from termwise.reporting.claims import (
     HOLDS,
     INCONCLUSIVE,
     MAIN,
-    Claim,
     found,
     in_brackets,
     in_words,
     judge,
 )
 from termwise.reporting.section import Opening
+from termwise.reporting.stated_claims import shipped_claims
 from termwise.reporting.summary import Summary
-from termwise.studies.elsa_thesis.claims_gain import over_bow
-from termwise.studies.elsa_thesis.scores import beside_authors
+from termwise.studies.elsa_thesis.scores import beside_authors, tuned_lead
 
+_CLAIMS = shipped_claims("thesis")
 _ABOUT = (
     "A bag of words (BOW) classifies a text by its word counts, which a weighting scheme such as "
     "tfidf scales. Latent semantic analysis (LSA) first compresses those counts to a few hundred "
@@ -44,46 +42,51 @@ _TERMS = {
 }
 
 
-def opening(claims: Mapping[str, Claim]) -> Opening:
-    def agreement(summary: Summary) -> str:
-        pairs = pd.concat(beside_authors(summary).values())
-        distance = (pairs["ours"] - pairs["theirs"]).abs().mean()
-        return (
-            f"Our accuracies are {distance:.2f} points from the author's on average, over "
-            f"{len(pairs):,} settings of BOW, LSA and eLSA."
-        )
+def _agreement(summary: Summary) -> str:
+    pairs = pd.concat(beside_authors(summary).values())
+    distance = (pairs["ours"] - pairs["theirs"]).abs().mean()
+    return (
+        f"Our accuracies are {distance:.2f} points from the author's on average, over "
+        f"{len(pairs):,} settings of BOW, LSA and eLSA."
+    )
 
-    def over_lsa(summary: Summary) -> str:
-        mean, best = (found(claims[name], summary).fair for name in ("E1", "E2"))
-        return (
-            f"With the classifier tuned for both, eLSA is on average {in_words(mean)} LSA, and in "
-            f"the thesis's best case {in_words(best)} it."
-        )
 
-    def against_bow(summary: Summary) -> str:
-        found(claims["E20"], summary)
-        gaps = {dim: in_words(gap.estimate()) for dim, gap in over_bow(summary).items()}
-        return (
-            f"eLSA is {gaps[200]} a tuned BOW at 200 dimensions, and in a smaller test at 400 "
-            f"{gaps[400]} it{in_brackets(claims['E20'], summary)}; the thesis does not claim to "
-            "beat BOW."
-        )
+def _over_lsa(summary: Summary) -> str:
+    mean, best = (found(_CLAIMS[name], summary).fair for name in ("E1", "E2"))
+    return (
+        f"With the classifier tuned for both, eLSA is on average {in_words(mean)} LSA, and in "
+        f"the thesis's best case {in_words(best)} it."
+    )
 
-    def over_word2vec(summary: Summary) -> str:
-        lead = in_words(found(claims["E12"], summary).fair)
-        return (
-            f"On three of the tasks, LSA is {lead} word vectors (word2vec) that are trained on the "
-            "same little text."
-        )
 
-    def standing(summary: Summary) -> str:
-        main = [claim for claim in claims.values() if claim.kind == MAIN]
-        verdicts = [judge(claim, summary).verdict for claim in main if found(claim, summary)]
-        held, undecided = verdicts.count(HOLDS), verdicts.count(INCONCLUSIVE)
-        return (
-            f"Of the thesis's {len(main)} main claims, our tests support {held}, leave "
-            f"{undecided or 'none'} open and contradict {len(main) - held - undecided or 'none'}; "
-            "of its “insight”, we test only that the top words are no accident."
-        )
+def _against_bow(summary: Summary) -> str:
+    found(_CLAIMS["E20"], summary)
+    leads = {dim: tuned_lead(summary, "elsa", "bow", dim).difference() for dim in (200, 400)}
+    gaps = {dim: in_words(lead.estimate()) for dim, lead in leads.items()}
+    return (
+        f"eLSA is {gaps[200]} a tuned BOW at 200 dimensions, and in a smaller test at 400 "
+        f"{gaps[400]} it{in_brackets(_CLAIMS['E20'], summary)}; the thesis does not claim to "
+        "beat BOW."
+    )
 
-    return Opening(_ABOUT, (agreement, over_lsa, against_bow, over_word2vec, standing), _TERMS)
+
+def _over_word2vec(summary: Summary) -> str:
+    lead = in_words(found(_CLAIMS["E12"], summary).fair)
+    return (
+        f"On three of the tasks, LSA is {lead} word vectors (word2vec) that are trained on the "
+        "same little text."
+    )
+
+
+def _standing(summary: Summary) -> str:
+    main = [claim for claim in _CLAIMS.values() if claim.kind == MAIN]
+    verdicts = [judge(claim, summary).verdict for claim in main if found(claim, summary)]
+    held, undecided = verdicts.count(HOLDS), verdicts.count(INCONCLUSIVE)
+    return (
+        f"Of the thesis's {len(main)} main claims, our tests support {held}, leave "
+        f"{undecided or 'none'} open and contradict {len(main) - held - undecided or 'none'}; "
+        "of its “insight”, we test only that the top words are no accident."
+    )
+
+
+OPENING = Opening(_ABOUT, (_agreement, _over_lsa, _against_bow, _over_word2vec, _standing), _TERMS)

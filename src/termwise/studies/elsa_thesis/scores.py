@@ -6,26 +6,21 @@ from typing import Any
 
 import pandas as pd
 
+from termwise.datasets.catalog import dataset_of
 from termwise.experiments.config.experiments import Linear
 from termwise.experiments.config.study import Study
 from termwise.experiments.linear.plan import departures
-from termwise.reporting.linear.selection import chosen, means
+from termwise.reporting.linear.selection import TEST_TO_TRAIN, chosen, mean_by, means
+from termwise.reporting.pairs import Pairs, paired
 from termwise.reporting.summary import NoResults, Summary
+from termwise.statistics.difference import Difference, Sample, paired_difference
+from termwise.statistics.intervals import Mean, sample_mean
 from termwise.studies.published import published
 
 FEW_TASKS = ("CR", "MR", "TREC-DESC")
-# The datasets behind a mean over all tasks, and over those few.
-ALL_DATA = {name: [name] for name in ("CR", "MPQA", "MR", "SUBJ")} | {
-    "TREC": [f"TREC-{name}" for name in ("ABBR", "DESC", "ENTY", "HUM", "LOC", "NUM")]
-}
-FEW_DATA = {name: ALL_DATA[name] for name in ("CR", "MR", "TREC")}
 DIMS = (200, 300, 400)
 
 _CELL = ("task", "scheme", "dim")
-
-
-def thesis(sections: str) -> str:
-    return f"Macko (2018): {sections}"
 
 
 def _plain_experiments(study: Study) -> list[Linear]:
@@ -58,39 +53,41 @@ def grid(summary: Summary, method: str, **where: Any) -> pd.Series:
     return chosen(summary, by, experiment="grid", method=method, **where)
 
 
-def grid_gain(summary: Summary, rate: float = 0.1, **where: Any) -> pd.Series:
-    """eLSA minus LSA under the original protocol."""
-    return grid(summary, "elsa", learning_rate=rate, **where) - grid(summary, "lsa", **where)
-
-
 def tuned(summary: Summary, method: str, **where: Any) -> pd.Series:
     """Scores by task, scheme and seed, with C chosen on validation data unless it is given."""
     return chosen(summary, experiment="tuned", method=method, **where)
 
 
-def tuned_gain(summary: Summary, over: str = "lsa", **where: Any) -> pd.Series:
-    return tuned(summary, "elsa", **where) - tuned(summary, over, **where)
+def tuned_lead(
+    summary: Summary,
+    method: str,
+    over: str,
+    dim: int = DIMS[0],
+    metric: str = "accuracy",
+    **where: Any,
+) -> Pairs:
+    """Return two methods at one of the thesis's dimensions, with C tuned unless it is given."""
+    shared = {"experiment": "tuned" if dim == DIMS[0] else "wider", **where}
+    of, other = (
+        {**shared, "method": name} | ({} if name == "bow" else {"dim": dim})
+        for name in (method, over)
+    )
+    return paired(summary, of, other, metric=metric, mean_over=["scheme"])
 
 
-def tuned_lead(summary: Summary, method: str, over: str, dim: int) -> pd.Series:
-    """One method minus another at one of the thesis's dimensions, both with C tuned."""
-
-    def scores(name: str) -> pd.Series:
-        where: dict[str, Any] = {} if name == "bow" else {"dim": dim}
-        return chosen(
-            summary, experiment="tuned" if dim == DIMS[0] else "wider", method=name, **where
-        )
-
-    return scores(method) - scores(over)
+def pooled(values: pd.Series) -> Mean:
+    """Return the mean of a measurement over all else within each seed, then over the seeds."""
+    return sample_mean(mean_by(values, "seed"), TEST_TO_TRAIN)
 
 
-def best_lsa(summary: Summary) -> pd.Series:
-    """LSA by task and seed, with its scheme and C chosen on validation data."""
-    return chosen(summary, ["task"], experiment="tuned", method="lsa", task=FEW_TASKS)
-
-
-def vector_scores(summary: Summary, experiment: str, method: str, classifier: str) -> pd.Series:
-    return chosen(summary, ["task"], experiment=experiment, method=method, classifier=classifier)
+def paired_by_split(first: pd.Series, second: pd.Series) -> Difference:
+    """Return the difference of two measurements that are no stored scores, by task and seed."""
+    return paired_difference(
+        [
+            Sample(dataset_of(str(task)), mean_by(values, "seed").to_numpy(), TEST_TO_TRAIN)
+            for task, values in (first - second).groupby("task")
+        ]
+    )
 
 
 def by_seed(frame: pd.DataFrame, by: Sequence[str], column: str) -> pd.Series:
@@ -99,7 +96,7 @@ def by_seed(frame: pd.DataFrame, by: Sequence[str], column: str) -> pd.Series:
 
 def authors(model: str, split: str = "test", rate: float | None = None) -> pd.Series:
     """The published means from the author's repository, indexed like `grid` without the seed."""
-    rows = published("elsa_author_results").query("model == @model and split == @split")
+    rows = published("thesis", "elsa_author_results").query("model == @model and split == @split")
     rows = rows if rate is None else rows[rows["beta"] == rate]
     return 100 * rows.set_index(list(_CELL[:2] if model == "bow" else _CELL))["value"]
 

@@ -50,7 +50,7 @@ def numbered_tables(study: Study) -> dict[str, Output[Table]]:
     tables = {
         str(number): Output(partial(build, number=number, theirs=rows), reads(rows))
         for name, (build, reads) in kinds.items()
-        for number, rows in published(name).groupby("table")
+        for number, rows in published("thesis", name).groupby("table")
     }
     return {number: tables[number] for number in sorted(tables, key=_in_order)}
 

@@ -1,12 +1,13 @@
-"""S6 to S11: questions that the slides' figures suggest. The slides do not answer them."""
+"""Questions that the slides' figures suggest. The slides do not answer them."""
 
 import numpy as np
 
-from termwise.reporting.claims import NEGLIGIBLE, OURS, Claim, Finding, least, listing
+from termwise.reporting.claims import NEGLIGIBLE, Finding, least, listing
 from termwise.reporting.neighbors.runs import experiment_of, on_same_documents
 from termwise.reporting.summary import Summary
-from termwise.statistics.intervals import Mean, over_repeats, pooled, sample_mean, with_variation
-from termwise.statistics.verdicts import above, below, every
+from termwise.statistics.difference import Sample, paired_difference
+from termwise.statistics.intervals import Mean, pooled, with_variation
+from termwise.statistics.verdicts import above, every
 from termwise.studies.published import published
 from termwise.studies.soft_cosine.comparisons import (
     IDENTITY,
@@ -15,13 +16,12 @@ from termwise.studies.soft_cosine.comparisons import (
     PLAIN,
     REGULARIZED,
     REPEATED,
-    SIX,
     WIDE,
     factor_effect,
-    first_run,
     gains_over_identity,
+    lead,
     optima,
-    over_runs,
+    ratio_over_runs,
 )
 from termwise.studies.soft_cosine.measurements import analogy_answers, embeddings_of, mean_cosine
 
@@ -36,14 +36,13 @@ def _with_training(mean: Mean, by_run: list[float]) -> Mean:
 
 
 def gain_over_identity(summary: Summary) -> Mean:
-    arms, runs = [IDENTITY, REGULARIZED], summary.training_runs()
-    by_run = [first_run(run, arms, np.subtract).value for run in runs]
+    by_run = [lead(run, REGULARIZED, IDENTITY).value for run in summary.training_runs()]
     return _with_training(pooled(list(gains_over_identity(summary).values())), by_run)
 
 
-def _beats_tfidf(summary: Summary) -> Finding:
-    fair, arms = gain_over_identity(summary), [IDENTITY, REGULARIZED]
-    on_one_split = over_runs(summary, arms, np.subtract)
+def beats_tfidf(summary: Summary) -> Finding:
+    fair = gain_over_identity(summary)
+    on_one_split = lead(summary, REGULARIZED, IDENTITY, all_training_runs=True)
     detail = f"On the slides' one split, over all training runs: {on_one_split.text()}."
     return Finding(np.nan, False, fair.estimate(), above(fair), detail)
 
@@ -52,44 +51,34 @@ def _share(plain: float, identity: float, regularized: float) -> float:
     return 100 * (identity - regularized) / (plain - regularized)
 
 
-def _similarities_matter(summary: Summary) -> Finding:
-    arms = [PLAIN, IDENTITY, REGULARIZED]
-    share = over_runs(summary, arms, _share)
-    whole, by_tfidf = (over_runs(summary, [PLAIN, arm], np.subtract).value for arm in arms[:0:-1])
-    over_shuffled = over_runs(summary, [_SHUFFLED, _SMALL_GRID], np.subtract)
+def similarities_matter(summary: Summary) -> Finding:
+    share = ratio_over_runs(summary, [PLAIN, IDENTITY, REGULARIZED], _share)
+    whole, by_tfidf, over_shuffled = (
+        lead(summary, *arms, all_training_runs=True)
+        for arms in ((REGULARIZED, PLAIN), (IDENTITY, PLAIN), (_SMALL_GRID, _SHUFFLED))
+    )
     detail = (
-        f"Of regularized SCM's {whole:.2f} points over plain SCM, tf-idf cosine gains "
-        f"{by_tfidf:.2f} with no similarities. Over shuffled vectors, SCM gains "
+        f"Of regularized SCM's {whole.value:.2f} points over plain SCM, tf-idf cosine gains "
+        f"{by_tfidf.value:.2f} with no similarities. Over shuffled vectors, SCM gains "
         f"{over_shuffled.text()}."
     )
     return Finding(np.nan, False, share.estimate(), above(share, 50), detail)
 
 
-def _helps_dense_only(summary: Summary) -> Finding:
-    dense = over_runs(summary, [PLAIN, (PAPER, "scm_quant")], np.subtract)
-    sparse = over_runs(summary, [(NARROW, "scm_ortho"), _SMALL_GRID], np.subtract)
-    wmd = first_run(summary, [(PAPER, "wmd_counts"), (PAPER, "wmd_quant")], np.subtract)
-    equal = {
-        label: first_run(summary, [(name, "scm_dense"), (name, "scm_quant")], np.subtract)
-        for label, name in (("at 200", NARROW), ("at 1,000", WIDE))
-    }
-    detail = (
-        f"Sparse SCM gains {sparse.text()}. From one training run: WMD gains {wmd.text()}; and at "
-        f"equal dimensions, one bit changes dense SCM's accuracy {listing(equal)}."
-    )
-    evidence = every(above(dense), below(sparse, NEGLIGIBLE))
-    return Finding(np.nan, False, dense.estimate(), evidence, detail)
-
-
-def _keeps_analogies(summary: Summary) -> Finding:
+def keeps_analogies(summary: Summary) -> Finding:
     def answers(run: Summary, experiment: str = PAPER) -> np.ndarray:
         names = embeddings_of(run, experiment)
         return on_same_documents([analogy_answers(run, name) for name in names])
 
     runs = [answers(run) for run in summary.training_runs()]
-    fair = over_repeats([sample_mean(np.diff(own).ravel()) for own in runs])
+    gains = [np.diff(right).ravel() for right in runs]
+    fair = paired_difference(
+        *([Sample("analogies", gain.mean(keepdims=True), None, [gain])] for gain in gains)
+    )
     full, one_bit = np.mean([own.mean(axis=0) for own in runs], axis=0)
-    theirs = published("soft_cosine_analogy").set_index(["embedding", "section"])["accuracy_pct"]
+    theirs = published("soft-cosine", "soft_cosine_analogy").set_index(["embedding", "section"])[
+        "accuracy_pct"
+    ]
     narrow, wide = (np.diff(answers(summary, name)).mean() for name in (NARROW, WIDE))
     cosines = [mean_cosine(summary, name) for name in embeddings_of(summary, PAPER)]
     detail = (
@@ -103,20 +92,13 @@ def _keeps_analogies(summary: Summary) -> Finding:
     return Finding(np.nan, False, fair.estimate(), above(fair, -NEGLIGIBLE), detail)
 
 
-def _separates_classes(summary: Summary) -> Finding:
-    mapped = 100 * summary.rows("map_purity", experiment=PAPER).groupby("method")["purity"].mean()
-    gains = {
-        name: over_runs(summary, [REGULARIZED, arm], np.subtract, "purity")
-        for name, arm in (("over plain SCM", PLAIN), ("over tf-idf cosine", IDENTITY))
-    }
-    detail = (
-        f"Before projection: {listing(gains)}. In the 2-D t-SNE maps, over plain SCM: "
-        f"{mapped[REGULARIZED[1]] - mapped[PLAIN[1]]:+.2f}."
-    )
-    return Finding(np.nan, False, least(gains), every(*map(above, gains.values())), detail)
+def purity_of_the_maps(summary: Summary) -> str:
+    purity = 100 * summary.rows("map_purity", experiment=PAPER).groupby("method")["purity"].mean()
+    gain = purity[REGULARIZED[1]] - purity[PLAIN[1]]
+    return f"In the 2-D t-SNE maps, the gain over plain SCM is {gain:+.2f}."
 
 
-def _idf_and_small_limit(summary: Summary) -> Finding:
+def idf_and_small_limit(summary: Summary) -> Finding:
     tasks, runs, fair = experiment_of(summary, REPEATED)["tasks"], summary.training_runs(), {}
     for name, how in _FACTORS.items():
         by_run = [factor_effect(run, PAPER, *how, "paper", tasks).value for run in runs]
@@ -130,87 +112,3 @@ def _idf_and_small_limit(summary: Summary) -> Finding:
         "another matrix."
     )
     return Finding(np.nan, False, least(fair), every(*map(above, fair.values())), detail)
-
-
-CLAIMS = (
-    Claim(
-        "S6",
-        OURS,
-        OURS,
-        "Does most of regularized SCM's gain over plain SCM come from word similarities?",
-        "The part of that gain which tf-idf cosine does not reach",
-        np.nan,
-        "An interval above 50 means yes, and one below means no.",
-        ("paper_main_question", "knn_error"),
-        _similarities_matter,
-        SIX,
-        unit="%",
-        digits=1,
-        null=50,
-    ),
-    Claim(
-        "S7",
-        OURS,
-        OURS,
-        "Do one-bit vectors of 1,000 dimensions, in place of 32-bit ones of 200, help dense SCM "
-        "but not sparse SCM?",
-        "Mean error of dense SCM at 32 bits minus that at 1 bit",
-        np.nan,
-        f"Yes needs that interval above 0, and sparse SCM's below {NEGLIGIBLE}. Either on the "
-        "other side means no.",
-        ("paper_bits", "knn_error"),
-        _helps_dense_only,
-        SIX,
-    ),
-    Claim(
-        "S8",
-        OURS,
-        OURS,
-        "Do our one-bit vectors of 1,000 dimensions solve as many analogies as our 32-bit ones "
-        "of 200?",
-        "Analogy accuracy at 1 bit minus that at 32 bits",
-        np.nan,
-        f"An interval above -{NEGLIGIBLE} means yes, and one below means no.",
-        ("paper_analogies", "paper_cosines", "paper_cosine_histogram"),
-        _keeps_analogies,
-    ),
-    Claim(
-        "S9",
-        OURS,
-        OURS,
-        "Does regularization separate the classes better?",
-        "The smaller gain in the share of 10 nearest neighbours with the same class",
-        np.nan,
-        "Before any projection, intervals above 0 against both plain SCM and tf-idf cosine mean "
-        "yes, and one below 0 means no.",
-        ("paper_purity", "paper_documents_2d"),
-        _separates_classes,
-        SIX,
-    ),
-    Claim(
-        "S10",
-        OURS,
-        OURS,
-        "Does the matrix work best with rare words first (Idf) and few entries per word (C = 100)?",
-        "The smaller gain in validation accuracy, from Idf or from C = 100 over 800",
-        np.nan,
-        "Between matrices that differ in that factor alone, on ten splits of three datasets, under "
-        "both overflow rules. Four intervals above 0 mean yes, and one below 0 means no.",
-        ("paper_factors", "paper_best_parameters", "paper_parameter_counts"),
-        _idf_and_small_limit,
-        {name: SIX[name] for name in ("BBCSPORT", "TWITTER", "AMAZON")},
-    ),
-    Claim(
-        "S11",
-        OURS,
-        OURS,
-        "Does regularized SCM beat tf-idf cosine, which needs no word vectors?",
-        "Mean error of tf-idf cosine minus that of regularized SCM",
-        np.nan,
-        "On ten splits where the dataset has no fixed test set. An interval above 0 means yes, and "
-        "one below 0 means no.",
-        ("paper_main_question", "paper_gain_over_identity"),
-        _beats_tfidf,
-        SIX,
-    ),
-)

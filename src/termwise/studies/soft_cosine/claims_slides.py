@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from termwise.reporting.claims import GAIN_RULE, MAIN, REMARK, Claim, Finding, listing
+from termwise.reporting.claims import Finding, listing
 from termwise.reporting.summary import NoResults, Summary
 from termwise.statistics.intervals import Estimate, Mean, over_repeats, sample_mean
 from termwise.statistics.verdicts import above, below, exactly
@@ -16,9 +16,8 @@ from termwise.studies.soft_cosine.comparisons import (
     UNTUNED,
     against_wmd,
     cut,
-    first_run,
-    over_runs,
-    slides,
+    lead,
+    ratio_over_runs,
 )
 from termwise.studies.soft_cosine.measurements import (
     ALL_PAIRS,
@@ -33,12 +32,13 @@ _LEAST_CUT = 30
 _SPEED_RATIO = 10_000
 _ROUNDING = 1e-5
 _LINEAR = 1.25
-_EVALUATION = slides("Abstract: Evaluation")
 
 
-def _cuts_error(summary: Summary) -> Finding:
-    original, by_tfidf = (over_runs(summary, [PLAIN, arm], cut) for arm in (REGULARIZED, IDENTITY))
-    fair = over_runs(summary, [("tuned-dense", "scm_powered"), REGULARIZED], cut)
+def cuts_error(summary: Summary) -> Finding:
+    original, by_tfidf = (
+        ratio_over_runs(summary, [PLAIN, arm], cut) for arm in (REGULARIZED, IDENTITY)
+    )
+    fair = ratio_over_runs(summary, [("tuned-dense", "scm_powered"), REGULARIZED], cut)
     detail = (
         f"Against plain SCM, which is what the slides compare with, the cut is "
         f"{original.text(1, '')}%. tf-idf cosine alone cuts {by_tfidf.text(1, '')}%."
@@ -47,9 +47,11 @@ def _cuts_error(summary: Summary) -> Finding:
     return Finding(original.value, original.value > _LEAST_CUT, fair.estimate(), evidence, detail)
 
 
-def _beats_wmd(summary: Summary) -> Finding:
-    original = first_run(summary, [(PAPER, "wmd_counts"), REGULARIZED], np.subtract)
-    fair, tuned = (over_runs(summary, [TFIDF_WMD, a], np.subtract) for a in (UNTUNED, REGULARIZED))
+def beats_wmd(summary: Summary) -> Finding:
+    original = lead(summary, REGULARIZED, (PAPER, "wmd_counts"))
+    fair, tuned = (
+        lead(summary, scm, TFIDF_WMD, all_training_runs=True) for scm in (UNTUNED, REGULARIZED)
+    )
     tests = against_wmd(summary).query("not scm_tuned and significant")
     wins = tests["scm_error_pct"] < tests["wmd_error_pct"]
     won, lost = (", ".join(tests["task"][side]) or "no dataset" for side in (wins, ~wins))
@@ -58,8 +60,9 @@ def _beats_wmd(summary: Summary) -> Finding:
         f"With the slides' whole grid of matrices, SCM's lead over that WMD is {tuned.text()}"
     )
     if stand_ins := tuple(name for name in SIX if name in summary.stand_ins()):
-        own = over_runs(summary.view(left_out=stand_ins), [TFIDF_WMD, REGULARIZED], np.subtract)
-        detail += f", and {own.text()} without the stand-ins"
+        real = summary.view(left_out=(*summary.left_out, *stand_ins))
+        on_real_data = lead(real, REGULARIZED, TFIDF_WMD, all_training_runs=True)
+        detail += f", and {on_real_data.text()} without the stand-ins"
     detail += "."
     return Finding(
         original.value, original.estimate().low > 0, fair.estimate(), above(fair), detail
@@ -79,7 +82,7 @@ def speed_up(summary: Summary, over: str, scm: str = REGULARIZED[1]) -> Estimate
     return Estimate(*np.exp([logs.value, logs.low, logs.high]))
 
 
-def _faster(summary: Summary) -> Finding:
+def is_faster(summary: Summary) -> Finding:
     evidence = above(_log_speed_up(summary, PYEMD), np.log(_SPEED_RATIO))
     seconds = test_seconds(summary)[1].sum()
     original = seconds[PYEMD] / seconds[REGULARIZED[1]]
@@ -107,7 +110,7 @@ def _faster(summary: Summary) -> Finding:
     return Finding(original, original > _SPEED_RATIO, speed_up(summary, PYEMD), evidence, detail)
 
 
-def _theorem(summary: Summary) -> Finding:
+def theorem(summary: Summary) -> Finding:
     rows = summary.rows("cholesky")
     error = rows[["error", "cosine_error"]].to_numpy().max()
     detail = (
@@ -118,89 +121,8 @@ def _theorem(summary: Summary) -> Finding:
     return Finding(np.nan, False, fair, exactly(error < _ROUNDING), detail)
 
 
-def _linear(summary: Summary) -> Finding:
+def is_linear(summary: Summary) -> Finding:
     fits = slopes(summary)
     detail = listing({f"{SCALING_LABELS[name]}:": fit for name, fit in fits.items()}, 2, "")
     sparse = fits["scm_sparse"]
     return Finding(np.nan, False, sparse.estimate(), below(sparse, _LINEAR), f"{detail}.")
-
-
-CLAIMS = (
-    Claim(
-        "S1",
-        MAIN,
-        _EVALUATION,
-        "Regularized embeddings cut the mean kNN error by 39%.",
-        "Cut in the mean test error of dense SCM",
-        39,
-        "In the fair test, dense SCM keeps every similarity, but gets two things that only sparse "
-        "SCM has in the slides: a tuned exponent on them, and a match of each word with itself "
-        f"where it has no vector. An interval above {_LEAST_CUT}, about three quarters of the "
-        "published cut, supports, and one below contradicts.",
-        ("paper_test_error", "paper_relative_error", "knn_error"),
-        _cuts_error,
-        SIX,
-        unit="%",
-        digits=1,
-        null=_LEAST_CUT,
-    ),
-    Claim(
-        "S2",
-        MAIN,
-        _EVALUATION,
-        "Regularized SCM is significantly better than WMD.",
-        "Mean test error of WMD minus that of regularized SCM",
-        7.3,
-        "In the fair test, WMD gets SCM's tf-idf weights, on 32-bit vectors of unit length, and "
-        f"SCM gets gensim's default matrix, so that both tune k alone. {GAIN_RULE}",
-        ("paper_against_wmd", "paper_significance"),
-        _beats_wmd,
-        SIX,
-    ),
-    Claim(
-        "S3",
-        MAIN,
-        _EVALUATION,
-        "Regularized SCM is over 10,000 times as fast as WMD, for which the slides use PyEMD.",
-        "Speed of regularized SCM, once its matrix is built",
-        387_000 / 0.472,
-        "Both on one thread. An interval above 10,000 for the geometric mean over the datasets "
-        "supports, and one below contradicts. The original protocol divides the total times.",
-        ("paper_speed", "paper_speeds"),
-        _faster,
-        SIX,
-        unit="multiples of PyEMD's",
-        digits=0,
-        null=_SPEED_RATIO,
-        is_ratio=True,
-    ),
-    Claim(
-        "S4",
-        MAIN,
-        slides("Abstract: Evaluation; the theorem"),
-        "Cholesky factorization gives the regularized embeddings.",
-        "Largest error in the inner products of the factor's rows",
-        0,
-        "For both embeddings, the inner products of the rows of P'L must equal the sparse matrix, "
-        "and the nonzero ones the original cosines, within 0.00001.",
-        ("paper_cholesky",),
-        _theorem,
-        unit="units of cosine",
-        digits=7,
-        null=_ROUNDING,
-    ),
-    Claim(
-        "S5",
-        REMARK,
-        slides("the two Definitions; Orthogonalization: Introduction"),
-        "With a sparse matrix, SCM's time is linear in a document's distinct words (cited from "
-        "other work).",
-        "Growth of the time per pair, from 64 to 1,024 distinct words",
-        1,
-        f"A complexity is an upper bound: an interval below {_LINEAR} supports, and one above "
-        "contradicts. The bounds for dense SCM and WMD are worst cases, which we do not test.",
-        ("paper_scaling",),
-        _linear,
-        unit="powers of their number",
-    ),
-)

@@ -9,19 +9,18 @@ import pandas as pd
 from termwise.methods.orthogonalized import MATRIX_PARAMETERS
 from termwise.reporting.neighbors.runs import (
     Run,
-    error_difference,
     experiment_of,
     on_same_documents,
     runs_of,
 )
+from termwise.reporting.pairs import difference, paired
 from termwise.reporting.summary import NoResults, Summary
+from termwise.statistics.difference import Difference, Sample, paired_difference
 from termwise.statistics.intervals import (
     ALPHA,
     Mean,
     over_documents,
     over_repeats,
-    pooled,
-    sample_mean,
 )
 from termwise.statistics.proportions import benjamini_hochberg, mcnemar, paper_t_test
 from termwise.studies.soft_cosine.paper_methods import PAPER_METHODS
@@ -36,14 +35,10 @@ REGULARIZED = (PAPER, "scm_quant_ortho")
 IDENTITY = (PAPER, "identity")
 UNTUNED = ("equal-budget", "scm_quant_ortho")
 TFIDF_WMD = ("equal-budget", "wmd_tfidf")
-SIX = {name: [name] for name in ("BBCSPORT", "TWITTER", "OHSUMED", "REUTERS", "AMAZON", "20NEWS")}
+SIX = ("BBCSPORT", "TWITTER", "OHSUMED", "REUTERS", "AMAZON", "20NEWS")
 
 _VALID_TO_TRAIN = 0.25
 _PAPER_ALPHA = 0.025
-
-
-def slides(place: str) -> str:
-    return f"Novotný (2019): {place}"
 
 
 def all_tasks(summary: Summary) -> list[str]:
@@ -54,25 +49,25 @@ def run_of(summary: Summary, arm: Arm, task: str) -> Run:
     return runs_of(summary, *arm, task)[0]
 
 
-def paired(summary: Summary, arms: Sequence[Arm], of: str = "wrong") -> list[np.ndarray]:
-    """For each dataset, documents × arms: `wrong` or `purity`, in percent."""
+def errors_of(summary: Summary, arms: Sequence[Arm]) -> list[np.ndarray]:
+    """Return documents × arms for each dataset, with 100 for an error and else 0."""
     return [
-        100 * on_same_documents([getattr(run_of(summary, arm, task), of) for arm in arms])
+        100 * on_same_documents([run_of(summary, arm, task).wrong for arm in arms])
         for task in all_tasks(summary)
     ]
 
 
-def over_runs(
-    summary: Summary, arms: Sequence[Arm], statistic: Callable[..., float], of: str = "wrong"
-) -> Mean:
-    """A function of the arms' means over the datasets, averaged over the training runs."""
+def ratio_over_runs(summary: Summary, arms: Sequence[Arm], ratio: Callable[..., float]) -> Mean:
+    """Return a function of the arms' mean errors, averaged over the training runs."""
     runs = summary.training_runs()
-    return over_repeats([over_documents(paired(run, arms, of), statistic) for run in runs])
+    return over_repeats([over_documents(errors_of(run, arms), ratio) for run in runs])
 
 
-def first_run(summary: Summary, arms: Sequence[Arm], statistic: Callable[..., float]) -> Mean:
-    """The same of the errors, with one training run as in the paper."""
-    return over_documents(paired(summary, arms), statistic)
+def lead(summary: Summary, arm: Arm, over: Arm, all_training_runs: bool = False) -> Difference:
+    """Return one arm's mean lead in accuracy, by default with one training run as in the paper."""
+    of, other = ({"experiment": name, "method": method} for name, method in (arm, over))
+    tasks = all_tasks(summary)
+    return paired(summary, of, other, tasks=tasks, all_training_runs=all_training_runs).difference()
 
 
 def cut(before: float, after: float) -> float:
@@ -82,12 +77,11 @@ def cut(before: float, after: float) -> float:
 
 def gains_over_identity(summary: Summary) -> dict[str, Mean]:
     """The main question, on repeated splits wherever the dataset has them."""
-    gains = {}
-    for task in all_tasks(summary):
-        name = main_experiment(summary, task)
-        control, method = (runs_of(summary, name, arm[1], task) for arm in (IDENTITY, REGULARIZED))
-        gains[task] = error_difference(control, method)
-    return gains
+    methods = REGULARIZED[1], IDENTITY[1]
+    return {
+        task: difference(summary, main_experiment(summary, task), *methods, tasks=[task])
+        for task in all_tasks(summary)
+    }
 
 
 def main_experiment(summary: Summary, task: str) -> str:
@@ -104,7 +98,7 @@ def factor_effect(
 ) -> Mean:
     """Validation accuracy at the first level minus the second, between otherwise equal matrices."""
     others = [name for name in MATRIX_PARAMETERS if name not in (factor, "overflow")]
-    effects = []
+    samples = []
     for task in tasks or experiment_of(summary, experiment)["tasks"]:
         grid = summary.rows("knn_grid", experiment=experiment, method=REGULARIZED[1], task=task)
         grid = grid[(grid["overflow"] == overflow) | ~grid["dominant"].astype(bool)]
@@ -114,8 +108,8 @@ def factor_effect(
         by_seed = (first - second).dropna().groupby("seed").mean()
         if by_seed.empty:
             raise NoResults(factor)
-        effects.append(sample_mean(100 * by_seed, _VALID_TO_TRAIN))
-    return pooled(effects)
+        samples.append(Sample(task, 100 * by_seed.to_numpy(), _VALID_TO_TRAIN))
+    return paired_difference(samples)
 
 
 def significance(summary: Summary, tasks: Sequence[str]) -> pd.DataFrame:
@@ -158,7 +152,7 @@ def against_wmd(summary: Summary) -> pd.DataFrame:
             "p": mcnemar(*errors.T),
         }
         for wmd, scm in pairs
-        for task, errors in zip(all_tasks(summary), paired(summary, [wmd, scm]), strict=True)
+        for task, errors in zip(all_tasks(summary), errors_of(summary, [wmd, scm]), strict=True)
     ]
     frame = pd.DataFrame(rows)
     frame["q"] = benjamini_hochberg(frame["p"])

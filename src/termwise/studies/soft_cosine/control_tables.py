@@ -8,6 +8,7 @@ from termwise.reporting.neighbors.runs import error_of, runs_of
 from termwise.reporting.neighbors.tables import by_task
 from termwise.reporting.section import Table
 from termwise.reporting.summary import Summary
+from termwise.statistics.difference import holm
 from termwise.statistics.verdicts import above
 from termwise.studies.soft_cosine import comparisons
 from termwise.studies.soft_cosine.claims_ours import gain_over_identity
@@ -20,11 +21,11 @@ from termwise.studies.soft_cosine.comparisons import (
     REPEATED,
     WIDE,
     all_tasks,
+    errors_of,
     factor_effect,
-    first_run,
     gains_over_identity,
+    lead,
     main_experiment,
-    paired,
     run_of,
 )
 
@@ -66,7 +67,8 @@ def main_gains(summary: Summary) -> pd.DataFrame:
     estimates.append(mean.estimate())
     answers = [answer(above(gain), len(gains)) for gain in gains.values()]
     data[["gain", "low", "high"]] = [(one.value, one.low, one.high) for one in estimates]
-    return data.assign(
+    p_values = [gain.p_value for gain in (*gains.values(), mean)]
+    return data.assign(p=p_values, p_holm=holm(p_values)).assign(
         text=[one.text() for one in estimates], answer=[*answers, answer(above(mean))]
     )
 
@@ -96,7 +98,7 @@ def against_wmd(summary: Summary) -> Table:
         **{"SCM tunes": np.where(data["scm_tuned"], "the whole grid", "k alone")},
     )
     note = "On the same documents. M: significant by McNemar's test, after Benjamini and Hochberg."
-    cells = by_task(rows, ["method", "SCM tunes"])
+    cells = by_task(summary, rows, ["method", "SCM tunes"])
     return Table("Test error of WMD / regularized SCM, %", cells, note, data)
 
 
@@ -105,7 +107,7 @@ def bits(summary: Summary) -> Table:
     for measure, how, full, one_bit in _BIT_PAIRS:
         for experiment in (NARROW, WIDE):
             arms = [(experiment, full), (experiment, one_bit)]
-            errors = paired(summary, arms)
+            errors = errors_of(summary, arms)
             means = np.mean([one.mean(axis=0) for one in errors], axis=0)
             rows.append(
                 {
@@ -114,7 +116,7 @@ def bits(summary: Summary) -> Table:
                     "one bit": how,
                     "error at 32 bits": f"{means[0]:.2f}",
                     "error at 1 bit": f"{means[1]:.2f}",
-                    "gain": first_run(summary, arms, np.subtract).text(),
+                    "gain": lead(summary, arms[1], arms[0]).text(),
                 }
             )
     note = (
@@ -163,4 +165,4 @@ def purity(summary: Summary) -> Table:
         "over t-SNE's starts, among the sampled documents, whose neighbours are further apart."
     )
     title = "Share of the 10 nearest neighbours with the same class, %"
-    return Table(title, by_task(data, ["where", "method"]), note)
+    return Table(title, by_task(summary, data, ["where", "method"]), note)

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from termwise.experiments.config.study import Study
-from termwise.reporting.labels import label
 from termwise.reporting.neighbors.runs import Run, tasks_run
 from termwise.reporting.neighbors.tables import stand_in_note
 from termwise.reporting.reads import Reads
@@ -41,7 +40,9 @@ def confusions(study: Study) -> dict[str, Output[Plot]]:
 
 
 def confusion(summary: Summary, task: str) -> Plot:
-    theirs = published("soft_cosine_test_error").set_index(["dataset", "method"])["error_pct"]
+    theirs = published("soft-cosine", "soft_cosine_test_error").set_index(["dataset", "method"])[
+        "error_pct"
+    ]
     classes = run_of(summary, PLAIN, task).classes
     few = len(classes) <= _MOST_NUMBERED_CLASSES
     height = 2 + len(classes) * (0.5 if few else 0.29) + 0.06 * max(map(len, classes))
@@ -52,7 +53,7 @@ def confusion(summary: Summary, task: str) -> Plot:
         image = axes.imshow(shares, vmin=0, vmax=1, aspect="auto", interpolation="none")
         axes.set_xticks(places, run.classes, rotation=90, fontsize=8.5)
         axes.set_yticks(places, run.classes, fontsize=8.5)
-        title = f"{label(arm[1])}\nerror {100 * run.wrong.mean():.1f}%"
+        title = f"{summary.label(arm[1])}\nerror {100 * run.wrong.mean():.1f}%"
         if (task, arm[1]) in theirs:
             title += f", published {theirs[task, arm[1]]:.1f}%"
         axes.set(title=title, ylabel="true class")
@@ -79,7 +80,7 @@ def document_maps(summary: Summary, dimensions: int) -> Plot:
             turn, colour = divmod(int(class_index), len(COLOURS))
             style = {"color": COLOURS[colour], "marker": MARKERS[turn % len(MARKERS)]}
             axes.scatter(*own[coordinates].T.to_numpy(), s=4, lw=0, rasterized=True, **style)
-        axes.set_title(f"{task}\n{label(method).split(' (')[0]}", fontsize=8.5)
+        axes.set_title(f"{task}\n{summary.label(method).split(' (')[0]}", fontsize=8.5)
         if dimensions == 3:
             axes.set(xticks=[], yticks=[], zticks=[])
         else:

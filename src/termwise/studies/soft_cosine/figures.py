@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from termwise.reporting.labels import label
 from termwise.reporting.neighbors.figures import error_panels
 from termwise.reporting.neighbors.tables import sample_note, stand_in_note
 from termwise.reporting.section import Plot
@@ -42,7 +41,7 @@ def against_published(summary: Summary) -> Plot:
         name = f"{task} (stand-in)" if task in summary.stand_ins() else task
         axes.plot([], [], linewidth=6, color=colour, label=name)
     for method, marker in markers.items():
-        axes.plot([], [], marker, color=GREY, label=label(method))
+        axes.plot([], [], marker, color=GREY, label=summary.label(method))
     axes.set(xlabel="published test error, %", ylabel="our test error, %", aspect="equal")
     axes.set(xlim=(0, top), ylim=(0, top))
     figure.legend(loc="outside lower center", ncols=2)
@@ -52,7 +51,7 @@ def against_published(summary: Summary) -> Plot:
 
 def test_error(summary: Summary) -> Plot:
     data = errors_beside_published(summary)
-    figure, panels = error_panels(data)
+    figure, panels = error_panels(summary, data)
     for task, axes in panels.items():
         theirs = data.loc[data["task"] == task, "published_pct"]
         axes.plot([], [], **_OURS)
@@ -79,12 +78,12 @@ def _intervals(axes: Any, data: pd.DataFrame, column: str) -> None:
 
 def relative_error(summary: Summary) -> Plot:
     data = relative_errors(summary)
-    figure, axes, places = _rows([label(name) for name in data["method"]])
+    figure, axes, places = _rows([summary.label(name) for name in data["method"]])
     _intervals(axes, data, "pct_of_bow")
     axes.plot(data["published"], places, **_THEIRS)
     axes.set(xlabel="mean error, % of BoW's", xlim=(0, None))
     figure.legend(loc="outside upper center", ncols=2)
-    note = "With 95% paired bootstrap intervals." + stand_in_note(summary)
+    note = "With 95% paired intervals." + stand_in_note(summary)
     return Plot("Error relative to BoW", figure, note)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from termwise.experiments.cells import decode
-from termwise.reporting.labels import label
+from termwise.methods.registry import resolve
 from termwise.reporting.neighbors.runs import experiment_of, tasks_run
 from termwise.reporting.summary import NoResults, Summary, select
 from termwise.statistics.intervals import Mean, sample_mean
@@ -15,7 +15,7 @@ from termwise.studies.soft_cosine.paper_methods import PAPER_METHODS
 
 ALL_PAIRS, PYEMD, WITH_BUILDING = "wmd_all_pairs", "wmd_pyemd", "scm_quant_ortho_with_building"
 SPEED_LABELS = {
-    **{name: label(name) for name in PAPER_METHODS},
+    **{name: resolve(name).info.label for name in PAPER_METHODS},
     "wmd_counts": "WMD, pruned",
     "wmd_quant": "WMD, quantized, pruned",
     ALL_PAIRS: "WMD, every pair solved",

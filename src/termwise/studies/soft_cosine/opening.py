@@ -1,17 +1,16 @@
 """The first screen of the soft cosine report."""
 
-from collections.abc import Mapping
 from math import floor, log10
 
-import numpy as np
-
-from termwise.reporting.claims import HOLDS, STAND_INS, Claim, found, in_brackets, in_words, judge
+from termwise.reporting.claims import HOLDS, STAND_INS, found, in_brackets, in_words, judge
 from termwise.reporting.section import Opening
+from termwise.reporting.stated_claims import shipped_claims
 from termwise.reporting.summary import Summary
 from termwise.studies.soft_cosine.claims_slides import speed_up
-from termwise.studies.soft_cosine.comparisons import REGULARIZED, SIX, TFIDF_WMD, over_runs
+from termwise.studies.soft_cosine.comparisons import REGULARIZED, SIX, TFIDF_WMD, lead
 from termwise.studies.soft_cosine.measurements import ALL_PAIRS, PYEMD, WITH_BUILDING
 
+_CLAIMS = shipped_claims("soft-cosine")
 _ABOUT = (
     "Nearest neighbours (kNN) give a document the class of those most like it. The soft cosine "
     "measure (SCM) and the word mover's distance (WMD) judge likeness through word vectors, or "
@@ -40,66 +39,67 @@ _TERMS = {
 }
 
 
-def opening(claims: Mapping[str, Claim]) -> Opening:
-    def error_cut(summary: Summary) -> str:
-        cut = found(claims["S1"], summary)
+def _error_cut(summary: Summary) -> str:
+    cut = found(_CLAIMS["S1"], summary)
+    return (
+        f"Regularization cuts plain SCM's error by {cut.original:.1f}% (published: 39%), and "
+        f"by {cut.fair.text(1, '')}% once plain SCM also gets the tuned exponent and the exact "
+        "word matches that come with it."
+    )
+
+
+def _over_tfidf(summary: Summary) -> str:
+    sentence = (
+        f"Regularized SCM's accuracy is {in_words(found(_CLAIMS['S11'], summary).fair)} that of "
+        "tf-idf cosine, which uses no word vectors"
+    )
+    flips = judge(_CLAIMS["S11"], summary).flips.items()
+    others = (f"; without {name}, it is {in_words(own.fair)} it" for name, own in flips)
+    return f"{sentence}{''.join(others)}."
+
+
+def _over_wmd(summary: Summary) -> str:
+    finding = found(_CLAIMS["S2"], summary)
+    sentence = (
+        f"It leads the slides' WMD by {finding.original:.2f} points; once WMD gets SCM's "
+        "tf-idf weights, and "
+        f"both tune only their number of neighbours, it is {in_words(finding.fair)} WMD"
+    )
+    if without := judge(_CLAIMS["S2"], summary).flips.get(STAND_INS):
+        names = " and ".join(name for name in SIX if name in summary.stand_ins())
+        real = summary.view(left_out=tuple(summary.stand_ins()))
+        tuned = lead(real, REGULARIZED, TFIDF_WMD, all_training_runs=True).estimate()
         return (
-            f"Regularization cuts plain SCM's error by {cut.original:.1f}% (published: 39%), and "
-            f"by {cut.fair.text(1, '')}% once plain SCM also gets the tuned exponent and the exact "
-            "word matches that come with it."
+            f"{sentence}. Without the stand-ins {names}, it is {in_words(without.fair)} WMD, "
+            f"or {in_words(tuned)} it if SCM tunes its matrix as the slides do."
         )
+    return f"{sentence}{in_brackets(_CLAIMS['S2'], summary)}."
 
-    def over_tfidf(summary: Summary) -> str:
-        sentence = (
-            f"Regularized SCM's accuracy is {in_words(found(claims['S11'], summary).fair)} that of "
-            "tf-idf cosine, which uses no word vectors"
-        )
-        flips = judge(claims["S11"], summary).flips.items()
-        others = (f"; without {name}, it is {in_words(own.fair)} it" for name, own in flips)
-        return f"{sentence}{''.join(others)}."
 
-    def over_wmd(summary: Summary) -> str:
-        lead = found(claims["S2"], summary)
-        sentence = (
-            f"It leads the slides' WMD by {lead.original:.2f} points; once WMD gets SCM's "
-            "tf-idf weights, and "
-            f"both tune only their number of neighbours, it is {in_words(lead.fair)} WMD"
-        )
-        if without := judge(claims["S2"], summary).flips.get(STAND_INS):
-            names = " and ".join(name for name in SIX if name in summary.stand_ins())
-            real = summary.view(left_out=tuple(summary.stand_ins()))
-            tuned = over_runs(real, [TFIDF_WMD, REGULARIZED], np.subtract).estimate()
-            return (
-                f"{sentence}. Without the stand-ins {names}, it is {in_words(without.fair)} WMD, "
-                f"or {in_words(tuned)} it if SCM tunes its matrix as the slides do."
-            )
-        return f"{sentence}{in_brackets(claims['S2'], summary)}."
+def _speed(summary: Summary) -> str:
+    found(_CLAIMS["S3"], summary)
+    (pyemd, every_pair, pruned), counted = (
+        [_rounded(speed_up(summary, peer, scm).value) for peer in (PYEMD, ALL_PAIRS, "wmd_counts")]
+        for scm in (REGULARIZED[1], WITH_BUILDING)
+    )
+    return (
+        f"On a typical dataset, it is about {pyemd} times as fast as WMD by the "
+        "slides' library, PyEMD (claimed: "
+        f"over 10,000), {every_pair} times as fast as our solver on every pair, and {pruned} "
+        "times as fast as our exact pruned search; counting the building of SCM's matrix, "
+        f"these become {counted[0]}, {counted[1]} and {counted[2]}."
+    )
 
-    def speed(summary: Summary) -> str:
-        found(claims["S3"], summary)
-        (pyemd, every_pair, pruned), counted = (
-            [
-                _rounded(speed_up(summary, peer, scm).value)
-                for peer in (PYEMD, ALL_PAIRS, "wmd_counts")
-            ]
-            for scm in (REGULARIZED[1], WITH_BUILDING)
-        )
-        return (
-            f"On a typical dataset, it is about {pyemd} times as fast as WMD by the "
-            "slides' library, PyEMD (claimed: "
-            f"over 10,000), {every_pair} times as fast as our solver on every pair, and {pruned} "
-            "times as fast as our exact pruned search; counting the building of SCM's matrix, "
-            f"these become {counted[0]}, {counted[1]} and {counted[2]}."
-        )
 
-    def theorem(summary: Summary) -> str:
-        found(claims["S4"], summary)
-        does = "does" if judge(claims["S4"], summary).verdict == HOLDS else "does not"
-        return f"Factorizing the sparse matrix {does} give the vectors that the slides describe."
-
-    return Opening(_ABOUT, (error_cut, over_tfidf, over_wmd, speed, theorem), _TERMS)
+def _theorem(summary: Summary) -> str:
+    found(_CLAIMS["S4"], summary)
+    does = "does" if judge(_CLAIMS["S4"], summary).verdict == HOLDS else "does not"
+    return f"Factorizing the sparse matrix {does} give the vectors that the slides describe."
 
 
 def _rounded(ratio: float) -> str:
     """A timing is good to two digits at best."""
     return f"{round(ratio, 1 - floor(log10(ratio))):,.10g}"
+
+
+OPENING = Opening(_ABOUT, (_error_cut, _over_tfidf, _over_wmd, _speed, _theorem), _TERMS)

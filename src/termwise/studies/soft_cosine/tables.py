@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from termwise.reporting.labels import label
 from termwise.reporting.neighbors.runs import experiment_of, tasks_run
 from termwise.reporting.neighbors.tables import (
     by_task,
@@ -17,10 +16,10 @@ from termwise.reporting.neighbors.tables import (
 )
 from termwise.reporting.section import Table
 from termwise.reporting.summary import Summary, select
-from termwise.statistics.bootstrap import paired_bootstrap
+from termwise.statistics.intervals import over_documents
 from termwise.studies.published import published
 from termwise.studies.soft_cosine import comparisons
-from termwise.studies.soft_cosine.comparisons import PAPER, optima, paired
+from termwise.studies.soft_cosine.comparisons import PAPER, errors_of, optima
 from termwise.studies.soft_cosine.measurements import PYEMD, SPEED_LABELS, speeds
 from termwise.studies.soft_cosine.paper_methods import PAPER_METHODS
 
@@ -41,7 +40,7 @@ def number(value: float, pattern: str = ".1f") -> str:
 
 
 def errors_beside_published(summary: Summary) -> pd.DataFrame:
-    theirs = published("soft_cosine_test_error").query("published == 1")
+    theirs = published("soft-cosine", "soft_cosine_test_error").query("published == 1")
     lookup = theirs.set_index(["dataset", "method"])["error_pct"].rename("published_pct")
     return errors(summary, [PAPER]).join(lookup, on=["task", "method"])
 
@@ -56,16 +55,18 @@ def test_error(summary: Summary) -> Table:
         "method", key=lambda m: m.map(order), kind="stable"
     )
     note = "With 95% Agresti-Coull intervals." + sample_note(data) + stand_in_note(summary)
-    cells = by_task(rows, ("method", "source"))
+    cells = by_task(summary, rows, ("method", "source"))
     return Table("Test error, %", cells, note, data.drop(columns=["text", "experiment"]))
 
 
 def relative_errors(summary: Summary) -> pd.DataFrame:
-    theirs = published("soft_cosine_relative_error").set_index("method")["pct_of_bow"]
+    theirs = published("soft-cosine", "soft_cosine_relative_error").set_index("method")[
+        "pct_of_bow"
+    ]
     rows = []
     for method in (*PAPER_METHODS, "identity", "bm25"):
-        both = paired(summary, [(PAPER, method), (PAPER, "cosine_counts")])
-        ratio = paired_bootstrap(both, lambda own, bow: 100 * own / bow)
+        both = errors_of(summary, [(PAPER, method), (PAPER, "cosine_counts")])
+        ratio = over_documents(both, lambda error, of_bow: 100 * error / of_bow).estimate()
         rows.append(
             {
                 "method": method,
@@ -90,12 +91,16 @@ def relative_error(summary: Summary) -> Table:
             "published": data["published"].map(number),
         }
     )
-    note = "A ratio of means over the datasets, on the same documents, with a paired bootstrap."
-    return Table("Error relative to BoW", labelled(cells), note + stand_in_note(summary), data)
+    note = "A ratio of means over the datasets, on the same documents, with paired 95% intervals."
+    return Table(
+        "Error relative to BoW", labelled(summary, cells), note + stand_in_note(summary), data
+    )
 
 
 def speeds_beside_published(summary: Summary) -> pd.DataFrame:
-    theirs = published("soft_cosine_speed").set_index("method")["pairs_per_second_per_core"]
+    theirs = published("soft-cosine", "soft_cosine_speed").set_index("method")[
+        "pairs_per_second_per_core"
+    ]
     theirs = theirs.rename({"wmd_counts": PYEMD}).drop("wmd_quant")
     data = pd.DataFrame({"ours": speeds(summary)}).rename_axis("method")
     return data.join(theirs.rename("published")).reset_index()
@@ -117,7 +122,7 @@ def speed(summary: Summary) -> Table:
 
 
 def best_parameters(summary: Summary) -> Table:
-    theirs = published("soft_cosine_best_parameters").rename(columns=_OUR_NAMES)
+    theirs = published("soft-cosine", "soft_cosine_best_parameters").rename(columns=_OUR_NAMES)
     texts = {(row["task"], row["method"]): setting_text(row) for row in theirs.to_dict("records")}
     data = optima(summary)
     rows = [
@@ -135,11 +140,11 @@ def best_parameters(summary: Summary) -> Table:
         f"Of tied matrices the earliest wins. The lowest cosine among any word's candidates is "
         f"{lowest:.3f}, so all thresholds below it give one matrix.{stand_in_note(summary)}"
     )
-    return Table("Best parameters of sparse SCM", labelled(pd.DataFrame(rows)), note, data)
+    return Table("Best parameters of sparse SCM", labelled(summary, pd.DataFrame(rows)), note, data)
 
 
 def parameter_counts(summary: Summary) -> Table:
-    theirs, sparse = published("soft_cosine_parameter_counts"), optima(summary)
+    theirs, sparse = published("soft-cosine", "soft_cosine_parameter_counts"), optima(summary)
     every = summary.scores(experiment=PAPER, method=PAPER_METHODS)
     rows = []
     for name, parameter in _COUNTED.items():
@@ -159,7 +164,7 @@ def parameter_counts(summary: Summary) -> Table:
 
 
 def dataset_sizes(summary: Summary) -> Table:
-    theirs = published("soft_cosine_datasets").set_index("dataset")
+    theirs = published("soft-cosine", "soft_cosine_datasets").set_index("dataset")
     columns = {
         "classes": "classes",
         "train_size": "n_fit",
@@ -182,7 +187,7 @@ def dataset_sizes(summary: Summary) -> Table:
 def significance(summary: Summary) -> Table:
     data = comparisons.significance(summary, tasks_run(summary, PAPER))
     rows = data.assign(
-        pair=[f"{label(r.first)} − {label(r.second)}" for r in data.itertuples()],
+        pair=[f"{summary.label(r.first)} − {summary.label(r.second)}" for r in data.itertuples()],
         text=[
             f"{r.error_difference_pct:+.1f} "
             + "T" * r.paper_significant
@@ -195,4 +200,4 @@ def significance(summary: Summary) -> Table:
         f"({data['paper_significant'].sum()} of {len(data)}). M: by McNemar's exact test "
         f"({data['mcnemar_significant'].sum()}). Both are adjusted after Benjamini and Hochberg."
     )
-    return Table("Differences in test error, points", by_task(rows, ["pair"]), note, data)
+    return Table("Differences in test error, points", by_task(summary, rows, ["pair"]), note, data)

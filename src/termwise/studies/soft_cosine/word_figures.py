@@ -65,7 +65,9 @@ def word_matrices(summary: Summary) -> Plot:
 
 
 def cosine_histogram(summary: Summary) -> Plot:
-    theirs = published("soft_cosine_cosines").set_index(["embedding", "statistic"])["cosine"]
+    theirs = published("soft-cosine", "soft_cosine_cosines").set_index(["embedding", "statistic"])[
+        "cosine"
+    ]
     figure, (axes,) = new_figure()
     for ((name, transform), known_as), colour in zip(
         published_names(summary).items(), COLOURS, strict=False

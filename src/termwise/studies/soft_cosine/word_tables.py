@@ -35,7 +35,7 @@ def _formatted(data: pd.DataFrame, columns: Any, pattern: str) -> pd.DataFrame:
 
 
 def analogies(summary: Summary) -> Table:
-    theirs, names = published("soft_cosine_analogy"), published_names(summary)
+    theirs, names = published("soft-cosine", "soft_cosine_analogy"), published_names(summary)
 
     def published_row(name: str, shown: str) -> dict[str, Any]:
         rows = theirs[theirs["embedding"] == name].set_index("section")
@@ -63,7 +63,9 @@ def analogies(summary: Summary) -> Table:
 
 
 def _published_cosines() -> pd.Series:
-    return published("soft_cosine_cosines").set_index(["embedding", "statistic"])["cosine"]
+    return published("soft-cosine", "soft_cosine_cosines").set_index(["embedding", "statistic"])[
+        "cosine"
+    ]
 
 
 def cosines(summary: Summary) -> Table:

@@ -1,6 +1,6 @@
 """The tables of macro F1 on the held-out datasets."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from contextlib import suppress
 from itertools import product
 from math import nan
@@ -8,12 +8,15 @@ from math import nan
 import numpy as np
 import pandas as pd
 
-from termwise.reporting.contest.f1_standings import F1Standings
-from termwise.reporting.few_labels import MEANS_NOTE, f1_table
-from termwise.reporting.labels import declared, label
+from termwise.experiments.cells import decode_answers
+from termwise.reporting.differences import GENERAL, difference_table
+from termwise.reporting.few_labels import f1_table
+from termwise.reporting.labels import declared, in_order
+from termwise.reporting.pairs import difference
 from termwise.reporting.section import Table
 from termwise.reporting.summary import NoResults, Summary
 from termwise.statistics.by_class import class_counts
+from termwise.statistics.intervals import Mean
 from termwise.statistics.metrics import metrics
 from termwise.studies.published import published
 
@@ -26,47 +29,43 @@ ENGLISH = {
     "OHSUMED": ["OHSUMED-all"],
 }
 SEVEN = ENGLISH | {"UMSAB": [f"UMSAB-{name}" for name in _LANGUAGES], "waimai": ["WAIMAI"]}
-_MEANS = {"English mean": list(ENGLISH.values()), "mean of seven": list(SEVEN.values())}
+_MEANS = {"English mean": ENGLISH, "mean of seven": SEVEN}
 
 
 def scores(summary: Summary, few: bool) -> Table:
-    columns = {name: [tasks] for name, tasks in SEVEN.items()} | _MEANS
+    columns = {name: [tasks] for name, tasks in SEVEN.items()}
+    columns |= {name: list(groups.values()) for name, groups in _MEANS.items()}
     title = f"Test macro F1 with {'few' if few else 'all'} labels, in percent"
-    return f1_table(title, F1Standings(summary, few), columns, MEANS_NOTE)
+    return f1_table(summary, title, ["few-labels" if few else "all-labels"], columns)
 
 
 def languages(summary: Summary) -> Table:
     columns = {name.capitalize(): [[f"UMSAB-{name}"]] for name in _LANGUAGES}
     note = "With all labels. The Hindi is in Latin letters."
-    return f1_table(
-        "Test macro F1 on UMSAB, in percent", F1Standings(summary, False), columns, note
-    )
+    return f1_table(summary, "Test macro F1 on UMSAB, in percent", ["all-labels"], columns, note)
 
 
 def leads(summary: Summary) -> Table:
-    cells, records = [], []
-    for few in (False, True):
-        with suppress(NoResults):
-            standings = F1Standings(summary, few)
-            ours = [m for m in standings.methods if declared(m).info.family]
-            for method, peer in product(ours, [m for m in standings.methods if m not in ours]):
-                names = {"labels": "few" if few else "all", "method": method, "minus": peer}
-                cells.append(names | {"method": _label(method), "minus": _label(peer)})
-                for name, groups in _MEANS.items():
-                    with suppress(NoResults):
-                        gap = standings.gap(method, peer, groups).estimate()
-                        cells[-1][name] = gap.text(1)
-                        records.append(names | {"over": name} | vars(gap))
-    if not records:
-        raise NoResults
-    note = (
-        "Points of macro F1, with paired 95% intervals that are not corrected for the number of "
-        "rows. A fixed test set is paired text by text, and draws add their variance. Random "
-        "splits have Nadeau and Bengio's correction."
-    )
-    return Table(
-        "wordsum minus each peer", pd.DataFrame(cells).fillna(""), note, pd.DataFrame(records)
-    )
+    """Each wordsum minus each peer, and each ablation minus the whole."""
+    study, rows = summary.study, []
+    for labels in ("all", "few"):
+        entries = [entry for entry in study.comparison if entry.name == f"{labels}-labels"]
+        methods = in_order(name for entry in entries for name in entry.methods)
+        ablations = [(name, study.variants[name].of) for name in methods if name in study.variants]
+        peers = [name for name in methods if not declared(study, name).info.family]
+        ours = [name for name in methods if name not in (*peers, *study.variants)]
+        for method, other in (*product(ours, peers), *ablations):
+            means: dict[Hashable, Mean] = {}
+            for name, groups in _MEANS.items():
+                with suppress(NoResults):
+                    lead = difference(
+                        summary, f"{labels}-labels", method, other, "macro_f1", groups
+                    )
+                    means[name] = lead
+                    if groups is SEVEN and lead.general:
+                        means[GENERAL] = lead.general
+            rows.append(({"labels": labels, "method": method, "minus": other}, means))
+    return difference_table(summary, "wordsum minus each peer, in macro F1", rows, across="over")
 
 
 def _f1_of_second(truth: np.ndarray, predicted: np.ndarray) -> float:
@@ -88,18 +87,21 @@ _MEASURES: dict[str, Callable[[np.ndarray, np.ndarray], float]] = {
 
 
 def beside_published(summary: Summary) -> Table:
-    standings, cells, records = F1Standings(summary, False), [], []
-    for (task, measure), theirs in published("classifiers").groupby(
+    cells, records = [], []
+    for (task, measure), theirs in published("classifier", "classifiers").groupby(
         ["task", "measure"], sort=False
     ):
         ours = {}
         for method in ("wordsum", "wordsum_vectors", "char_svm"):
             ours[method] = nan
             with suppress(NoResults):
-                ours[method] = 100 * _MEASURES[measure](*standings.answers(method, task)[0])
+                where = {"experiment": "all-labels", "method": method, "task": task}
+                row = summary.rows("predictions", **where).iloc[0]
+                answers = decode_answers(row["label"], row["predicted"])
+                ours[method] = 100 * _MEASURES[measure](*answers)
         if not np.isnan(list(ours.values())).all():
             others = ", ".join(f"{own.system} {own.percent:.1f}" for own in theirs.itertuples())
-            shown = {_label(m): "" if np.isnan(x) else f"{x:.1f}" for m, x in ours.items()}
+            shown = {summary.label(m): "" if np.isnan(x) else f"{x:.1f}" for m, x in ours.items()}
             cells.append({"task": task, "measure": measure, **shown, "published": others})
             records.append({"task": task, "measure": measure, **ours})
     if not cells:
@@ -119,11 +121,7 @@ def settings_at_edges(summary: Summary) -> Table:
     if fits.empty:
         raise NoResults
     counts = fits.groupby(["experiment", "method"])["at_edge"].agg(["size", "count"]).reset_index()
-    cells = counts.assign(method=counts["method"].map(_label))
+    cells = counts.assign(method=counts["method"].map(summary.label))
     cells = cells.rename(columns={"size": "choices", "count": "at an edge"})
     note = "A choice is at an edge if a value is its grid's least or greatest."
     return Table("How well the peers' grids fit", cells, note)
-
-
-def _label(method: str) -> str:
-    return label(method)

@@ -1,0 +1,148 @@
+"""What a claim leaves unsaid, and whether the study can test it."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from termwise.core.errors import InputError, unknown_choice
+from termwise.core.user_code import load_object
+from termwise.datasets.catalog import builtin_datasets, dataset_of, search_tasks_of, tasks_of
+from termwise.experiments.config.claims import Part, Selection, StatedClaim
+from termwise.experiments.config.experiments import GIVEN, Experiment, Knn, Linear, Search
+from termwise.experiments.config.study import Study
+from termwise.statistics.difference import FEWEST_DATASETS
+from termwise.statistics.metrics import CHOOSING_METRICS, METRICS, SEARCH_METRICS
+
+# The columns of a `linear` experiment's scores, and the keys that list their values.
+_LINEAR_COLUMNS = {
+    "scheme": "schemes",
+    "C": "C",
+    "dim": "dims",
+    "learning_rate": "learning_rates",
+    "classifier_rate": "classifier_rates",
+    "steps": "steps",
+    "classifier": "classifiers",
+    "vector_epochs": "vector_epochs",
+    "gamma": "gammas",
+}
+_METRICS = {Search: SEARCH_METRICS, Knn: (*CHOOSING_METRICS, "purity")}
+
+
+def completed(leaf: Part, study: Study) -> Part:
+    """Return the comparison with the experiments, tasks and metric that the study implies."""
+    of, over = ({"experiment": leaf.experiment, **side} for side in leaf.sides)
+    candidates = [_experiments_with(study, side) for side in (of, over)]
+    shared = [name for name in candidates[0] if name in candidates[1]]
+    for side, names in zip((of, over), candidates, strict=True):
+        if len(names := shared or names) > 1:
+            raise InputError(
+                f"{side['method']} runs in the experiments {', '.join(names)}; "
+                "name one as `experiment`"
+            )
+        side["experiment"] = names[0]
+    tasks = leaf.tasks or {
+        task: [task] for task in _tasks(study, of) if task in _tasks(study, over)
+    }
+    searches = any(entry.name == of["experiment"] for entry in study.search)
+    metric = leaf.metric or (SEARCH_METRICS[0] if searches else study.metric)
+    return leaf.model_copy(update={"of": [of], "over": [over], "tasks": tasks, "metric": metric})
+
+
+def _experiments_with(study: Study, side: Selection) -> list[str]:
+    if side["experiment"]:
+        return [str(side["experiment"])]
+    names = [study.pooled_with(entry.name)[0] for entry in _entries(study, side)]
+    if not names:
+        raise InputError(unknown_choice("method", side["method"], methods_of(study)))
+    return list(dict.fromkeys(names))
+
+
+def _entries(study: Study, side: Selection) -> list[Experiment]:
+    """Return the entries of the study file that run this side's method."""
+    names = side["experiment"] and study.pooled_with(str(side["experiment"]))
+    return [
+        entry
+        for _, entry in study.experiments()
+        if not isinstance(names, list) or entry.name in names
+        if side["method"] in [*entry.methods, *([GIVEN] if isinstance(entry, Search) else [])]
+    ]
+
+
+def _tasks(study: Study, side: Selection) -> list[str]:
+    return [task for entry in _entries(study, side) for task in entry.tasks]
+
+
+def methods_of(study: Study) -> list[str]:
+    return list(dict.fromkeys(name for _, entry in study.experiments() for name in entry.methods))
+
+
+def check_claim(claim: StatedClaim, study: Study) -> None:
+    """Raise an error unless the study runs all that the claim compares."""
+    for address in claim.addresses():
+        if not callable(load_object(address, study.code_folder)):
+            raise InputError(f"{address} is no function")
+    for selection in claim.reads:
+        _check_known("column", selection, ["experiment", "method", "task", "job", *_LINEAR_COLUMNS])
+    for leaf in claim.differences():
+        _check_difference(completed(leaf, study), study)
+
+
+def _check_difference(leaf: Part, study: Study) -> None:
+    tasks = [task for members in (leaf.tasks or {}).values() for task in members]
+    for side in leaf.sides:
+        _check_known("experiment", [side["experiment"]], [e.name for _, e in study.experiments()])
+        _check_known("method", [side["method"]], [*methods_of(study), GIVEN])
+        if not (entries := _entries(study, side)):
+            raise InputError(f"the experiment {side['experiment']} does not run {side['method']}")
+        for task in tasks:
+            if task not in _tasks(study, side):
+                raise InputError(f"{side['method']} does not run on {task}")
+        _check_known("metric", [leaf.metric], _METRICS.get(type(entries[0]), METRICS))
+        _check_columns(leaf, side, entries)
+    if leaf.sides[0] == leaf.sides[1]:
+        raise InputError("`of` and `over` are the same")
+    if not tasks:
+        raise InputError("the two methods share no task")
+    for task in tasks:
+        if len({_splits(study, side, task) for side in leaf.sides}) > 1:
+            raise InputError(f"the two experiments split {task} differently, so cannot be paired")
+    datasets = len({dataset_of(name) for name in leaf.tasks or {}})
+    if leaf.general and (datasets < FEWEST_DATASETS or "task" in (leaf.for_every, leaf.for_any)):
+        raise InputError(f"`general` needs a mean over {FEWEST_DATASETS} or more datasets")
+
+
+def _check_columns(leaf: Part, side: Selection, entries: list[Experiment]) -> None:
+    columns = _LINEAR_COLUMNS if isinstance(entries[0], Linear) else {}
+    _check_known("column", side, ["experiment", "method", *columns])
+    looped = [column for column in (leaf.for_every, leaf.for_any) if column]
+    _check_known("column", [*(leaf.mean_over or ()), *looped], ["task", *columns])
+    for column in side.keys() & columns:
+        values = [value for entry in entries for value in getattr(entry, columns[column])]
+        wanted = side[column]
+        _check_known(column, wanted if isinstance(wanted, list) else [wanted], values)
+
+
+def _splits(study: Study, side: Selection, task: str) -> tuple[str, bool]:
+    entry = next(entry for entry in _entries(study, side) if task in entry.tasks)
+    return study.kind_of_splits(entry.name, task), getattr(entry, "deduplicate", False)
+
+
+def check_published(study: Study) -> None:
+    """A published score may be of a method or a built-in task that the study does not run."""
+    tasks = [task for _, entry in study.experiments() for task in entry.tasks]
+    catalog = builtin_datasets()
+    for score in study.published:
+        if score.task not in (*tasks, *tasks_of(catalog), *search_tasks_of(catalog)):
+            raise InputError(unknown_choice("task", score.task, dict.fromkeys(tasks)))
+    counts = Counter((score.task, score.method, score.metric) for score in study.published)
+    for (task, method, metric), count in counts.items():
+        if count > 1:
+            raise InputError(f"the {metric} of {method} on {task} is there {count} times")
+    if counts and not any(task in tasks for task, _, _ in counts):
+        raise InputError("the study runs none of its tasks")
+
+
+def _check_known(kind: str, names: Iterable[object], choices: Iterable[object]) -> None:
+    valid = list(dict.fromkeys(choices))
+    for name in names:
+        if name not in valid:
+            raise InputError(unknown_choice(kind, name, valid))

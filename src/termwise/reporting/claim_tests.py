@@ -1,0 +1,205 @@
+"""From what a study states of a claim to its finding."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from math import isnan, nan
+
+import numpy as np
+
+from termwise.core.errors import InputError
+from termwise.core.user_code import load_object
+from termwise.datasets.catalog import dataset_of
+from termwise.experiments.config.claim_checks import completed
+from termwise.experiments.config.claims import Part, StatedClaim
+from termwise.reporting.claim_wording import difference_in_words
+from termwise.reporting.claims import Finding, listing
+from termwise.reporting.design import is_retrained
+from termwise.reporting.pairs import Pairs, paired
+from termwise.reporting.summary import NoResults, Summary
+from termwise.statistics.difference import FEWEST_DATASETS
+from termwise.statistics.intervals import Estimate, Mean, sample_mean
+from termwise.statistics.verdicts import (
+    NO_EVIDENCE,
+    Evidence,
+    above,
+    below,
+    every,
+    exactly,
+    some,
+    support_only,
+)
+
+
+@dataclass(frozen=True)
+class _Tested:
+    """A part of a claim, with the differences behind it by name."""
+
+    evidence: Evidence
+    means: dict[str, Mean]
+    deciding: Mean  # the weakest of parts that must all hold, or the strongest if one will do
+    margin: float  # by which that one's estimate meets its threshold
+
+
+def finding_of(claim: StatedClaim, summary: Summary) -> Finding:
+    if claim.test:
+        finding = _of_function(claim, _called(claim.test, summary))
+    else:
+        finding = _of_differences(claim, summary)
+    if not claim.can_fail:
+        finding = replace(finding, evidence=support_only(finding.evidence))
+    if claim.retrained and not is_retrained(summary):
+        detail = f"The intervals lack the variance between training runs. {finding.detail}"
+        finding = replace(finding, evidence=NO_EVIDENCE, detail=detail.strip())
+    # Of a run without some dataset, a report shows the estimate and the verdict alone.
+    if summary.left_out:
+        return finding
+    sentences = [finding.detail, *_further_sentences(claim, summary)]
+    return replace(finding, detail=" ".join(filter(None, sentences)))
+
+
+def _of_differences(claim: StatedClaim, summary: Summary) -> Finding:
+    tested = _tested(claim, summary)
+    evidence, original = tested.evidence, None
+    if claim.fails_if:
+        against = _tested(claim.fails_if.within(claim), summary)
+        evidence = Evidence(evidence.supports, against.evidence.supports)
+    if claim.original:
+        original = _tested(claim.original.within(claim), summary)
+    shown = _tested(claim.shown.within(claim), summary) if claim.shown else tested
+    detail = f"The parts: {listing(tested.means, claim.digits)}." if len(tested.means) > 1 else ""
+    if any(isnan(mean.value) for mean in tested.means.values()):
+        detail = f"A fit failed, or a method skipped a split. {detail}".strip()
+    return Finding(
+        original.deciding.value if original else nan,
+        original is not None and original.margin > 0,
+        shown.deciding.estimate(),
+        evidence,
+        detail,
+    )
+
+
+def _mean(leaf: Part, pairs: Pairs) -> Mean:
+    difference = pairs.difference()
+    if not leaf.general:
+        return difference
+    if difference.general is None:
+        raise NoResults("too few datasets")
+    return difference.general
+
+
+def _tested(part: Part, summary: Summary) -> _Tested:
+    if parts := part.parts():
+        return _joined([_tested(one, summary) for one in parts], bool(part.any))
+    leaf = completed(part, summary.study)
+    loops = [
+        (column, is_any)
+        for column, is_any in ((leaf.for_any, True), (leaf.for_every, False))
+        if column
+    ]
+    name = "" if loops else difference_in_words(leaf, summary.study)
+    return _looped(leaf, _pairs(leaf, summary), loops, name)
+
+
+def _looped(leaf: Part, pairs: Pairs, loops: list[tuple[str, bool]], name: str) -> _Tested:
+    """Each loop is a column, and whether any one of its values will do."""
+    if not loops:
+        return _held_against(leaf, _mean(leaf, pairs), name)
+    (column, is_any), *inner = loops
+    parts = [
+        _looped(leaf, of_value, inner, f"{name} {value}".strip())
+        for value, of_value in pairs.each(column).items()
+    ]
+    return _joined(parts, is_any)
+
+
+def _held_against(part: Part, mean: Mean, name: str) -> _Tested:
+    if part.at_most is None:
+        return _Tested(above(mean, part.threshold), {name: mean}, mean, mean.value - part.threshold)
+    return _Tested(below(mean, part.threshold), {name: mean}, mean, part.threshold - mean.value)
+
+
+def _joined(parts: list[_Tested], is_any: bool) -> _Tested:
+    combine, pick = (some, np.argmax) if is_any else (every, np.argmin)
+    deciding = parts[pick([part.margin for part in parts])]
+    means = {name: mean for part in parts for name, mean in part.means.items()}
+    return replace(deciding, evidence=combine(*(part.evidence for part in parts)), means=means)
+
+
+def _pairs(leaf: Part, summary: Summary) -> Pairs:
+    columns = dict.fromkeys([*(leaf.mean_over or ()), leaf.for_any, leaf.for_every])
+    return paired(
+        summary,
+        *leaf.sides,
+        metric=str(leaf.metric),
+        tasks=leaf.tasks,
+        mean_over=[column for column in columns if column and column != "task"],
+        all_training_runs=True,
+    )
+
+
+def _further_sentences(claim: StatedClaim, summary: Summary) -> list[str]:
+    sentences = []
+    if not claim.test:
+        sentences += _on_its_reach((claim.shown.within(claim) if claim.shown else claim), summary)
+    for name, part in claim.also.items():
+        with suppress(NoResults):
+            means = _tested(part.within(claim), summary).means
+            first, *others = means.values()
+            shown = listing(means, claim.digits) if others else first.text(claim.digits)
+            sentences.append(f"{name}: {shown}.")
+    if claim.detail:
+        with suppress(NoResults):
+            sentences.append(str(_called(claim.detail, summary)))
+    return sentences
+
+
+def _on_its_reach(part: Part, summary: Summary) -> list[str]:
+    """Return sentences on how often the lead shows, and on the datasets that it speaks of."""
+    leaf = completed(next(part.leaves()), summary.study)
+    datasets = list(dict.fromkeys(map(dataset_of, leaf.tasks or {})))
+    if part.parts() or part.for_every or part.for_any:
+        return [] if part.general else ["These intervals speak of the study's datasets alone."]
+    pairs, sentences = _pairs(leaf, summary), []
+    if columns := [column for column in leaf.mean_over or () if column != "task"]:
+        cases = [pairs]
+        for column in ("task", *columns):
+            cases = [part for case in cases for part in case.each(column).values()]
+        ahead = sum(np.mean([pair.points for pair in case.pairs]) > 0 for case in cases)
+        sentences.append(
+            f"The difference is above 0 in {ahead} of the {len(cases)} combinations "
+            f"of task and {' and '.join(columns)}."
+        )
+    difference = pairs.difference()
+    if leaf.general:
+        return [*sentences, f"On these {len(datasets)} datasets alone: {difference.text()}."]
+    reach = f"The interval speaks of {', '.join(datasets)} alone"
+    if difference.general:
+        reach += f"; for datasets in general it is {difference.general.text()}."
+    else:
+        reach += f": general wording takes {FEWEST_DATASETS} datasets."
+    return [*sentences, reach]
+
+
+def _called(address: str, summary: Summary) -> object:
+    # A stored study may come from anyone, so it cannot make a redrawing run code.
+    if summary.code_folder is None and not address.startswith("termwise.studies."):
+        raise NoResults(address)
+    function = load_object(address, summary.code_folder or ".")
+    try:
+        return function(summary)
+    except NoResults:
+        raise
+    except Exception as error:
+        raise InputError(f"{address}: {type(error).__name__}: {error}") from error
+
+
+def _of_function(claim: StatedClaim, result: object) -> Finding:
+    if isinstance(result, Finding):
+        return result
+    if isinstance(result, bool | np.bool_):
+        return Finding(nan, False, Estimate(nan, nan, nan), exactly(bool(result)))
+    values = np.asarray(result)
+    if values.ndim != 1 or values.dtype.kind not in "fiu" or not len(values):
+        raise InputError(f"{claim.test}: must return True, False or a list of measurements")
+    tested = _held_against(claim, sample_mean(values), claim.id)
+    return Finding(nan, False, tested.deciding.estimate(), tested.evidence)

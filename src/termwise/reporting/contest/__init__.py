@@ -1,1 +1,0 @@
-"""Tables and figures of methods that tune themselves and are tested once."""

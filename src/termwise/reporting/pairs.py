@@ -1,0 +1,170 @@
+"""Two methods' results side by side, from which `paired_difference` takes its samples."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from termwise.datasets.catalog import dataset_of
+from termwise.experiments.config.experiments import GIVEN
+from termwise.reporting.document_scores import Fit, differences_by_document, stored_predictions
+from termwise.reporting.labels import declared
+from termwise.reporting.linear.selection import chosen_fits
+from termwise.reporting.split_sizes import split_sizes
+from termwise.reporting.summary import NoResults, Summary
+from termwise.statistics.difference import Difference, Sample, paired_difference
+from termwise.statistics.metrics import METRICS
+
+# Values for columns of the scores. `experiment` and `method` are required.
+Selection = Mapping[str, object]
+# The tasks under one name count as one in a mean.
+Groups = Mapping[str, Sequence[str]]
+
+
+class Pair(NamedTuple):
+    """Two rows of the scores, for the same training run, task and split."""
+
+    first: Fit
+    second: Fit
+
+    @property
+    def points(self) -> float:
+        return 100 * (self.first["value"] - self.second["value"])
+
+
+@dataclass(frozen=True)
+class Pairs:
+    """All pairs that one mean difference rests on."""
+
+    summary: Summary
+    metric: str
+    groups: Groups
+    pairs: Sequence[Pair]
+
+    def difference(self) -> Difference:
+        """Return the first method's mean lead over the second, in points."""
+        runs = _grouped(self.pairs, "training_run").values()
+        return paired_difference(*map(self._samples, runs))
+
+    def each(self, column: str) -> dict[Hashable, "Pairs"]:
+        """Return the pairs for each value of the column. A group of tasks stays together."""
+        by_value = _grouped(self.pairs, column)
+        if column != "task":
+            return {value: replace(self, pairs=pairs) for value, pairs in by_value.items()}
+        return {
+            name: replace(self, pairs=pairs)
+            for name, tasks in self.groups.items()
+            if (pairs := [pair for task in tasks for pair in by_value.get(task, ())])
+        }
+
+    def differences(self, column: str) -> dict[Hashable, Difference]:
+        """Return the difference for each value of the column."""
+        return {value: pairs.difference() for value, pairs in self.each(column).items()}
+
+    def _samples(self, pairs: Sequence[Pair]) -> list[Sample]:
+        by_task = _grouped(pairs, "task")
+        return [
+            replace(self._sample(by_task[task]), dataset=dataset_of(name), weight=1 / len(tasks))
+            for name, tasks in self.groups.items()
+            for task in tasks
+            if task in by_task
+        ]
+
+    def _sample(self, pairs: Sequence[Pair]) -> Sample:
+        """For the pairs of one task and one training run."""
+        splits, fit = list(_grouped(pairs, "seed").values()), pairs[0].first
+        by_split = np.array([np.mean([pair.points for pair in split]) for split in splits])
+        sizes = split_sizes(self.summary.whole, fit["experiment"], fit["task"])
+        answers = sizes.test * len(splits[0]) if self.metric in METRICS else 0
+        sample = Sample(fit["task"], by_split, sizes.test_to_train, answers=answers)
+        # A slow method may have answered only a sample of the documents.
+        methods = (declared(self.summary.study, side["method"]) for side in pairs[0])
+        may_be_sampled = any(method.needs.sampling for method in methods)
+        if np.isnan(by_split).any() or (sample.shows_spread() and not may_be_sampled):
+            return sample
+        with suppress(NoResults):
+            by_document = [np.mean([*map(self._by_document, split)], axis=0) for split in splits]
+            means = np.array([values.mean() for values in by_document])
+            return replace(sample, by_split=means, by_document=by_document)
+        return sample
+
+    def _by_document(self, pair: Pair) -> np.ndarray:
+        first, second = (stored_predictions(self.summary, fit) for fit in pair)
+        return differences_by_document(first, second, self.metric)
+
+
+def _grouped(pairs: Sequence[Pair], column: str) -> dict[Hashable, list[Pair]]:
+    groups = defaultdict(list)
+    for pair in pairs:
+        groups[pair.first[column]].append(pair)
+    return groups
+
+
+def paired(
+    summary: Summary,
+    of: Selection,
+    over: Selection,
+    *,
+    metric: str = "accuracy",
+    tasks: Iterable[str] | Groups | None = None,
+    mean_over: Sequence[str] = (),
+    all_training_runs: bool = False,
+) -> Pairs:
+    """Return the test results of `of` and `over` on the splits that both have.
+
+    Validation data chooses each setting that is left open, but for the columns in `mean_over`,
+    whose values are paired. Both methods must have every one of `tasks` that the summary does not
+    leave out. By default, these are the tasks that they share.
+    """
+    named = tasks if isinstance(tasks, Mapping) else {task: [task] for task in tasks or ()}
+    wanted = [task for members in named.values() for task in members]
+    views = summary.training_runs() if all_training_runs else [summary]
+    first, second = (_fits(views, side, metric, wanted, mean_over) for side in (of, over))
+    pairs = [Pair(fit, second[key]) for key, fit in first.items() if key in second]
+    present = _grouped(pairs, "task")
+    if not present or not set(wanted) <= {*present, *summary.left_out}:
+        raise NoResults(of, over)
+    listed = (task for _, entry in summary.study.experiments() for task in entry.tasks)
+    return Pairs(summary, metric, named or {task: [task] for task in listed}, pairs)
+
+
+def difference(
+    summary: Summary,
+    experiment: str,
+    method: str,
+    other: str,
+    metric: str = "accuracy",
+    tasks: Iterable[str] | Groups | None = None,
+) -> Difference:
+    """Return one method's lead over another in the same experiment."""
+    of, over = ({"experiment": experiment, "method": name} for name in (method, other))
+    return paired(summary, of, over, metric=metric, tasks=tasks).difference()
+
+
+def _fits(
+    views: Sequence[Summary],
+    selection: Selection,
+    metric: str,
+    tasks: Sequence[str],
+    mean_over: Sequence[str],
+) -> dict[tuple, Fit]:
+    """Return one side's rows of the scores, by what pairs them with the other's."""
+    where = {**selection, **({"task": tasks} if tasks else {})}
+    if isinstance(experiment := where["experiment"], str):
+        where["experiment"] = views[0].study.pooled_with(experiment)
+    # The order that the documents came in is stored with every method's results.
+    is_given = where["method"] == GIVEN
+    if is_given:
+        del where["method"]
+    fits = {}
+    for view in views:
+        rows = chosen_fits(view, ["task", *mean_over], "test", metric, **where)
+        for values in rows.to_numpy().tolist():
+            fit = dict(zip(rows.columns, values, strict=True), training_run=view.training_run)
+            # As text, since a method without the column has NaN in it, which equals nothing.
+            key = [str(fit[column]) for column in ("training_run", "task", *mean_over, "seed")]
+            fits[tuple(key)] = fit | {"method": GIVEN} if is_given else fit
+    return fits

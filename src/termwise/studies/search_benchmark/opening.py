@@ -1,0 +1,95 @@
+"""The first screen of the search study's report."""
+
+from termwise.experiments.config.experiments import GIVEN
+from termwise.reporting.claims import found, in_words, judge
+from termwise.reporting.pairs import difference
+from termwise.reporting.search import by_query
+from termwise.reporting.section import Opening
+from termwise.reporting.stated_claims import shipped_claims
+from termwise.reporting.summary import Summary
+from termwise.studies.published import published
+from termwise.studies.search_benchmark.orders import AD_HOC
+
+_CLAIM = shipped_claims("search")
+_DEFAULT, _QUESTIONS = "soft_bm25", ("SEMEVAL-2016", "SEMEVAL-2017")
+
+
+def _against(summary: Summary, method: str, peer: str) -> str:
+    return in_words(difference(summary, "test", method, peer, "ndcg_10", AD_HOC).estimate(), 1)
+
+
+def _default(summary: Summary) -> str:
+    mean, least = (found(_CLAIM[name], summary).fair for name in ("R5", "R6"))
+    goal = _CLAIM["R5"].null
+    caveat = ", though the interval leaves that open" * (mean.low <= goal <= mean.high)
+    return (
+        f"On three collections of abstracts, soft BM25 is {in_words(mean, 1)} BM25, which "
+        f"{'meets' if mean.value >= goal else 'misses'} our goal of {goal:g} points{caveat}. Its "
+        f"least lead on any is {least.text(1)}."
+    )
+
+
+def _peers(summary: Summary) -> str:
+    splade = published("search", "search").query("system == 'SPLADE++'")
+    ours = (by_query(summary, _DEFAULT, task, "ndcg_10").mean() for task in splade["task"])
+    return (
+        f"It is {_against(summary, _DEFAULT, 'bm25_rm3')} BM25 with relevance feedback, and "
+        f"{_against(summary, _DEFAULT, 'minilm_cosine')} the transformer MiniLM. On SciFact and "
+        "NFCorpus it "
+        f"scores {' and '.join(f'{own:.1f}' for own in ours)}, where the neural SPLADE++ has a "
+        f"published {' and '.join(f'{own:.1f}' for own in splade['percent'])}."
+    )
+
+
+def _soft_cosine(summary: Summary) -> str:
+    return (
+        f"There, the soft cosine is {_against(summary, 'scm_stems', 'tfidf')} the plain cosine, "
+        f"and {_against(summary, 'scm_stems', 'bm25_stems')} BM25."
+    )
+
+
+def _questions(summary: Summary) -> str:
+    over_given = difference(summary, "test", "scm_stems", GIVEN, "map", _QUESTIONS)
+    return (
+        "On SemEval's forum questions, the soft cosine with a sparse matrix is "
+        f"{in_words(found(_CLAIM['R3'], summary).fair, 1)} the dense one, and "
+        f"{in_words(over_given.estimate(), 1)} "
+        "the search engine."
+    )
+
+
+def _proxy(summary: Summary) -> str:
+    tau, verdict = found(_CLAIM["R4"], summary).fair, judge(_CLAIM["R4"], summary).verdict
+    return (
+        "Does a method's rank in classification predict its rank in search? "
+        f"{verdict.capitalize()}: "
+        f"the rank correlation is {tau.text()}."
+    )
+
+
+OPENING = Opening(
+    "Novotný's slides test the soft cosine measure on classification, but their subject is search. "
+    "We test it there, beside BM25, the ranking that search engines use, and beside soft BM25, "
+    "termwise's own. Every setting was frozen before a test query was scored.",
+    (_default, _peers, _soft_cosine, _questions, _proxy),
+    {
+        "Point": "One percent of nDCG@10 on the abstracts, and of MAP on the forum questions.",
+        "BM25": (
+            "It adds up a document's query words, counting rare words for more and repeats "
+            "for less."
+        ),
+        "Soft cosine": "A cosine of word weights in which similar words match in part.",
+        "Orthogonalized": (
+            "Said of a matrix of word similarities that keeps only each word's nearest."
+        ),
+        "Soft BM25": (
+            "BM25 in which a query word may match a similar word. Hits like the best ones "
+            "then gain."
+        ),
+        "Relevance feedback": (
+            "A second search, with the commonest words of the first one's best hits."
+        ),
+        "LSA": "Latent semantic analysis: texts are compared along a few hundred main directions.",
+        "WMD": "The word mover's distance: the cost of moving one text's words onto another's.",
+    },
+)

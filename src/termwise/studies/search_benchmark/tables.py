@@ -1,0 +1,81 @@
+"""The search study's own tables."""
+
+from contextlib import suppress
+
+import pandas as pd
+
+from termwise.experiments.config.experiments import GIVEN
+from termwise.reporting import search
+from termwise.reporting.search import by_query
+from termwise.reporting.section import Table
+from termwise.reporting.summary import NoResults, Summary
+from termwise.studies.published import published
+from termwise.studies.search_benchmark.orders import AD_HOC, both_orders
+
+# A published system, and our method that is most like it.
+_OURS = {
+    "BM25 (Pyserini)": "bm25_stems",
+    "BM25 (bm25s)": "bm25_stems",
+    "MiniLM": "minilm_cosine",
+    GIVEN: GIVEN,
+}
+_OURS |= {
+    "gensim cosine": "tfidf",
+    "gensim soft cosine": "scm_stems",
+    "SimBow": "scm_stems",
+    "TF-KLD": "TF-KLD",
+}
+_OURS |= {"SPLADE++": "soft_bm25", "UH-PRHLT": "soft_bm25"}
+_MEASURES = search.MEASURES | {"spearman": "Spearman", "accuracy": "accuracy", "f1": "F1"}
+
+
+def _ours(summary: Summary, method: str, task: str, measure: str) -> float:
+    if measure in search.MEASURES:
+        return by_query(summary, method, task, measure).mean()
+    if measure == "spearman":
+        return 100 * summary.rows("scores", task=task, method=method)["value"].item()
+    return 100 * summary.rows("paraphrases", task=task, weighting=method)[measure].item()
+
+
+def beside_published(summary: Summary) -> Table:
+    rows = []
+    for own in published("search", "search").sort_values("task", kind="stable").itertuples():
+        with suppress(NoResults):
+            ours = _ours(summary, _OURS[own.system], own.task, own.measure)
+            rows.append(
+                (
+                    own.task,
+                    _MEASURES[own.measure],
+                    own.system,
+                    own.percent,
+                    summary.label(_OURS[own.system]),
+                    ours,
+                )
+            )
+    if not rows:
+        raise NoResults
+    data = pd.DataFrame(
+        rows, columns=["task", "measure", "system", "published", "our method", "ours"]
+    )
+    cells = data.assign(**{name: data[name].map("{:.2f}".format) for name in ("published", "ours")})
+    note = (
+        "Percent. The published figures are other people's; the study's published/search.csv names "
+        "their sources. The search engine, BM25 and MiniLM check our harness. On SemEval-2017, the "
+        "published systems could read subjects that our copy lacks."
+    )
+    return Table("Beside published systems", cells, note, data)
+
+
+def two_orders(summary: Summary) -> Table:
+    data = both_orders(summary).sort_values("ndcg_10", ascending=False).rename_axis("method")
+    ranks = data.rank(ascending=False, method="min").map(" ({:.0f})".format)
+    cells = (data.map("{:.1f}".format) + ranks).rename(index=summary.label)
+    cells.columns = ["kNN accuracy", "nDCG@10"]
+    tasks = dict.fromkeys(task for entry in summary.study.comparison for task in entry.tasks)
+    note = f"Percent and rank. Means over {', '.join(tasks)}; and over {', '.join(AD_HOC)}."
+    return Table(
+        "The same methods in classification and in search",
+        cells.reset_index(),
+        note,
+        data.reset_index(),
+    )
