@@ -57,7 +57,11 @@ def _with_nested(statements: list[ast.stmt]) -> Iterator[ast.stmt]:
     """`ast.walk` would also visit every expression, which takes several times as long."""
     for statement in statements:
         yield statement
-        for block in _BLOCKS:
+        # What is imported only for annotations never runs.
+        is_for_types = (
+            isinstance(statement, ast.If) and ast.unparse(statement.test) == "TYPE_CHECKING"
+        )
+        for block in ("orelse",) if is_for_types else _BLOCKS:
             yield from _with_nested(getattr(statement, block, []))
 
 

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from termwise.core.lazy import sparse
+from termwise.methods.former_names import ANYWHERE, REPLACEMENTS
 from termwise.models.inverted import InvertedIndex
 from termwise.models.text_column import TextColumn
 from termwise.text.corpus import Texts
@@ -20,6 +21,8 @@ _TEXTS_WORTH_A_NOTICE = 100_000
 def migrate(header: dict[str, Any], arrays: dict[str, np.ndarray]) -> None:
     """Update `header` and `arrays` in place. A fault in them is a ValueError."""
     if header["version"] == 1:
+        names = REPLACEMENTS[ANYWHERE] | REPLACEMENTS["search"]
+        header["method"] = names.get(str(header["method"]), header["method"])
         # It lists stems, but not the words that its stemmer cut to them.
         header["words"], arrays["word_terms"] = [], np.empty(0, np.int32)
         index = InvertedIndex.from_stored(header, arrays)

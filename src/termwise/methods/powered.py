@@ -20,6 +20,7 @@ class Powered(Similarity):
         dense = self.document_indexes(documents, context)({})
 
         def search(setting: Setting, queries: Texts, k: int) -> Ranked:
+            assert dense.vectors is not None
             X = dense.weigh(queries)
             return powered_neighbors(X, dense.documents, dense.vectors, k, **setting)
 

@@ -31,7 +31,8 @@ knn:
     quantized: quant
     limit: [10]
 comparison:
-  - tasks: [sample]
+  - name: contest
+    tasks: [sample]
     folds: 2
     vectors: given
     methods: [nbsvm, tfidf_svm, mean_vectors, nb_plus_vectors,
