@@ -20,6 +20,7 @@ include: "workflow/rules/embeddings.smk"
 include: "workflow/rules/knn.smk"
 include: "workflow/rules/comparison.smk"
 include: "workflow/rules/search.smk"
+include: "workflow/rules/targets.smk"
 include: "workflow/rules/report.smk"
 
 
@@ -51,3 +52,4 @@ rule redraw:
 
 onsuccess:
     print_outcome()
+    print_outputs_asked_for()

@@ -2,7 +2,7 @@ import pandas as pd
 
 from termwise.reporting.latex import as_latex, as_tabular
 from termwise.reporting.section import Table
-from termwise.reporting.table_formats import as_markdown
+from termwise.reporting.table_formats import as_markdown, as_text
 
 WORDS = ["&", "50%", "a_b", "#{x}$", "\\input{x}", "[1]", "*", "~^<|>", "two\n\nlines", "é×词😀"]
 TABLE = Table("R&D 100%", pd.DataFrame({"the_word": WORDS, "n": 1.5}), "A note with $ and _.")
@@ -12,6 +12,13 @@ def test_markdown_keeps_one_row_per_line_and_no_markup():
     rows = [line for line in as_markdown(TABLE).splitlines() if line.startswith("|")]
     assert len(rows) == 2 + len(WORDS)
     assert r"| \~^\<\|\> | 1.5 |" in rows
+
+
+def test_the_terminal_gets_labels_as_they_are_and_no_control_character():
+    cells = pd.DataFrame({"label": ["1.10", "007", "1e3", "\x1b[31mred"], "n": [-0.0, 1, 2, 3]})
+    lines = as_text(Table("Labels\x07", cells)).splitlines()
+    expected = ["Labels", "label n", "1.10 0", "007 1", "1e3 2", "[31mred 3"]
+    assert [" ".join(line.split()) for line in lines] == expected
 
 
 def test_latex_escapes_what_it_would_run():

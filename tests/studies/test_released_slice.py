@@ -6,14 +6,14 @@ import pandas as pd
 
 from termwise.experiments.slices import find_slices, merge_slices
 from termwise.reporting.outline import sections_of
-from termwise.reporting.outputs import write_outputs
+from termwise.reporting.report import write_report
 from termwise.reporting.summary import Summary
 
 
 def test_it_stands_beside_the_published_figures_and_tests_no_claim(tmp_path):
     merge_slices(find_slices(Path(__file__).with_name("fixtures") / "soft-cosine"), tmp_path)
     summary = Summary(tmp_path)
-    write_outputs(summary, sections_of(summary.study), "make TARGET")
+    write_report(summary, sections_of(summary.study), "make TARGET")
     errors = pd.read_csv(tmp_path / "tables/paper_test_error.csv").dropna(subset="published_pct")
     assert len(errors) == 7 and (errors["error_pct"] - errors["published_pct"]).abs().max() < 6
     assert set(pd.read_csv(tmp_path / "claims.csv")["verdict"]) == {"not tested"}
@@ -22,7 +22,7 @@ def test_it_stands_beside_the_published_figures_and_tests_no_claim(tmp_path):
 def test_a_slice_of_the_deleted_study_redraws_under_todays_names(tmp_path):
     merge_slices(find_slices(Path(__file__).with_name("fixtures") / "beyond"), tmp_path)
     summary = Summary(tmp_path)
-    write_outputs(summary, sections_of(summary.study), "make TARGET")
+    write_report(summary, sections_of(summary.study), "make TARGET")
     scores = pd.read_csv(tmp_path / "scores.csv").query("split == 'test' and metric == 'accuracy'")
     accuracy = scores.set_index("method")["value"]
     assert accuracy[["wordsum_first", "bow_tfidf"]].tolist() == [0.914, 0.884]

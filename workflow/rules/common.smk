@@ -1,6 +1,4 @@
-import json
 import os
-import shlex
 import sys
 import time
 from pathlib import Path
@@ -13,21 +11,16 @@ from termwise.core.privacy import keep_new_files_private
 from termwise.core.progress import show_progress
 from termwise.core.run_lock import mark_running
 from termwise.core.workflow_files import start_python_by_name, workflow_root
-from termwise.reporting.outputs import CAPTIONS, figure_files, table_files
-from termwise.reporting.page import TARGET
 from termwise.experiments.code_hash import code_hash
-from termwise.experiments.duration import expected_duration
 from termwise.experiments.fit_store import FORCED
 from termwise.experiments.fingerprints import VARIABLE as FINGERPRINTS
 from termwise.experiments.sizes import corpus_megabytes, fits_in, megabytes
-from termwise.reporting.outline import sections_of
 
 STARTED = time.time()
 ENVIRONMENT = str(Path(workflow_root(), "envs", "termwise.yaml"))
 # Snakemake fills wildcards into this path.
 ENVIRONMENT = ENVIRONMENT.replace("{", "{{").replace("}", "}}")
 REFERENCE = Path(plan.config.reference or Path(workflow_root(), "results", "reference"))
-OUTLINE = sections_of(plan.config)
 KEY = r"[\w.-]+-[0-9a-f]{8}"
 # Without a shared file system, only the machine that starts the run has the user's files.
 READS_AT_HOME = bool(plan.users_files and workflow.storage_settings.default_storage_provider)
@@ -96,32 +89,6 @@ def minutes(base, per_input_mb=0, per_fit_mb=0):
     return request
 
 
-def reference_studies():
-    studies = sorted({path.parts[-3] for path in REFERENCE.glob("*/*/provenance.json")})
-    # With none, the rule that redraws says so.
-    return studies or ["missing"]
-
-
-def command_of_run(target):
-    """What the user would type to get `target` with this run's settings."""
-    in_checkout = workflow_root().samefile(".")
-    words = ["snakemake"] if in_checkout else ["termwise", "run"]
-    words += [target, "--cores", "all"]
-    if workflow.overwrite_configfiles:
-        words += ["--configfile", *map(os.path.relpath, workflow.overwrite_configfiles)]
-    # A mirror changes no result, and is no use to a reader.
-    given = {k: v for k, v in (workflow.config_settings.config or {}).items() if k != "mirror"}
-    if given:
-        words += ["--config", *(f"{key}={json.dumps(value)}" for key, value in given.items())]
-    return shlex.join(words)
-
-
-def command_of_redrawn(wildcards):
-    if plan.config.reference:
-        return command_of_run("redraw")
-    return f"snakemake {TARGET} --cores all --configfile workflow/studies/{wildcards.name}.yaml"
-
-
 def drop_default_rate_limit():
     """Snakemake 9.27 enforces it with one timer per finished job, each firing every second.
 
@@ -144,13 +111,6 @@ def forced_jobs():
     if not asked:
         return []
     return ["*"] if asked.forceall else [*asked.forcerun, *(asked.targets if asked.forcetargets else ())]
-
-
-def say_how_long():
-    if workflow.is_main_process:
-        cores = workflow.resource_settings.cores or 1
-        if message := expected_duration(plan, REFERENCE, cores):
-            print(message, file=sys.stderr)
 
 
 def start_progress_bar():
@@ -183,7 +143,6 @@ onstart:
 start_python_by_name()
 keep_new_files_private(plan.users_files)
 hand_over_to_jobs()
-say_how_long()
 
 
 envvars:

@@ -1,7 +1,7 @@
 rule slice:
     """Gather one task's results, with its data's statistics and their provenance."""
     input:
-        lambda wildcards: plan.slice_inputs(wildcards.slice),
+        results_of_slice,
     output:
         directory(f"{OUT}/slices/{{slice}}"),
     params:
@@ -46,21 +46,23 @@ rule scores:
 
 
 rule report:
-    """Write the tables, the figures and the verdicts on claims, and put them on one page."""
+    """Write all tables, figures and verdicts in one job, and put them on one page."""
     input:
         **rules.scores.output,
+        reference=files_of_reference,
     output:
-        table_files(OUTLINE, OUT),
-        figure_files(OUTLINE, OUT),
-        [f"{OUT}/{name}" for name in ("headline.txt", CAPTIONS, "claims.csv", "report.html")],
+        [files_for_report(target) for target in TARGETS.values()],
+        [f"{OUT}/{name}" for name in ("headline.txt", CLAIMS, "report.html")],
+        captions=[caption_of(name) for name in TARGETS],
+        state=local(f"{OUT}/{STATE}"),
     params:
+        plan=lambda _: plan,
         command=lambda _: command_of_run(TARGET),
-        code_folder=plan.config.code_folder,
-        code=code_hash("report"),
+        code=lambda _: drawing_hash("report", plan.config),
     log:
         f"logs/report/{plan.config.study}.log",
     localrule: True
-    threads: 1
+    threads: 8
     resources:
         mem_mb=memory(1000),
         runtime=minutes(10),
@@ -70,14 +72,103 @@ rule report:
         "../../scripts/report.py"
 
 
-# As jobs of their own, these would spend most of their time on imports.
-for part in ("tables", "figures", "claims"):
+# `table` and `figure`: one of them alone, from just the jobs that it reads.
+for kind, suffixes in FORMATS.items():
 
     rule:
         name:
-            part
+            kind.removesuffix("s")
+        input:
+            lambda wildcards: results_read(TARGETS[wildcards.id].files[0]),
+        output:
+            report(
+                f"{OUT}/{kind}/{{id}}.{suffixes[0]}", "../report/caption.rst", kind.capitalize()
+            ),
+            [f"{OUT}/{kind}/{{id}}.{suffix}" for suffix in suffixes[1:]],
+            caption=caption_of("{id}"),
+        wildcard_constraints:
+            id=any_name_of(kind),
+        params:
+            plan=lambda _: plan,
+            file=lambda wildcards: TARGETS[wildcards.id].files[0],
+            study=plan.record(),
+            code=lambda _: drawing_hash("draw", plan.config),
+        log:
+            f"logs/draw/{plan.config.study}/{{id}}.log",
+        localrule: True
+        threads: 1
+        resources:
+            mem_mb=memory(1000),
+            runtime=minutes(10),
+        conda:
+            ENVIRONMENT
+        script:
+            "../../scripts/draw.py"
+
+
+rule claims:
+    """Decide the claims alone, from just the jobs that they read."""
+    input:
+        f"{OUT}/{CLAIMS}",
+
+
+rule verdicts:
+    input:
+        lambda _: results_read(CLAIMS),
+    output:
+        f"{OUT}/{CLAIMS}",
+    params:
+        plan=lambda _: plan,
+        file=CLAIMS,
+        study=plan.record(),
+        code=lambda _: drawing_hash("draw", plan.config),
+    log:
+        f"logs/verdicts/{plan.config.study}.log",
+    localrule: True
+    threads: 1
+    resources:
+        mem_mb=memory(1000),
+        runtime=minutes(10),
+    conda:
+        ENVIRONMENT
+    script:
+        "../../scripts/draw.py"
+
+
+ruleorder: table > figure > verdicts > report
+
+
+# As jobs of their own, all tables or figures would spend most of their time on imports.
+for kind in FORMATS:
+
+    rule:
+        name:
+            kind
         input:
             rules.report.output,
+
+
+rule verify:
+    """Set whatever has run beside the reference. It waits for other targets, and starts no job."""
+    input:
+        lambda _: [f"{OUT}/{name}" for name in outputs_asked_for()],
+        scores=lambda _: [rules.scores.output.scores] if asked_for() & (WHOLE | EVERY_JOB) else [],
+    params:
+        plan=lambda _: plan,
+        reference=str(REFERENCE),
+    log:
+        f"logs/verify/{plan.config.study}.log",
+        # Unlike an output, a log outlives a job that fails.
+        table=local(f"{OUT}/verification.csv"),
+    localrule: True
+    threads: 1
+    resources:
+        mem_mb=memory(1500),
+        runtime=minutes(10),
+    conda:
+        ENVIRONMENT
+    script:
+        "../../scripts/verify.py"
 
 
 rule redraw_study:
@@ -88,12 +179,13 @@ rule redraw_study:
         directory("results/redrawn/{name}"),
     params:
         slices=lambda wildcards: str(REFERENCE / wildcards.name),
+        is_shipped=not plan.config.reference,
         command=command_of_redrawn,
-        code=code_hash("redraw_study"),
+        code=lambda _: hash_of_redrawing(),
     log:
         "logs/redraw/{name}.log",
     localrule: True
-    threads: 1
+    threads: lambda _: max(1, (workflow.resource_settings.cores or 1) // 2)
     resources:
         mem_mb=memory(1500),
         runtime=minutes(10),

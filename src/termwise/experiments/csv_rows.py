@@ -4,6 +4,7 @@ import csv
 import gzip
 import io
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 
 from termwise.core.files import atomic_write, reading
@@ -24,10 +25,10 @@ def _cell(value: object) -> object:
 def write_cells(path: Path, rows: Sequence[Row], first: Sequence[str] = ()) -> None:
     """The columns come in the order in which they appear, after the `first`."""
     text = io.StringIO()
-    columns = dict.fromkeys([*first, *(name for row in rows for name in row)])
-    writer = csv.DictWriter(text, columns, lineterminator="\n")
-    writer.writeheader()
-    writer.writerows(rows)
+    columns = dict.fromkeys([*first, *chain.from_iterable(rows)])
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(columns)
+    writer.writerows(map(row.get, columns) for row in rows)
     content = text.getvalue().encode()
     with atomic_write(path) as file:
         file.write(gzip.compress(content, mtime=0) if path.suffix == ".gz" else content)

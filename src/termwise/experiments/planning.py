@@ -9,6 +9,7 @@ from termwise.core.errors import InputError, unknown_choice
 from termwise.core.printable import printable
 from termwise.experiments.comparison.plan import add_comparison_jobs
 from termwise.experiments.config.loading import load_study
+from termwise.experiments.config.study import Study
 from termwise.experiments.fingerprints import Fingerprints
 from termwise.experiments.linear.plan import add_linear_jobs
 from termwise.experiments.neighbors.plan import add_knn_jobs
@@ -23,15 +24,21 @@ def plan_study(
     study = load_study(config, study_files)
     if study.mirror and not is_in_job and not Path(study.mirror).is_dir():
         raise InputError(f"mirror: {study.mirror} is not a folder")
+    plan = plan_of(study, is_in_job)
+    for name in plan.config.only:
+        if name not in plan.slices:
+            whole = plan_study({**config, "only": []}, study_files)
+            raise InputError(f"only: {unknown_choice('slice', name, whole.slices)}")
+    return plan
+
+
+def plan_of(study: Study, is_in_job: bool = False) -> Plan:
+    """Return the plan of a study that is loaded already."""
     plan = Plan(study, Fingerprints(is_handed_over=is_in_job))
     add_linear_jobs(plan)
     add_knn_jobs(plan)
     add_comparison_jobs(plan)
     add_search_jobs(plan)
-    for name in plan.config.only:
-        if name not in plan.slices:
-            whole = plan_study({**config, "only": []}, study_files)
-            raise InputError(f"only: {unknown_choice('slice', name, whole.slices)}")
     return plan
 
 

@@ -120,6 +120,7 @@ def _merged_provenance(slices: Mapping[Path, dict[str, Any]]) -> dict[str, Any]:
         "data": {name: data for s in slices.values() for name, data in s["data"].items()},
         "cpu_seconds": round(sum(job["cpu_seconds"] for job in jobs.values()), 1),
         "rules": by_rule,
+        "job_seconds": {name: job["cpu_seconds"] for name, job in jobs.items()},
         "slices": {s["slice"]: {key: s[key] for key in machine} for s in slices.values()},
     }
 

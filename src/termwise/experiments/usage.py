@@ -33,7 +33,7 @@ class Usage(TypedDict):
 
 def note_usage(rule: str, inputs: Iterable[str], outputs: Sequence[str], seconds: float) -> None:
     """Add to a finished job's cached outputs what it and the jobs behind its inputs cost."""
-    _, is_cached, name = outputs[0].rpartition(f"{CACHE}/")
+    _, is_cached, name = next(iter(outputs), "").rpartition(f"{CACHE}/")
     if not is_cached:
         return
     usage = trace(inputs)

@@ -11,7 +11,9 @@ import yaml
 from termwise.core.workflow_files import workflow_root
 from termwise.experiments.config.experiments import Knn, Linear
 from termwise.experiments.config.loading import load_study
-from termwise.experiments.config.study import Study
+from termwise.experiments.config.study import EXPERIMENT_KINDS, Study
+from termwise.experiments.plan import Plan
+from termwise.experiments.planning import plan_of
 from termwise.reporting.reads import Reads
 from termwise.reporting.summary import Summary
 
@@ -34,6 +36,12 @@ def shipped_study(name: str) -> Study:
     """Return the shipped study of this name, as it was designed."""
     path = shipped_folder(name).with_suffix(".yaml")
     return load_study(yaml.safe_load(path.read_bytes()), [path])
+
+
+def plan_of_reference(recorded: Study) -> Plan:
+    """Return the plan of a shipped study with the experiments that its reference run `recorded`."""
+    experiments = {kind: getattr(recorded, kind) for kind in EXPERIMENT_KINDS}
+    return plan_of(shipped_study(recorded.study).model_copy(update=experiments))
 
 
 def whole_experiments(summary: Summary, reads: Reads) -> Summary:

@@ -1,86 +1,83 @@
-"""Write a study's tables, figures, claims and page from its summary files."""
+"""Write a study's tables, figures and verdicts, each to the files of its name."""
 
-import json
+import re
 import warnings
 from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
 
 import pandas as pd
 
 from termwise.core.files import atomic_write, write_text
 from termwise.experiments.frames import write_frame
-from termwise.reporting.claims import COLUMNS, judge
-from termwise.reporting.data_section import left_out
+from termwise.reporting.claims import COLUMNS, Claim, judge
 from termwise.reporting.latex import as_latex, as_tabular
-from termwise.reporting.page import write_page
-from termwise.reporting.section import Plot, Section, Table
+from termwise.reporting.section import Output, Plot, Table
 from termwise.reporting.style import new_figure, plot_style
 from termwise.reporting.summary import NoResults, Summary
-from termwise.reporting.table_formats import as_markdown, as_text
+from termwise.reporting.table_formats import as_markdown
 
-CAPTIONS = "figures/captions.json"
-
+# The first of each is the one that a report shows or links.
+FORMATS = {"tables": ("csv", "md", "tex", "tabular.tex"), "figures": ("svg", "pdf")}
 _MISSING = "This run has no results for it."
-_TABLE_FORMATS = ("csv", "md", "tex", "tabular.tex")
 # Without a date, equal figures are equal files.
-_FIGURE_FORMATS = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
+_METADATA = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
 
-def table_files(sections: Sequence[Section], folder: str) -> list[str]:
-    names = [name for section in sections for name in section.tables]
-    return [f"{folder}/tables/{name}.{kind}" for name in names for kind in _TABLE_FORMATS]
+@dataclass(frozen=True)
+class Written:
+    """What a page needs of a table, or of a figure, of which it gets the width."""
+
+    title: str
+    note: str
+    has_results: bool
+    table: Table | None = None
+    inches: float = 0.0
 
 
-def figure_files(sections: Sequence[Section], folder: str) -> list[str]:
-    names = [name for section in sections for name in section.figures]
-    return [f"{folder}/figures/{name}.{kind}" for name in names for kind in _FIGURE_FORMATS]
+def write_table(name: str, output: Output[Table], summary: Summary, folder: Path) -> Written:
+    """Write the table in all its formats under the study's `folder`."""
+    try:
+        table, has_results = output(summary), True
+    except NoResults:
+        table, has_results = Table(name, pd.DataFrame({"note": [_MISSING]})), False
+    data = table.cells if table.data is None else table.data
+    tables = folder / "tables"
+    write_frame(tables / f"{name}.csv", _with_stand_ins(data, summary))
+    write_text(tables / f"{name}.md", as_markdown(table))
+    write_text(tables / f"{name}.tex", as_latex(table, f"{summary.study.study}:{name}"))
+    write_text(tables / f"{name}.tabular.tex", as_tabular(table))
+    return Written(table.title, table.note, has_results, table)
 
 
-def write_outputs(summary: Summary, sections: Sequence[Section], command: str) -> None:
-    """`command` regenerates the file that takes the place of TARGET."""
-    tables, plots = _write_tables(summary, sections), _write_figures(summary, sections)
-    rows = [judge(claim, summary).row() for section in sections for claim in section.claims]
-    claims = pd.DataFrame(rows, columns=COLUMNS)
-    write_frame(summary.folder / "claims.csv", _with_stand_ins(claims, summary))
-    write_page(summary, sections, tables, plots, command)
-
-
-def _write_tables(summary: Summary, sections: Sequence[Section]) -> dict[str, Table]:
-    """Returns those that have results. Also writes `headline.txt`, which a run prints."""
-    folder, built, headlines = summary.folder / "tables", {}, []
-    for section in sections:
-        for name, build in section.tables.items():
-            try:
-                table = built[name] = build(summary)
-            except NoResults:
-                table = Table(name, pd.DataFrame({"note": [_MISSING]}))
-            data = table.cells if table.data is None else table.data
-            write_frame(folder / f"{name}.csv", _with_stand_ins(data, summary))
-            write_text(folder / f"{name}.md", as_markdown(table))
-            write_text(folder / f"{name}.tex", as_latex(table, f"{summary.config['study']}:{name}"))
-            write_text(folder / f"{name}.tabular.tex", as_tabular(table))
-            if name == section.headline and name in built:
-                headlines.append(as_text(table))
-    write_text(summary.folder / "headline.txt", "\n".join([*headlines, *left_out(summary)]))
-    return built
-
-
-def _write_figures(summary: Summary, sections: Sequence[Section]) -> dict[str, Plot]:
-    captions, drawn = {}, {}
+def write_figure(name: str, output: Output[Plot], summary: Summary, folder: Path) -> Written:
+    """Write the figure in all its formats under the study's `folder`."""
     with plot_style(), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from")
-        for section in sections:
-            for name, draw in section.figures.items():
-                try:
-                    plot = drawn[name] = draw(summary)
-                except NoResults:
-                    plot = _empty_plot(name)
-                captions[name] = {"title": plot.title, "note": plot.note}
-                for kind, metadata in _FIGURE_FORMATS.items():
-                    with atomic_write(summary.folder / "figures" / f"{name}.{kind}") as file:
-                        plot.figure.savefig(file, format=kind, metadata=metadata)
-                plot.figure.clear()
-    write_text(summary.folder / CAPTIONS, json.dumps(captions, indent=1))
-    return drawn
+        try:
+            plot, has_results = output(summary), True
+        except NoResults:
+            plot, has_results = _empty_plot(name), False
+        for kind in FORMATS["figures"]:
+            with atomic_write(folder / "figures" / f"{name}.{kind}") as file:
+                plot.figure.savefig(file, format=kind, metadata=_METADATA[kind])
+            # Laying a figure out takes longer than drawing it, and once is enough.
+            plot.figure.set_layout_engine(None)
+    return Written(plot.title, plot.note, has_results, inches=plot.figure.get_figwidth())
+
+
+def write_claims(claims: Sequence[Claim], summary: Summary, folder: Path) -> None:
+    """Write each claim's verdict to claims.csv."""
+    verdicts = pd.DataFrame([judge(claim, summary).row() for claim in claims], columns=COLUMNS)
+    write_frame(folder / "claims.csv", _with_stand_ins(verdicts, summary))
+
+
+def write_caption(path: Path, written: Written) -> None:
+    """Write the title and note for `snakemake --report`, which reads Jinja and reStructuredText."""
+    paragraphs = [written.title, written.note if written.has_results else _MISSING]
+    # Neither language takes an escaped sign for markup.
+    escaped = [re.sub(r"[^\w ]|_", r"\\\g<0>", " ".join(text.split())) for text in paragraphs]
+    write_text(path, "\n\n".join(escaped) + "\n")
 
 
 def _empty_plot(name: str) -> Plot:

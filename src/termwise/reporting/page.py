@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import Any
+from pathlib import Path
 
 import yaml
 
@@ -13,13 +13,14 @@ from termwise.core.files import write_text
 from termwise.reporting.claims import KINDS, VERDICTS, Judgement, judge
 from termwise.reporting.comparison import fit_command
 from termwise.reporting.data_section import warnings_of
-from termwise.reporting.section import Opening, Plot, Section, Table
+from termwise.reporting.outputs import Written
+from termwise.reporting.section import Opening, Section
 from termwise.reporting.summary import NoResults, Summary
 from termwise.reporting.table_formats import text_rows
 from termwise.reporting.templates import rendered
 from termwise.reporting.verdicts import FAIR, FOREST, figures_of, name_of_test, without_rows
+from termwise.reporting.verification import Verification
 
-TARGET = "TARGET"
 # These have places of their own.
 _LEADING_FIGURES = (FOREST, "published")
 
@@ -27,23 +28,18 @@ _LEADING_FIGURES = (FOREST, "published")
 def write_page(
     summary: Summary,
     sections: Sequence[Section],
-    tables: Mapping[str, Table],
-    plots: Mapping[str, Plot],
-    command: str,
+    written: Mapping[str, Written],
+    commands: Mapping[str, str],
+    costs: Mapping[str, str],
+    verification: Verification | None,
 ) -> None:
-    """`tables` and `plots` are those that have results. The plots' files must be written."""
-
-    def item(name: str, own: Table | Plot, file: str) -> dict[str, Any]:
-        target = f"results/{summary.config['study']}/{file}"
-        shown = {"name": name, "title": own.title, "note": own.note}
-        shown["command"] = command.replace(TARGET, target, 1)
-        if isinstance(own, Table):
-            return shown | {"rows": text_rows(own.cells)}
-        drawing = base64.b64encode((summary.folder / file).read_bytes()).decode()
-        return shown | {"svg": drawing, "inches": own.figure.get_figwidth()}
-
-    items = {name: item(name, table, f"tables/{name}.csv") for name, table in tables.items()}
-    items |= {name: item(name, plot, f"figures/{name}.svg") for name, plot in plots.items()}
+    """Write report.html. The mappings go by the names of the tables and figures."""
+    items = {
+        name: {"name": name, "command": commands[name], "cost": costs.get(name)}
+        | _content(item, summary.folder / "figures" / f"{name}.svg")
+        for name, item in written.items()
+        if item.has_results
+    }
     judged = [judge(claim, summary) for section in sections for claim in section.claims]
     opening = next((section.opening for section in sections if section.opening), None)
     test, winner = name_of_test(judged), None
@@ -67,10 +63,18 @@ def write_page(
             for own in sections
         ],
         items=items,
+        verification=verification,
         winner=winner,
         forest=items.get(FOREST),
     )
     write_text(summary.folder / "report.html", page)
+
+
+def _content(item: Written, picture: Path) -> dict[str, object]:
+    words = {"title": item.title, "note": item.note}
+    if item.table:
+        return {**words, "rows": text_rows(item.table.cells)}
+    return {**words, "svg": base64.b64encode(picture.read_bytes()).decode(), "inches": item.inches}
 
 
 def findings_of(opening: Opening, summary: Summary) -> list[str]:

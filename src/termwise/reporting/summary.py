@@ -21,18 +21,22 @@ class NoResults(LookupError):
 
 
 class Summary:
-    training_run = 0
+    training_run: int | None = 0  # None shows all, with their column
     left_out: tuple[str, ...] = ()  # tasks
     hidden: tuple[str, ...] = ()  # experiments
-    code_folder: str | None = None  # of the user's functions, for the run that named them
 
     def __init__(
         self,
         folder: Path,
         provenance: dict[str, Any] | None = None,
         tables: Mapping[str, pd.DataFrame] | None = None,
+        code_folder: str | None = None,
     ) -> None:
-        """What `provenance` and `tables` do not hold already is read from the folder."""
+        """What `provenance` and `tables` do not hold already is read from the folder.
+
+        Only the run that names the user's functions knows their `code_folder`, and may call them.
+        """
+        self.code_folder = code_folder
         self.folder = folder
         self.provenance = provenance or load_provenance(folder)
         self.config = self.provenance["config"]
@@ -68,14 +72,15 @@ class Summary:
         frame = self._file(table)
         keep = ~self._has(table, "task", self.left_out)
         keep &= ~self._has(table, "experiment", self.hidden)
-        if "training_run" in frame:
+        is_one_run = self.training_run is not None and "training_run" in frame
+        if is_one_run:
             keep &= self._has(table, "training_run", (self.training_run, np.nan))
         for column, wanted in where.items():
             keep &= self._has(table, column, _as_tuple(wanted))
         if not keep.any():
             raise NoResults(where)
         rows = frame.take(np.flatnonzero(keep))
-        if "training_run" in rows:
+        if is_one_run:
             del rows["training_run"]
         return rows
 

@@ -3,6 +3,7 @@
 import re
 
 import pandas as pd
+from tabulate import tabulate
 
 from termwise.reporting.section import Table
 
@@ -15,11 +16,12 @@ def text_rows(cells: pd.DataFrame) -> list[list[str]]:
 
 def _text(cell: object) -> str:
     if isinstance(cell, float):
-        return "" if pd.isna(cell) else f"{cell:g}"
+        return "" if pd.isna(cell) else f"{cell:zg}"
     return "" if cell is None else re.sub(r"[\s\x00-\x1f\x7f-\x9f]+", " ", str(cell))
 
 
 def as_markdown(table: Table) -> str:
+    """Return the table with its title and note, and with users' signs escaped."""
     header, *rows = ([_markdown(cell) for cell in row] for row in text_rows(table.cells))
     lines = [f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows)]
     parts = (f"**{_markdown(table.title)}**", "\n".join(lines), _markdown(table.note))
@@ -31,7 +33,8 @@ def _markdown(text: str) -> str:
 
 
 def as_text(table: Table) -> str:
-    rows = text_rows(table.cells)
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
-    return "\n".join([table.title, *lines]) + "\n"
+    """Return the title and the cells, in columns for a terminal."""
+    header, *rows = text_rows(table.cells)
+    # Else tabulate would print the label "1.10" as the number 1.1.
+    columns = tabulate(rows, header, "plain", disable_numparse=True)
+    return f"{_text(table.title)}\n{columns}\n"

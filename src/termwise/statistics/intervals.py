@@ -11,6 +11,11 @@ ALPHA = 0.05
 _STEP = 1e-4
 
 
+def signed(value: float, digits: int = 2, sign: str = "+") -> str:
+    """Return the number as text. What rounds to zero has no sign, so none is read into it."""
+    return f"{value:{sign},.{digits}f}" if round(value, digits) else f"{0:.{digits}f}"
+
+
 @dataclass(frozen=True)
 class Estimate:
     value: float
@@ -26,7 +31,7 @@ class Estimate:
         return self if self.low < self.high else Estimate(self.value, np.nan, np.nan)
 
     def text(self, digits: int = 2, sign: str = "+") -> str:
-        value, low, high = (f"{x:{sign},.{digits}f}" for x in (self.value, self.low, self.high))
+        value, low, high = (signed(x, digits, sign) for x in (self.value, self.low, self.high))
         if np.isnan(self.value):
             return "failed"
         return value if np.isnan(self.low) else f"{value} [{low}, {high}]"

@@ -104,8 +104,8 @@ def _beside(title: str, data: pd.DataFrame, rows: list[str], digits: Any, note: 
         data.to_dict("records"), np.broadcast_to(digits, len(data)), strict=True
     ):
         labels = {_HEADINGS.get(name, name): row[name] for name in rows}
-        ours = "–" if pd.isna(row["ours"]) else f"{row['ours']:.{places}f}"
-        cell = f"{ours} ({row['published']:.{places}f})"
+        ours = "–" if pd.isna(row["ours"]) else f"{row['ours']:z.{places}f}"
+        cell = f"{ours} ({row['published']:z.{places}f})"
         cells.setdefault(tuple(labels.values()), labels)[row["task"]] = cell
     columns = [*rows, "task", "ours", "published"]
     return Table(title, pd.DataFrame(cells.values()), f"{_NOTE} {note}".strip(), data[columns])

@@ -9,6 +9,7 @@ from termwise.reporting.neighbors.tables import by_task
 from termwise.reporting.section import Table
 from termwise.reporting.summary import Summary
 from termwise.statistics.difference import holm
+from termwise.statistics.intervals import signed
 from termwise.statistics.verdicts import above
 from termwise.studies.soft_cosine import comparisons
 from termwise.studies.soft_cosine.claims_ours import gain_over_identity
@@ -130,7 +131,7 @@ def factors(summary: Summary) -> Table:
     rows = [
         {
             "change": name,
-            "the paper's split": f"{factor_effect(summary, PAPER, *how, 'paper').value:+.2f}",
+            "the paper's split": signed(factor_effect(summary, PAPER, *how, "paper").value),
             **{
                 f"ten splits, {rule} rule": factor_effect(summary, REPEATED, *how, rule).text()
                 for rule in ("paper", "gensim")

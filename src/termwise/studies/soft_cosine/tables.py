@@ -16,7 +16,7 @@ from termwise.reporting.neighbors.tables import (
 )
 from termwise.reporting.section import Table
 from termwise.reporting.summary import Summary, select
-from termwise.statistics.intervals import over_documents
+from termwise.statistics.intervals import over_documents, signed
 from termwise.studies.published import published
 from termwise.studies.soft_cosine import comparisons
 from termwise.studies.soft_cosine.comparisons import PAPER, errors_of, optima
@@ -36,7 +36,7 @@ _COUNTED = {"idf": "Idf", "sym": "Sym", "dom": "Dom", "c": "C", "t": "t", "o": "
 
 
 def number(value: float, pattern: str = ".1f") -> str:
-    return "" if pd.isna(value) else format(value, pattern)
+    return "" if pd.isna(value) else format(value, f"z{pattern}")
 
 
 def errors_beside_published(summary: Summary) -> pd.DataFrame:
@@ -189,7 +189,7 @@ def significance(summary: Summary) -> Table:
     rows = data.assign(
         pair=[f"{summary.label(r.first)} − {summary.label(r.second)}" for r in data.itertuples()],
         text=[
-            f"{r.error_difference_pct:+.1f} "
+            f"{signed(r.error_difference_pct, 1)} "
             + "T" * r.paper_significant
             + "M" * r.mcnemar_significant
             for r in data.itertuples()

@@ -1,0 +1,14 @@
+from pathlib import Path
+
+from termwise.experiments.job import running
+from termwise.reporting.outputs import write_caption
+from termwise.reporting.table_formats import as_text
+from termwise.reporting.targets import write_alone
+
+with running(snakemake) as job:
+    folder = Path(job.output[0].removesuffix(job.params.file))
+    if written := write_alone(job.params.plan, job.params.file, job.input, folder):
+        write_caption(Path(job.output.caption), written)
+
+if written and written.table:
+    print(f"\n{as_text(written.table)}")

@@ -1,0 +1,24 @@
+import sys
+from pathlib import Path
+
+from termwise.experiments.frames import write_frame
+from termwise.experiments.job import running
+from termwise.reporting.finished import verify_finished
+from termwise.reporting.targets import is_drawn
+
+with running(snakemake) as job:
+    plan, table = job.params.plan, Path(job.log.table)
+    whole = table.parent if is_drawn(plan, table.parent) else None
+    if job.input.scores:
+        whole = Path(job.input.scores[0]).parent
+    verification = verify_finished(plan, whole, Path(job.params.reference))
+    write_frame(table, verification.rows)
+
+if not verification.compared:
+    sys.exit(
+        "error: nothing was compared, as no score of this run is in the reference. "
+        "`verify` starts no experiment: first run the study, or one of its tables."
+    )
+print(f"{verification.in_words()}\nEach one: {table.absolute()}", flush=True)
+if not verification.has_passed:
+    sys.exit("error: this run does not repeat the reference run.")

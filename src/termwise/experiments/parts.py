@@ -1,0 +1,90 @@
+"""A part of a study's results, merged as the whole would be."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from termwise.experiments.plan import Plan
+from termwise.experiments.slices import merge_slices, write_slice, write_statistics
+
+Columns = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Part:
+    """Some of the entries of a plan's `slices` and `described`."""
+
+    slices: dict[str, list[tuple[str, dict[str, Any]]]]
+    described: dict[str, dict[str, Any]]
+
+    def files(self) -> list[str]:
+        """Return the cached files that it takes to merge this part."""
+        files = {path for results in self.slices.values() for path, _ in results}
+        for described in self.described.values():
+            files |= {*described, *(splits["corpus"] for splits in described.values())}
+        return sorted(files)
+
+
+def chosen_part(plan: Plan, is_chosen: Callable[[Columns], bool]) -> Part:
+    """Return the results that hold a row with chosen columns, and their tasks' statistics."""
+    slices = {
+        name: [entry for entry in results if any(map(is_chosen, columns_of(plan, *entry)))]
+        for name, results in plan.slices.items()
+    }
+    tasks = {columns.get("task") for results in slices.values() for _, columns in results}
+    described = {
+        task: splits
+        for task, splits in plan.described.items()
+        if task in tasks or is_chosen({"job": "splits", "task": task})
+    }
+    return _part(slices, described)
+
+
+def finished_part(plan: Plan) -> Part:
+    """Return the results and statistics whose cached files exist."""
+    slices = {
+        name: [(path, columns) for path, columns in results if Path(path).exists()]
+        for name, results in plan.slices.items()
+    }
+    described = {
+        task: {
+            path: splits
+            for path, splits in of_task.items()
+            if Path(path).exists() and Path(splits["corpus"]).exists()
+        }
+        for task, of_task in plan.described.items()
+    }
+    return _part(slices, described)
+
+
+def _part(slices: dict[str, list], described: dict[str, dict[str, Any]]) -> Part:
+    kept = {name: results for name, results in slices.items() if results or described.get(name)}
+    return Part(kept, described)
+
+
+def columns_of(plan: Plan, path: str, columns: Columns) -> list[Columns]:
+    """Return what is known of a result file's rows before its job has run, one entry a setting."""
+    folder, *_, name = path.removeprefix("results/cache/").split("/")
+    grid = plan[name.removesuffix(".json.gz")].get("grid")
+    shared = {"job": folder, "training_run": 0, **columns}
+    return [shared | setting for setting in grid] if isinstance(grid, list) else [shared]
+
+
+def merge_part(
+    part: Part, study: Mapping[str, Any], folder: Path, places: Mapping[str, str] | None = None
+) -> None:
+    """Write the part's summary files into `folder`. `places` says where a storage put its files."""
+    local = places or {path: path for path in part.files()}
+    # Even a part without results has the study's settings.
+    slices = part.slices or {"nothing": []}
+    for name, results in slices.items():
+        described = {
+            local[path]: splits | {"corpus": local[splits["corpus"]]}
+            for path, splits in part.described.get(name, {}).items()
+        }
+        write_statistics(folder / "slices" / name, described)
+        write_slice(
+            folder / "slices" / name, [(local[path], added) for path, added in results], study
+        )
+    merge_slices([folder / "slices" / name for name in slices], folder)

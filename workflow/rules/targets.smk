@@ -1,0 +1,131 @@
+"""What the rules for tables and figures need to know of the outline and the command line."""
+
+import json
+import re
+import shlex
+from functools import cache
+
+from termwise.experiments.config.study import Study
+from termwise.experiments.duration import expected_duration
+from termwise.reporting.outline import sections_of
+from termwise.reporting.outputs import FORMATS
+from termwise.reporting.reads import Reads, union
+from termwise.reporting.report import TARGET
+from termwise.reporting.targets import CLAIMS, STATE, drawing_hash, is_drawn, part_read
+from termwise.reporting.targets import reads_by_file, targets_of
+from termwise.reporting.verification import reference_slices
+
+OUTLINE = sections_of(plan.config)
+TARGETS, READS = targets_of(OUTLINE), reads_by_file(OUTLINE)
+# What only the rule `report` makes, and what else runs every experiment.
+WHOLE = {"all", "report", "tables", "figures", "report.html", "headline.txt"}
+EVERY_JOB = {"slices", "scores", "scores.csv", "provenance.json", "summary"}
+
+
+def asked_for():
+    """The targets on the command line, which Snakemake tells only once it has parsed the rules.
+
+    A file goes by its path within the study's folder.
+    """
+    paths = [Path(os.path.relpath(target)).as_posix() for target in workflow.dag_settings.targets]
+    return {CLAIMS if path == "claims" else path.removeprefix(f"{OUT}/") for path in paths}
+
+
+def outputs_asked_for():
+    return sorted(asked_for() & READS.keys())
+
+
+@cache
+def is_drawn_whole():
+    """Whether `report` is to make the files asked for: it runs anyway, or has nothing to do."""
+    if asked_for() & WHOLE:
+        return True
+    files = [Path(OUT, name) for name in outputs_asked_for()]
+    if not files or forced_jobs() or not all(file.exists() for file in files):
+        return False
+    return is_drawn(plan, Path(OUT))
+
+
+def any_name_of(kind):
+    """A pattern for the names of the study's tables, or of its figures. It may match none."""
+    names = [re.escape(name) for name, target in TARGETS.items() if target.kind == kind]
+    return "|".join(names) or "(?!)"
+
+
+def results_read(file):
+    """The cached files from which this one is drawn alone."""
+    if is_drawn_whole():
+        # For want of an input, the rule gives way to `report`.
+        return local(f"{OUT}/left-to-the-report")
+    say_how_long(*outputs_asked_for() or [file])
+    return part_read(plan, READS[file]).files()
+
+
+def results_of_slice(wildcards):
+    say_how_long()
+    return plan.slice_inputs(wildcards.slice)
+
+
+def caption_of(name):
+    return local(f"{OUT}/captions/{name}.rst")
+
+
+def files_for_report(target):
+    """The target's files, of which `snakemake --report` shows the first."""
+    first, *others = (f"{OUT}/{file}" for file in target.files)
+    caption = os.path.abspath(caption_of(target.name))
+    labels = {"name": target.name, "kind": target.kind.removesuffix("s")}
+    return [report(first, caption, target.section.title, labels=labels), *others]
+
+
+def files_of_reference(_):
+    folders = reference_slices(REFERENCE, plan.config.study)
+    return [local(str(file)) for folder in folders for file in sorted(folder.iterdir())]
+
+
+def reference_studies():
+    studies = sorted({path.parts[-3] for path in REFERENCE.glob("*/*/provenance.json")})
+    # With none, the rule that redraws says so.
+    return studies or ["missing"]
+
+
+@cache
+def hash_of_redrawing():
+    """Only the merged slices say which shipped study's outline draws them, so all count."""
+    folders = sorted(workflow_root().glob("workflow/studies/*/"))
+    return [drawing_hash("redraw_study", Study(reproduces=folder.name)) for folder in folders]
+
+
+def command_of_run(target):
+    """What the user would type to get `target` with this run's settings."""
+    in_checkout = workflow_root().samefile(".")
+    words = ["snakemake"] if in_checkout else ["termwise", "run"]
+    words += [target, "--cores", "all"]
+    if workflow.overwrite_configfiles:
+        words += ["--configfile", *map(os.path.relpath, workflow.overwrite_configfiles)]
+    # A mirror changes no result, and is no use to a reader.
+    given = {k: v for k, v in (workflow.config_settings.config or {}).items() if k != "mirror"}
+    if given:
+        words += ["--config", *(f"{key}={json.dumps(value)}" for key, value in given.items())]
+    return shlex.join(words)
+
+
+def command_of_redrawn(wildcards):
+    if plan.config.reference:
+        return command_of_run("redraw")
+    return f"snakemake {TARGET} --cores all --configfile workflow/studies/{wildcards.name}.yaml"
+
+
+@cache
+def say_how_long(*files):
+    """Print once what these files of the study cost, or else the whole of it."""
+    reads = union(READS[file] for file in files) if files else Reads()
+    cores = workflow.resource_settings.cores or 1
+    if workflow.is_main_process:
+        if message := expected_duration(plan, part_read(plan, reads).files(), REFERENCE, cores):
+            print(message, file=sys.stderr)
+
+
+def print_outputs_asked_for():
+    for name in outputs_asked_for():
+        print(f"Wrote {Path(OUT, name).absolute()}")
