@@ -81,3 +81,18 @@ def test_the_sms_collection_is_western(mirror):
     sms = read_labelled(mirror / "extra" / "sms-spam.csv", ReadOptions())
     assert "windows-1252" in sms.description
     assert sum(text.count("£") for text in sms.documents.texts) == 329
+
+
+def test_a_file_that_mixes_encodings_is_refused_however_late_it_shows(tmp_path):
+    path = saved(tmp_path, ["these are some plain words " * 30] * 1400 + [CZECH] * 4, "utf-8")
+    path.write_bytes(path.read_bytes() + b"caf\xe9 noir,a\n")
+    with pytest.raises(InputError, match="line 1406: not valid utf-8"):
+        texts_in(path)
+
+
+@pytest.mark.parametrize("end", [b"", b"\x1a", b"\0" * 9])
+def test_plain_ascii_is_utf_8_whatever_its_control_characters(tmp_path, end):
+    texts = ["a \x1b[31mred\x1b[0m line of a log"] * 4
+    path = saved(tmp_path, texts, "ascii")
+    path.write_bytes(path.read_bytes() + end)
+    assert texts_in(path) == texts

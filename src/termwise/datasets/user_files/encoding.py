@@ -28,15 +28,17 @@ def checked_encoding(encoding: str) -> str:
 
 def detected_encoding(name: str, file: IO[bytes]) -> str:
     """Return the encoding of the file `name`, which is open at its start."""
-    # chardet reads only the start of its input, so the stretches of plain ASCII are left out.
-    first, others = file.read(_BLOCK_BYTES), iter(partial(file.read, _BLOCK_BYTES), b"")
-    pairs = pairwise(chain([first], others))
-    accented = (block for before, block in pairs if not (before[-1:] + block).isascii())
-    sample = first + b"".join(islice(accented, _SAMPLE_BLOCKS))
-    if sample.isascii() and b"\0" not in sample:
-        return "utf-8"  # without the 50 ms that the import takes
-    import chardet
+    import chardet  # slow to import, and a pipe of UTF-8 lines does without it
 
+    # chardet reads only the start of its input, so it gets the stretches with an accent, and a
+    # start with the zero bytes of UTF-16. Of plain ASCII it gets nothing, which it calls UTF-8.
+    blocks = pairwise(chain([b""], iter(partial(file.read, _BLOCK_BYTES), b"")))
+    telling = (
+        block
+        for before, block in blocks
+        if not (before[-1:] + block).isascii() or (not before and b"\0" in block.rstrip(b"\0"))
+    )
+    sample = b"".join(islice(telling, _SAMPLE_BLOCKS))
     guess = chardet.detect(sample, include_encodings=_CANDIDATES, prefer_superset=True)
     if not (encoding := guess["encoding"]):
         raise InputError(f"{name}: not a text file. If it is one, give its --encoding.")

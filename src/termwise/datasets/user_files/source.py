@@ -9,7 +9,7 @@ import zlib
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
-from itertools import islice
+from itertools import filterfalse, islice
 from pathlib import Path
 from typing import IO
 
@@ -63,10 +63,17 @@ class Source:
         """Return the `stated` encoding or else the detected one, if the whole file is in it."""
         self.file.seek(0)
         encoding = checked_encoding(stated) if stated else detected_encoding(self.name, self.file)
-        if not (stated or encoding.startswith("utf")) and _has_utf_8_lines(self.start(_BLOCK)):
-            self._check_decodes("utf-8")
+        if not (stated or encoding.startswith("utf")) and self._has_utf_8_lines():
+            self._check_decodes("utf-8")  # names the first line that is in another encoding
         self._check_decodes(encoding)
         return encoding
+
+    def _has_utf_8_lines(self) -> bool:
+        """Return whether many accented lines are UTF-8, which any code page would garble."""
+        self.file.seek(0)
+        accented = list(islice(filterfalse(bytes.isascii, self.file), _SAMPLE_LINES))
+        valid = sum(line.decode(errors="ignore").encode() == line for line in accented)
+        return valid > len(accented) / 4
 
     def _check_decodes(self, encoding: str) -> None:
         decoder, line = codecs.getincrementaldecoder(encoding)(), 1
@@ -120,13 +127,6 @@ def undecodable(name: str, line: int, encoding: str, error: UnicodeError) -> Inp
         f"{name}, line {line}: not valid {encoding}. Give its --encoding or, if it mixes "
         "encodings or is cut off, save it again as UTF-8."
     )
-
-
-def _has_utf_8_lines(content: bytes) -> bool:
-    """Return whether many lines are UTF-8, which any code page would garble."""
-    accented = [line for line in content.splitlines() if not line.isascii()]
-    valid = sum(line.decode(errors="ignore").encode() == line for line in accented)
-    return valid > len(accented) / 4
 
 
 @contextmanager
