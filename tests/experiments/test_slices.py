@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 from termwise.core.errors import InputError
+from termwise.experiments.csv_rows import write_rows
 from termwise.experiments.frames import read_frame, write_frame
 from termwise.experiments.results import Results
 from termwise.experiments.slices import SCORE_COLUMNS, find_slices, merge_slices, write_slice
@@ -90,3 +91,11 @@ def test_an_experiment_with_its_own_slice_may_join_a_finished_study(slices, tmp_
     amend(slices[1], config={"linear": [old | {"C": [2]}, new]})
     with pytest.raises(InputError, match="the setting 'linear' differs"):
         merge_slices(slices, tmp_path / "other")
+
+
+def test_a_carriage_return_stays_in_its_cell(tmp_path):
+    rows = [{"label": "a\r=1+1", "value": 0.5}, {"label": "b", "value": 1.0}]
+    write_rows(tmp_path / "rows.csv", rows)
+    write_frame(tmp_path / "frame.csv", pd.DataFrame(rows))
+    for name in ("rows.csv", "frame.csv"):
+        assert read_frame(tmp_path / name).to_dict("records") == rows

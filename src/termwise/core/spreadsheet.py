@@ -26,8 +26,9 @@ def csv_line(texts: Sequence[str], separator: str = ",") -> str:
     """Return one row of guarded cells, with its line end. `separator` is a comma or a tab."""
     if not _NEEDS_CARE.search("".join(texts)):  # as in most rows, at a fraction of the time
         return separator.join(texts) + "\n"
-    cells = (
-        '"' + cell.replace('"', '""') + '"' if _NEEDS_QUOTES.search(cell) else cell
-        for cell in map(guard, texts)
-    )
-    return separator.join(cells) + "\n"
+    return separator.join(quoted(guard(text)) for text in texts) + "\n"
+
+
+def quoted(cell: str) -> str:
+    """Return the cell as CSV holds it: in quotes, if it could end a field or a row."""
+    return '"' + cell.replace('"', '""') + '"' if _NEEDS_QUOTES.search(cell) else cell

@@ -2,13 +2,12 @@
 
 import csv
 import gzip
-import io
 from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
 
 from termwise.core.files import atomic_write, reading
-from termwise.core.spreadsheet import guard
+from termwise.core.spreadsheet import guard, quoted
 from termwise.experiments.results import Row
 
 
@@ -24,12 +23,10 @@ def _cell(value: object) -> object:
 
 def write_cells(path: Path, rows: Sequence[Row], first: Sequence[str] = ()) -> None:
     """The columns come in the order in which they appear, after the `first`."""
-    text = io.StringIO()
     columns = dict.fromkeys([*first, *chain.from_iterable(rows)])
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(columns)
-    writer.writerows(map(row.get, columns) for row in rows)
-    content = text.getvalue().encode()
+    lines = [columns, *(map(row.get, columns) for row in rows)]
+    cells = (("" if cell is None else quoted(str(cell)) for cell in line) for line in lines)
+    content = "".join(",".join(line) + "\n" for line in cells).encode()
     with atomic_write(path) as file:
         file.write(gzip.compress(content, mtime=0) if path.suffix == ".gz" else content)
 

@@ -1,6 +1,8 @@
 """Data frames as CSV files in which text stays text."""
 
+import csv
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -24,7 +26,10 @@ TEXT_COLUMNS = (
 
 def write_frame(path: Path, frame: pd.DataFrame) -> None:
     safe = _map_text(frame, guard).rename(columns=lambda name: guard(str(name)))
-    write_text(path, safe.to_csv(index=False, float_format="%.7g", lineterminator="\n"))
+    as_csv = partial(safe.to_csv, index=False, float_format="%.7g", lineterminator="\n")
+    text = as_csv()
+    # Before Python 3.13, a carriage return gets no quotes, and readers end the row there.
+    write_text(path, as_csv(quoting=csv.QUOTE_ALL) if "\r" in text else text)
 
 
 def read_frame(path: Path) -> pd.DataFrame:
