@@ -196,3 +196,18 @@ def test_no_escape_code_reaches_a_terminal(command, monkeypatch):
         text = shown.read(10_000).decode().replace("\r\n", "\n")
     assert "[31mred" in text or "[1ma" in text
     assert not {"\x1b", "\x9b", "\r"} & set(text)
+
+
+@pytest.mark.parametrize("name", ["a.csv", "f.csv"])
+def test_a_table_with_a_column_of_corrections_stays(name, capsys):
+    for flags in ("--explain --top 2", "") if name == "a.csv" else ("",):
+        assert run(f"{WRITERS[name]} {name} {flags}") == 0
+    read(name).assign(checked="yes").to_csv(name, index=False)
+    assert run(f"{WRITERS[name]} {name}") == 2
+    assert "the column 'checked' was added" in capsys.readouterr().err
+    assert "checked" in read(name)
+
+
+def test_a_text_that_starts_with_empty_lines_stays():
+    Path("a.csv").write_text("\n\nmy notes\n")
+    assert run(f"{PREDICT} --out a.csv") == 2

@@ -9,7 +9,12 @@ from termwise.cli.formats import TABLES, Content
 from termwise.cli.tables import DECIMALS, Cell, Columns, Record, Row
 from termwise.models.text_model import Decisions, strongest_words
 
-PREDICTIONS = Content("table of predictions", TABLES, ("prediction", "probability"))
+PREDICTIONS = Content(
+    "table of predictions",
+    TABLES,
+    ("prediction", "probability"),
+    further=r"(label|probability)_\d+|top|words|file",
+)
 _JOINT = "|"
 _WORDS_PER_ROW = 5
 

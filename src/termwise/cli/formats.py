@@ -32,6 +32,7 @@ class Content:
     formats: tuple[str, ...]  # the first is the default
     columns: Collection[str] = ()
     pattern: str | None = None
+    further: str | None = None  # matches the other names that may follow the first of `columns`
 
 
 def is_gzipped(out: str) -> bool:
@@ -72,39 +73,47 @@ def check_earlier(out: str, content: Content) -> None:
     if not path.is_file() or not path.stat().st_size:
         return
     try:
-        is_earlier = _holds(path, content)
+        names = _columns_in(path, content)
     except Exception:  # Each format's reader has errors of its own.
-        is_earlier = False
-    if not is_earlier:
+        names = []
+    if names is None:
+        return
+    if not content.columns or not set(content.columns) <= set(names):
         raise would_be_lost(out, f"earlier {content.name}")
+    for name in names[min(map(names.index, content.columns)) :]:
+        is_further = content.further and re.fullmatch(content.further, name)
+        if name not in content.columns and not is_further:
+            raise InputError(
+                f"{out}: the column {name!r} was added to it, so it stays. "
+                "Choose another name, or delete it."
+            )
 
 
-def _holds(path: Path, content: Content) -> bool:
-    """Judge by the bytes, as release 0.1.0 wrote CSV under any name."""
+def _columns_in(path: Path, content: Content) -> list[str] | None:
+    """Return the file's columns, or None if it matches the content's pattern or has no rows.
+
+    This judges by the bytes, as release 0.1.0 wrote CSV under any name.
+    """
     with path.open("rb") as file:
         opener = gzip.open if file.read(2) == b"\x1f\x8b" else open
     with opener(path, "rb") as file:
         start = file.read(4096)
         file.seek(0)
         if content.pattern and re.match(content.pattern, start.decode(errors="replace"), re.DOTALL):
-            return True
+            return None
         if start.startswith(b"PK"):
-            names = _sheet_columns(io.BytesIO(file.read()))
-        elif start.startswith(b"PAR1"):
-            names = _parquet_columns(path)
-        else:
-            first, second = (file.readline(_LONGEST_FIRST_ROW).decode("utf-8-sig") for _ in "12")
-            if (first + second).split() in ([], ["[", "]"]):  # no rows, so nothing to lose
-                return True
-            names = _text_columns(first, second)
-    return bool(content.columns) and set(content.columns) <= set(names)
+            return _sheet_columns(io.BytesIO(file.read()))
+        if start.startswith(b"PAR1"):
+            return _parquet_columns(path)
+        first, second = (file.readline(_LONGEST_FIRST_ROW).decode("utf-8-sig") for _ in "12")
+        return None if start.split() in ([], [b"[", b"]"]) else _text_columns(first, second)
 
 
 def _text_columns(first_line: str, second_line: str) -> list[str]:
     record = second_line.rstrip(",\n") if first_line == "[\n" else first_line
     if record.startswith("{"):
         return list(json.loads(record))
-    return [name for sign in ",\t" for name in next(csv.reader([first_line], delimiter=sign))]
+    return max((next(csv.reader([first_line], delimiter=sign)) for sign in ",\t"), key=len)
 
 
 def _sheet_columns(workbook: io.BytesIO) -> list[str]:

@@ -21,7 +21,7 @@ _COLUMNS = {
     "text": str,
 }
 _TREC_LINE = r"\S+ Q0 \S+ \d+ \S+ \S+\n"
-HITS = Content("table of hits", (*TABLES, "trec"), _COLUMNS, _TREC_LINE)
+HITS = Content("table of hits", (*TABLES, "trec"), _COLUMNS, _TREC_LINE, further="(?s).*")
 _SHOWN_CHARACTERS, _FEEDBACK_WORDS = 200, 3
 
 
