@@ -87,16 +87,13 @@ def _mean(leaf: Part, pairs: Pairs) -> Mean:
     return difference.general
 
 
-def _tested(part: Part, summary: Summary) -> _Tested:
+def _tested(part: Part, summary: Summary, has_siblings: bool = False) -> _Tested:
     if parts := part.parts():
-        return _joined([_tested(one, summary) for one in parts], bool(part.any))
+        return _joined([_tested(one, summary, True) for one in parts], bool(part.any))
     leaf = completed(part, summary.study)
-    loops = [
-        (column, is_any)
-        for column, is_any in ((leaf.for_any, True), (leaf.for_every, False))
-        if column
-    ]
-    name = "" if loops else difference_in_words(leaf, summary.study)
+    loops = [(leaf.for_any, True)] if leaf.for_any else []
+    loops += [(leaf.for_every, False)] if leaf.for_every else []
+    name = difference_in_words(leaf, summary.study) if has_siblings else ""
     return _looped(leaf, _pairs(leaf, summary), loops, name)
 
 
@@ -106,7 +103,7 @@ def _looped(leaf: Part, pairs: Pairs, loops: list[tuple[str, bool]], name: str) 
         return _held_against(leaf, _mean(leaf, pairs), name)
     (column, is_any), *inner = loops
     parts = [
-        _looped(leaf, of_value, inner, f"{name} {value}".strip())
+        _looped(leaf, of_value, inner, f"{name}, {value}" if name else str(value))
         for value, of_value in pairs.each(column).items()
     ]
     return _joined(parts, is_any)

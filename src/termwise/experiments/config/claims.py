@@ -68,8 +68,8 @@ class Part(Entry):
     @property
     def sides(self) -> tuple[Selection, Selection]:
         """What a leaf compares."""
-        (of,), (over,) = self.of or (), self.over or ()
-        return of, over
+        assert self.of and self.over, "a claim's model has checked that"
+        return self.of[0], self.over[0]
 
     def within(self, parent: "Part") -> "Part":
         """Return this part, with what it leaves unsaid taken from `parent`."""
