@@ -92,7 +92,7 @@ def test_what_an_output_declares_is_enough_to_draw_it(study, redrawn, tmp_path):
         for file in target.files[:2] if target.kind == "tables" else target.files[:1]:
             if (tmp_path / file).read_bytes() != (redrawn / study / file).read_bytes():
                 differing.append(file)
-    verdicts = read_frame(redrawn / study / "claims.csv").set_index("id").fillna("")
+    verdicts = read_frame(redrawn / study / "claims.csv").set_index("id").astype(object).fillna("")
     for claim in (claim for section in sections for claim in section.claims):
         row, expected = judge(claim, reference.only(claim.reads)).row(), verdicts.loc[claim.id]
         is_same = all(row[key] == expected[key] for key in ("verdict", "detail", "flips_without"))

@@ -1,9 +1,11 @@
 """Two methods' results side by side, from which `paired_difference` takes its samples."""
 
+import json
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -159,12 +161,24 @@ def _fits(
     is_given = where["method"] == GIVEN
     if is_given:
         del where["method"]
+    arguments = json.dumps([["task", *mean_over], metric, where])
     fits = {}
     for view in views:
-        rows = chosen_fits(view, ["task", *mean_over], "test", metric, **where)
-        for values in rows.to_numpy().tolist():
-            fit = dict(zip(rows.columns, values, strict=True), training_run=view.training_run)
+        for fit in _chosen(view.view(left_out=()), arguments):
+            if fit["task"] in view.left_out:
+                continue
             # As text, since a method without the column has NaN in it, which equals nothing.
             key = [str(fit[column]) for column in ("training_run", "task", *mean_over, "seed")]
             fits[tuple(key)] = fit | {"method": GIVEN} if is_given else fit
     return fits
+
+
+@lru_cache(256)
+def _chosen(summary: Summary, arguments: str) -> list[Fit]:
+    """Each task's choice stands alone, so it serves every view that leaves other tasks out."""
+    by, metric, where = json.loads(arguments)
+    rows = chosen_fits(summary, by, "test", metric, **where)
+    return [
+        dict(zip(rows.columns, values, strict=True), training_run=summary.training_run)
+        for values in rows.to_numpy().tolist()
+    ]

@@ -43,6 +43,7 @@ class Summary:
         self.metric = self.config.get("metric", "accuracy")  # by which validation data chooses
         self.whole = self  # of which the views are made
         self._files = dict(tables or {})
+        self._views: dict[tuple, Summary] = {}
         self._masks: dict[tuple[str, str, tuple], np.ndarray] = {}
 
     @cached_property
@@ -51,10 +52,16 @@ class Summary:
         return Study.from_portable(self.config) if self.whole is self else self.whole.study
 
     def view(self, **changes: Any) -> "Summary":
-        """Return the same files, seen with another `training_run`, `left_out` or `hidden`."""
-        other = copy(self)
-        vars(other).update(changes)
-        return other
+        """Return the same files, seen with another `training_run`, `left_out` or `hidden`.
+
+        Equal views are one object, so that what was computed of one can be cached.
+        """
+        seen = {name: getattr(self, name) for name in ("training_run", "left_out", "hidden")}
+        key = tuple((seen | changes).values())
+        if key not in self._views:
+            self._views[key] = copy(self)
+            vars(self._views[key]).update(changes)
+        return self._views[key]
 
     def training_runs(self) -> list["Summary"]:
         """A view for each time that the embeddings were trained. What ran once is in all."""

@@ -67,7 +67,7 @@ def extreme_words(words: pd.DataFrame) -> dict[str, pd.DataFrame]:
 
 
 def word_cells(words: pd.Series, weights: pd.Series) -> list[str]:
-    return [f"{word} {weight:.2f}" for word, weight in zip(words, weights, strict=True)]
+    return [f"{word} {weight:z.2f}" for word, weight in zip(words, weights, strict=True)]
 
 
 def fit_seconds(summary: Summary) -> Table:

@@ -47,7 +47,14 @@ def _answers(label: str, predicted: str) -> np.ndarray:
 
 
 def runs_of(summary: Summary, experiment: str, method: str, task: str) -> list[Run]:
-    """One per split, by seed."""
+    """Return one run for each split, by seed."""
+    if task in summary.left_out:
+        raise NoResults(task)
+    return _runs(summary.view(left_out=()), experiment, method, task)
+
+
+@lru_cache(512)
+def _runs(summary: Summary, experiment: str, method: str, task: str) -> list[Run]:
     rows = summary.rows("predictions", experiment=experiment, method=method, task=task)
     return [
         Run(

@@ -1,6 +1,7 @@
 """Speeds and word-level results, as the tables, figures and claims share them."""
 
 from contextlib import suppress
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -30,6 +31,7 @@ SCALING_LABELS = {
 ANALOGY_KINDS = ("semantic", "syntactic")
 
 
+@lru_cache(64)
 def test_seconds(summary: Summary) -> tuple[pd.Series, pd.DataFrame]:
     """Each dataset's test pairs, and the CPU seconds that each method takes for them all.
 
