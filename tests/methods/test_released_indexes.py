@@ -43,3 +43,8 @@ def test_a_new_index_keeps_the_words_of_its_vectors_too(tmp_path, monkeypatch):
     SearchIndex.build(["cats", "dogs"], vectors=tmp_path / "v.txt").save(tmp_path / "index")
     monkeypatch.setattr(Stems, "stemmed", lambda _, words: [word[:3] for word in words])
     assert list(scores_by_id(load_index(tmp_path / "index"), "kittens")) == ["1"]
+
+
+def test_a_released_index_has_todays_name_of_its_method():
+    index = load_index(FOLDER / "index-1-bm25.zip")
+    assert index.method == "bm25_stems" and list(scores_by_id(index, "dogs")) == ["2"]

@@ -27,3 +27,6 @@ def test_a_slice_of_the_deleted_study_redraws_under_todays_names(tmp_path):
     accuracy = scores.set_index("method")["value"]
     assert accuracy[["wordsum_first", "bow_tfidf"]].tolist() == [0.914, 0.884]
     assert not {"wordsum", "bow"} & set(accuracy.index)
+    labels = pd.read_csv(tmp_path / "tables/comparison.csv")["method"]
+    assert labels.is_unique and len(labels) == len(accuracy)
+    assert "| wordsum, first recipe | 91.4 " in (tmp_path / "tables/comparison.md").read_text()

@@ -9,7 +9,8 @@ from termwise import Retriever
 from termwise.experiments.cells import decode, decode_answers, encode
 from termwise.experiments.fit_store import FitStore
 from termwise.experiments.neighbors.driver import classify
-from termwise.methods.similarities import BM25, IDENTITY
+from termwise.methods.contract import Context, Skip
+from termwise.methods.similarities import BM25, DENSE_QUANT, IDENTITY
 
 
 def run(retriever, task, seeds, ks, metric="accuracy", folder=None, **grid):
@@ -97,3 +98,10 @@ def test_bm25_ranks_by_the_sum_of_the_query_words_weights(task, weighted):
 def test_documents_outside_a_sample_have_no_value():
     cell = encode(np.array([12, 0]), np.array([3, 1]), 4)
     np.testing.assert_array_equal(decode(cell), [np.nan, 0, np.nan, 12])
+
+
+def test_a_one_bit_method_skips_other_vectors_with_or_without_a_vocabulary(embedded):
+    prescribed = embedded.context(0)
+    for context in (prescribed, Context(vectors=prescribed.vectors)):
+        with pytest.raises(Skip, match="one bit per value"):
+            DENSE_QUANT.prepare(embedded.texts(0, "train"), context)

@@ -14,4 +14,4 @@ knn:
     vocabulary: WIKIPEDIA
     quantized: quant
 comparison:
-  - {name: peers, tasks: [CR], methods: [nbsvm, tfidf_svm]}
+  - {name: peers, tasks: [CR], methods: [nbsvm, tfidf_svm], folds: 10}
