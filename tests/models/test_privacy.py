@@ -10,6 +10,7 @@ import pytest
 from termwise import TextClassifier, load_model
 from termwise.cli.main import main
 from termwise.core.files import load_arrays
+from termwise.text.hashes import word_hashes
 
 NOTES = pd.read_csv(Path(__file__).parent / "fixtures" / "notes.csv")
 TICKET = "Zorvane Quilbeck has xylophthisis so please bill account 731942 by {} to zq@quilbeck.org"
@@ -46,3 +47,15 @@ def test_nor_does_an_export_or_a_model_with_vectors(tmp_path):
     assert main(["export", str(path), "--out", str(tmp_path / "package"), "--name=notes"]) == 0
     files = [path for path in (tmp_path / "package").rglob("*") if path.is_file()]
     assert not spelt_in(b"".join(map(Path.read_bytes, files)))
+
+
+def test_no_overlapping_pieces_lead_to_a_rare_word(tmp_path):
+    TextClassifier(test=False).fit(TEXTS, LABELS).save(tmp_path / "model.zip")
+    stored = load_arrays(tmp_path / "model.zip", "model", 3)[1]["pieces"]
+    elsewhere = " ".join(NOTES["text"]).lower()
+    pieces = {
+        word[at : at + n] for word in SECRETS for n in (2, 3, 4, 5) for at in range(len(word))
+    }
+    rare = [piece for piece in pieces if piece not in elsewhere]
+    assert len(rare) > 50 and not np.isin(word_hashes(rare), stored).any()
+    assert np.isin(word_hashes(["oven"]), stored).all()

@@ -65,7 +65,7 @@ class Wordsum(Method):
         mixed = training.mix_views(train, fits, targets=targets)
         if exclusive and context.metric == "macro_f1" and targets is None:
             mixed = training.for_macro_f1(mixed, train)
-        table = training.added_up(design, views, mixed, exclusive)
+        table = training.added_up(train, design, views, mixed)
         shares = {name: round(share, 2) for name, share in mixed.shares.items()}
         thresholds = None if exclusive else training.thresholds_of(mixed, train)
         return WordsumScorer(table, shares, thresholds), mixed

@@ -56,7 +56,8 @@ def test_pairs_learn_negation():
 
 
 def test_an_unlisted_word_weighs_what_it_would_if_listed():
-    texts, labels = ["wonderful film", "horrible film", "wonder of it", "horror of it"], [1, 0] * 2
+    texts = ["wonderful film", "horrible film", "wonder of it", "horror of it"]
+    texts, labels = [*texts, "wondrous day", "horrid day"], [1, 0] * 3
     corpus = corpus_of(texts, labels)
     unlisted = margins(train_wordsum(corpus).table, "wonderfully", "horribly")
     corpus.terms.extend(["wonderfully", "horribly"])

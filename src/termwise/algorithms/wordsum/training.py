@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
+from scipy import sparse
 
 from termwise.algorithms.wordsum.design import Design
 from termwise.algorithms.wordsum.folds import Fits
@@ -14,6 +15,7 @@ from termwise.algorithms.wordsum.views import (
     CAUTIOUS_C,
     PIECE_C,
     View,
+    document_frequency,
     guided_svm,
     naive_bayes,
     vector_view,
@@ -29,6 +31,7 @@ _HALF = np.finfo(np.float16).max
 _BYTES_FROM = 5
 _ROWS_AT_ONCE = 8192
 _FEW_EXAMPLES = 20
+_LEAST_HOLDERS = 3
 # Where no row could be held out, the views are judged on their own rows, and believed by half.
 _TRUST_UNTESTED = 0.5
 # With macro F1 as the aim, a class's probability is divided by a power of its size.
@@ -134,10 +137,35 @@ def thresholds_of(mixed: Mixed, corpus: Corpus) -> np.ndarray:
     return np.where(reached > 0, (1 - doubt) * cuts.clip(0, 1) + doubt * reached / 2, 0.5)
 
 
+def _shared_pieces(corpus: Corpus, pieces: View | None) -> np.ndarray:
+    """Return the indices of the pieces that several different texts hold.
+
+    Only these may be stored. Hashes hide no short piece, and overlapping ones spell out a word.
+    """
+    if pieces is None:
+        return np.empty(0, np.intp)
+    copies = np.flatnonzero(corpus.originals() != np.arange(len(corpus)))
+    holders = document_frequency(pieces.X) - document_frequency(pieces.X[copies])
+    return np.flatnonzero(holders >= _LEAST_HOLDERS)
+
+
+def _as_stored(design: Design, shared: np.ndarray) -> sparse.csr_array:
+    """Return words × pieces, where a word that no text holds has only the `shared` pieces.
+
+    So a held-out word among the terms fares as a new word will.
+    """
+    basis, is_shared = design.piece_basis.copy(), np.zeros(len(design.pieces), bool)
+    is_shared[shared] = True
+    is_seen = document_frequency(design.X)[: len(design.terms)] > 0
+    basis.data *= np.repeat(is_seen, np.diff(basis.indptr)) | is_shared[basis.indices]
+    return basis
+
+
 def added_up(
-    design: Design, views: Mapping[str, View], mixed: Mixed, exclusive: bool
+    corpus: Corpus, design: Design, views: Mapping[str, View], mixed: Mixed
 ) -> WeightTable:
-    """Of these views, each of which comes down to weights for words and pairs."""
+    """Return the one table of these views, each of which comes down to weights for features."""
+    exclusive, shared = corpus.label_sets is None, _shared_pieces(corpus, views.get("pieces"))
     words, listed = len(design.terms), design.X.shape[1]
     outputs = len(next(iter(mixed.coefs.values())))
     # Each is a first row of the table, and what gives the rows from there on.
@@ -148,11 +176,13 @@ def added_up(
             parts.append((0, listed, partial(_scaled, coef, factor)))
             continue
         coef = np.ascontiguousarray(factor * coef)
-        parts.append((0, words, partial(_through, view.basis, coef)))
-        if view.basis is design.piece_basis:
-            parts.append((listed, len(coef), coef.__getitem__))
+        basis = view.basis
+        if basis is design.piece_basis:
+            basis = _as_stored(design, shared)
+            parts.append((listed, len(shared), coef[shared].__getitem__))
+        parts.append((0, words, partial(_through, basis, coef)))
 
-    size, in_bytes = listed + len(design.pieces), outputs >= _BYTES_FROM
+    size, in_bytes = listed + len(shared), outputs >= _BYTES_FROM
     weights = np.empty((size, outputs), np.int8 if in_bytes else np.float16)
     scales = np.empty(size, np.float32) if in_bytes else None
     for start in range(0, size, _ROWS_AT_ONCE):
@@ -171,7 +201,7 @@ def added_up(
     intercept = mixed.intercept - exclusive * mixed.intercept.mean()
     columns = HashedColumns(column_hashes(design.terms, design.pairs), has_pairs=True)
     return WeightTable(
-        columns, HashedColumns(design.pieces), weights, intercept, scales, design.reading
+        columns, HashedColumns(design.pieces[shared]), weights, intercept, scales, design.reading
     )
 
 
