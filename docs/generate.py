@@ -37,7 +37,15 @@ _SPEEDS = (
 # Users do not construct these.
 _GIVEN = ("SearchIndex", "Method", "Retriever", "Context", "Texts", "Corpus", "Skip")
 _METHODS = {
-    "TextClassifier": ("fit", "predict", "predict_proba", "decision_function", "explain", "save"),
+    "TextClassifier": (
+        "fit",
+        "predict",
+        "predict_proba",
+        "decision_function",
+        "explain",
+        "word_scores",
+        "save",
+    ),
     "SearchIndex": ("build", "search", "explain", "unknown_words", "save"),
     "Method": ("prepare",),
     "Retriever": ("prepare",),

@@ -55,7 +55,7 @@ def folder(tmp_path, monkeypatch):
     ).items():
         Path(path).parent.mkdir(parents=True, exist_ok=True)
         Path(path).symlink_to(target)
-    for name in ("reviews", "few", "articles"):
+    for name in ("reviews", "few", "articles", "corrections"):
         shutil.copy("examples/tickets.csv", f"{name}.csv")
     for name in ("test", "new"):
         shutil.copy("examples/new.csv", f"{name}.csv")

@@ -8,6 +8,7 @@ __version__ = "0.1.0"
 # Resolved on first use: the command line and most jobs never need scikit-learn or gensim.
 _MODULE_OF = {
     "TextClassifier": "methods.text_classifier",
+    "evaluate": "methods.evaluation",
     "TermWeighting": "algorithms.weighting.estimator",
     "ELSAClassifier": "algorithms.elsa.estimator",
     "train_cbow": "algorithms.embeddings.cbow",

@@ -164,7 +164,9 @@ def test_kept_cells_stay_beside_their_rows(test_rows, capsys):
 
 
 def test_a_precision_out_of_reach_is_refused_with_one_in_reach(test_rows, capsys):
-    assert main(["fit", "test.csv", "--method=bow", "--precision=0.999", "--out=no.zip"]) == 2
+    fit = ["fit", "test.csv", "--precision=0.999", "--out=no.zip", "--suspects=check.csv"]
+    assert main(fit) == 2
+    assert len(Path("check.csv").read_text().splitlines()) > 50
     assert "or less" in capsys.readouterr().err and not Path("no.zip").exists()
 
 

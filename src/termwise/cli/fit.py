@@ -18,12 +18,13 @@ from termwise.core.errors import InputError
 from termwise.core.printable import printable
 from termwise.datasets.labels import class_names
 from termwise.datasets.user_files.folders import Folder
-from termwise.datasets.user_files.labelled import Labelled, read_labelled
+from termwise.datasets.user_files.labelled import Labelled
+from termwise.datasets.user_files.merged import read_merged
 from termwise.datasets.user_files.options import ReadOptions
 from termwise.datasets.user_files.tally import counted
 from termwise.datasets.user_files.unlabelled import TextReader
 from termwise.methods.contract import Method
-from termwise.methods.fitting import Training, usable
+from termwise.methods.fitting import OutOfReach, Training, usable
 from termwise.methods.holdout import read_rows
 from termwise.methods.registry import resolve
 from termwise.methods.suspects import find_suspects
@@ -36,14 +37,14 @@ _SUSPECTS = Content("table of suspects", TABLES, _SUSPECT_COLUMNS)
 
 def execute(given: Namespace) -> int:
     method, class_weights = _method(given), _class_weights(given.class_weight)
-    inputs = given.data, given.vectors, given.teacher, given.unlabelled
+    inputs = *given.data, given.vectors, given.teacher, given.unlabelled
     check_zip_output(given.out, "model", inputs)
     suspects = given.suspects and Output.checked(
         given.suspects, _SUSPECTS, inputs, flag="--suspects"
     )
     if given.suspects and Path(given.suspects).resolve() == Path(given.out).resolve():
         raise InputError(f"--suspects: {given.suspects} is also --out")
-    data = read_labelled(given.data, read_options(given))
+    data = read_merged(given.data, read_options(given))
     tell(data.description, *data.notes)
     if method.needs.vectors == "optional" and not given.vectors:
         tell("training word vectors on these texts; pretrained --vectors usually do better")
@@ -56,7 +57,12 @@ def execute(given: Namespace) -> int:
         rows = read_rows(data.documents.texts, data.documents.labels, given.seed, method, **more)
         options = given.vectors, given.teacher, given.cores, given.metric
         training = Training(method, given.method, rows, *options)
-        model = training.model(precision=given.precision, progress=True)
+        try:
+            model = training.model(precision=given.precision, progress=True)
+        except OutOfReach:
+            if suspects:  # Wrong labels may be what keeps it out of reach.
+                _write_suspects(suspects, training, data)
+            raise
         model.info |= {"text_column": data.text_column, "label_column": data.label_column}
         model.info |= {"label_separator": given.label_separator} if given.label_separator else {}
         save_model(given.out, model, inputs)

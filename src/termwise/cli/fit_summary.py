@@ -35,7 +35,7 @@ def summary(model: TextModel, metric: str) -> Iterator[str]:
         if info["test"]["rarely_found"]:
             yield rarely_found_note(info["test"]["rarely_found"])
         if sure := info["test"].get("answered"):
-            yield f"\nThreshold {sure['threshold']:.4f}, from validation rows: below it, no label"
+            yield f"\nThreshold {sure['threshold']:.4f}, from cross-validation: below it, no label"
             yield f"  it answers {sure['coverage']:.1%} of the held-out rows"
             if sure["rows"]:
                 low, high = sure["accuracy_interval"]

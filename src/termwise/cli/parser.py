@@ -15,6 +15,7 @@ _EXAMPLES = {
     "fit": (
         "termwise fit reviews.csv --out model.zip",
         "termwise fit tickets.xlsx --text Body --label Queue --out model.zip",
+        "termwise fit old.csv corrections.csv --out model.zip",
         "termwise fit reviews.csv --vectors en_core_web_lg --out model.zip",
         "termwise fit few.csv --teacher minilm --unlabelled many.txt --out model.zip",
         "termwise fit tagged.jsonl --multi-label --suspects check.csv --out model.zip",
@@ -27,6 +28,7 @@ _EXAMPLES = {
     "evaluate": (
         "termwise evaluate model.zip test.csv --out report.html",
         "termwise evaluate model.zip test.csv --json",
+        "termwise evaluate model.zip test.csv --against old.zip",
     ),
     "export": ("termwise export model.zip --out package --name tickets",),
     "compare": (
@@ -87,7 +89,9 @@ def _examples(lines: Sequence[str]) -> dict[str, Any]:
 
 
 def _fit(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("data", metavar="DATA", help=_DATA)
+    parser.add_argument(
+        "data", nargs="+", metavar="DATA", help=f"{_DATA}. Of several, the later one's label wins"
+    )
     parser.add_argument("--out", required=True, metavar="MODEL", help="the model file to write")
     parser.add_argument(
         "--method",
@@ -161,6 +165,9 @@ def _predict(parser: argparse.ArgumentParser) -> None:
 def _evaluate(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("model", metavar="MODEL", help="a file from `termwise fit`")
     parser.add_argument("data", metavar="DATA", help=_DATA)
+    parser.add_argument(
+        "--against", metavar="OLD", help="another model: is MODEL better, and where do they differ"
+    )
     parser.add_argument("--json", action="store_true", help="print JSON in place of text")
     parser.add_argument("--out", metavar="FILE", help="also write an .html page, or .json")
     _reading(parser, labelled=True)

@@ -1,21 +1,27 @@
 """How good a model's answers are on labelled texts. docs/your-data.md describes the result."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain, compress, product
 from operator import eq
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from scipy import sparse
 
+from termwise.core.errors import InputError
 from termwise.datasets.labels import class_names
-from termwise.models.text_model import Decisions, TextModel
+from termwise.methods.changes import LabelLists, changes
+from termwise.models.text_model import Decisions, TextModel, each_text
 from termwise.statistics.bootstrap import metric_interval
 from termwise.statistics.by_class import class_counts
 from termwise.statistics.proportions import exact_bounds
-from termwise.text.wordings import read_wordings
+from termwise.text.wordings import Wordings, read_wordings
+
+if TYPE_CHECKING:
+    from termwise.methods.text_classifier import TextClassifier
 
 _CONFUSIONS, _EXAMPLES, _EXAMPLE_LETTERS = 10, 3, 300
 _BINS = 10
@@ -24,20 +30,100 @@ _RARELY, _ROWS_TO_TELL = 0.1, 5
 _THRESHOLDS = (0, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)
 
 
-def evaluate(model: TextModel, texts: Sequence[str], labels: Sequence[Any]) -> dict[str, Any]:
-    """Return the scores of the rows that are new to the model, and apart from them the others'."""
-    seen = None
-    if model._training_texts is not None:
-        hashes = read_wordings(texts).hashes(model._tokenizer.shared)
-        is_seen = np.isin(hashes, model._training_texts)
-        seen = _of_seen(model, list(compress(texts, is_seen)), list(compress(labels, is_seen)))
-        texts, labels = list(compress(texts, ~is_seen)), list(compress(labels, ~is_seen))
-    about = {"format": "evaluation", "version": 2, "method": model.method, "rows": len(texts)}
-    return (
-        about
-        | (_scores(model, texts, labels) if len(texts) else _no_scores(model))
-        | {"seen": seen}
+def evaluate(
+    model: "TextModel | TextClassifier",
+    texts: Iterable[str],
+    labels: Iterable[Any],
+    against: "TextModel | TextClassifier | None" = None,
+) -> dict[str, Any]:
+    """Return what `termwise evaluate --json` prints: the scores on the texts new to the model.
+
+    A model is a fitted `TextClassifier`, or one from `load_model`. Several labels a text are lists
+    of labels, or a matrix of 0 and 1. With `against`, an older model, the key of that name holds
+    the differences.
+    """
+    model, texts = _text_model(model), list(each_text(texts))
+    labels = _label_names(labels, model)
+    if len(texts) != len(labels) or not texts:
+        raise InputError(f"there are {len(texts)} texts and {len(labels)} labels")
+    wordings = read_wordings(texts)
+    is_seen = _are_seen(model, wordings)
+    new_rows, seen_rows = (
+        (list(compress(texts, mask)), list(compress(labels, mask))) for mask in (~is_seen, is_seen)
     )
+    evaluation = {
+        "format": "evaluation",
+        "version": 2,
+        "method": model.method,
+        "rows": len(new_rows[0]),
+        **(_no_scores(model) if is_seen.all() else _scores(model, *new_rows)),
+        "seen": None if model._training_texts is None else _of_seen(model, *seen_rows),
+    }
+    if against is not None:
+        old = _text_model(against)
+        rows = np.flatnonzero(~is_seen & ~_are_seen(old, wordings)).tolist()
+        evaluation["against"] = _against(model, old, texts, labels, rows)
+    return evaluation
+
+
+def _text_model(model: object) -> TextModel:
+    fitted = getattr(model, "model_", model)
+    if not isinstance(fitted, TextModel):
+        raise InputError(f"expected a fitted TextClassifier or a loaded model, not {model!r:.60}")
+    return fitted
+
+
+def _label_names(labels: Any, model: TextModel) -> list[Any]:
+    """Return each text's label as text or, for a model of several labels, a tuple of them."""
+    names = list(map(str, getattr(labels, "columns", model.classes_)))
+    labels = labels.toarray() if sparse.issparse(labels) else labels
+    rows = np.asarray(labels).tolist() if hasattr(labels, "shape") else list(labels)
+    several = model.thresholds_ is not None
+    for number, row in enumerate(rows):
+        if row is None or (not isinstance(row, str) and str(row) in ("nan", "<NA>")):
+            raise InputError(f"label {number} is missing")
+        if isinstance(row, list | tuple | set | np.ndarray) != several:
+            wanted = "a list of labels" if several else "one label"
+            raise InputError(f"the model gives a text {wanted}, but label {number} is {row!r:.60}")
+    if not several:
+        return list(map(str, rows))
+    if all(len(row) == len(names) and set(row) <= {0, 1} for row in rows):
+        return [tuple(compress(names, row)) for row in rows]
+    return [tuple(map(str, row)) for row in rows]
+
+
+def _are_seen(model: TextModel, wordings: Wordings) -> np.ndarray:
+    """Return for each text whether the model is known to have been fitted on it."""
+    if model._training_texts is None:
+        return np.zeros(len(wordings.raw), bool)
+    return np.isin(wordings.hashes(model._tokenizer.shared), model._training_texts)
+
+
+def _against(
+    model: TextModel, old: TextModel, texts: Sequence[str], labels: Sequence[Any], rows: list[int]
+) -> dict[str, Any]:
+    """Return how the two models differ on these `rows`, which neither was fitted on."""
+    several = model.thresholds_ is not None
+    if several != (old.thresholds_ is not None):
+        raise InputError("--against: one model gives a text several labels, and the other one")
+    about = {"method": old.method, "rows": len(rows)}
+    about["knows_its_texts"] = old._training_texts is not None
+    if not rows:
+        return about
+    texts, columns = [texts[row] for row in rows], {"label": [labels[row] for row in rows]}
+    for name, answering in ("old", old), ("new", model):
+        columns[name] = answering._decide(texts, False, threshold=None if several else 0).labels
+    lists: list[LabelLists] = [c if several else list(zip(c)) for c in columns.values()]
+    differences = changes(lists[0], lists[1], lists[2], model.classes_.tolist())
+    for kind in ("mended", "broken"):
+        differences[kind] = [
+            {"index": rows[at]}
+            | {name: list(cells[at]) if several else cells[at] for name, cells in columns.items()}
+            | {"text": _excerpt(texts[at])}
+            for at in differences[kind]
+        ]
+    whole = {"exact_match" if several else "accuracy": differences.pop("accuracy")}
+    return about | whole | differences
 
 
 def _of_seen(model: TextModel, texts: Sequence[str], labels: Sequence[Any]) -> dict[str, Any]:

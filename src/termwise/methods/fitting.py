@@ -1,5 +1,6 @@
 """From labelled texts to a model: choose on validation rows, score on test rows, refit on all."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from math import floor
 from typing import Any
@@ -10,7 +11,7 @@ from tqdm import tqdm
 from termwise.algorithms.embeddings.encoder import MINILM, load_encoder, remembering
 from termwise.algorithms.embeddings.store import Embedding
 from termwise.core.errors import InputError
-from termwise.datasets.splits import known_rows
+from termwise.datasets.splits import held_out_folds, known_rows
 from termwise.methods.contract import Context, Method
 from termwise.methods.evaluation import answered, rarely_found
 from termwise.methods.holdout import Rows, cross_validation, scores
@@ -36,6 +37,12 @@ from termwise.text.corpus import Corpus
 from termwise.text.words import PUNCTUATION
 
 _TELLING_WORDS = 10
+# More rows would hardly narrow a threshold's margin, so large data needs fewer folds.
+_ROWS_FOR_THRESHOLD = 10_000
+
+
+class OutOfReach(InputError):
+    """No threshold assures the precision that was asked for."""
 
 
 def usable(method: Method, name: str, has_vectors: bool, has_teacher: bool = False) -> Method:
@@ -98,6 +105,12 @@ class Training:
         except FAILURES as failure:
             raise InputError(f"{self.name}: {failure}") from failure
 
+    def out_of_fold(self, rows: np.ndarray) -> Iterator[tuple[np.ndarray, Model]]:
+        """Yield, for up to five folds of these rows, the fold and a model of the other rows."""
+        corpus = self.rows.corpus.subset(rows)
+        for is_held in held_out_folds(corpus.labels, corpus.originals(), self.rows.seed):
+            yield rows[is_held], self.fit(corpus.subset(np.flatnonzero(~is_held)))
+
     def model(
         self, *, test: bool = True, precision: float | None = None, progress: bool = False
     ) -> TextModel:
@@ -150,14 +163,18 @@ class Training:
         if self.rows.corpus.label_sets is not None:
             raise InputError("--precision needs one label a text; several each get a threshold")
         if not self.rows.can_hold_out:
-            raise InputError("--precision: too few rows to hold any out")
-        train, valid = (self.rows.corpus.subset(self.rows.split[p]) for p in ("train", "valid"))
-        found = _confidence(self.fit(train), valid)
-        threshold = threshold_for(precision, *found)
+            raise OutOfReach("--precision: too few rows to hold any out")
+        folds = []
+        for held, model in self.out_of_fold(known_rows(self.rows.split)):
+            folds.append(_confidence(model, self.rows.corpus.subset(held)))
+            if sum(len(is_right) for _, is_right in folds) >= _ROWS_FOR_THRESHOLD:
+                break
+        confidence, is_right = map(np.concatenate, zip(*folds, strict=True))
+        threshold = threshold_for(precision, confidence, is_right)
         if threshold is None:
-            most = floor(1000 * assured_precision(*found)) / 1000
-            raise InputError(
-                f"--precision: no threshold assures {precision:g} on the {len(valid):,} validation "
+            most = floor(1000 * assured_precision(confidence, is_right)) / 1000
+            raise OutOfReach(
+                f"--precision: no threshold assures {precision:g} on {len(is_right):,} held-out "
                 f"rows. Ask for {most:g} or less, or label more rows."
             )
         return threshold

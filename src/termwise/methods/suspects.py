@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from termwise.datasets.splits import held_out_folds
 from termwise.methods.fitting import Training
 from termwise.models.model import probabilities
 
@@ -21,9 +20,8 @@ def find_suspects(training: Training) -> list[Suspect]:
     """Rows that get another answer from a model fitted without them, the most doubtful first."""
     corpus, found = training.rows.corpus, []
     names, classes = np.array(corpus.classes, object), np.arange(len(corpus.classes))
-    for held in held_out_folds(corpus.labels, training.rows.originals, training.rows.seed):
-        rows = np.flatnonzero(held)
-        model, own = training.fit(corpus.subset(np.flatnonzero(~held))), corpus.subset(rows)
+    for rows, model in training.out_of_fold(np.arange(len(corpus))):
+        own = corpus.subset(rows)
         shares, given = probabilities(model, own.unlabelled(), len(names)), own.has(classes)
         if corpus.label_sets is None:
             suggested = np.equal.outer(shares.argmax(axis=1), classes)

@@ -47,7 +47,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
     metric : "accuracy" or "macro_f1", by which held-out rows choose.
     class_weight : "balanced", or a dict from labels to how much each of their texts counts.
     precision : such as 0.95: `predict` gives None below the probability from which on that share
-        of the validation rows is answered right.
+        of the answers is right, by cross-validation.
     test : whether to score one more fit on held-out rows, for `info_`. The model is the same.
     threads : changes the speed, never the result.
 
@@ -182,6 +182,11 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         """The words of each text that speak most for its predicted label, strongest first."""
         check_is_fitted(self)
         return self.model_.explain(_listed(texts), n_words)
+
+    def word_scores(self, texts: Any) -> list[dict[str, float]]:
+        """Return what each word of each text adds to its label's lead over the runner-up."""
+        check_is_fitted(self)
+        return self.model_.word_scores(_listed(texts))
 
     def save(self, path: PathLike) -> None:
         """Write the file that `termwise fit` writes, for `load_model` and `termwise predict`."""

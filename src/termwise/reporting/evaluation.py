@@ -7,6 +7,7 @@ import pandas as pd
 
 from termwise.datasets.user_files.tally import counted
 from termwise.methods.evaluation import rarely_found_note
+from termwise.reporting.evaluation_changes import verdict_of
 from termwise.reporting.section import Table
 
 Evaluation = Mapping[str, Any]
@@ -41,7 +42,7 @@ def summary_of(found: Evaluation) -> list[str]:
                 f"At its threshold of {own['threshold']:.4g} it answers {own['coverage']:.1%} of "
                 f"the rows, and is right on {_share(own, 'accuracy')} of those."
             )
-    return sentences
+    return sentences + (verdict_of(found["against"]) if "against" in found else [])
 
 
 def _about_seen(seen: Mapping[str, Any] | None) -> list[str]:

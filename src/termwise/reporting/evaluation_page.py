@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from termwise.reporting.evaluation import Evaluation, summary_of, tables_of
+from termwise.reporting.evaluation_changes import change_tables
 from termwise.reporting.style import COLOURS, GREY, NARROW_INCHES, new_figure, plot_style
 from termwise.reporting.table_formats import text_rows
 from termwise.reporting.templates import rendered
@@ -15,13 +16,16 @@ def evaluation_page(found: Evaluation, title: str, notes: Sequence[str]) -> str:
     drawings = {"calibration": _calibration, "coverage": _coverage}
     with plot_style():
         pictures = {name: draw(found) for name, draw in drawings.items() if found[name]}
+    changes = change_tables(found["against"]) if "against" in found else {}
+    tables = changes | tables_of(found)
     return rendered(
         "evaluation.html.jinja",
         title=title,
         notes=notes,
         sentences=summary_of(found),
         confusions=found["confusions"],
-        tables={name: (own, text_rows(own.cells)) for name, own in tables_of(found).items()},
+        changes=list(changes),
+        tables={name: (table, text_rows(table.cells)) for name, table in tables.items()},
         pictures=pictures,
         inches=NARROW_INCHES,
     )

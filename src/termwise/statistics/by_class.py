@@ -35,4 +35,4 @@ def f1_by_text(truth: np.ndarray, predicted: np.ndarray) -> np.ndarray:
     totals = mentions.sum(axis=0)
     used, scale = max(1, np.count_nonzero(totals)), 1 / totals.clip(1)
     f1 = hits.sum(axis=0) * scale
-    return (f1.sum() + len(truth) * (hits @ scale - mentions @ (f1 * scale))) / used
+    return (f1.sum() + has.shape[0] * (hits @ scale - mentions @ (f1 * scale))) / used

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain, combinations, compress
 from math import inf
 from pathlib import Path
@@ -30,6 +30,8 @@ from termwise.datasets.user_files.tally import Tally
 from termwise.text.documents import Documents
 
 _LISTED = 10
+# The columns of a table that termwise writes for a person to correct.
+_SHEETS = [("text", "label", "suggested", "doubt")]
 
 
 @dataclass
@@ -58,26 +60,51 @@ def read_labelled(
 
     `fitted` names the text and label columns that the known `classes` were learned from.
     """
-    is_folder, learning = Path(path).is_dir(), not classes
-    if is_folder:
+    data = read_file(path, options, classes, fitted)
+    if not classes:
+        check_classes(data, options)
+    return data
+
+
+def read_file(
+    path: PathLike,
+    options: ReadOptions,
+    classes: Sequence[str] = (),
+    fitted: ReadOptions | None = None,
+    among_others: bool = False,
+) -> Labelled:
+    """Return what `read_labelled` does, whether or not the labels form classes.
+
+    `among_others`, a sheet that termwise wrote keeps its columns, whichever the options name.
+    """
+    if Path(path).is_dir():
         data = _read_folder(path, options)
     else:
-        data = _read_table(path, options, classes, fitted or ReadOptions())
+        data = _read_table(path, options, classes, fitted or ReadOptions(), among_others)
     data.notes += _merge_spellings(data.documents, classes, bool(options.multi_label))
-    sizes, labels = data.sizes(), data.documents.labels
-    if (learning or not labels) and (cause := fault_of(sizes, bool(options.multi_label))):
-        flags = "--label" if sizes else "--text or --label"
-        advice = "" if is_folder else f" Is another {flags} meant?"
-        raise InputError("\n".join([data.description, *data.notes, f"{cause}.{advice}"]))
-    if learning and options.multi_label and max(map(len, labels)) < 2:
+    if not data.documents.labels:
+        raise _refusal(data, "no row has both a text and a label")
+    return data
+
+
+def check_classes(data: Labelled, options: ReadOptions) -> None:
+    """Refuse labels that no classifier can be fitted to, and note what is doubtful about others."""
+    sizes = data.sizes()
+    if cause := fault_of(sizes, bool(options.multi_label)):
+        raise _refusal(data, cause)
+    if options.multi_label and max(map(len, data.documents.labels)) < 2:
         data.notes.append("no row has several labels; if a sign parts them, give --label-separator")
-    if learning and isinstance(data.label_column, list):
+    if isinstance(data.label_column, list):
         used = set(map(label_key, sizes))
         unused = [name for name in data.label_column if label_key(name) not in used]
         data.notes += [f"no row has the label {name!r}, so it is left out" for name in unused]
-    if learning:
-        data.notes += rare_notes(sizes)
-    return data
+    data.notes += rare_notes(sizes)
+
+
+def _refusal(data: Labelled, cause: str) -> InputError:
+    flags = "--label" if data.sizes() else "--text or --label"
+    advice = "" if data.unit == "file" else f" Is another {flags} meant?"
+    return InputError("\n".join([data.description, *data.notes, f"{cause}.{advice}"]))
 
 
 def _merge_spellings(documents: Documents, classes: Sequence[str], several: bool) -> list[str]:
@@ -127,7 +154,11 @@ def _read_folder(path: PathLike, options: ReadOptions) -> Labelled:
 
 
 def _read_table(
-    path: PathLike, options: ReadOptions, classes: Sequence[str], fitted: ReadOptions
+    path: PathLike,
+    options: ReadOptions,
+    classes: Sequence[str],
+    fitted: ReadOptions,
+    among_others: bool,
 ) -> Labelled:
     with open_source(str(path)) as source:
         table = open_table(source, options, labelled=True)
@@ -145,6 +176,8 @@ def _read_table(
                 tally.add("repeating the header, left out", row.line)
         rows = [row for row in rows if row.cells != table.header.cells]
 
+    if among_others and any(fitted_columns(table, columns) for columns in _SHEETS):
+        options = replace(options, text="text", label="label")
     roles = _find_roles(table, rows, options, fitted)
     text, label = (_names(table, roles[role]) for role in ("text", "label"))
     data = Labelled(Documents(), table.describe(**roles), [], text, label, table.grid.unit)
