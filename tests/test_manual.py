@@ -61,10 +61,10 @@ def folder(tmp_path, monkeypatch):
         shutil.copy("examples/new.csv", f"{name}.csv")
     Path("many.txt").write_text("the courier lost it\nmy card was billed\n")
     Path("study.yaml").write_text("study: own\nlinear: [{tasks: [CR]}]\n")
-    for name, code in re.findall(
-        r"```python\n# (\w+\.py)\n(.*?)```", PAGES["your-method.md"], re.S
-    ):
+    programs = PAGES["your-method.md"] + PAGES["verdicts.md"]
+    for name, code in re.findall(r"```python\n# (\w+\.py)\n(.*?)```", programs, re.S):
         Path(name).write_text(code)
+    Path("paper.csv").write_text(blocks("your-method.md", "csv")[0])
 
 
 @pytest.mark.parametrize("page", sorted(p for p in PAGES if commands(p) or blocks(p, "python")))

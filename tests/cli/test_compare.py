@@ -52,10 +52,13 @@ def test_validation_picks_the_settings_and_the_leader():
         ("lin", 10, 0.5, [0.99, 0.99, 0.99]),
         ("knn", None, 0.8, [0.80, 0.81, 0.85]),
     ]
-    keys = {"task": "t", "method": "bow"}
-    common = {**keys, "metric": "accuracy", "status": "ok"}
+    keys = {
+        name: {"task": "t", "experiment": name, "method": method}
+        for name, method in (("lin", "bow"), ("knn", "cosine_counts"))
+    }
+    common = {"metric": "accuracy", "status": "ok"}
     scores = [
-        {**common, "experiment": name, "C": C, "seed": seed, "split": split, "value": value}
+        {**common, **keys[name], "C": C, "seed": seed, "split": split, "value": value}
         for name, C, valid, tests in runs
         for seed, test in enumerate(tests)
         for split, value in (("valid", valid), ("test", test))
@@ -64,13 +67,21 @@ def test_validation_picks_the_settings_and_the_leader():
     tables = {
         "datasets": pd.DataFrame([{"task": "t", "kind": "stratified", "test_size": 10**6}]),
         "scores": pd.DataFrame(scores),
-        "fits": pd.DataFrame([{**keys, "experiment": "lin", "seconds": 2}]),
-        "knn_timings": pd.DataFrame([{**keys, "experiment": "knn", "seconds": 3}]),
+        "fits": pd.DataFrame([{**keys["lin"], "seconds": 2}]),
+        "knn_timings": pd.DataFrame([{**keys["knn"], "seconds": 3}]),
     }
     table = comparison(Summary(Path("nowhere"), {"config": config}, tables))
-    assert table.cells["method"].tolist() == ["Bag of words", "kNN: BoW"]
+    assert table.cells["method"].tolist() == ["BOW", "kNN: BoW cosine"]
     assert table.data["value"].tolist() == pytest.approx([72, 82])
     assert table.data["seconds"].tolist() == [2, 3]
     # The differences 10, 9 and 11 have variance 1; t is 4.303 at two degrees of freedom.
     margin = 4.303 * (1 / 3 + 1 / 8) ** 0.5
     assert table.data["difference_low"][1] == pytest.approx(10 - margin, abs=0.01)
+
+
+def test_a_baseline_joins_the_methods(tmp_path, monkeypatch):
+    monkeypatch.setattr(compare, "_wait_for", lambda command, folder: 1)
+    flags = ["--label", "2", "--methods", "wordsum", "--baseline", "nbsvm"]
+    main(["compare", NOTES, "--out", str(tmp_path), *flags])
+    study = load_study(yaml.safe_load((tmp_path / "study.yaml").read_text()))
+    assert (study.baseline, study.comparison[0].methods) == ("nbsvm", ["wordsum", "nbsvm"])

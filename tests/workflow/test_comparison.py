@@ -27,8 +27,8 @@ def test_folds_run_beside_other_experiments_and_leaves_their_tables_alone(projec
     for row in rows("tables/comparison.csv"):
         own = marks.pop(row["method"])
         assert len(own) == 120
-        assert abs(float(row["accuracy"]) - own.count(".") / 1.2) < 1e-3
-        assert float(row["accuracy"]) > 80
+        assert abs(float(row["value"]) - own.count(".") / 1.2) < 1e-3
+        assert float(row["value"]) > 80
     assert not marks
     assert "no results" not in project.read("report.html")
     for name in ("accuracy", "elsa_minus_lsa"):

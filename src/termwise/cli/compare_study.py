@@ -54,7 +54,7 @@ def compare_study(given: Namespace) -> dict[str, Any]:
     elif any(resolve(name).needs.vectors == "optional" for name in names):
         study["notes"] = [
             "The word vectors were trained on each split's training texts. "
-            "Pretrained ones (--vectors) usually serve SCM and WMD better, and help wordsum."
+            "Pretrained ones (--vectors) usually do better."
         ]
     return study
 

@@ -21,6 +21,11 @@ def workflow_root() -> Path:
     return packaged if packaged.is_dir() else package.parent.parent
 
 
+def shipped_folder(name: str) -> Path:
+    """Return the folder with a shipped study's claims, tables and published numbers."""
+    return workflow_root() / "workflow" / "studies" / name
+
+
 def readable_by_snakemake(path: Path) -> str:
     """`path` as a rule's input: itself, or a link to it with a plain name."""
     if not _SNAKEMAKE_SYNTAX.search(str(path)):

@@ -12,7 +12,7 @@ from termwise.datasets.catalog import dataset_of
 from termwise.experiments.config.claim_checks import completed
 from termwise.experiments.config.claims import Part, StatedClaim
 from termwise.reporting.claim_wording import difference_in_words
-from termwise.reporting.claims import Finding, listing
+from termwise.reporting.claims import INCONCLUSIVE, Finding, answer, listing
 from termwise.reporting.design import is_retrained
 from termwise.reporting.pairs import Pairs, paired
 from termwise.reporting.summary import NoResults, Summary
@@ -36,6 +36,7 @@ class _Tested:
 
     evidence: Evidence
     means: dict[str, Mean]
+    open_parts: list[str]  # those whose interval includes the threshold
     deciding: Mean  # the weakest of parts that must all hold, or the strongest if one will do
     margin: float  # by which that one's estimate meets its threshold
 
@@ -67,6 +68,8 @@ def _of_differences(claim: StatedClaim, summary: Summary) -> Finding:
         original = _tested(claim.original.within(claim), summary)
     shown = _tested(claim.shown.within(claim), summary) if claim.shown else tested
     detail = f"The parts: {listing(tested.means, claim.digits)}." if len(tested.means) > 1 else ""
+    if 0 < len(tested.open_parts) < len(tested.means):
+        detail += f" The interval leaves these open: {'; '.join(tested.open_parts)}."
     if any(isnan(mean.value) for mean in tested.means.values()):
         detail = f"A fit failed, or a method skipped a split. {detail}".strip()
     return Finding(
@@ -110,16 +113,20 @@ def _looped(leaf: Part, pairs: Pairs, loops: list[tuple[str, bool]], name: str) 
 
 
 def _held_against(part: Part, mean: Mean, name: str) -> _Tested:
-    if part.at_most is None:
-        return _Tested(above(mean, part.threshold), {name: mean}, mean, mean.value - part.threshold)
-    return _Tested(below(mean, part.threshold), {name: mean}, mean, part.threshold - mean.value)
+    side, sign = (above, 1) if part.at_most is None else (below, -1)
+    evidence = side(mean, part.threshold)
+    open_parts = [name] if answer(evidence) == INCONCLUSIVE else []
+    return _Tested(evidence, {name: mean}, open_parts, mean, sign * (mean.value - part.threshold))
 
 
 def _joined(parts: list[_Tested], is_any: bool) -> _Tested:
     combine, pick = (some, np.argmax) if is_any else (every, np.argmin)
-    deciding = parts[pick([part.margin for part in parts])]
-    means = {name: mean for part in parts for name, mean in part.means.items()}
-    return replace(deciding, evidence=combine(*(part.evidence for part in parts)), means=means)
+    return replace(
+        parts[pick([part.margin for part in parts])],
+        evidence=combine(*(part.evidence for part in parts)),
+        means={name: mean for part in parts for name, mean in part.means.items()},
+        open_parts=[name for part in parts for name in part.open_parts],
+    )
 
 
 def _pairs(leaf: Part, summary: Summary) -> Pairs:

@@ -42,9 +42,7 @@ _TIMED = {
 
 def comparison_section(study: Study) -> Section | None:
     """Return the one table of all methods, for a study in which they ran on the same splits."""
-    names = [experiment.name for experiment in study.comparison if not experiment.per_class]
-    if not study.comparison and _shares_splits(study):
-        names = [experiment.name for experiment in (*study.linear, *study.knn)]
+    names = [experiment.name for experiment in _compared(study)]
     if not names:
         return None
     table = Output(comparison, _scores_of(study, names))
@@ -61,6 +59,13 @@ def macro_f1_section(study: Study) -> Section | None:
     return Section("Macro F1", {"macro_f1": table}, headline=headline)
 
 
+def _compared(study: Study) -> list[Experiment]:
+    """Return the comparisons with all labels, or else linear and kNN ones on equal splits."""
+    if study.comparison:
+        return [entry for entry in study.comparison if not entry.per_class]
+    return [*study.linear, *study.knn] if _shares_splits(study) else []
+
+
 def _scores_of(study: Study, experiments: list[str]) -> Reads:
     methods = [name for _, experiment in study.experiments() for name in experiment.methods]
     return Reads(experiment=experiments, method=methods, training_run=0)
@@ -74,10 +79,8 @@ def _shares_splits(study: Study) -> bool:
 
 
 def comparison(summary: Summary) -> Table:
-    """Of the `comparison` experiments, or else of the linear and kNN ones."""
     study = summary.study
-    with_all_labels = [entry for entry in study.comparison if not entry.per_class]
-    entries = with_all_labels if study.comparison else [*study.linear, *study.knn]
+    entries = _compared(study)
     data = pd.concat(_of_each_task(summary, entries), ignore_index=True)
     data = data.assign(p_holm=holm(data["p"]))
     has_baseline = study.baseline in set(data["method"])
@@ -98,7 +101,7 @@ def comparison(summary: Summary) -> Table:
 
 def _of_each_task(summary: Summary, entries: Sequence[Experiment]) -> Iterator[pd.DataFrame]:
     """Yield a task's rows of the table, the best on validation data first."""
-    where = {"experiment": [entry.name for entry in entries]}
+    where: dict[str, Any] = {"experiment": [entry.name for entry in entries]}
     accuracy = chosen(summary, _KEYS, **where).sort_index()
     f1 = None
     with suppress(NoResults):  # The first release stored no F1.

@@ -4,11 +4,10 @@ from collections import defaultdict
 from collections.abc import Collection
 from functools import cache, lru_cache
 from itertools import product
-from pathlib import Path
 
 import yaml
 
-from termwise.core.workflow_files import workflow_root
+from termwise.core.workflow_files import shipped_folder
 from termwise.experiments.config.experiments import Knn, Linear
 from termwise.experiments.config.loading import load_study
 from termwise.experiments.config.study import EXPERIMENT_KINDS, Study
@@ -24,11 +23,6 @@ Cell = tuple[str, str, str]
 _LINEAR_GRID = ("schemes", "dims", "C", "learning_rates", "steps")
 _KNN_GRID = ("k", "limit", "idf", "symmetric", "dominant", "threshold", "exponent")
 _FIXED = ("protocol", "max_epochs", "stop_rule", "unit_rows", "split", "vocabulary")
-
-
-def shipped_folder(name: str) -> Path:
-    """Return the folder with a shipped study's claims, tables and published numbers."""
-    return workflow_root() / "workflow" / "studies" / name
 
 
 @cache

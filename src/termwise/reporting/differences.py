@@ -1,11 +1,12 @@
 """Tables of paired differences, with Holm's correction for their number."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import partial
 
 import pandas as pd
 
+from termwise.experiments.config.experiments import Experiment, Knn, Linear
 from termwise.experiments.config.study import Study
 from termwise.reporting.labels import declared
 from termwise.reporting.pairs import Pairs, paired
@@ -16,7 +17,7 @@ from termwise.statistics.difference import holm
 from termwise.statistics.intervals import ALPHA, Mean
 
 # What names a row of the table, and its differences by column.
-Row = tuple[Mapping[str, object], Mapping[Hashable, Mean]]
+Row = tuple[Mapping[str, object], Mapping[str, Mean]]
 
 MEAN, GENERAL = "mean", "datasets in general"
 METRIC_NAMES = {
@@ -31,9 +32,9 @@ METRIC_NAMES = {
 _METHOD_COLUMNS = ("method", "minus")
 
 
-def by_task_and_mean(pairs: Pairs) -> dict[Hashable, Mean]:
+def by_task_and_mean(pairs: Pairs) -> dict[str, Mean]:
     """Return the difference on each task, then their mean, then that for datasets in general."""
-    columns: dict[Hashable, Mean] = dict(pairs.differences("task"))
+    columns: dict[str, Mean] = dict(pairs.differences("task"))
     if len(columns) > 1:
         columns[MEAN] = mean = pairs.difference()
         if mean.general:
@@ -82,8 +83,9 @@ def difference_table(
 def differences_section(study: Study) -> Section | None:
     """Return the table of each classifier minus its baseline, where no other table holds that."""
     methods_of: dict[str, list[str]] = {}
-    others = [*study.linear, *study.knn] if study.baseline else []
-    for entry in (*study.comparison, *others):
+    others: list[Linear | Knn] = [*study.linear, *study.knn] if study.baseline else []
+    entries: list[Experiment] = [*study.comparison, *others]
+    for entry in entries:
         methods_of.setdefault(study.pooled_with(entry.name)[0], []).extend(entry.methods)
     if study.baseline:
         methods_of = {name: ran for name, ran in methods_of.items() if study.baseline in ran}

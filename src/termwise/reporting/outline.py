@@ -6,13 +6,14 @@ from functools import partial
 import yaml
 
 from termwise.core.user_code import load_object
+from termwise.core.workflow_files import shipped_folder
+from termwise.experiments.config.claim_files import stated_in_folder
 from termwise.experiments.config.faults import parsed
 from termwise.experiments.config.outline import NamedOutput, NamedSection, Outline
 from termwise.experiments.config.study import Study
 from termwise.reporting.beside_published import published_section
 from termwise.reporting.comparison import comparison_section, macro_f1_section
 from termwise.reporting.data_section import data_section
-from termwise.reporting.design import shipped_folder
 from termwise.reporting.differences import differences_section
 from termwise.reporting.few_labels import few_labels_section
 from termwise.reporting.linear.outline import linear_section
@@ -20,7 +21,7 @@ from termwise.reporting.neighbors.outline import knn_section
 from termwise.reporting.reads import reads_of
 from termwise.reporting.search import search_section
 from termwise.reporting.section import Output, Plot, Section, Table
-from termwise.reporting.stated_claims import claims_of, shipped_claims, stated_in_folder
+from termwise.reporting.stated_claims import claims_of, shipped_claims
 from termwise.reporting.summary import Summary
 from termwise.reporting.verdicts import verdict_section
 

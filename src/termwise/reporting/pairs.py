@@ -2,11 +2,11 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -51,18 +51,21 @@ class Pairs:
         runs = _grouped(self.pairs, "training_run").values()
         return paired_difference(*map(self._samples, runs))
 
-    def each(self, column: str) -> dict[Hashable, "Pairs"]:
+    def each(self, column: str) -> dict[str, "Pairs"]:
         """Return the pairs for each value of the column. A group of tasks stays together."""
         by_value = _grouped(self.pairs, column)
         if column != "task":
-            return {value: replace(self, pairs=pairs) for value, pairs in by_value.items()}
+            return {
+                str(value).removesuffix(".0"): replace(self, pairs=pairs)
+                for value, pairs in by_value.items()
+            }
         return {
             name: replace(self, pairs=pairs)
             for name, tasks in self.groups.items()
             if (pairs := [pair for task in tasks for pair in by_value.get(task, ())])
         }
 
-    def differences(self, column: str) -> dict[Hashable, Difference]:
+    def differences(self, column: str) -> dict[str, Difference]:
         """Return the difference for each value of the column."""
         return {value: pairs.difference() for value, pairs in self.each(column).items()}
 
@@ -98,7 +101,7 @@ class Pairs:
         return differences_by_document(first, second, self.metric)
 
 
-def _grouped(pairs: Sequence[Pair], column: str) -> dict[Hashable, list[Pair]]:
+def _grouped(pairs: Sequence[Pair], column: str) -> dict[Any, list[Pair]]:
     groups = defaultdict(list)
     for pair in pairs:
         groups[pair.first[column]].append(pair)

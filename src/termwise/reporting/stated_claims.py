@@ -7,23 +7,16 @@ from math import nan
 
 from termwise.datasets.catalog import dataset_of
 from termwise.experiments.config.claim_checks import completed
-from termwise.experiments.config.claim_files import read_claims
+from termwise.experiments.config.claim_files import stated_in_folder
 from termwise.experiments.config.claims import Part, StatedClaim
 from termwise.experiments.config.experiments import GIVEN
 from termwise.experiments.config.study import Study
 from termwise.reporting.claim_tests import finding_of
 from termwise.reporting.claim_wording import quantity_of, rule_of
 from termwise.reporting.claims import OURS, REMARK, Claim, Finding
-from termwise.reporting.design import shipped_folder, shipped_study, whole_experiments
+from termwise.reporting.design import shipped_study, whole_experiments
 from termwise.reporting.reads import Reads, reads_of, union
 from termwise.reporting.summary import Summary
-
-
-@cache
-def stated_in_folder(name: str) -> list[StatedClaim]:
-    """Return the claims in the folder of a shipped study, if it has any."""
-    path = shipped_folder(name) / "claims.yaml"
-    return read_claims(path) if path.exists() else []
 
 
 @cache

@@ -6,13 +6,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from termwise.core.workflow_files import workflow_root
+from termwise.core.workflow_files import shipped_folder, workflow_root
 from termwise.experiments.code_hash import code_hash, files_behind, hash_of_code
 from termwise.experiments.config.study import Study
 from termwise.experiments.fingerprints import short_hash
 from termwise.experiments.parts import Part, chosen_part, merge_part
 from termwise.experiments.plan import Plan
-from termwise.reporting.design import shipped_folder
 from termwise.reporting.outline import addresses_of, sections_of
 from termwise.reporting.outputs import FORMATS, Written, write_claims, write_figure, write_table
 from termwise.reporting.reads import Reads, union
@@ -83,7 +82,7 @@ def write_alone(plan: Plan, file: str, inputs: Iterable[str], folder: Path) -> W
 def drawing_hash(script: str, study: Study) -> str:
     """Return a hash of the script's code, and of all that the study's folder holds or names."""
     files = {file for name in addresses_of(study) for file in files_behind(name, study.code_folder)}
-    files |= {*shipped_folder(study.reproduces).glob("*.*")}
+    files |= {*shipped_folder(study.reproduces).rglob("*.*")}
     return code_hash(script) + hash_of_code(files)
 
 

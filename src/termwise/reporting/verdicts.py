@@ -79,8 +79,9 @@ def verdicts(claims: Sequence[Claim], summary: Summary) -> Table:
     unused += ["kind"] if set(cells["kind"]) == {MAIN} else []
     is_in_points = all(claim.unit == "points" for claim in claims)
     note = "In points." if is_in_points else "Each claim has its own unit, which claims.csv names."
+    note += " Intervals are 95%. Where a claim has several parts, the verdict rests on all of them."
     shown = cells.drop(columns=unused).rename(columns={FAIR: name_of_test(judged)})
-    return Table("Verdicts", shown, f"{note} Intervals are 95%.", cells.drop(columns="claim"))
+    return Table("Verdicts", shown, note, cells.drop(columns="claim"))
 
 
 def without_each(claims: Sequence[Claim], summary: Summary) -> Table:

@@ -4,7 +4,7 @@ from functools import cache
 
 import pandas as pd
 
-from termwise.reporting.design import shipped_folder
+from termwise.core.workflow_files import shipped_folder
 
 
 @cache

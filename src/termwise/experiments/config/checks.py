@@ -14,6 +14,7 @@ from termwise.datasets.catalog import (
     tasks_of,
 )
 from termwise.experiments.config.claim_checks import check_claim, check_published, methods_of
+from termwise.experiments.config.claim_files import stated_in_folder
 from termwise.experiments.config.experiments import Comparison, Experiment, Knn, Linear, Search
 from termwise.experiments.config.study import Study
 from termwise.methods.former_names import refuse_former_name
@@ -135,7 +136,8 @@ def _check_reporting(study: Study) -> None:
         check_published(study)
     for index, claim in enumerate(study.claims):
         with _at(f"claims[{index}] ({claim.id})"):
-            if any(claim.id == earlier.id for earlier in study.claims[:index]):
+            earlier = [*stated_in_folder(study.reproduces), *study.claims[:index]]
+            if any(claim.id == other.id for other in earlier):
                 raise InputError("the id is already taken")
             check_claim(claim, study)
 

@@ -1,11 +1,13 @@
 """The files of claims and of published scores that a study names."""
 
+from functools import cache
 from pathlib import Path
 
 import yaml
 
 from termwise.core.errors import InputError
 from termwise.core.files import reading
+from termwise.core.workflow_files import shipped_folder
 from termwise.datasets.user_files.options import ReadOptions
 from termwise.datasets.user_files.source import open_source
 from termwise.datasets.user_files.table import open_table
@@ -24,6 +26,13 @@ def read_claims(path: str | Path) -> list[StatedClaim]:
     if not isinstance(content, list):
         raise InputError(f"{path}: expected a list of claims, each starting with `- id:`")
     return parsed(list[StatedClaim], content, str(path))
+
+
+@cache
+def stated_in_folder(study: str) -> list[StatedClaim]:
+    """Return the claims in the folder of a shipped study, if it has any."""
+    path = shipped_folder(study) / "claims.yaml"
+    return read_claims(path) if path.exists() else []
 
 
 def read_published(path: str | Path) -> list[PublishedScore]:

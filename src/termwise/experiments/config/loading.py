@@ -8,7 +8,7 @@ from typing import TypeVar
 import yaml
 
 from termwise.core.errors import InputError
-from termwise.core.workflow_files import workflow_root
+from termwise.core.workflow_files import shipped_folder, workflow_root
 from termwise.experiments.config.checks import check_study
 from termwise.experiments.config.claim_files import read_claims, read_published
 from termwise.experiments.config.faults import parsed
@@ -35,6 +35,9 @@ def load_study(config: Mapping[str, object], study_files: Sequence[str | Path] =
     if not any(kind in config for kind in EXPERIMENT_KINDS):
         config = {**yaml.safe_load((workflow_root() / "config.yaml").read_bytes()), **config}
     folders, content = [Path(file).parent for file in study_files], dict(config)
+    shipped_scores = shipped_folder(str(content.get("reproduces"))) / "published.csv"
+    if shipped_scores.exists():
+        content.setdefault("published", str(shipped_scores))
     for key, read in (("claims", read_claims), ("published", read_published)):
         if isinstance(path := content.get(key), str):
             content[key] = read(_located(path, folders))

@@ -73,7 +73,8 @@ def word_cells(words: pd.Series, weights: pd.Series) -> list[str]:
 def fit_seconds(summary: Summary) -> Table:
     fits = summary.rows("fits", method=_methods(summary))
     seconds = fits.groupby(["method", "task"], sort=False)["seconds"].median()
-    cells = seconds.map("{:.2f}".format).unstack(sort=False).reset_index()
+    cells = seconds.map("{:.2f}".format).unstack(sort=False)
+    cells = cells.rename(index=summary.study.labels).reset_index()
     note = "Medians over all settings, without tokenizing, weighting or training word vectors."
     return Table("CPU seconds for one fit", cells, note, seconds.reset_index())
 

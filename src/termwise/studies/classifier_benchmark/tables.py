@@ -1,6 +1,6 @@
 """The tables of macro F1 on the held-out datasets."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from contextlib import suppress
 from itertools import product
 from math import nan
@@ -55,7 +55,7 @@ def leads(summary: Summary) -> Table:
         peers = [name for name in methods if not declared(study, name).info.family]
         ours = [name for name in methods if name not in (*peers, *study.variants)]
         for method, other in (*product(ours, peers), *ablations):
-            means: dict[Hashable, Mean] = {}
+            means: dict[str, Mean] = {}
             for name, groups in _MEANS.items():
                 with suppress(NoResults):
                     lead = difference(

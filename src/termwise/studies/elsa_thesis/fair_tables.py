@@ -1,7 +1,7 @@
 """The evidence of the fair tests."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
@@ -38,7 +38,7 @@ def main_question(summary: Summary) -> Table:
         "the same, in balanced accuracy": elsa_minus("bow", metric="balanced_accuracy"),
         "eLSA minus LSA, tuned C, balanced": elsa_minus("lsa", metric="balanced_accuracy"),
     }
-    by_row = defaultdict[Hashable, dict](dict)
+    by_row = defaultdict[str, dict](dict)
     for heading, pairs in columns.items():
         overall = pairs.difference()
         means = {"all": overall, GENERAL: overall.general}
