@@ -104,7 +104,7 @@ def test_the_shipped_studies_are_valid(study):
 
 
 def test_no_experiment_depends_on_reporting_code():
-    reporting = {"tables", "figures", "claims", "report", "redraw_study"}
+    reporting = {"tables", "figures", "claims", "report", "redraw_study", "draw", "verify"}
     for script in workflow_root().glob("scripts/*.py"):
         packages = {module.parent.name for module in modules_used(script)}
         assert ("reporting" in packages) == (script.stem in reporting), script

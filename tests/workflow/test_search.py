@@ -60,5 +60,5 @@ def test_a_users_collection_and_retriever_run_through_the_study(empty):
     assert table == pytest.approx(
         {"bm25_stems": 75, "mine.py:Backwards": 25 * (1 / 6 + 1 / 5 + 1 / 4 + 1 / 3)}, abs=1e-3
     )
-    run = ir_measures.read_trec_run(empty.read("runs/farm/bm25.trec"))
+    run = ir_measures.read_trec_run(empty.read("runs/farm/bm25_stems.trec"))
     assert ir_measures.calc_aggregate([ir_measures.AP], qrels, run)[ir_measures.AP] == 0.75

@@ -104,16 +104,19 @@ def expected_duration(plan: Plan, files: list[str], reference: Path, cores: int)
     records = [load_provenance(folder) for folder in folders]
     for record in records:
         migrate(record, {})
-    experiments = dict(plan.config.experiments())
-    if all(dict(Study.from_portable(r["config"]).experiments()) != experiments for r in records):
+    wanted = dict(plan.config.experiments())
+    ran = [dict(Study.from_portable(record["config"]).experiments()) for record in records]
+    if not any(experiments.items() <= wanted.items() for experiments in ran):
         return ""
+    # The study may have gained experiments since, whose jobs have no price.
+    roughly = "about" if wanted in ran else "more than"
     recorded = {name: job["cpu_seconds"] for r in records for name, job in r["jobs"].items()}
     seconds = Prices(plan, recorded).of(files)
     machines = " and ".join(sorted({record["processor"] for record in records}))
     return (
-        f"From scratch, expect about {spoken(max(sum(seconds) / cores, *seconds, 60))} on {cores} "
-        f"core{'s' * (cores > 1)}, or twice that on a slow machine: in the reference run, these "
-        f"jobs took about {spoken(sum(seconds))} of CPU time on {machines}.\n"
+        f"From scratch, expect {roughly} {spoken(max(sum(seconds) / cores, *seconds, 60))} on "
+        f"{cores} core{'s' * (cores > 1)}, or twice that on a slow machine: in the reference "
+        f"run, these jobs took about {spoken(sum(seconds))} of CPU time on {machines}.\n"
         "You can interrupt it: finished jobs are kept."
     )
 

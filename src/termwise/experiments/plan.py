@@ -47,6 +47,10 @@ class Plan:
         self._settings: dict[str, dict[str, Any]] = {}
         self._methods: dict[str, tuple[Method, dict[str, Any]]] = {}
 
+    def __getstate__(self) -> dict[str, Any]:
+        """Snakemake pickles the plan for a job, and a class from a user's file has no module."""
+        return vars(self) | {"_methods": {}}
+
     def key(self, label: str, settings: Mapping[str, Any]) -> str:
         # A label may be the address of the user's method.
         plain = re.sub(r"[^\w.-]+", "_", label, flags=re.ASCII)[-80:]
