@@ -28,7 +28,7 @@ rule all:
     """Run the study, up to its tables, figures, claims and report."""
     default_target: True
     input:
-        rules.report.output,
+        rules.report.output.drawn,
         rules.runs.output if plan.rankings else [],
 
 
@@ -41,13 +41,13 @@ rule fetch:
 rule slices:
     """Run the experiments alone. `--config only=CR` picks slices."""
     input:
-        expand(rules.slice.output, slice=plan.slices),
+        SLICES,
 
 
 rule redraw:
     """Draw every table, figure and report from the reference results, without any data."""
     input:
-        expand(rules.redraw_study.output, name=reference_studies()),
+        [f"results/redrawn/{name}" for name in reference_studies()],
 
 
 onsuccess:

@@ -1,3 +1,6 @@
+SLICES = [f"{OUT}/slices/{name}" for name in plan.slices]
+
+
 rule slice:
     """Gather one task's results, with its data's statistics and their provenance."""
     input:
@@ -25,7 +28,7 @@ rule slice:
 rule scores:
     """Merge the slices into scores.csv and the other summary files."""
     input:
-        expand(rules.slice.output, slice=plan.slices),
+        SLICES,
     output:
         scores=f"{OUT}/scores.csv",
         provenance=f"{OUT}/provenance.json",
@@ -51,8 +54,10 @@ rule report:
         **rules.scores.output,
         reference=files_of_reference,
     output:
-        [files_for_report(target) for target in TARGETS.values()],
-        [f"{OUT}/{name}" for name in ("headline.txt", CLAIMS, "report.html")],
+        drawn=[
+            *(file for target in TARGETS.values() for file in files_for_report(target)),
+            *(f"{OUT}/{name}" for name in ("headline.txt", CLAIMS, "report.html")),
+        ],
         captions=[caption_of(name) for name in TARGETS],
         state=local(f"{OUT}/{STATE}"),
     params:
@@ -145,7 +150,7 @@ for kind in FORMATS:
         name:
             kind
         input:
-            rules.report.output,
+            rules.report.output.drawn,
 
 
 rule verify:
@@ -174,7 +179,7 @@ rule verify:
 rule redraw_study:
     """Merge stored slices and write all that `scores` and `report` would."""
     input:
-        lambda wildcards: sorted(REFERENCE.glob(f"{wildcards.name}/*/*")),
+        lambda wildcards: local(sorted(REFERENCE.glob(f"{wildcards.name}/*/*"))),
     output:
         directory("results/redrawn/{name}"),
     params:
