@@ -1,12 +1,12 @@
 """A part of a study's results, merged as the whole would be."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from termwise.experiments.plan import Plan
-from termwise.experiments.slices import merge_slices, write_slice, write_statistics
+from termwise.experiments.slices import gather_slice, merge_slices
 
 Columns = Mapping[str, Any]
 
@@ -71,20 +71,10 @@ def columns_of(plan: Plan, path: str, columns: Columns) -> list[Columns]:
     return [shared | setting for setting in grid] if isinstance(grid, list) else [shared]
 
 
-def merge_part(
-    part: Part, study: Mapping[str, Any], folder: Path, places: Mapping[str, str] | None = None
-) -> None:
-    """Write the part's summary files into `folder`. `places` says where a storage put its files."""
-    local = places or {path: path for path in part.files()}
+def merge_part(part: Part, study: Mapping[str, Any], folder: Path, inputs: Sequence[str]) -> None:
+    """Write the part's summary files into `folder`, from its cached files among `inputs`."""
     # Even a part without results has the study's settings.
     slices = part.slices or {"nothing": []}
     for name, results in slices.items():
-        described = {
-            local[path]: splits | {"corpus": local[splits["corpus"]]}
-            for path, splits in part.described.get(name, {}).items()
-        }
-        write_statistics(folder / "slices" / name, described)
-        write_slice(
-            folder / "slices" / name, [(local[path], added) for path, added in results], study
-        )
+        gather_slice(folder / "slices" / name, results, part.described.get(name, {}), study, inputs)
     merge_slices([folder / "slices" / name for name in slices], folder)

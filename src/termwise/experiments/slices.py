@@ -1,7 +1,7 @@
 """A slice is one task's share of a study. Slices can run apart, and merge into the whole."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import product
 from pathlib import Path
@@ -18,7 +18,7 @@ from termwise.experiments.provenance import (
     load_provenance,
     save_provenance,
 )
-from termwise.experiments.results import Row, load_results
+from termwise.experiments.results import CACHE, Row, load_results
 from termwise.experiments.usage import trace
 from termwise.text.corpus import load_corpus
 
@@ -26,6 +26,25 @@ SCORE_COLUMNS = ("task", "method", "protocol", "seed", "split", "metric", "value
 
 # These settings change no result, so slices may differ in them.
 _WORDING = ("title", "notes", "labels", "baseline", "published", "claims")
+
+
+def gather_slice(
+    folder: Path,
+    results: Sequence[tuple[str, Mapping[str, Any]]],
+    described: Mapping[str, Mapping[str, Any]],
+    study: Mapping[str, Any],
+    inputs: Iterable[str],
+) -> None:
+    """Write a slice of the plan. `inputs` are its cached files, wherever a storage has put them."""
+    place_of = {CACHE + path.rpartition(CACHE)[2]: path for path in inputs}
+    statistics = [
+        {key: splits[key] for key in ("task", "kind", "deduplicate")}
+        | describe(load_corpus(place_of[splits["corpus"]]), load_splits(place_of[path]))
+        for path, splits in described.items()
+    ]
+    if statistics:
+        write_rows(folder / "datasets.csv.gz", statistics)
+    write_slice(folder, [(place_of[path], columns) for path, columns in results], study)
 
 
 def write_slice(
@@ -53,17 +72,6 @@ def write_slice(
             write_rows(folder / f"{name}.csv.gz", rows)
     origin = trace(path for path, _ in results)
     save_provenance(folder, {"slice": folder.name, **study, **environment(), **origin})
-
-
-def write_statistics(folder: Path, described: Mapping[str, Mapping[str, Any]]) -> None:
-    """Count the examples, words and duplicates under each file of splits, given its settings."""
-    rows = [
-        {key: own[key] for key in ("task", "kind", "deduplicate")}
-        | describe(load_corpus(own["corpus"]), load_splits(path))
-        for path, own in described.items()
-    ]
-    if rows:
-        write_rows(folder / "datasets.csv.gz", rows)
 
 
 def find_slices(folder: Path) -> list[Path]:

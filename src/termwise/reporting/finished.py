@@ -28,5 +28,5 @@ def verify_finished(plan: Plan, whole: Path | None, reference: Path) -> Verifica
     finished = set(part.files())
     claims = [claim for claim in claims if finished >= set(part_read(plan, claim.reads).files())]
     with TemporaryDirectory() as merged:
-        merge_part(part, plan.record(), Path(merged))
+        merge_part(part, plan.record(), Path(merged), part.files())
         return verify(Summary(Path(merged), code_folder=code_folder), claims, slices)

@@ -70,7 +70,7 @@ def write_alone(plan: Plan, file: str, inputs: Iterable[str], folder: Path) -> W
     sections = sections_of(plan.config)
     part = part_read(plan, reads_by_file(sections)[file])
     with TemporaryDirectory() as merged:
-        merge_part(part, plan.record(), Path(merged), dict(zip(part.files(), inputs, strict=True)))
+        merge_part(part, plan.record(), Path(merged), list(inputs))
         summary = Summary(Path(merged), code_folder=plan.config.code_folder)
         for target in targets_of(sections).values():
             if file in target.files:
