@@ -69,9 +69,9 @@ class Reference:
             jobs = [job for job in made if job["job"] == JOB_OF[table]]
         else:
             jobs = [job for job in made if job["job"] not in TABLES]
-        shapes = {}
+        shapes, columns = {}, [key for key in KEYS if key in self.tables[table]]
         for job in jobs:
-            known = tuple(at for at, key in enumerate(KEYS) if job.get(key) is not None)
+            known = tuple(KEYS.index(key) for key in columns if job.get(key) is not None)
             shapes.setdefault(known, set()).add(tuple(job[KEYS[at]] for at in known))
         kept = [
             places

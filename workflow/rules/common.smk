@@ -135,6 +135,8 @@ def print_outcome():
 
 onstart:
     mark_running()
+    # Only now does Snakemake tell which jobs are forced.
+    hand_over_to_jobs()
     drop_default_rate_limit()
     NOTICE_GIVEN.unlink(missing_ok=True)
     start_progress_bar()

@@ -18,7 +18,9 @@ def modules_used(start: Path, root: Path = PACKAGE.parent, top: str = "termwise"
     used, pending = {start}, [start]
     while pending:
         path = pending.pop()
-        imported = imported_files(path, root, top) | imported_files(path)
+        imported = imported_files(path, root, top) | imported_files(
+            path, PACKAGE.parent, "termwise"
+        )
         pending.extend(imported - used)
         used |= imported
     return used
@@ -62,7 +64,8 @@ def _with_nested(statements: list[ast.stmt]) -> Iterator[ast.stmt]:
             isinstance(statement, ast.If) and ast.unparse(statement.test) == "TYPE_CHECKING"
         )
         for block in ("orelse",) if is_for_types else _BLOCKS:
-            yield from _with_nested(getattr(statement, block, []))
+            if nested := getattr(statement, block, None):
+                yield from _with_nested(nested)
 
 
 @cache

@@ -1,6 +1,7 @@
 """The built-in datasets, and the tasks that a dataset gives."""
 
 from collections.abc import Mapping
+from copy import deepcopy
 from functools import cache
 from typing import Any
 
@@ -12,6 +13,12 @@ Entry = dict[str, Any]
 
 
 def builtin_datasets() -> dict[str, Entry]:
+    """Return the catalog by name, as a copy that the caller may change."""
+    return deepcopy(_catalog())
+
+
+@cache
+def _catalog() -> dict[str, Entry]:
     path = workflow_root() / "workflow/datasets.yaml"
     datasets = yaml.load(path.read_bytes(), yaml.CSafeLoader)
     for entry in datasets.values():

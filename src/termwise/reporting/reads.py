@@ -32,10 +32,12 @@ class Reads:
         )
 
     def touches(self, **columns: Value) -> bool:
-        """Return whether some result with these values, and any others, is read."""
+        """Return whether an experiment's result with these values, and any others, is read."""
         return any(
             all(name not in choice or value in choice[name] for name, value in columns.items())
             for choice in self.choices
+            # Statistics and the analyses of words belong to no experiment.
+            if "experiment" in choice or "job" not in choice
         )
 
 

@@ -105,7 +105,8 @@ class Summary:
         A comparison shares methods with other experiments, so its rows come only by its name.
         """
         if self.study.comparison and "experiment" not in where:
-            where["experiment"] = [other.name for other in (*self.study.linear, *self.study.knn)]
+            where["experiment"] = [linear.name for linear in self.study.linear]
+            where["experiment"] += [knn.name for knn in self.study.knn]
         scores = self.rows("scores", **{"split": "test", "metric": "accuracy", **where})
         with suppress(NoResults):
             # A mean over the splits that a method chose to run would flatter it.

@@ -129,7 +129,8 @@
   evidence: [paper_analogies, paper_cosines, paper_cosine_histogram]
   plotted: false
   test: termwise.studies.soft_cosine.claims_ours:keeps_analogies
-  reads: {job: word_statistics}
+  # Scores, here the cheapest, tell how often the vectors were trained.
+  reads: [{job: word_statistics}, {experiment: paper, method: scm_dense, task: TWITTER}]
   at_least: -0.5
   retrained: true
 

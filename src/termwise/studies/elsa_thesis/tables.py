@@ -1,5 +1,6 @@
 """The thesis's numbered tables, each cell as ours beside the published one."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -40,7 +41,7 @@ _RELATIVE_TO = {
 def numbered_tables(study: Study) -> dict[str, Output[Table]]:
     """Return each of the thesis's tables. It reads the fits that the published one shows."""
     experiments = comparable(study)
-    kinds = {
+    kinds: dict[str, tuple[Callable[..., Table], Callable[[pd.DataFrame], Reads]]] = {
         "elsa_datasets": (_statistics, _statistics_read),
         "elsa_results": (_accuracies, partial(_accuracies_read, experiments)),
         "elsa_grid": (_grid, lambda _: Reads(experiment=experiments, method="elsa", steps=1)),
