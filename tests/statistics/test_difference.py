@@ -7,6 +7,7 @@ import pytest
 from scipy import stats
 
 from termwise.statistics.difference import Sample, holm, paired_difference
+from termwise.statistics.intervals import Estimate
 
 STUDIES = 400
 # The stated 95%, less two standard errors of its measurement.
@@ -115,3 +116,9 @@ def test_holm_steps_down_and_skips_what_is_unknown():
     assert holm([0.04, np.nan, 0.01, 0.03, 0.6]) == pytest.approx(
         [0.09, np.nan, 0.04, 0.09, 0.6], nan_ok=True
     )
+
+
+def test_an_interval_of_points_ends_at_100_and_says_nothing_if_it_holds_all():
+    assert Estimate(66, 10, 124).in_points() == Estimate(66, 10, 100)
+    assert Estimate(0, -140, 140).in_points().text() == "+0.00"
+    assert Estimate(5, np.nan, np.nan).in_points().text() == "+5.00"

@@ -116,7 +116,7 @@ def _of_each_task(summary: Summary, entries: Sequence[Experiment]) -> Iterator[p
         for key in keys:
             names = dict(zip(_KEYS, key, strict=True))
             lead = Mean(0.0, nan, nan) if key == reference else _lead(summary, key, reference)
-            joint = lead.estimate(max(len(keys) - 1, 1)).if_spread()
+            joint = lead.estimate(max(len(keys) - 1, 1)).in_points()
             rows.append(
                 {
                     **names,

@@ -61,7 +61,7 @@ def difference_table(
         methods = {key: summary.label(str(names[key])) for key in _METHOD_COLUMNS if key in names}
         cells.append({**names, **methods})
         for column, mean in means.items():
-            estimate, p_holm = mean.estimate().if_spread(), next(corrected)
+            estimate, p_holm = mean.estimate().in_points(), next(corrected)
             cells[-1][column] = estimate.text(digits) + (" *" if p_holm < ALPHA else "")
             tests = {"p": mean.p_value, "p_holm": p_holm}
             records.append({**names, across: column, **vars(estimate), **tests})

@@ -30,6 +30,12 @@ class Estimate:
         """Without its interval where that has no width: agreeing samples are not certainty."""
         return self if self.low < self.high else Estimate(self.value, np.nan, np.nan)
 
+    def in_points(self) -> "Estimate":
+        """Return it for a difference of percentages, which lies between -100 and 100."""
+        if self.low < -100 and self.high > 100:
+            return Estimate(self.value, np.nan, np.nan)
+        return Estimate(self.value, max(self.low, -100), min(self.high, 100)).if_spread()
+
     def text(self, digits: int = 2, sign: str = "+") -> str:
         value, low, high = (signed(x, digits, sign) for x in (self.value, self.low, self.high))
         if np.isnan(self.value):
