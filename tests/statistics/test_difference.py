@@ -120,5 +120,5 @@ def test_holm_steps_down_and_skips_what_is_unknown():
 
 def test_an_interval_of_points_ends_at_100_and_says_nothing_if_it_holds_all():
     assert Estimate(66, 10, 124).in_points() == Estimate(66, 10, 100)
-    assert Estimate(0, -140, 140).in_points().text() == "+0.00"
+    assert Estimate(0, -140, 140).in_points().text() == "0.00"
     assert Estimate(5, np.nan, np.nan).in_points().text() == "+5.00"

@@ -23,7 +23,8 @@ def test_folds_run_beside_other_experiments_and_leaves_their_tables_alone(projec
 
     marks = {method: [] for method in methods}
     for row in rows("summary/predictions.csv"):
-        marks[row["method"]] += row["predicted"].split()
+        if row["experiment"] == "comparison":
+            marks[row["method"]] += row["predicted"].split()
     for row in rows("tables/comparison.csv"):
         own = marks.pop(row["method"])
         assert len(own) == 120
