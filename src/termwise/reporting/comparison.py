@@ -158,25 +158,27 @@ def _cells(summary: Summary, row: Mapping[Any, Any], reference: str) -> dict[str
 
 def fit_command(summary: Summary) -> str:
     """For a comparison on the user's one file: fits the best-ranked method that saves."""
-    config = summary.config
-    if len(config["datasets"]) != 1 or not config.get("comparison"):
+    study = summary.study
+    if len(study.datasets) != 1 or not study.comparison:
         raise NoResults
-    (data,) = config["datasets"]
-    ranked = select(comparison(summary).data, task=data["name"]).dropna(subset="value")["method"]
-    saves = attrgetter("saves_several_labels" if data.get("multi_label") else "saves")
-    winner = next((name for name in ranked if saves(declared(summary.study, name))), None)
+    (data,) = study.datasets
+    ranked = select(comparison(summary).data, task=data.name).dropna(subset="value")["method"]
+    saves = attrgetter("saves_several_labels" if data.multi_label else "saves")
+    # `fit` knows no variant by its name.
+    names = (name for name in ranked if name not in study.variants)
+    winner = next((name for name in names if saves(declared(study, name))), None)
     if winner is None:
         raise NoResults
-    flags = {key: own for key, own in data.items() if key not in ("name", "path", "test")}
-    flags |= {key: config[key] for key in ("metric", "seed") if config[key] not in ("accuracy", 0)}
-    if config["vectors"] and declared(summary.study, winner).needs.vectors != "none":
+    flags = data.model_dump(exclude={"name", "path", "test"}, exclude_none=True)
+    flags |= study.model_dump(include={"metric", "seed"}, exclude_defaults=True)
+    if study.vectors and declared(study, winner).needs.vectors != "none":
         flags["vectors"] = "YOUR_VECTORS"
     switches = {True: ["--multi-label"], False: ["--no-multi-label"], None: []}
     words = switches[flags.pop("multi_label", None)]
     words += [
-        f"--{key.replace('_', '-')}={one}" for key, own in flags.items() for one in listed(own)
+        f"--{key.replace('_', '-')}={one}" for key, value in flags.items() for one in listed(value)
     ]
-    path = "./" * data["path"].startswith("-") + data["path"]
+    path = "./" * data.path.startswith("-") + data.path
     return shlex.join(["termwise", "fit", path, "--method", winner, *words, "--out", "model.zip"])
 
 

@@ -8,6 +8,7 @@ from functools import lru_cache
 import numpy as np
 
 from termwise.experiments.cells import RIGHT, decode
+from termwise.experiments.config.experiments import Knn
 from termwise.reporting.summary import NoResults, Summary
 from termwise.statistics.intervals import Estimate
 from termwise.statistics.proportions import over_splits
@@ -71,15 +72,15 @@ def _runs(summary: Summary, experiment: str, method: str, task: str) -> list[Run
 def tasks_run(summary: Summary, experiment: str) -> list[str]:
     """The experiment's tasks that have results, in the config's order."""
     present = set(summary.rows("predictions", experiment=experiment)["task"])
-    return [task for task in experiment_of(summary, experiment)["tasks"] if task in present]
+    return [task for task in experiment_of(summary, experiment).tasks if task in present]
 
 
-def experiment_of(summary: Summary, name: str) -> dict:
-    for experiment in summary.config["knn"]:
-        if experiment["name"] == name and name not in summary.hidden:
-            return experiment | {
-                "tasks": [t for t in experiment["tasks"] if t not in summary.left_out]
-            }
+def experiment_of(summary: Summary, name: str) -> Knn:
+    """Return the experiment of this name, without the tasks that the summary leaves out."""
+    for experiment in summary.study.knn:
+        if experiment.name == name and name not in summary.hidden:
+            tasks = [task for task in experiment.tasks if task not in summary.left_out]
+            return experiment.model_copy(update={"tasks": tasks})
     raise NoResults(name)
 
 

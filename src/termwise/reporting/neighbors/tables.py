@@ -58,8 +58,8 @@ def _cases(summary: Summary, experiments: Sequence[str]) -> Iterator[dict[str, A
     keys = ["experiment", "method", "task"]
     present = set(summary.rows("predictions")[keys].itertuples(index=False, name=None))
     for name in experiments:
-        own = experiment_of(summary, name)
-        for case in product([name], own["methods"], own["tasks"]):
+        experiment = experiment_of(summary, name)
+        for case in product([name], experiment.methods, experiment.tasks):
             if case in present:
                 yield dict(zip(keys, case, strict=True))
 

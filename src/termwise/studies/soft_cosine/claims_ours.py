@@ -99,7 +99,7 @@ def purity_of_the_maps(summary: Summary) -> str:
 
 
 def idf_and_small_limit(summary: Summary) -> Finding:
-    tasks, runs, fair = experiment_of(summary, REPEATED)["tasks"], summary.training_runs(), {}
+    tasks, runs, fair = experiment_of(summary, REPEATED).tasks, summary.training_runs(), {}
     for name, how in _FACTORS.items():
         by_run = [factor_effect(run, PAPER, *how, "paper", tasks).value for run in runs]
         for rule in ("paper", "gensim"):

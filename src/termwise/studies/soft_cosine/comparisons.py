@@ -42,7 +42,7 @@ _PAPER_ALPHA = 0.025
 
 
 def all_tasks(summary: Summary) -> list[str]:
-    return experiment_of(summary, PAPER)["tasks"]
+    return experiment_of(summary, PAPER).tasks
 
 
 def run_of(summary: Summary, arm: Arm, task: str) -> Run:
@@ -85,7 +85,7 @@ def gains_over_identity(summary: Summary) -> dict[str, Mean]:
 
 
 def main_experiment(summary: Summary, task: str) -> str:
-    return REPEATED if task in experiment_of(summary, REPEATED)["tasks"] else PAPER
+    return REPEATED if task in experiment_of(summary, REPEATED).tasks else PAPER
 
 
 def factor_effect(
@@ -99,7 +99,7 @@ def factor_effect(
     """Validation accuracy at the first level minus the second, between otherwise equal matrices."""
     others = [name for name in MATRIX_PARAMETERS if name not in (factor, "overflow")]
     samples = []
-    for task in tasks or experiment_of(summary, experiment)["tasks"]:
+    for task in tasks or experiment_of(summary, experiment).tasks:
         grid = summary.rows("knn_grid", experiment=experiment, method=REGULARIZED[1], task=task)
         grid = grid[(grid["overflow"] == overflow) | ~grid["dominant"].astype(bool)]
         first, second = (

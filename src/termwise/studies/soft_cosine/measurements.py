@@ -75,7 +75,7 @@ def slopes(summary: Summary) -> dict[str, Mean]:
 def embeddings_of(summary: Summary, experiment: str) -> tuple[str, str]:
     """The names of its embeddings at 32 bits and at 1 bit."""
     entry = experiment_of(summary, experiment)
-    return entry["embedding"], entry["quantized"]
+    return str(entry.embedding), str(entry.quantized)
 
 
 def analogy_answers(summary: Summary, embedding: str) -> np.ndarray:

@@ -172,7 +172,7 @@ def dataset_sizes(summary: Summary) -> Table:
         "test_size": "n_test",
     }
     rows = []
-    tasks = experiment_of(summary, PAPER)["tasks"]
+    tasks = experiment_of(summary, PAPER).tasks
     sizes = summary.rows("datasets", task=tasks, kind="paper")
     for task in (task for task in tasks if task in set(sizes["task"])):
         ours = select(sizes, task=task).iloc[0]
