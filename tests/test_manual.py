@@ -60,6 +60,8 @@ def folder(tmp_path, monkeypatch):
     for name in ("test", "new"):
         shutil.copy("examples/new.csv", f"{name}.csv")
     Path("many.txt").write_text("the courier lost it\nmy card was billed\n")
+    labels = {row.rpartition(",")[2] for row in Path("few.csv").read_text().splitlines()[1:]}
+    Path("classes.txt").write_text("\n".join(sorted(labels)))
     Path("study.yaml").write_text("study: own\nlinear: [{tasks: [CR]}]\n")
     programs = PAGES["your-method.md"] + PAGES["verdicts.md"]
     for name, code in re.findall(r"```python\n# (\w+\.py)\n(.*?)```", programs, re.S):

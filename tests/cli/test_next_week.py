@@ -36,8 +36,7 @@ def test_the_later_files_label_wins():
     assert data.documents.labels == ["spam", "ham", "ham", "ham"]
     assert data.weights == [6, 7, 8, 9] and data.places[0] == "b.csv, line 3"
     assert "b.csv: changes the label of 2 texts, confirms 1 and adds 1" in data.notes
-    with pytest.raises(InputError, match="two classes"):
-        read_merged(["a.csv", "c.jsonl"], ReadOptions())
+    assert main(["fit", "a.csv", "c.jsonl", "--out=one_class.zip"]) == 2
 
 
 def test_a_later_set_of_labels_replaces_the_earlier_one():

@@ -2,11 +2,12 @@
 
 import json
 import stat
+from pathlib import Path
 
 import numpy as np
 import pytest
 
-from termwise import TextClassifier, load_model
+from termwise import TextClassifier, evaluate, load_model
 from termwise.algorithms.embeddings.encoded_words import encoded_words
 from termwise.algorithms.embeddings.encoder import Encoder, is_encoder, load_encoder
 from termwise.cli.main import main
@@ -197,6 +198,44 @@ def test_the_command(encoder, capsys):
     assert main([*fit, "--unlabelled=more.txt", "--vectors=encoder"]) == 0
     texts, labels = made_up(300, 2)
     assert np.mean(load_model("m.zip").predict(texts).astype(int) == labels) > 0.95
+
+
+def test_class_names_alone_give_a_model_without_a_score(encoder, capsys):
+    """One class has a fifth of the texts, and each name is just one of its class's words."""
+    further, labels = made_up(800, 1)
+    further = [text for row, text in enumerate(further) if labels[row] or row % 8 == 0]
+    Path("more.txt").write_text("\n".join(further))
+    low, high = (WORDS[at] for at in np.argsort(STATES[:200, 0])[[20, -20]])
+    Path("classes.txt").write_text(f"0\t{low}\n1\t{high}\n")
+    Path("classes.txt").chmod(0o600)
+    fit = ["fit", "--classes=classes.txt", "--teacher=encoder", "--out=m.zip"]
+    assert main(fit) == 2
+    assert main([*fit, "--unlabelled=more.txt"]) == 0
+    model, printed = load_model("m.zip"), capsys.readouterr().out
+    assert "No held-out scores" in printed and "%" not in printed.partition("vector")[2]
+    assert "test" not in model.info and 80 < model.info["unlabelled_sizes"][0] < 120
+    assert evaluate(model, *made_up(300, 2))["accuracy"] > 0.95
+    assert evaluate(model, further, [1] * len(further))["rows"] == 0
+    assert stat.S_IMODE(Path("m.zip").stat().st_mode) == 0o600
+
+
+def test_labels_outweigh_misleading_names_and_must_be_among_them(encoder, capsys):
+    Path("more.txt").write_text("\n".join(made_up(300, 1)[0]))
+    low, high = (WORDS[at] for at in np.argsort(STATES[:200, 0])[[20, -20]])
+    Path("classes.txt").write_text(f"0\t{high}\n1\t{low}\n")
+    rows = "".join(f"{text},{label}\n" for text, label in zip(*made_up(60, 0), strict=True))
+    Path("few.csv").write_text(f"text,label\n{rows}")
+    flags = ["--classes=classes.txt", "--teacher=encoder"]
+    fit = ["fit", "few.csv", *flags, "--unlabelled=more.txt", "--out=m.zip", "--suspects=s.csv"]
+    assert main(fit) == 0
+    model = load_model("m.zip")
+    assert evaluate(model, *made_up(300, 2))["accuracy"] > 0.95
+    assert (model.info["class_sizes"], model.info["test"]["rows"]) == ([30, 30], 8)
+    assert main(["suggest", "more.txt", *flags, "--count=5", "--labelled=few.csv"]) == 0
+    assert capsys.readouterr().out.count(",,doubtful") == 5
+    Path("few.csv").write_text(f"text,label\n{rows}aa,11\n")
+    assert main(fit) == 2
+    assert "few.csv, line 62: unknown class '11'" in capsys.readouterr().err
 
 
 def test_a_mistyped_file_is_not_sought_on_the_hub_and_a_broken_folder_is_named(encoder):

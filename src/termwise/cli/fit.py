@@ -1,7 +1,6 @@
 """`termwise fit`."""
 
 from argparse import Namespace
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +8,7 @@ from threadpoolctl import threadpool_limits
 
 from termwise.cli.answers import joined_labels
 from termwise.cli.arguments import read_options
+from termwise.cli.examples import read_examples, read_unlabelled
 from termwise.cli.fit_summary import summary
 from termwise.cli.formats import TABLES, Content
 from termwise.cli.output import Output, check_zip_output
@@ -17,12 +17,9 @@ from termwise.cli.terminal import tell
 from termwise.core.errors import InputError
 from termwise.core.printable import printable
 from termwise.datasets.labels import class_names
-from termwise.datasets.user_files.folders import Folder
-from termwise.datasets.user_files.labelled import Labelled
-from termwise.datasets.user_files.merged import read_merged
+from termwise.datasets.user_files.labelled import Labelled, check_classes
 from termwise.datasets.user_files.options import ReadOptions
 from termwise.datasets.user_files.tally import counted
-from termwise.datasets.user_files.unlabelled import TextReader
 from termwise.methods.contract import Method
 from termwise.methods.fitting import OutOfReach, Training, usable
 from termwise.methods.holdout import read_rows
@@ -36,23 +33,36 @@ _SUSPECTS = Content("table of suspects", TABLES, _SUSPECT_COLUMNS)
 
 
 def execute(given: Namespace) -> int:
+    if given.classes and given.vectors is None:
+        given.vectors = given.teacher  # so that the student knows words that the texts lack
     method, class_weights = _method(given), _class_weights(given.class_weight)
-    inputs = *given.data, given.vectors, given.teacher, given.unlabelled
+    inputs = *given.data, given.classes, given.vectors, given.teacher, given.unlabelled
     check_zip_output(given.out, "model", inputs)
     suspects = given.suspects and Output.checked(
         given.suspects, _SUSPECTS, inputs, flag="--suspects"
     )
     if given.suspects and Path(given.suspects).resolve() == Path(given.out).resolve():
         raise InputError(f"--suspects: {given.suspects} is also --out")
-    data = read_merged(given.data, read_options(given))
-    tell(data.description, *data.notes)
+    reading, has_pool = read_options(given), given.unlabelled is not None
+    data, class_texts = read_examples(given.data, reading, given.classes, has_pool)
+    if not class_texts:
+        check_classes(data, reading)
+    if given.data:
+        tell(data.description, *data.notes)
     if method.needs.vectors == "optional" and not given.vectors:
         tell("training word vectors on these texts; pretrained --vectors usually do better")
     if isinstance(class_weights, dict):
-        class_of = class_names(class_weights, data.sizes())
+        class_of = class_names(class_weights, class_texts or data.sizes())
         class_weights = {class_of[label]: weight for label, weight in class_weights.items()}
     more: Any = {"weights": data.weights, "class_weights": class_weights}
-    more["unlabelled"] = given.unlabelled and list(_unlabelled(given, data))
+    more |= {"class_texts": class_texts, "picked": [at in data.picked for at in data.places]}
+    if has_pool:
+        # Without a file of the user's own labels, the reading flags are meant for this one.
+        is_described = all(more["picked"])
+        if is_described and reading.text and not any(map(str.isdecimal, reading.texts)):
+            data.text_column = reading.text
+        of_pool = reading if is_described else ReadOptions(encoding=given.encoding)
+        more["unlabelled"] = read_unlabelled(given.unlabelled, of_pool, data.text_column)
     with threadpool_limits(given.cores):
         rows = read_rows(data.documents.texts, data.documents.labels, given.seed, method, **more)
         options = given.vectors, given.teacher, given.cores, given.metric
@@ -74,6 +84,13 @@ def execute(given: Namespace) -> int:
 
 
 def _method(given: Namespace) -> Method:
+    if given.classes and not (given.teacher and given.unlabelled):
+        raise InputError("--classes needs --unlabelled texts and a --teacher, such as minilm")
+    if not given.data and not given.classes:
+        raise InputError("name a file of labelled texts, or give --classes")
+    for flag in ("suspects", "precision", "class_weight"):
+        if not given.data and getattr(given, flag):
+            raise InputError(f"--{flag.replace('_', '-')} needs labelled texts")
     method = resolve(given.method)
     if not method.saves:
         raise InputError(
@@ -95,14 +112,6 @@ def _class_weights(given: list[str] | None) -> str | dict[str, float] | None:
         return {label: float(weight) for label, weight in (own.rsplit("=", 1) for own in given)}
     except ValueError:
         raise InputError(f"--class-weight: give {BALANCED} alone, or such as spam=3") from None
-
-
-def _unlabelled(given: Namespace, data: Labelled) -> Iterator[str]:
-    path = Path(given.unlabelled)
-    reader = TextReader(ReadOptions(encoding=given.encoding), tell, data.text_column)
-    folder = Folder(path, given.encoding) if path.is_dir() else None
-    for batch in reader.from_folder(folder) if folder else reader.from_file(path):
-        yield from batch
 
 
 def _write_suspects(output: Output, training: Training, data: Labelled) -> None:

@@ -10,7 +10,13 @@ from termwise.models.text_model import TextModel
 
 def summary(model: TextModel, metric: str) -> Iterator[str]:
     info = model.info
-    yield f"{info['rows']:,} rows in {len(model.classes_)} classes"
+    is_named = "unlabelled_sizes" in info
+    if is_named:
+        yield f"{len(model.classes_)} named classes, and {counted(info['rows'], 'labelled row')}"
+    else:
+        yield f"{info['rows']:,} rows in {len(model.classes_)} classes"
+    if "picked" in info:
+        yield f"{counted(info['picked'], 'row')} picked by `suggest`, and so never held out"
     if info["copies"]:
         repeated = counted(info["copies"], "repeated row")
         yield f"{repeated}, near-copies included, left out of choosing and testing"
@@ -40,12 +46,16 @@ def summary(model: TextModel, metric: str) -> Iterator[str]:
             if sure["rows"]:
                 low, high = sure["accuracy_interval"]
                 yield f"  and is right on {sure['accuracy']:.1%} of those ({low:.1%} to {high:.1%})"
+    elif is_named or "picked" in info:
+        yield "\nNo held-out scores: class names and picked rows are no fair test. For one, label"
+        yield "a random sample for `evaluate`, and keep its texts out of `fit`."
     else:
         yield "\nNo held-out scores: that takes three different texts in some class"
     yield "\nMost telling words, of those that three different texts hold"
-    for label, size, words in zip(
-        model.classes_, info["class_sizes"], info["telling_words"], strict=True
-    ):
+    if is_named:
+        yield "(in brackets: how many of the further texts the model gives that class)"
+    sizes = info["unlabelled_sizes" if is_named else "class_sizes"]
+    for label, size, words in zip(model.classes_, sizes, info["telling_words"], strict=True):
         yield f"  {label} ({size:,}): {' '.join(words)}".rstrip()
     settings = f" ({_settings(info['settings'])})" if info["settings"] else ""
     yield f"\nModel: {model.method}{settings}, fitted on all rows"

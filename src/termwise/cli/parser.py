@@ -10,6 +10,7 @@ from termwise import __version__
 from termwise.datasets.user_files.options import FORMATS, QUOTES
 
 _DATA = "CSV, TSV, xlsx, JSON, Parquet, a file for fastText or spaCy, or a folder per class"
+_CLASSES = "a class a line, with an optional description after a tab"
 _TABLE_OUT = ".csv, .tsv, .xlsx, .json, .jsonl or .parquet, or .gz (default: standard output)"
 _EXAMPLES = {
     "fit": (
@@ -18,7 +19,12 @@ _EXAMPLES = {
         "termwise fit old.csv corrections.csv --out model.zip",
         "termwise fit reviews.csv --vectors en_core_web_lg --out model.zip",
         "termwise fit few.csv --teacher minilm --unlabelled many.txt --out model.zip",
+        "termwise fit --classes classes.txt --teacher minilm --unlabelled many.txt --out model.zip",
         "termwise fit tagged.jsonl --multi-label --suspects check.csv --out model.zip",
+    ),
+    "suggest": (
+        "termwise suggest many.txt --count 200 --teacher minilm --out first.xlsx",
+        "termwise suggest many.txt --count 100 --labelled first.xlsx --out second.xlsx",
     ),
     "predict": (
         "termwise predict model.zip new.csv --out predictions.csv",
@@ -65,6 +71,7 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, purpose, add_arguments in (
         ("fit", "fit a model to labelled text, and say how good it is", _fit),
+        ("suggest", "pick the texts that are most worth labelling next", _suggest),
         ("predict", "label new text with a model: one CSV row per input row", _predict),
         ("evaluate", "score a model on labelled text that it was not fitted on", _evaluate),
         ("export", "write a model as a small package that predicts without termwise", _export),
@@ -90,7 +97,7 @@ def _examples(lines: Sequence[str]) -> dict[str, Any]:
 
 def _fit(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "data", nargs="+", metavar="DATA", help=f"{_DATA}. Of several, the later one's label wins"
+        "data", nargs="*", metavar="DATA", help=f"{_DATA}. Of several, the later one's label wins"
     )
     parser.add_argument("--out", required=True, metavar="MODEL", help="the model file to write")
     parser.add_argument(
@@ -118,6 +125,7 @@ def _fit(parser: argparse.ArgumentParser) -> None:
     add(
         "--unlabelled", "--unlabeled", metavar="FILE", help="further texts, as `predict` reads them"
     )
+    add("--classes", metavar="FILE", help=f"{_CLASSES}. The --teacher then needs no DATA")
     add("--weight", metavar="COL", help="a column that says how much each row counts")
     add(
         "--class-weight",
@@ -128,6 +136,27 @@ def _fit(parser: argparse.ArgumentParser) -> None:
     add("--suspects", metavar="FILE", help="a table of the rows whose label is most likely wrong")
     _training(parser)
     _reading(parser, labelled=True)
+
+
+def _suggest(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("data", metavar="DATA", help="unlabelled texts: a table, a folder or plain lines")
+    add("--count", type=_number(1), required=True, metavar="N", help="how many to pick")
+    add(
+        "--labelled",
+        "--labeled",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="what is labelled so far, as `fit` reads it; repeatable",
+    )
+    add("--teacher", metavar="NAME", help="an encoder, such as minilm, which picks far better")
+    add("--classes", metavar="FILE", help=f"as for `fit`: {_CLASSES}")
+    add("--multi-label", action="store_true", default=None, help="as for `fit`")
+    add("--out", metavar="FILE", help=_TABLE_OUT)
+    add("--seed", type=_number(0), default=0, metavar="N", help="of all draws (default: 0)")
+    add("--cores", type=_number(1), default=_cores(), metavar="N", help="default: all")
+    _reading(parser, labelled=True, may_be_lines=True)
 
 
 def _predict(parser: argparse.ArgumentParser) -> None:
@@ -274,7 +303,9 @@ def _training(parser: argparse.ArgumentParser) -> None:
     add("--cores", type=_number(1), default=_cores(), metavar="N", help="default: all")
 
 
-def _reading(parser: argparse.ArgumentParser, *, labelled: bool) -> None:
+def _reading(
+    parser: argparse.ArgumentParser, *, labelled: bool, may_be_lines: bool = False
+) -> None:
     add = parser.add_argument_group("reading DATA (by default, worked out from it)").add_argument
     column: dict[str, Any] = {"metavar": "COL", "action": "append"}
     add("--text", **column, help="the text column: its name, or its number from 1; repeat to join")
@@ -288,7 +319,8 @@ def _reading(parser: argparse.ArgumentParser, *, labelled: bool) -> None:
             default=None,
             help="each cell names one class, even if it looks like a list",
         )
-    add("--format", choices=[name for name in FORMATS if name != "lines" or not labelled])
+    may_be_lines |= not labelled
+    add("--format", choices=[name for name in FORMATS if name != "lines" or may_be_lines])
     add("--encoding", metavar="NAME", help="such as utf-8, cp1251 or shift_jis")
     add("--separator", metavar="CHAR", help="a character, tab or space")
     add("--quotes", choices=QUOTES, help="the mark around fields, or how one is escaped")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import product
 from typing import TYPE_CHECKING, Any, Literal, Protocol, Self
 
@@ -57,6 +57,7 @@ class Context:
 
     `vectors.aligned(terms)` gives a row per term. `settings` lists all that will be asked for.
     `metric` is what it will be judged by, and `unlabelled` holds further texts to learn from.
+    `class_texts` says what each class is about, by its name; these are among the training texts.
     `vocabulary` lists the words that a retriever may use, where an experiment prescribes them.
 
     `encode` and `matrices` hold work that was done beforehand. Without them a method does that
@@ -72,6 +73,7 @@ class Context:
     vocabulary: Vocabulary | None = None
     encode: Encode | None = None
     matrices: "DatasetMatrices | None" = None
+    class_texts: Mapping[str, str] = field(default_factory=dict)
 
 
 class Skip(InputError):

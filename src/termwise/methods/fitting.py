@@ -32,11 +32,13 @@ from termwise.models.model import Model, answers, known_texts, probabilities
 from termwise.models.scorer import Scorer
 from termwise.models.text_model import TextModel
 from termwise.statistics.selective import assured_precision, threshold_for
-from termwise.text.copies import are_common
-from termwise.text.corpus import Corpus
+from termwise.text.copies import are_common, find_copies
+from termwise.text.corpus import Corpus, Texts
+from termwise.text.wordings import read_wordings
 from termwise.text.words import PUNCTUATION
 
 _TELLING_WORDS = 10
+_TEXTS_AT_ONCE = 2000
 # More rows would hardly narrow a threshold's margin, so large data needs fewer folds.
 _ROWS_FOR_THRESHOLD = 10_000
 
@@ -94,6 +96,7 @@ class Training:
             encode=remembering(self.teacher or MINILM, self.threads),
             metric=self.metric,
             unlabelled=self.rows.unlabelled,
+            class_texts=self.rows.class_texts,
         )
 
     def fit(self, train: Corpus) -> Model:
@@ -109,7 +112,9 @@ class Training:
         """Yield, for up to five folds of these rows, the fold and a model of the other rows."""
         corpus = self.rows.corpus.subset(rows)
         for is_held in held_out_folds(corpus.labels, corpus.originals(), self.rows.seed):
-            yield rows[is_held], self.fit(corpus.subset(np.flatnonzero(~is_held)))
+            is_held &= rows < self.rows.given
+            if is_held.any():
+                yield rows[is_held], self.fit(corpus.subset(np.flatnonzero(~is_held)))
 
     def model(
         self, *, test: bool = True, precision: float | None = None, progress: bool = False
@@ -136,9 +141,17 @@ class Training:
         info["text_column"] = None
         info["settings"] = getattr(model, "learned", None) or _noted(self.chosen)
         if isinstance(model, Scorer):
-            info["telling_words"] = _telling_words(model, rows)
+            shown, wordings = corpus, rows.copies.wordings
+            if rows.class_texts and rows.unlabelled:
+                shown = _as_answered(model, rows.unlabelled, corpus.classes)
+                wordings = find_copies(shown.raw).wordings
+                sizes = np.bincount(shown.labels, minlength=len(corpus.classes))
+                info["unlabelled_sizes"] = sizes.tolist()
+            info["telling_words"] = _telling_words(model, shown, wordings)
             model = model.in_hash_order()
         seen = np.unique(rows.copies.hashes)
+        if rows.unlabelled:  # On these, a student only repeats its teacher.
+            seen = np.union1d(seen, read_wordings(rows.unlabelled.raw).hashes(rows.copies.shared))
         return TextModel(self.name, rows.tokenizer, corpus.classes, model, info, seen)
 
     def _choose(self, bar: Any) -> dict[str, Any]:
@@ -163,10 +176,15 @@ class Training:
         if self.rows.corpus.label_sets is not None:
             raise InputError("--precision needs one label a text; several each get a threshold")
         if not self.rows.can_hold_out:
-            raise OutOfReach("--precision: too few rows to hold any out")
+            raise OutOfReach(
+                "--precision: too few rows to hold any out"
+                + ", as those that `suggest` picked are no fair test"
+                * ("picked" in self.rows.facts())
+            )
         folds = []
         for held, model in self.out_of_fold(known_rows(self.rows.split)):
-            folds.append(_confidence(model, self.rows.corpus.subset(held)))
+            if len(sampled := held[self.rows.is_sampled[held]]):
+                folds.append(_confidence(model, self.rows.corpus.subset(sampled)))
             if sum(len(is_right) for _, is_right in folds) >= _ROWS_FOR_THRESHOLD:
                 break
         confidence, is_right = map(np.concatenate, zip(*folds, strict=True))
@@ -220,11 +238,19 @@ def _confidence(model: Model, held_out: Corpus) -> tuple[np.ndarray, np.ndarray]
     return shares.max(axis=1) * known_texts(model, texts), shares.argmax(axis=1) == held_out.labels
 
 
-def _telling_words(model: Scorer, rows: Rows) -> list[list[str]]:
+def _as_answered(model: Scorer, texts: Texts, classes: list[str]) -> Corpus:
+    """Return the texts with the model's answers as their labels."""
+    parts = np.array_split(range(len(texts)), len(texts) // _TEXTS_AT_ONCE + 1)
+    labels = np.concatenate([model.predict(texts.subset(rows)) for rows in parts])
+    words, is_test = (texts.terms, texts.tokens, texts.offsets), np.zeros(len(texts), bool)
+    return Corpus(*words, classes, labels, is_test, raw=texts.raw)
+
+
+def _telling_words(model: Scorer, corpus: Corpus, wordings: np.ndarray) -> list[list[str]]:
     """Return each class's strongest words. A model file shows them, so none is a text's own."""
-    terms, telling = rows.corpus.terms, []
-    is_common = are_common(rows.corpus, rows.copies.wordings)
-    for strength in model.strengths(rows.corpus):
+    terms, telling = corpus.terms, []
+    is_common = are_common(corpus, wordings)
+    for strength in model.strengths(corpus):
         speaking = np.flatnonzero((strength > 0) & is_common)
         weakest = np.sort(strength[speaking])[-_TELLING_WORDS:].min(initial=np.inf)
         # Equals go by the alphabet, as the terms' own order is that of the texts.

@@ -1,13 +1,13 @@
 """Rows to choose on, rows to test on, and the scores of the latter."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from termwise.core.errors import InputError
-from termwise.datasets.splits import Split, held_out_folds, stratified_split
+from termwise.datasets.splits import PARTS, Split, held_out_folds, stratified_split
 from termwise.methods.contract import Method
 from termwise.methods.weights import weighted
 from termwise.statistics.by_class import marks
@@ -36,7 +36,14 @@ class Rows:
     kept: np.ndarray  # the number of each row among those that were given
     tokenizer: OfRawText
     copies: Copies
-    unlabelled: Texts | None = None
+    unlabelled: Texts | None
+    class_texts: Mapping[str, str]  # by class. They are the last rows.
+    is_sampled: np.ndarray  # False for rows that are no fair test, and so are always trained on
+
+    @property
+    def given(self) -> int:
+        """The number of rows, without the classes' own texts."""
+        return len(self.corpus) - len(self.class_texts)
 
     @property
     def can_hold_out(self) -> bool:
@@ -51,11 +58,14 @@ class Rows:
 
     def facts(self) -> dict[str, Any]:
         distinct = np.concatenate(list(self.split.values()))
+        distinct, truth = distinct[distinct < self.given], self.corpus.truth[: self.given]
+        picked = int(np.sum(~self.is_sampled[: self.given]))
         return {
-            "rows": len(self.corpus),
-            "copies": len(self.corpus) - len(distinct),
+            "rows": self.given,
+            "copies": self.given - len(distinct),
             "conflicts": int(np.sum(np.bincount(self.originals[distinct]) > 1)),
-            "class_sizes": marks(self.corpus.truth, len(self.corpus.classes)).sum(axis=0).tolist(),
+            "class_sizes": marks(truth, len(self.corpus.classes)).sum(axis=0).tolist(),
+            **({"picked": picked} if picked else {}),
             **({} if self.unlabelled is None else {"unlabelled": len(self.unlabelled)}),
         }
 
@@ -70,8 +80,20 @@ def read_rows(
     weights: Any = None,
     class_weights: Any = None,
     unlabelled: Sequence[str] | None = None,
+    class_texts: Mapping[str, str] | None = None,
+    picked: Sequence[bool] | None = None,
 ) -> Rows:
-    """A label is a name, or a tuple of several. Rows of weight 0 are dropped."""
+    """Return the rows and their split. Rows of weight 0 are dropped.
+
+    A label is a name, or a tuple of several. Each of the `class_texts` becomes a row of its class.
+    Neither those nor the `picked` rows are ever held out.
+    """
+    class_texts = class_texts or {}
+    is_sampled = np.ones(len(texts), bool) if picked is None else ~np.array(picked, bool)
+    if class_texts:
+        texts, labels = [*texts, *class_texts.values()], [*labels, *class_texts]
+        is_sampled = np.append(is_sampled, np.zeros(len(class_texts), bool))
+        weights = weights and [*weights, *[np.mean(weights)] * len(class_texts)]
     documents = Documents(list(texts), list(labels), [False] * len(texts))
     # Which rows count decides which addresses are shared, and those decide the words.
     without_words = labelled(Texts.of([[]] * len(texts)), documents, classes)
@@ -87,7 +109,12 @@ def read_rows(
         corpus, terms=words.terms, tokens=words.tokens, offsets=words.offsets, groups=copies.groups
     )
     originals = corpus.originals()
-    split = hold_out(distinct_rows(corpus.labels, originals), corpus.labels, originals, seed)
+    distinct, is_sampled = distinct_rows(corpus.labels, originals), is_sampled[kept]
+    is_sampled = ~np.isin(originals, originals[~is_sampled])
+    split = dict.fromkeys(PARTS, distinct[:0])
+    if is_sampled.any():
+        split = hold_out(distinct[is_sampled[distinct]], corpus.labels, originals, seed)
+    split["train"] = np.union1d(split["train"], distinct[~is_sampled[distinct]])
     further = None
     if unlabelled is not None:
         # A student that had seen a held-out text would be tested on its teacher's answer.
@@ -98,7 +125,9 @@ def read_rows(
             if first >= len(corpus) and t.strip()
         ]
         further = replace(scanned(raw, tokenizer), raw=raw)
-    return Rows(corpus, originals, split, seed, kept, tokenizer, copies, further)
+    return Rows(
+        corpus, originals, split, seed, kept, tokenizer, copies, further, class_texts, is_sampled
+    )
 
 
 def distinct_rows(labels: np.ndarray, originals: np.ndarray) -> np.ndarray:

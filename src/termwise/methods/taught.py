@@ -4,8 +4,10 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
+from scipy.special import softmax
 
-from termwise.algorithms.embeddings.encoder import PACKAGES
+from termwise.algorithms.embeddings.encoder import MINILM, PACKAGES, remembering
+from termwise.algorithms.named_classes import margins_by_name
 from termwise.methods.contract import Context, Fit, Info, Skip
 from termwise.methods.minilm import encoded
 from termwise.methods.wordsum import WITH_VECTORS, WORDSUM, Wordsum
@@ -13,6 +15,8 @@ from termwise.text.corpus import Corpus, Texts, rarest_labels
 
 # Few rows say little about 384 dimensions' scatter.
 _SHRINKAGE = 5.0
+# With so many labelled texts a class, these count as much as the classes' names.
+_AS_GOOD_AS_NAMES = 7
 
 
 class Taught(Wordsum):
@@ -26,7 +30,23 @@ class Taught(Wordsum):
         return lambda setting: self.train(both, context, targets=targets)[0]
 
     def teach(self, train: Corpus, texts: Texts, context: Context) -> tuple[np.ndarray, np.ndarray]:
-        """Probabilities and labels, from wordsum mixed with a linear model of the encoder."""
+        """Return the texts' probabilities and labels, by the labelled texts and the class names."""
+        if not context.class_texts:
+            return self._by_labels(train, texts, context)
+        names = [context.class_texts[name] for name in train.classes]
+        described = set(names)
+        rows = np.flatnonzero([text not in described for text in train.raw])
+        vectors = (context.encode or remembering(MINILM))(names), encoded(texts, context)
+        margins = margins_by_name(*vectors, encoded(train, context)[rows], train.labels[rows])
+        if share := len(rows) / (len(rows) + _AS_GOOD_AS_NAMES * len(names)):
+            by_labels = np.log(self._by_labels(train, texts, context)[0].clip(1e-12))
+            margins = (1 - share) * margins + share * by_labels
+        return softmax(margins, axis=1), margins.argmax(axis=1)
+
+    def _by_labels(
+        self, train: Corpus, texts: Texts, context: Context
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Return the same, from wordsum mixed with a linear model of the encoder."""
         from termwise.algorithms.wordsum.table import per_class
         from termwise.algorithms.wordsum.views import View, discriminant
 

@@ -10,9 +10,9 @@ from termwise.datasets.user_files.tally import counted
 _LISTED = 10
 
 
-def fault_of(sizes: Counter[str], several: bool) -> str | None:
-    """Why no classifier can be fitted."""
-    rows, alone = sizes.total(), sum(size == 1 for size in sizes.values())
+def fault_of(sizes: Counter[str], several: bool, are_diverse: bool = False) -> str | None:
+    """Return why no classifier can be fitted. Rows that `are_diverse` were chosen to differ."""
+    rows, alone = sizes.total(), 0 if are_diverse else sum(size == 1 for size in sizes.values())
     if not rows:
         cause = "no row has both a text and a label"
     elif len(sizes) == 1:

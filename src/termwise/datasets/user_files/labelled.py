@@ -26,12 +26,14 @@ from termwise.datasets.user_files.label_flags import flag_columns, from_flags
 from termwise.datasets.user_files.options import ReadOptions
 from termwise.datasets.user_files.source import open_source
 from termwise.datasets.user_files.table import Table, TextColumns, open_table
-from termwise.datasets.user_files.tally import Tally
+from termwise.datasets.user_files.tally import Tally, counted
 from termwise.text.documents import Documents
 
 _LISTED = 10
-# The columns of a table that termwise writes for a person to correct.
-_SHEETS = [("text", "label", "suggested", "doubt")]
+# The column in which `suggest` says why it picked a text.
+PICKED = "picked_as"
+# The columns of the tables that termwise writes for a person to fill in or correct.
+_SHEETS = [("text", "label", PICKED), ("text", "label", "suggested", "doubt")]
 
 
 @dataclass
@@ -44,6 +46,7 @@ class Labelled:
     unit: str = "line"
     places: list[object] = field(default_factory=list)  # of each row, in that unit
     weights: list[float] | None = None
+    picked: set[object] = field(default_factory=set)  # the places of the rows that `suggest` chose
 
     def sizes(self) -> Counter[str]:
         labels = self.documents.labels
@@ -75,7 +78,8 @@ def read_file(
 ) -> Labelled:
     """Return what `read_labelled` does, whether or not the labels form classes.
 
-    `among_others`, a sheet that termwise wrote keeps its columns, whichever the options name.
+    `among_others`, a sheet that termwise wrote, or one of just `text` and `label`, keeps those
+    columns whichever the options name.
     """
     if Path(path).is_dir():
         data = _read_folder(path, options)
@@ -90,7 +94,7 @@ def read_file(
 def check_classes(data: Labelled, options: ReadOptions) -> None:
     """Refuse labels that no classifier can be fitted to, and note what is doubtful about others."""
     sizes = data.sizes()
-    if cause := fault_of(sizes, bool(options.multi_label)):
+    if cause := fault_of(sizes, bool(options.multi_label), are_diverse=bool(data.picked)):
         raise _refusal(data, cause)
     if options.multi_label and max(map(len, data.documents.labels)) < 2:
         data.notes.append("no row has several labels; if a sign parts them, give --label-separator")
@@ -98,7 +102,8 @@ def check_classes(data: Labelled, options: ReadOptions) -> None:
         used = set(map(label_key, sizes))
         unused = [name for name in data.label_column if label_key(name) not in used]
         data.notes += [f"no row has the label {name!r}, so it is left out" for name in unused]
-    data.notes += rare_notes(sizes)
+    if not data.picked:  # None of those is tested, however many there are.
+        data.notes += rare_notes(sizes)
 
 
 def _refusal(data: Labelled, cause: str) -> InputError:
@@ -176,7 +181,8 @@ def _read_table(
                 tally.add("repeating the header, left out", row.line)
         rows = [row for row in rows if row.cells != table.header.cells]
 
-    if among_others and any(fitted_columns(table, columns) for columns in _SHEETS):
+    is_sheet = any(fitted_columns(table, columns) for columns in _SHEETS)
+    if among_others and (is_sheet or sorted(table.names) == ["label", "text"]):
         options = replace(options, text="text", label="label")
     roles = _find_roles(table, rows, options, fitted)
     text, label = (_names(table, roles[role]) for role in ("text", "label"))
@@ -199,7 +205,12 @@ def _read_table(
         kept = list(compress(kept, _gather_labels(data, tally)))
     for column in roles.get("weight", ()):
         data.weights = [_weight(table, rows[at], column) for at in kept]
+    for column in fitted_columns(table, [PICKED]):
+        data.picked = {rows[at].line for at in kept if is_filled(rows[at].cell(column))}
     data.notes = tally.notes()
+    if data.picked:
+        picked = counted(len(data.picked), "row")
+        data.notes.append(f"{picked} picked by `suggest`: no random sample, so no fair test")
     if options.header is None and not any(table.names) and _starts_short(data.documents.texts):
         data.notes.append(table.header_advice())
     return data

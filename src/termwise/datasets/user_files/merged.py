@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import compress
 
-from termwise.datasets.user_files.labelled import Labelled, check_classes, read_file, read_labelled
+from termwise.datasets.user_files.labelled import Labelled, read_file
 from termwise.datasets.user_files.options import ReadOptions
 from termwise.datasets.user_files.tally import counted
 from termwise.text.documents import Documents
@@ -17,24 +17,28 @@ def text_key(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).lstrip("' ")
 
 
-def read_merged(paths: Sequence[str], options: ReadOptions) -> Labelled:
-    """Return the rows of all files. Only together need they form classes."""
-    if len(paths) == 1:
-        return read_labelled(paths[0], options)
-    merged = _with_path(paths[0], read_file(paths[0], options, among_others=True))
+def read_merged(
+    paths: Sequence[str], options: ReadOptions, classes: Sequence[str] = (), has_pool: bool = False
+) -> Labelled:
+    """Return the rows of all files, with their labels spelt as any known `classes` are.
+
+    `has_pool` says that the options may be meant for a file of unlabelled texts.
+    """
+    merged = read_file(paths[0], options, classes, among_others=len(paths) > 1 or has_pool)
+    merged = _with_path(paths[0], merged) if len(paths) > 1 else merged
     columns = ReadOptions(merged.text_column, merged.label_column)
     for path in paths[1:]:
-        later = read_file(path, options, list(merged.sizes()), columns, among_others=True)
+        later = read_file(path, options, [*classes, *merged.sizes()], columns, among_others=True)
         merged = _overruled(merged, _with_path(path, later), path)
-    check_classes(merged, options)
     return merged
 
 
 def _with_path(path: str, data: Labelled) -> Labelled:
     """Return the rows with notes and places that name their file."""
-    places: list[object] = [f"{path}, {data.unit} {place}" for place in data.places]
+    named: dict[object, object] = {place: f"{path}, {data.unit} {place}" for place in data.places}
+    places, picked = [named[at] for at in data.places], {named[at] for at in data.picked}
     notes = [f"{path}: {note}" for note in data.notes]
-    return replace(data, unit="place", places=places, notes=notes)
+    return replace(data, unit="place", places=places, picked=picked, notes=notes)
 
 
 def _overruled(earlier: Labelled, later: Labelled, path: str) -> Labelled:
@@ -51,6 +55,11 @@ def _overruled(earlier: Labelled, later: Labelled, path: str) -> Labelled:
             f"{path}: no earlier row has the label {new_classes[0][:60]!r} "
             f"({len(new_classes)} such)"
         )
+    # A correction does not make a picked text a random one.
+    places = zip(earlier.places, earlier.documents.texts, strict=True)
+    were_picked = {text_key(text) for place, text in places if place in earlier.picked}
+    places = zip(later.places, later.documents.texts, strict=True)
+    still_picked = {place for place, text in places if text_key(text) in were_picked}
     stays = [text_key(text) not in after for text in earlier.documents.texts]
     texts = [*compress(earlier.documents.texts, stays), *later.documents.texts]
     labels = [*compress(earlier.documents.labels, stays), *later.documents.labels]
@@ -60,6 +69,7 @@ def _overruled(earlier: Labelled, later: Labelled, path: str) -> Labelled:
         description=f"{earlier.description}\n{later.description}",
         notes=[*earlier.notes, *later.notes, *notes],
         places=[*compress(earlier.places, stays), *later.places],
+        picked=earlier.picked | later.picked | still_picked,
         weights=later.weights and [*compress(earlier.weights or (), stays), *later.weights],
     )
 

@@ -1,0 +1,87 @@
+"""`termwise suggest`."""
+
+from argparse import Namespace
+from collections import deque
+from dataclasses import replace
+from pathlib import Path
+
+from threadpoolctl import threadpool_limits
+
+from termwise.algorithms.embeddings.encoder import remembering
+from termwise.cli.arguments import read_options
+from termwise.cli.examples import read_examples, read_unlabelled
+from termwise.cli.formats import TABLES, Content
+from termwise.cli.output import Output
+from termwise.cli.terminal import tell
+from termwise.core.errors import InputError
+from termwise.datasets.user_files.labelled import PICKED, Labelled
+from termwise.datasets.user_files.options import ReadOptions
+from termwise.datasets.user_files.tally import counted
+from termwise.datasets.user_files.unlabelled import TextReader
+from termwise.methods.fitting import Training, usable
+from termwise.methods.holdout import read_rows
+from termwise.methods.suggestions import candidates_in, suggest
+from termwise.methods.wordsum import WORDSUM
+
+_COLUMNS = ("text", "label", PICKED)
+_SHEET = Content("table of suggestions", TABLES, _COLUMNS)
+
+
+def execute(given: Namespace) -> int:
+    if given.classes and not given.teacher:
+        raise InputError("--classes needs a --teacher, such as minilm, to read the names")
+    inputs = given.data, *given.labelled, given.classes, given.teacher
+    output = Output.checked(given.out, _SHEET, inputs)
+    _check_unfilled(output)
+    options = read_options(given)
+    # The other reading flags describe the pool alone.
+    of_labels = ReadOptions(
+        options.text,
+        options.label,
+        multi_label=options.multi_label,
+        label_separator=options.label_separator,
+    )
+    data, class_texts = read_examples(given.labelled, of_labels, given.classes, has_pool=True)
+    if given.labelled:
+        tell(data.description, *data.notes)
+    pool = read_unlabelled(given.data, replace(options, label=None), data.text_column)
+    if not (candidates := candidates_in(pool, data.documents.texts)):
+        raise InputError(f"{given.data}: holds no text that is not labelled yet")
+    with threadpool_limits(given.cores):
+        training = _training(given, data, class_texts)
+        encode = None
+        if given.teacher:
+            encode = (
+                training.context.encode if training else remembering(given.teacher, given.cores)
+            )
+        texts = suggest(candidates, given.count, given.seed, encode, training)
+    kind = "doubtful" if training else "typical"
+    rows = [(text, None, kind) for text in texts]
+    with output.table([(name, str) for name in _COLUMNS]) as write:
+        write([dict(zip(_COLUMNS, r, strict=True)) for r in rows] if output.takes_records else rows)
+    tell(
+        f"saved {output.path or '-'}: {counted(len(rows), f'{kind} text')} of "
+        f"{len(candidates):,} without a label, copies aside. Fill in `label`, and give the file "
+        "to `fit`."
+    )
+    return 0
+
+
+def _check_unfilled(output: Output) -> None:
+    """Refuse to replace an earlier sheet into which someone has typed labels."""
+    path = Path(output.path or "")
+    if path.is_file() and path.stat().st_size:
+        labels = deque[str]()
+        reader = TextReader(ReadOptions(text="text"), lambda note: None, kept={"label": labels})
+        if any("".join(labels).strip() for _ in reader.from_file(path)):
+            raise InputError(f"--out: {path} holds labels, which would be lost; name a new file")
+
+
+def _training(given: Namespace, data: Labelled, class_texts: dict[str, str]) -> Training | None:
+    """Return None while the labels are too few for a model that could have doubts."""
+    if len(data.sizes()) < (1 if class_texts else 2):
+        return None
+    method = usable(WORDSUM, "wordsum", False, given.teacher is not None)
+    texts, labels = data.documents.texts, data.documents.labels
+    rows = read_rows(texts, labels, given.seed, method, class_texts=class_texts)
+    return Training(method, "wordsum", rows, teacher=given.teacher, threads=given.cores)

@@ -1,0 +1,78 @@
+"""A file that names a class a line, with an optional description after a tab."""
+
+import csv
+import re
+from collections.abc import Iterator
+from contextlib import closing
+
+from termwise.core.errors import InputError
+from termwise.datasets.labels import label_key, trimmed
+from termwise.datasets.user_files import limits
+from termwise.datasets.user_files.column_names import LABEL_NAMES, fold
+from termwise.datasets.user_files.source import open_source
+
+_LAYOUT = "Write a class a line, with any description after a tab."
+_HEADINGS = {"class", "classes", "label", "labels", "category", "categories", "intent", "name"}
+_BETWEEN_WORDS = re.compile(r"_|(?<=[a-z])(?=[A-Z])")
+_FALSE_TAB = (",", ";", "|", "  ")
+
+
+def read_class_list(path: str) -> dict[str, str]:
+    """Return, for each class, the text that says what it is about: its name and description."""
+    texts: dict[str, str] = {}
+    line_of: dict[str, int] = {}
+    for line, name, description in _entries(path):
+        if not name:
+            raise InputError(f"{path}, line {line}: a description without a class. {_LAYOUT}")
+        if (first := line_of.setdefault(label_key(name), line)) != line:
+            raise InputError(f"{path}, line {line}: {name[:60]!r} is in line {first} too")
+        words = _BETWEEN_WORDS.sub(" ", name) if any(map(str.isalpha, name)) else ""
+        if not (words or description):
+            raise InputError(
+                f"{path}, line {line}: {name[:60]!r} does not say what the class is about; "
+                "describe it after a tab"
+            )
+        texts[name] = ": ".join(filter(None, [words, description]))
+    if not 2 <= len(texts) <= limits.CLASSES:
+        raise InputError(
+            f"{path}: a classifier takes 2 to {limits.CLASSES:,} classes, and these are "
+            f"{len(texts):,}. {_LAYOUT}"
+        )
+    return texts
+
+
+def _entries(path: str) -> Iterator[tuple[int, str, str]]:
+    """Yield the number, the name and the description of each line that is no header."""
+    rows = {line: cells for line, cells in _rows(path) if trimmed("".join(cells))}
+    for sign in _FALSE_TAB:
+        holding = [line for line, cells in rows.items() if sign in cells[0].strip()]
+        if len(holding) > len(rows) / 2 and all(len(cells) == 1 for cells in rows.values()):
+            raise InputError(
+                f"{path}, line {holding[0]}: has {sign!r}, but no tab. {_LAYOUT} If the names "
+                "are meant as they stand, end one with a tab."
+            )
+    for at, (line, (name, *others)) in enumerate(rows.items()):
+        name, description = trimmed(name), trimmed(" ".join(others))
+        if fold(description) == "description" and fold(name) in _HEADINGS | LABEL_NAMES:
+            if at:
+                raise InputError(f"{path}, line {line}: a header below other lines; remove those")
+        elif not at and not description and fold(name) in _HEADINGS:
+            raise InputError(
+                f"{path}, line {line}: {name!r} looks like a header; remove it or, if it is a "
+                "class, describe it after a tab"
+            )
+        else:
+            yield line, name, description
+
+
+def _rows(path: str) -> list[tuple[int, list[str]]]:
+    with open_source(path) as source:
+        if not source.is_text or source.start().lstrip().startswith((b"{", b'["', b"[\n", b"[{")):
+            raise InputError(f"{path}: is no plain text. {_LAYOUT}")
+        with closing(source.lines(source.encoding(None))) as lines:
+            # A spreadsheet quotes a cell that holds a comma or a line break.
+            reader = csv.reader(lines, delimiter="\t", strict=True)
+            try:
+                return [(reader.line_num, cells) for cells in reader]
+            except csv.Error as error:
+                raise InputError(f"{path}, line {reader.line_num}: {error}") from None

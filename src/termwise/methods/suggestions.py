@@ -1,0 +1,85 @@
+"""The unlabelled texts that are most worth labelling."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from math import ceil
+
+import numpy as np
+from scipy import sparse
+
+from termwise.algorithms.covering import covering
+from termwise.algorithms.wordsum.design import make_design
+from termwise.algorithms.wordsum.problems import smooth_idf
+from termwise.algorithms.wordsum.recipe import Recipe
+from termwise.algorithms.wordsum.views import document_frequency
+from termwise.methods.contract import Encode
+from termwise.methods.fitting import Training
+from termwise.methods.taught import Taught
+from termwise.models.model import probabilities
+from termwise.text.copies import near_copies
+from termwise.text.scanning import scanned
+from termwise.text.tokenizers import NEWEST, OF_RAW_TEXT
+
+# All texts of a sample are compared with each other. It gives up to so many suggestions.
+_SAMPLE, _PER_SAMPLE = 8000, 2000
+_DOUBTFUL_SHARE = 0.25
+
+
+def candidates_in(pool: Sequence[str], labelled: Sequence[str]) -> list[str]:
+    """Return the pool without empty texts, and without copies of labelled or earlier ones."""
+    texts = [text for text in dict.fromkeys(pool) if text.strip()]
+    firsts = near_copies([*labelled, *texts])[len(labelled) :] - len(labelled)
+    return [text for row, text in enumerate(texts) if firsts[row] == row]
+
+
+def suggest(
+    texts: Sequence[str], count: int, seed: int, encode: Encode | None, training: Training | None
+) -> list[str]:
+    """Return up to `count` of the texts, which are typical of the others and unlike each other.
+
+    Given the `training` on what is labelled so far, they stand for its doubtful texts instead.
+    """
+    count = min(count, len(texts))
+    samples = ceil(count / _PER_SAMPLE)
+    drawn = np.random.default_rng(seed).permutation(len(texts))[: samples * _SAMPLE]
+    texts = [texts[row] for row in drawn]
+    leads, chosen = _leads(texts, training) if training else None, []
+    for sample in range(samples):
+        rows = np.arange(sample, len(texts), samples)
+        wanted, weights = len(range(sample, count, samples)), np.ones(len(rows), np.float32)
+        if leads is not None:
+            doubtful = max(wanted, ceil(_DOUBTFUL_SHARE * len(rows)))
+            rows = rows[np.argsort(leads[rows], kind="stable")[:doubtful]]
+            weights = np.linspace(1, 0.25, len(rows), dtype=np.float32)
+        part = [texts[row] for row in rows]
+        chosen += [part[row] for row in covering(_cosines(part, encode), weights, wanted)]
+    return chosen
+
+
+def _leads(raw: list[str], training: Training) -> np.ndarray:
+    """Return how far each text is from getting another answer."""
+    corpus, texts = training.rows.corpus, replace(scanned(raw, training.rows.tokenizer), raw=raw)
+    if isinstance(training.method, Taught):
+        shares = training.method.teach(corpus, texts, training.context)[0]
+    else:
+        shares = probabilities(training.fit(corpus), texts, len(corpus.classes))
+    if corpus.label_sets is not None:
+        return abs(shares - 0.5).min(axis=1)
+    runner_up, winner = np.sort(shares, axis=1)[:, -2:].T
+    return winner - runner_up
+
+
+def _cosines(texts: list[str], encode: Encode | None) -> np.ndarray:
+    """Return texts × texts, by the encoder or else by the tf-idf weights of the words' pieces."""
+    if encode:
+        vectors = encode(texts)
+        return vectors @ vectors.T
+    design = make_design(scanned(texts, OF_RAW_TEXT[NEWEST]), Recipe(most_pairs=0))
+    X = design.words() @ design.piece_basis
+    X = X @ sparse.diags_array(smooth_idf(document_frequency(X), len(texts)))
+    X = sparse.diags_array(1 / np.sqrt((X * X).sum(axis=1)).clip(1e-9)) @ X
+    cosines = np.empty((len(texts), len(texts)), np.float32)
+    transposed = X.T.tocsr()
+    for start in range(0, len(texts), 500):  # The sparse product is several times as large.
+        cosines[start : start + 500] = (X[start : start + 500] @ transposed).toarray()
+    return cosines
