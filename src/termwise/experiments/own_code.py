@@ -22,6 +22,7 @@ from termwise.core.imports import PACKAGE, syntax_tree
 from termwise.core.user_code import source_file
 from termwise.experiments.code_hash import files_behind, hash_of_code
 from termwise.experiments.fingerprints import short_hash
+from termwise.experiments.results import CACHE
 
 _WRITTEN = "written by the code itself"
 _MISSING = "missing"
@@ -94,11 +95,13 @@ class _Watcher:
         self.folders = folders
         system = ["/dev", "/etc", "/proc", "/sys", "/usr/lib", "/usr/share/zoneinfo", "/lib"]
         python = [*site.getsitepackages(), site.getusersitepackages(), Path(os.__file__).parent]
-        caches = [user_cache_path("termwise"), os.environ.get("NUMBA_CACHE_DIR"), ".snakemake"]
-        ours = [PACKAGE, "results/cache", *job_files]
-        self._ignored = [
-            Path(path).absolute() for path in (*system, *python, *caches, *ours) if path
+        caches = [
+            user_cache_path("termwise"),
+            os.environ.get("NUMBA_CACHE_DIR") or CACHE,
+            ".snakemake",
         ]
+        ours = [PACKAGE, CACHE, *job_files]
+        self._ignored = [Path(str(path)).absolute() for path in (*system, *python, *caches, *ours)]
         self._seen: dict[str, str] = {}
         self._is_paused = False
 

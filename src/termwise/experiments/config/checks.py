@@ -63,8 +63,10 @@ def _check_top_level_names(study: Study, catalog: dict[str, Entry]) -> None:
     stand_ins = [name for name, entry in catalog.items() if "original_reader" in entry]
     _check_known("originals", "stand-in", study.originals, stand_ins)
     built_in = {*catalog, *tasks_of(catalog), *search_tasks_of(catalog)}
+    users_names = [dataset.name for dataset in study.datasets]
+    users_names += [collection.name for collection in study.collections]
     names_by_key = {
-        "datasets": [*built_in, *(data.name for data in (*study.datasets, *study.collections))],
+        "datasets": [*built_in, *users_names],
         "embeddings": [*(embedding.name for embedding in study.embeddings), *study.vectors],
         "variants": [*METHODS, *study.variants],
     }
@@ -144,7 +146,7 @@ def _check_reporting(study: Study) -> None:
 
 def _check_comparisons(study: Study) -> None:
     """A report pairs the methods of all comparisons, so these must share splits and vectors."""
-    other_names = [experiment.name for experiment in (*study.linear, *study.knn)]
+    other_names = [linear.name for linear in study.linear] + [knn.name for knn in study.knn]
     first_vectors = next((entry.vectors for entry in study.comparison if entry.vectors), None)
     for index, experiment in enumerate(study.comparison):
         place, first = f"comparison[{index}]", study.comparison[0]

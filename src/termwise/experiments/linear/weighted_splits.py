@@ -62,7 +62,7 @@ def under_each_scheme(run: Callable[[list[WeightedSplit]], Results], path: PathL
 def save_weighted(path: PathLike, by_scheme: Mapping[str, list[WeightedSplit]]) -> None:
     """Write the splits of one task, which all have the same `all_terms`."""
     entries = [(scheme, split) for scheme, splits in by_scheme.items() for split in splits]
-    arrays = {}
+    arrays: dict[str, np.ndarray] = {}
     for index, (_, split) in enumerate(entries):
         arrays |= {f"{name}{index}": getattr(split.matrix, name) for name in _MATRIX_ARRAYS}
         arrays |= {f"{name}{index}": getattr(split, name) for name in _OTHER_ARRAYS}
