@@ -14,8 +14,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+import yaml
 
 from termwise.core.workflow_files import workflow_root
+from termwise.experiments.planning import plan_study
+from termwise.reporting.outline import sections_of
+from termwise.reporting.summary import Summary
+from termwise.reporting.targets import part_read, targets_of, write_alone
 
 HERE = Path(__file__).parent
 EXPECTED = HERE / "expected"
@@ -62,11 +67,25 @@ def check_scores(folder):
         assert not is_same or moved.abs().max() <= most, method
 
 
+def check_tables_alone(study_file, folder):
+    """The tables that any study gets are the same from only the jobs that they declare."""
+    plan = plan_study(yaml.safe_load(study_file.read_bytes()), [study_file])
+    summary = Summary(folder)
+    for target in targets_of(sections_of(plan.config)).values():
+        if target.kind == "tables":
+            file = target.files[0]
+            write_alone(plan, file, part_read(plan, target.output.reads).files(), folder / "alone")
+            target.write(summary, folder)
+            assert not difference(folder / file, folder / "alone" / file)
+
+
 @pytest.mark.parametrize("study", ["every-method", "slices"])
-def test_small_studies_keep_their_scores(study, real_corpus, tmp_path):
+def test_small_studies_keep_their_scores(study, real_corpus, tmp_path, monkeypatch):
     write_sample(real_corpus("TREC"), tmp_path)
     run(tmp_path, f"results/{study}/scores.csv", "--configfile", HERE / "studies" / f"{study}.yaml")
     check_scores(tmp_path / "results" / study)
+    monkeypatch.chdir(tmp_path)
+    check_tables_alone(HERE / "studies" / f"{study}.yaml", tmp_path / "results" / study)
 
 
 def test_the_default_study_keeps_its_scores(mirror):
