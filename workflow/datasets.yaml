@@ -493,11 +493,199 @@ MED:
   reader: smart
   parts: [all]
   members: [MED.ALL, MED.QRY, MED.REL]
+  document_field: 2
   grades: {"1": 1}
   files:
     - name: med/med.tar.gz
       url: https://raw.githubusercontent.com/lailaglez/belief-network-irs/9094e4cde738bd93ed1747dc958b5acb0e0fa684/med/med.tar.gz
       sha256: aa5643b59fe851db865735578f390a4d91b2ff22c058351a2b1e706584c2cc93
+
+CACM:
+  credit: Titles and abstracts of Communications of the ACM, with judged queries, from Edward Fox (1983). No licence is known.
+  reader: smart
+  parts: [all]
+  members: [cacm.all, query.text, qrels.text]
+  # Every row is relevant, although it ends in a zero.
+  grades: {"0": 1}
+  files:
+    - name: cacm/cacm.tar.gz
+      url: https://raw.githubusercontent.com/sai-sy/cps842_project/c7cb2b797f817e9fb20e00c2e524482c62bd78ca/task1/cacm.tar.gz
+      sha256: 6fff362b84a1790dfba1f85eb0c3603381262a89fcb7e52e22b8959a5a811cbd
+
+NPL:
+  credit: Abstracts in electronics and physics, with judged queries (P. K. T. Vaswani and J. B. Cameron 1970), in the Terrier group's layout. No licence is known.
+  reader: beir
+  parts: [all]
+  files:
+    - name: npl/doc-text.trec
+      url: https://raw.githubusercontent.com/terrier-org/pyterrier/9230fe5dc85358027ecda53d330a542e41a270cd/tests/fixtures/vaswani_npl/corpus/doc-text.trec
+      sha256: 117ae7491647cb9725621bad52969a78307de19b1757852a0a2383659a856d36
+    - name: npl/query-text.trec
+      url: https://raw.githubusercontent.com/terrier-org/pyterrier/9230fe5dc85358027ecda53d330a542e41a270cd/tests/fixtures/vaswani_npl/query-text.trec
+      sha256: fef998db14818f74a22b2fb2be06425d5fb0dbd83ed9841fa0440e0a5477da7b
+    - name: npl/qrels
+      url: https://raw.githubusercontent.com/terrier-org/pyterrier/9230fe5dc85358027ecda53d330a542e41a270cd/tests/fixtures/vaswani_npl/qrels
+      sha256: 1b3ed6a43752c7a7becb0dbd1614d662791bb7825b60182fd36be24d480ea447
+
+TIME:
+  credit: World news of Time magazine in 1963, with judged queries, from Gerard Salton's SMART project. No licence is known.
+  reader: time
+  parts: [all]
+  source: https://raw.githubusercontent.com/fabianobie/luppar/9abddd4af4e3720b8efc7716c8d1f22c6e76354e/data/time/
+  files:
+    - {name: time/TIME.ALL, sha256: 30b61d42f3a2903e577d32a9d8ad08197fd97709fe2a3fbf9479ba9ab391bdbd}
+    - {name: time/TIME.QUE, sha256: 65240d7dbc5dc58ca48c1d40ceb92f3db2add239dc1aeabe5e9c928bff1fcb16}
+    - {name: time/TIME.REL.ALL, sha256: e7f3c69bde95fe05e757db6c60f262608028945cd0f9c1fcba4cb116abcc1539}
+
+CYSTIC-FIBROSIS:
+  credit: MEDLINE records of 1974 to 1979, with queries and four judges' marks (William Shaw et al. 1991). No licence is known.
+  reader: cystic_fibrosis
+  parts: [all]
+  source: https://raw.githubusercontent.com/yamachita/bmt_modelo_vetorial/f5acc592d52fe6f77756231ee7470fa7f6bb2b61/data/
+  files:
+    - {name: cystic_fibrosis/cf74.xml, sha256: 0155ee603b5f74d6e7d085e796fa84541739368bfb88190c0f056147b78c1206}
+    - {name: cystic_fibrosis/cf75.xml, sha256: 2a5b2a43ebaa591b5d64c2dde3224f1a92d9ccc2e8cb513bb1d6067d962e6349}
+    - {name: cystic_fibrosis/cf76.xml, sha256: ae8168b5325db27c26458586defc82c2601352b773e1f96853a730bffacc7edf}
+    - {name: cystic_fibrosis/cf77.xml, sha256: 1348fa234a6221cd47c462f2fee84185dd8cb328d23c50e2ad237fe4d9d2d40e}
+    - {name: cystic_fibrosis/cf78.xml, sha256: 7f7ff074c35fa272c55405295fb690ac5dc814a07064c03595f224d02b804f3e}
+    - {name: cystic_fibrosis/cf79.xml, sha256: 5d87cb7fe7223d83664cb111f323838dc547315bb27fae3944097fffd440d5bc}
+    - {name: cystic_fibrosis/cfquery.xml, sha256: fb2e3989535a813316fae953b2541b773c6ffdfa66b2e2a4567b84df6ae5b353}
+
+ACORD:
+  credit: Contract clauses, with queries and ratings by lawyers (Steven Wang et al. 2025, The Atticus Project). CC BY 4.0.
+  reader: zipped_beir
+  parts: [test]
+  members:
+    - ACORD Dataset & ReadMe (external)/corpus.jsonl
+    - ACORD Dataset & ReadMe (external)/queries.jsonl
+    - ACORD Dataset & ReadMe (external)/qrels/test.tsv
+  irrelevant: 1
+  files:
+    - name: acord/acord.zip
+      url: https://raw.githubusercontent.com/TheAtticusProject/acord/942b33a7c6fed7ead362c7c296401086f8bc0321/ACORD%20Dataset%20%26%20ReadMe.zip
+      sha256: c9e851456a14aed161033b856e9f40f3cc9f46cf7282c2007b143420e93a65c3
+
+NQ-UTD:
+  credit: Questions on recent events, with judged web passages, from the Cocktail benchmark (Sunhao Dai et al. 2024). MIT, and for academic purposes only.
+  reader: zipped_beir
+  parts: [test]
+  members: [corpus/human.jsonl, queries.jsonl, qrels/test.tsv]
+  irrelevant: 0
+  files:
+    - name: nq_utd/nq-utd.zip
+      url: https://raw.githubusercontent.com/KID-22/Cocktail/d070bccd55e643c8c9d018ef65e5825099e97550/dataset/nq-utd.zip
+      sha256: 6cdb83ea352ed948caee82c914213e7f4e892a68e5f895bef07d8fc162744d02
+
+WIKIQA:
+  credit: Bing questions and judged sentences of Wikipedia (Yi Yang, Wen-tau Yih and Christopher Meek 2015). Microsoft Research Data License Agreement.
+  reader: wikiqa
+  parts: [test]
+  files:
+    - name: wikiqa/WikiQA-test.tsv
+      url: https://raw.githubusercontent.com/kartikbhalala/temp/17e04f3f31d8926a3cddf8a649d1efb26781919a/WikiQA-test.tsv
+      sha256: f6d55242b03c585953735e724930cf2976746d52423759d273c84a3199e45e7c
+
+COVID-QA:
+  credit: Research articles, with questions by biomedical experts (Timo Möller et al. 2020), as released on 23 April 2020. Apache 2.0.
+  reader: squad
+  parts: [all]
+  files:
+    - name: covid_qa/200423_covidQA.json
+      url: https://raw.githubusercontent.com/deepset-ai/COVID-QA/fb2eb5e249618457e5359806601086c635c8eb8f/data/question-answering/200423_covidQA.json
+      sha256: ab310b4e39f726e087c8fa3d1787c73771dacddc584977204ebe3cc889ee1264
+
+PROOFWIKI:
+  credit: Statements of ProofWiki (CC BY-SA) and the premises of their proofs, from the small set of Deborah Ferreira and André Freitas (2020).
+  reader: proofwiki
+  parts: [all]
+  source: https://raw.githubusercontent.com/debymf/nl-ps/b6590a591d33221ef454d8b5c4c95edc6f6fa034/dataset/
+  files:
+    - {name: ps_proofwiki/statements.json, sha256: 8511c4973fe668e3005f9476ca3db321042be0da61b6b6d2674647fc4be7d5d8}
+    - {name: ps_proofwiki/train.json, sha256: cab54625de3d84c451cc8e2a9481d175de1ffa243a81275737b17688e46720b0}
+    - {name: ps_proofwiki/dev.json, sha256: 730e50be1ea04ac787f1c7ddc3ee9f6094cbcbaf7c03969949d8fc0a8d39a057}
+    - {name: ps_proofwiki/test.json, sha256: 20e9131aeb3e4a89d0567086fb0be919234abf7230abe8892203ec0c839ed418}
+
+QMSUM:
+  credit: The 70 validation and test meetings of QMSum, with their specific queries (Ming Zhong et al. 2021). MIT; the transcripts keep their own terms.
+  reader: qmsum
+  parts: [all]
+  files:
+    - name: qmsum/Academic/val.jsonl
+      url: https://raw.githubusercontent.com/Yale-LILY/QMSum/83d7768c1f2b4dfeb091385d3dc7e239b8e5bb7e/data/Academic/jsonl/val.jsonl
+      sha256: 9483bb9826b7076d58276fdedd6e11e60c15568285694fb25a5e87b40e862ece
+    - name: qmsum/Academic/test.jsonl
+      url: https://raw.githubusercontent.com/Yale-LILY/QMSum/83d7768c1f2b4dfeb091385d3dc7e239b8e5bb7e/data/Academic/jsonl/test.jsonl
+      sha256: 3a3ab683e24da427e269ef1abb890ba3ff0725768b7459fd308c58d1edbe8e46
+    - name: qmsum/Committee/val.jsonl
+      url: https://raw.githubusercontent.com/Yale-LILY/QMSum/83d7768c1f2b4dfeb091385d3dc7e239b8e5bb7e/data/Committee/jsonl/val.jsonl
+      sha256: 1c2e091fb8a327bcebf3ea89950d7453e044444010f80a71c0088438326d12a0
+    - name: qmsum/Committee/test.jsonl
+      url: https://raw.githubusercontent.com/Yale-LILY/QMSum/83d7768c1f2b4dfeb091385d3dc7e239b8e5bb7e/data/Committee/jsonl/test.jsonl
+      sha256: e3cf4e5bd339d472893099d2f5525539f76ed65edc885f14ed85d96fa50eed81
+    - name: qmsum/Product/val.jsonl
+      url: https://raw.githubusercontent.com/Yale-LILY/QMSum/83d7768c1f2b4dfeb091385d3dc7e239b8e5bb7e/data/Product/jsonl/val.jsonl
+      sha256: 6cb3e5acb654b46b677c5881605bbbe9e6ff6ed28c807ce6600172515d883639
+    - name: qmsum/Product/test.jsonl
+      url: https://raw.githubusercontent.com/Yale-LILY/QMSum/83d7768c1f2b4dfeb091385d3dc7e239b8e5bb7e/data/Product/jsonl/test.jsonl
+      sha256: 682d74d4ebe12a456303349f0004b43d3151c720500d22354a9f04b03e739222
+
+CHECKTHAT-dev:
+  credit: Claims checked by Snopes, and the training and development tweets of CheckThat! 2020, task 2 (Shaden Shaar et al. 2020). Free for research. It holds false and offensive claims.
+  reader: checkthat
+  parts: [dev]
+  files:
+    - name: checkthat2020/v3.zip
+      url: https://raw.githubusercontent.com/sshaar/clef2020-factchecking-task2/e993f1fe34e5ecd8808ede19a4ea396013d0803d/data/v3.zip
+      sha256: 2811b0efc93b3440155d1a67dc5e147e210784c4225a48d5f76cb5736d9c3baa
+
+OBLIQA-dev:
+  credit: Regulations of Abu Dhabi Global Market, with the development questions that GPT-4 wrote for Tuba Gokhan et al. (2024). No licence is stated.
+  reader: obliqa
+  parts: [dev]
+  source: https://raw.githubusercontent.com/RegNLP/ObliQADataset/c1b2c3c04aee1f6ce75f76106ce13af672d48e02/
+  files:
+    - {name: obliqa/StructuredRegulatoryDocuments.zip, sha256: 7f31af52e9bfacabfbe1f73c5bbd860afd93dd2aab72f05cb0608dd39ea1205d}
+    - {name: obliqa/ObliQA_dev.json, sha256: cf6584f892c2ddde2da380fadfadea2008be7667f50085c27135b2dd29c14e20}
+
+XQUAD-ar: &xquad
+  credit: SQuAD's paragraphs and questions, professionally translated for Mikel Artetxe, Sebastian Ruder and Dani Yogatama (2020). CC BY-SA 4.0.
+  reader: squad
+  parts: [all]
+  source: https://raw.githubusercontent.com/google-deepmind/xquad/7d30520c717524000f0d9d2f9c10a069acd9d285/
+  files: [{name: xquad/xquad.ar.json, sha256: abdabd7afed5c635d99cca0f3f0d0c9d9ed0bc77451e963c2e4e0638c29e486d}]
+XQUAD-de:
+  <<: *xquad
+  files: [{name: xquad/xquad.de.json, sha256: 990b5d746746ed65ed4702ea5f35f99ffa4e2f1c390c07d003642acd937916f9}]
+XQUAD-el:
+  <<: *xquad
+  files: [{name: xquad/xquad.el.json, sha256: 821cf0f88e73fa258fd2f548b19b6ec39f7025059e16f6f9fc8cd797c9c3663e}]
+XQUAD-en:
+  <<: *xquad
+  files: [{name: xquad/xquad.en.json, sha256: e4c57d1c9143aaa1c5d265ba5987a65f4e69528d2a98f29d6e75019b10344f29}]
+XQUAD-es:
+  <<: *xquad
+  files: [{name: xquad/xquad.es.json, sha256: dcbae93ec3a9f4b9e78fd834a171d6f96c1a875e10e15b7530b7e4ef4971e37e}]
+XQUAD-hi:
+  <<: *xquad
+  files: [{name: xquad/xquad.hi.json, sha256: df2cce3532b37e9beb8979704b5c9a4bf874358f105395a298b89427b43b9d24}]
+XQUAD-ro:
+  <<: *xquad
+  files: [{name: xquad/xquad.ro.json, sha256: 94f8d54e93ad2b7dd2e76dd921a666b5b8eff2d4379df9f179c42b445f09643f}]
+XQUAD-ru:
+  <<: *xquad
+  files: [{name: xquad/xquad.ru.json, sha256: 208d5b1aa154c52b1b5c5eda16281e455e8fd198cdb9af3f469f0d6037d973bf}]
+XQUAD-th:
+  <<: *xquad
+  files: [{name: xquad/xquad.th.json, sha256: 5cdda11d0e1e075f7872abf4e6ae830388ce7f617964d542308e9ae4257e0f43}]
+XQUAD-tr:
+  <<: *xquad
+  files: [{name: xquad/xquad.tr.json, sha256: 92179a564774b7696100d144c1e10870d0a966b6fccbdd254a65b9d2ab1971cc}]
+XQUAD-vi:
+  <<: *xquad
+  files: [{name: xquad/xquad.vi.json, sha256: f619a1eb11fb42d3ab0834259e488a65f585447ef6154437bfb7199d85161a04}]
+XQUAD-zh:
+  <<: *xquad
+  files: [{name: xquad/xquad.zh.json, sha256: 691d0b3359bc6b8faa8de931dfdfe21d50a65861ae348e32a0d1a0190b0c8835}]
 
 SEMEVAL-dev:
   credit: Questions from the Qatar Living forum, for SemEval task 3 (Preslav Nakov et al. 2016), labelled by crowd workers. The second training file and the development file.

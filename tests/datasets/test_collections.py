@@ -25,6 +25,17 @@ def built_in(name, mirror, folder):
         ("NFCORPUS", 3633, {"test": (323, 12334), "dev": (324, 11385)}),
         ("CRANFIELD", 1400, {"all": (225, 1837 - 225)}),
         ("MED", 1033, {"all": (30, 696)}),
+        ("CACM", 3204, {"all": (52, 796)}),
+        ("NPL", 11429, {"all": (93, 2083)}),
+        ("TIME", 423, {"all": (83, 324)}),
+        ("CYSTIC-FIBROSIS", 1239, {"all": (99, 4801)}),
+        ("ACORD", 3931, {"test": (57, 620)}),
+        ("NQ-UTD", 800, {"test": (80, 94 + 203)}),
+        ("WIKIQA", 5961, {"test": (243, 293)}),
+        ("COVID-QA", 98, {"all": (1380, 1380)}),
+        ("PROOFWIKI", 450, {"all": (241, 425)}),
+        ("CHECKTHAT-dev", 10375, {"dev": (800 + 197, 801 + 198)}),
+        ("XQUAD-de", 240, {"all": (1190, 1190)}),
         ("SEMEVAL-dev", 1170, {"dev": (117, 296 + 214)}),
         ("MSRP", 5801, {"test": (1725, 1147), "train": (4076, 2753)}),
     ],
@@ -36,7 +47,8 @@ def test_a_collection_has_its_published_counts(name, documents, parts, mirror, t
         relevant = sum(grade > 0 for grades in judged.values() for grade in grades.values())
         assert (len(judged), relevant) == parts[part] and judged.keys() <= own.queries.keys()
     for judged in () if own.reranking else own.parts.values():
-        assert SearchTask(own, judged, None).self_rows.max() == -1
+        is_document = SearchTask(own, judged, None).self_rows >= 0
+        assert is_document.mean() == (name == "PROOFWIKI")
     assert not any("SUPPORT" in text for text in own.queries.values())
 
 

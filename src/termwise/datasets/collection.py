@@ -18,6 +18,8 @@ class Collection:
     parts: dict[str, Judgements] = field(default_factory=dict)
     # A query ranks only its judged documents, which stand in the order that it came with.
     reranking: bool = False
+    # What each query was written from, if several share a source and so are not independent.
+    sources: dict[str, str] = field(default_factory=dict)
 
     def judge(self, part: str, query: str, document: str, grade: float) -> None:
         self.parts.setdefault(part, {}).setdefault(query, {})[document] = grade

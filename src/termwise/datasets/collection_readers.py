@@ -1,13 +1,13 @@
 """The built-in collections' files. workflow/datasets.yaml names each one's reader."""
 
 import json
-import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from defusedxml import ElementTree
 
-from termwise.datasets.archives import read_members
+from termwise.datasets import classic_collections as classic
+from termwise.datasets import recent_collections as recent
 from termwise.datasets.catalog import Entry
 from termwise.datasets.collection import Collection
 from termwise.datasets.user_files.judged import read_own_collection, read_tables
@@ -22,25 +22,6 @@ def _lines(path: Path) -> list[str]:
 
 def _beir(entry: Entry, paths: Sequence[Path]) -> Collection:
     return read_tables(paths[0], paths[1], dict(zip(entry["parts"], paths[2:], strict=True)))
-
-
-def _records(content: bytes) -> Iterator[str]:
-    """The title and text of each record in SMART's format."""
-    for record in re.split(r"(?m)^\.I .*\n", content.decode().replace("\r", ""))[1:]:
-        fields = re.split(r"(?m)^\.([TABWX]) *$", record)[1:]
-        pairs = zip(fields[::2], fields[1::2], strict=True)
-        yield " ".join(" ".join(text for mark, text in pairs if mark in "TW").split())
-
-
-def _smart(entry: Entry, paths: Sequence[Path]) -> Collection:
-    """The judgements number documents and queries by position, whatever their ids."""
-    members = {Path(name).name: own for name, own in read_members(paths[0]).items()}
-    *texts, judgements = (members[name] for name in entry["members"])
-    documents, queries = ({str(n): t for n, t in enumerate(_records(own), 1)} for own in texts)
-    collection = Collection(documents, queries)
-    for query, *_, document, grade in map(str.split, judgements.decode().strip().split("\n")):
-        collection.judge(entry["parts"][0], query, document, entry["grades"][grade])
-    return collection
 
 
 def _question(subject: str | None, body: str | None) -> str:
@@ -87,7 +68,16 @@ def _pairs(entry: Entry, paths: Sequence[Path]) -> Collection:
 
 _READERS: dict[str, Reader] = {
     "beir": _beir,
-    "smart": _smart,
+    "smart": classic.read_smart,
+    "time": classic.read_time,
+    "cystic_fibrosis": classic.read_cystic_fibrosis,
+    "zipped_beir": recent.read_zipped_beir,
+    "checkthat": recent.read_checkthat,
+    "obliqa": recent.read_obliqa,
+    "wikiqa": recent.read_wikiqa,
+    "squad": recent.read_squad,
+    "qmsum": recent.read_qmsum,
+    "proofwiki": recent.read_proofwiki,
     "semeval_xml": _semeval_xml,
     "semeval_lines": _semeval_lines,
     "pairs": _pairs,
