@@ -46,7 +46,7 @@ _METHODS = {
         "word_scores",
         "save",
     ),
-    "SearchIndex": ("build", "search", "explain", "unknown_words", "save"),
+    "SearchIndex": ("build", "search", "hits", "explain", "unknown_words", "typos", "save"),
     "Method": ("prepare",),
     "Retriever": ("prepare",),
 }

@@ -14,6 +14,7 @@ dependencies:
       - ir_measures==0.4.3
       - Jinja2==3.1.6
       - llvmlite==0.50.0
+      - markdown-it-py==4.4.0
       - matplotlib==3.11.2
       - msgpack==1.2.4
       - numba==0.68.1
@@ -24,8 +25,10 @@ dependencies:
       - POT==0.9.7.post1
       - psutil==7.2.2
       - py-rattler==0.30.0
+      - py3langid==0.4.0
       - pydantic==2.14.4
       - pyemd==1.1.0
+      - pypdfium2==5.16.1
       - PyStemmer==3.1.0
       - pytrec_eval-terrier==0.5.11
       - PyYAML==6.0.5
@@ -33,6 +36,7 @@ dependencies:
       - requests==2.34.2
       - scikit-learn==1.9.1
       - scipy==1.17.1
+      - selectolax==1.0.2
       - tabulate==0.10.0
       - tenacity==9.2.1
       - threadpoolctl==3.8.0

@@ -65,6 +65,55 @@ def test_queries_come_from_standard_input(run, monkeypatch):
     assert [(hit["query"], hit["id"]) for hit in hits] == [("dog", "b2"), ("engine", "c3")]
 
 
+def test_each_line_on_a_pipe_gets_one_reply(run, monkeypatch):
+    def replies(*flags):
+        lines = io.BytesIO(b"zebra\n\nthe\ncats or dogs\n")
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(lines))
+        return run("search", "index", *flags).out
+
+    assert [reply[:7] for reply in replies().split("\n\n")] == [
+        *["no hits"] * 2,
+        *["1. id c", "1. id a", ""],
+    ]
+    records = map(json.loads, replies("--jsonl").splitlines())
+    counts = [(record["query_id"], record["hits"]) for record in records]
+    assert counts == [("1", 0), ("2", 0), ("3", 1), ("4", 2), ("4", 2)]
+
+
+def test_typos_minus_signs_and_where(run):
+    out, err = run("search", "index", "engnie")
+    assert "The **engine** broke" in out and "searched engine for engnie" in err
+    for narrowing in (["-kitten", "-cats"], ["--where", "score=4"], ["--where=id=b2"]):
+        hit = json.loads(run("search", "index", "cats", "dog", *narrowing, "--jsonl").out)
+        assert (hit["id"], hit["title"]) == ("b2", "Walks")
+    assert "COL=VALUE" in run("search", "index", "dog", "--where", "score", status=2).err
+
+
+def test_a_folder_of_pages_is_read_without_its_markup_and_pictures(run, tmp_path):
+    from matplotlib.figure import Figure
+
+    (folder := tmp_path / "help").mkdir()
+    (folder / "a.html").write_text(
+        "<title>Wi-Fi &amp; you</title><style>p {color: red}</style><nav>menu</nav>"
+        "<p>Re<b>start</b> it.<script>var secret</script></p><ul><li>one<li>two</ul>"
+    )
+    (folder / "b.md").write_text("---\ntitle: 'Bills'\n---\nPay **by** [card](http://x.org).\n")
+    (figure := Figure()).text(0.1, 0.5, "Warranty terms")
+    figure.savefig(folder / "c.pdf", metadata={"Title": "Manual"})
+    for name in ("logo.png", "blob", "broken.pdf"):
+        figure.savefig(folder / name, format="png")
+    err = run("index", "help", "--out", "index").err
+    assert "skipped 1 file of other kinds: 1 .png" in err and "2 files that could not" in err
+    index = load_index("index")
+    assert list(index.ids) == ["a.html", "b.md", "c.pdf"]
+    assert list(index.titles) == ["Wi-Fi & you", "Bills", "Manual"]
+    assert [" ".join(text.split()) for text in index.texts] == [
+        "Wi-Fi & you Restart it. one two",
+        "Bills Pay by card.",
+        "Manual Warranty terms",
+    ]
+
+
 def test_lines_and_folders_get_ids_of_their_own(run, tmp_path):
     (tmp_path / "notes" / "old").mkdir(parents=True)
     (tmp_path / "notes" / "old" / "a.txt").write_text("Cats sleep all day\n\nDogs bark at night\n")

@@ -9,7 +9,6 @@ import bm25s
 import numpy as np
 import pandas as pd
 import pytest
-from gensim.matutils import Sparse2Corpus
 from gensim.similarities import SparseTermSimilarityMatrix
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -60,6 +59,11 @@ def test_without_vectors_the_scores_are_those_of_bm25s():
         np.testing.assert_allclose(found, expected, rtol=1e-5)
 
 
+def weighted(inverted, texts):
+    rows = inverted.weigh_raw(texts)
+    return [dict(zip(*rows.row(row), strict=True)) for row in range(len(texts))]
+
+
 def test_the_soft_cosine_is_gensims():
     index = SearchIndex.build(DOCUMENTS, method="scm_stems", vectors=VECTORS)
     own = index._inverted
@@ -67,10 +71,7 @@ def test_the_soft_cosine_is_gensims():
     S = SparseTermSimilarityMatrix(sparse.csr_matrix((values, columns, starts)).tocsc())
     known = [" ".join(w for w in query.split() if w in WORDS[:60]) or WORDS[0] for query in QUERIES]
     held, asked = (
-        list(
-            Sparse2Corpus(own.weigh(Texts.of([t.split() for t in texts])), documents_columns=False)
-        )
-        for texts in (DOCUMENTS, known)
+        [list(row.items()) for row in weighted(own, texts)] for texts in (DOCUMENTS, known)
     )
     expected = S.inner_product(asked, held, normalized=(True, True)).toarray()
     # gensim clips what a matrix without dominance lifts above 1.
@@ -130,7 +131,7 @@ def test_a_word_that_the_texts_lack_matches_through_its_vector(method):
     assert index.search(["Kittens' lifespan"], 2)[1][0, 0] == 0
     assert index.explain("Kittens' lifespan", 0)[0][:2] == ("kittens", "cats")
     assert index.unknown_words("the kitten's lifespan, tulips, walking") == ["lifespan", "tulips"]
-    with pytest.warns(UserWarning, match="no word of 'lifespan' matches"):
+    with pytest.warns(UserWarning, match="no text matches 'lifespan'"):
         assert index.search(["lifespan"], 2)[1].tolist() == [[-1, -1]]
 
 
@@ -144,7 +145,7 @@ def test_stems_follow_the_language_and_long_numbers_stay_searchable():
     index = SearchIndex.build(texts, language="german")
     found = index.search(["katze", "87654321", "ann@example.org", "天气"], 2)[1]
     assert found.tolist() == [[0, -1], [2, -1], [1, -1], [3, -1]]
-    assert SearchIndex.build(texts, language="none").unknown_words("katze") == ["katze"]
+    assert SearchIndex.build(texts, language="none").unknown_words("schlaf") == ["schlaf"]
     assert index.search([], 3)[0].shape == (0, 3)
 
 
@@ -160,6 +161,9 @@ def test_stems_follow_the_language_and_long_numbers_stay_searchable():
         ({"d1": "a cat"}, {}, "list of texts, not one dict"),
         (PETS, {"method": "scm_stems"}, "needs word vectors"),
         (PETS, {"method": "bm25_stems", "vectors": PET_VECTORS}, "takes no word vectors"),
+        (PETS, {"method": "tfidf", "encoder": "minilm"}, "takes no encoder"),
+        (PETS, {"encoder": "glove.txt"}, "no encoder"),
+        (PETS, {"encoder": "minilm", "vectors": PET_VECTORS}, "give no other vectors"),
         (PETS, {"language": "englsh"}, "Did you mean 'english'"),
     ],
 )

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from termwise import TextClassifier, evaluate, load_model
+from termwise import SearchIndex, TextClassifier, evaluate, load_index, load_model
 from termwise.algorithms.embeddings.encoded_words import encoded_words
 from termwise.algorithms.embeddings.encoder import Encoder, is_encoder, load_encoder
 from termwise.cli.main import main
@@ -27,7 +27,7 @@ CLASS = STATES[:200, 0] > 0
 @pytest.fixture
 def encoder(tmp_path, monkeypatch):
     monkeypatch.setattr(
-        "termwise.algorithms.embeddings.encoded_words.user_cache_path", tmp_path.joinpath
+        "termwise.algorithms.embeddings.encoder_cache.user_cache_path", tmp_path.joinpath
     )
     monkeypatch.chdir(tmp_path)
     folder, make = tmp_path / "encoder", onnx.helper
@@ -98,7 +98,7 @@ def test_rows_follow_the_configs_and_so_does_the_checksum(encoder, configs, pool
     for expected in (lambda s: s.mean(0), pooled):
         rows = [expected(s) / np.linalg.norm(expected(s)) for s in states]
         np.testing.assert_allclose(load_encoder(encoder).encode(texts), rows, atol=1e-6)
-        checksums.add(load_encoder(encoder).checksum())
+        checksums.add(load_encoder(encoder).checksum)
         configure(encoder, configs)
     assert len(checksums) == 2
 
@@ -144,8 +144,60 @@ def test_words_with_vowel_signs_are_whole_words_and_the_cache_is_private(encoder
     tokenizer["model"]["vocab"] = {piece: at for at, piece in enumerate(pieces)}
     configure(encoder, {"tokenizer.json": tokenizer})
     assert encoded_words(encoder).words == ["किताब", "தமிழ்", "cat"]
-    (cache,) = tmp_path.glob("termwise/words/*.npz")
+    (cache,) = tmp_path.glob("termwise/encoded/*.sqlite")
     assert [stat.S_IMODE(path.stat().st_mode) for path in (cache.parent, cache)] == [0o700, 0o600]
+
+
+def long_and_short_texts():
+    texts = made_up(60, 0)[0]
+    return [*texts, " ".join(texts * 5), " ".join(texts[::-2] * 9), ""]
+
+
+def test_with_an_encoder_a_hit_needs_no_model_and_is_a_sum_over_words(encoder, tmp_path):
+    texts, queries = long_and_short_texts(), made_up(5, 1)[0]
+    SearchIndex.build(texts, encoder=encoder, language="none").save(tmp_path / "index")
+    (encoder / "model.onnx").unlink()
+    index = load_index(tmp_path / "index")
+    for query in queries:
+        hits = index.hits(query, 100)
+        sums = [sum(match.score for match in hit.matches) for hit in hits]
+        assert sums == pytest.approx([hit.score for hit in hits], rel=1e-3, abs=1e-4)
+        assert {60, 61} & {hit.row for hit in hits}
+        by_meaning = {match.query_word for match in hits[0].matches if not match.document_word}
+        assert by_meaning == {*query.split(), None}
+        assert [hit.row for hit in index.hits(query, 3)] == [hit.row for hit in hits[:3]]
+
+
+def test_indexing_again_encodes_only_what_is_new_and_gives_the_same_file(
+    encoder, tmp_path, monkeypatch
+):
+    texts, encode, read = long_and_short_texts(), Encoder.encode, []
+
+    def recording(self, some):
+        read.extend(some)
+        if len(read) > most:
+            raise KeyboardInterrupt
+        return encode(self, some)
+
+    def saved():
+        SearchIndex.build(texts, encoder=encoder, language="none").save(tmp_path / "index")
+        return (tmp_path / "index").read_bytes()
+
+    encoded_words(encoder)
+    monkeypatch.setattr("termwise.algorithms.embeddings.encoder_cache._CHARACTERS_PER_SAVE", 1)
+    monkeypatch.setattr(Encoder, "encode", recording)
+    most = 30
+    with pytest.raises(KeyboardInterrupt):
+        saved()
+    most = np.inf
+    saved()
+    assert len(read) == len(set(read)) + 1  # only the interrupted one was read twice
+    texts[3], read[:] = "aa ab ac ad", []
+    again = saved()
+    assert read == ["aa ab ac ad"]
+    for cache in tmp_path.glob("termwise/encoded/*"):
+        cache.unlink()
+    assert saved() == again
 
 
 def test_a_student_and_word_vectors_both_learn_what_only_the_encoder_knows(encoder, monkeypatch):

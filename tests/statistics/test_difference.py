@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from termwise.statistics.difference import Sample, holm, paired_difference
+from termwise.statistics.difference import Sample, by_cluster, holm, paired_difference
 from termwise.statistics.intervals import Estimate
 
 STUDIES = 400
@@ -122,3 +122,9 @@ def test_an_interval_of_points_ends_at_100_and_says_nothing_if_it_holds_all():
     assert Estimate(66, 10, 124).in_points() == Estimate(66, 10, 100)
     assert Estimate(0, -140, 140).in_points().text() == "0.00"
     assert Estimate(5, np.nan, np.nan).in_points().text() == "+5.00"
+
+
+def test_copies_of_a_question_add_no_certainty():
+    values = np.array([1.0, 4.0, -2.0])
+    np.testing.assert_allclose(by_cluster(values.repeat(5), np.arange(3).repeat(5)), values)
+    assert by_cluster(values, np.array([0, 0, 1])).mean() == pytest.approx(1)

@@ -21,7 +21,7 @@ rule read_collection:
 
 
 rule encode_collection:
-    """Run the transformer over its documents and queries."""
+    """Run the transformer over its passages and queries."""
     input:
         "results/cache/collections/{dataset}.npz",
     output:

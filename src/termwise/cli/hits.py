@@ -1,15 +1,16 @@
 """What `search` writes for each hit: for a person, as a flat row or as a JSON record."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import fields
+from itertools import pairwise
 from typing import NamedTuple
-
-import numpy as np
 
 from termwise.cli.formats import TABLES, Content
 from termwise.cli.tables import Columns, Record, Row
 from termwise.core.printable import printable
-from termwise.methods.search_index import Match, SearchIndex
+from termwise.methods.search_index import SearchIndex
+from termwise.models.hits import Hit, Match, Span
 
 _COLUMNS = {
     "query_id": str,
@@ -22,17 +23,10 @@ _COLUMNS = {
 }
 _TREC_LINE = r"\S+ Q0 \S+ \d+ \S+ \S+\n"
 HITS = Content("table of hits", (*TABLES, "trec"), _COLUMNS, _TREC_LINE, further="(?s).*")
-_SHOWN_CHARACTERS, _FEEDBACK_WORDS = 200, 3
-
-
-@dataclass(frozen=True, eq=False)
-class Hit:
-    rank: int
-    id: str
-    score: float
-    matches: list[Match]
-    text: str
-    columns: dict[str, str]
+_SHOWN_CHARACTERS, _BEFORE_FIRST_MARK, _WORDS_NAMED = 200, 40, 3
+_LEAST_SHOWN = 0.005
+_SPACES = re.compile(r"\s+")
+_BOLD, _STARS = ("\x1b[1m", "\x1b[0m"), ("**", "**")
 
 
 class Answer(NamedTuple):
@@ -41,45 +35,65 @@ class Answer(NamedTuple):
     hits: list[Hit]
 
 
-def answer(
-    index: SearchIndex, query_id: str, query: str, scores: np.ndarray, indices: np.ndarray
-) -> Answer:
-    """Return one query's hits, each with its text, columns and matches."""
-    rows, hits = indices[indices >= 0].tolist(), []
-    for at, (row, matches) in enumerate(zip(rows, index._explain(query, rows), strict=True)):
-        cells = {name: column[row] for name, column in index.columns.items()}
-        hits.append(
-            Hit(at + 1, index.ids[row], float(scores[at]), matches, index.texts[row], cells)
-        )
-    return Answer(query_id, query, hits)
-
-
 def in_words(matches: Sequence[Match]) -> str:
     parts = [
         f"{word if asked == word else f'{asked}>{word}'} +{score:.2f}"
         for asked, word, score in matches
-        if asked is not None and score >= 0.005
+        if asked is not None and word is not None and score >= _LEAST_SHOWN
     ]
-    if feedback := [match for match in matches if match.query_word is None]:
-        words = " ".join(match.document_word for match in feedback[:_FEEDBACK_WORDS])
-        more = " ..." * (len(feedback) > _FEEDBACK_WORDS)
-        parts.append(f"like the best hits +{sum(m.score for m in feedback):.2f} ({words}{more})")
+    meaning = [(asked, score) for asked, word, score in matches if asked and word is None]
+    feedback = [(word, score) for asked, word, score in matches if asked is None]
+    for name, group in ("meaning", meaning), ("like the best hits", feedback):
+        if abs(total := sum(score for _, score in group)) >= _LEAST_SHOWN:
+            words = [word for word, _ in group if word]
+            named = " ".join(words[:_WORDS_NAMED]) + " ..." * (len(words) > _WORDS_NAMED)
+            parts.append(f"{name} {total:+.2f}" + f" ({named})" * bool(words))
     return ", ".join(parts)
 
 
-def as_text(answer: Answer) -> str:
+def as_text(answer: Answer, is_terminal: bool, is_reply: bool) -> str:
+    """Return the hits for a person. A reply to one of many queries ends with an empty line."""
     lines = []
     for hit in answer.hits:
         cells = "; ".join(f"{name}: {cell}" for name, cell in hit.columns.items() if cell)
         lines.append(f"{hit.rank}. id {_shortened(hit.id)}, score {hit.score:.2f}")
-        lines += [f"   {_shortened(text)}" for text in (hit.text, cells) if text]
-        lines.append(f"   = {in_words(hit.matches)}")
-    return printable("".join(f"{line}\n" for line in lines))
+        excerpt = _excerpt(hit, _BOLD if is_terminal else _STARS)
+        shown = _shortened(hit.title), excerpt, _shortened(cells)
+        lines += [f"   {line}" for line in shown if line]
+        lines.append(f"   = {printable(in_words(hit.matches))}")
+    if is_reply:
+        lines = [*(lines or ["no hits"]), ""]
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _excerpt(hit: Hit, marking: tuple[str, str]) -> str:
+    """Return the stretch of the passage with the most different matches, which are marked."""
+    passage, size = hit.passage, _SHOWN_CHARACTERS
+
+    def marks_from(start: int) -> list[Span]:
+        return [mark for mark in hit.marks if start <= mark[0] and mark[1] <= start + size]
+
+    # The title has a line of its own.
+    first = len(hit.title) if passage.startswith(f"{hit.title}\n") else 0
+    last = max(first, len(passage) - size)
+    starts = [first, *(min(max(first, at - _BEFORE_FIRST_MARK), last) for at, _ in hit.marks)]
+    start = max(starts, key=lambda at: len({passage[a:b].lower() for a, b in marks_from(at)}))
+    marks, end = marks_from(start), start + size
+    before, after = (marks[0][0], marks[-1][1]) if marks else (start, start)
+    # Cut at spaces, where there are any.
+    if start > first:
+        start = passage.find(" ", start, before) + 1 or start
+    if end < len(passage):
+        end = passage.rfind(" ", after, end) + 1 or end
+    cuts = [start, *(at for mark in marks for at in mark), end]
+    pieces = [printable(_SPACES.sub(" ", passage[a:b])) for a, b in pairwise(cuts)]
+    pieces[1::2] = [word.join(marking) for word in pieces[1::2]]
+    return "... " * (start > first) + "".join(pieces).strip() + " ..." * (end < len(passage))
 
 
 def _shortened(text: str) -> str:
     plain = " ".join(text.split())
-    return plain[:_SHOWN_CHARACTERS] + " ..." * (len(plain) > _SHOWN_CHARACTERS)
+    return printable(plain[:_SHOWN_CHARACTERS]) + " ..." * (len(plain) > _SHOWN_CHARACTERS)
 
 
 def columns(index: SearchIndex) -> Columns:
@@ -101,9 +115,18 @@ def as_rows(answer: Answer) -> list[Row]:
 
 
 def as_records(answer: Answer) -> list[Record]:
+    """Return a record for each hit. `hits` tells a reader how many belong to the query."""
     return [
-        {"query_id": answer.query_id, "query": answer.query, **vars(hit)}
+        {"query_id": answer.query_id, "query": answer.query, **vars(hit), "hits": len(answer.hits)}
         | {"score": round(hit.score, 6)}
         | {"matches": [m._asdict() | {"score": round(m.score, 6)} for m in hit.matches]}
         for hit in answer.hits
+    ]
+
+
+def as_reply(answer: Answer) -> list[Record]:
+    """Return the records, or one that says that there is no hit, as a reader may be waiting."""
+    no_hit = dict.fromkeys(field.name for field in fields(Hit))
+    return as_records(answer) or [
+        {"query_id": answer.query_id, "query": answer.query, **no_hit, "hits": 0}
     ]

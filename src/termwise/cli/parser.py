@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
@@ -43,11 +44,12 @@ _EXAMPLES = {
         "termwise compare train.csv --test test.csv --methods nbsvm,mine.py:model --out comparison",
     ),
     "index": (
-        "termwise index articles.csv --vectors minilm --out articles.index",
+        "termwise index articles.csv --encoder minilm --out articles.index",
         "termwise index faq.xlsx --text Frage --id Nr --language german --out faq.index",
     ),
     "search": (
         "termwise search articles.index 'kitten lifespan'",
+        "termwise search help.index '\"reset password\" -admin' --where product=router",
         "termwise search articles.index --queries queries.csv --top 100 --trec --out run.txt",
     ),
     "methods": ("termwise methods",),
@@ -84,6 +86,9 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
         style = _examples(_EXAMPLES[name])
         add_arguments(commands.add_parser(name, help=purpose, description=purpose, **style))
     if arguments and arguments[0] in commands.choices:
+        if arguments[0] == "search":
+            # -word is no flag, and argparse takes no argument with a space for one.
+            arguments = [re.sub(r"^(?=-[^\W\d_]{2})", " ", word) for word in arguments]
         # Only a parser without commands finds an optional DATA behind a flag.
         named = argparse.Namespace(command=arguments[0])
         return commands.choices[arguments[0]].parse_intermixed_args(arguments[1:], named)
@@ -234,8 +239,17 @@ def _compare(parser: argparse.ArgumentParser) -> None:
 
 def _index(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("data", metavar="DATA", help="a table, plain lines, or a folder with a file per text")
+    add(
+        "data",
+        metavar="DATA",
+        help="a table, plain lines, or a folder of HTML, Markdown, PDF and text",
+    )
     add("--out", required=True, metavar="INDEX", help="the index file to write")
+    add(
+        "--encoder",
+        metavar="NAME",
+        help="such as minilm: it reads each passage once, and ranks best; queries need no model",
+    )
     add(
         "--vectors",
         metavar="NAME",
@@ -247,14 +261,13 @@ def _index(parser: argparse.ArgumentParser) -> None:
         default="soft_bm25",
         metavar="NAME",
         help="soft_bm25, soft_bm25_no_feedback, bm25_stems, tfidf or scm_stems "
-        "(default: soft_bm25, which is BM25 without --vectors)",
+        "(default: soft_bm25, which is BM25 without --encoder or --vectors)",
     )
     add(
         "--language",
         type=str.lower,
-        default="english",
         metavar="NAME",
-        help="of the stems, such as german; or none (default: english)",
+        help="of the stems, such as german; or none (default: found from the texts)",
     )
     add("--cores", type=_number(1), default=_cores(), metavar="N", help="default: all")
     add("--id", metavar="COL", help="default: a column such as `id`, or else the row's number")
@@ -264,9 +277,22 @@ def _index(parser: argparse.ArgumentParser) -> None:
 def _search(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("index", metavar="INDEX", help="a file from `termwise index`")
-    add("query", nargs="*", metavar="QUERY", help="default: one a line, from standard input")
+    add(
+        "query",
+        nargs="*",
+        metavar="QUERY",
+        help='words, "phrases" and -words (default: one a line, from standard input)',
+    )
     add("--queries", dest="data", metavar="FILE", help="a table or plain lines; hits come as CSV")
     add("--top", "-k", type=_number(1), default=10, metavar="K", help="hits a query (default: 10)")
+    add(
+        "--where",
+        action="append",
+        default=[],
+        metavar="COL=VALUE",
+        help="only documents with this value; repeat it for further columns, or further values",
+    )
+    add("--plain", action="store_true", help="give no meaning to quotation marks and minus signs")
     add("--out", metavar="FILE", help=_TABLE_OUT)
     add("--jsonl", action="store_true", help="write JSON Lines, as for an --out ending in .jsonl")
     add("--trec", action="store_true", help="write a TREC run: only ids and scores, far faster")

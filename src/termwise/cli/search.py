@@ -4,7 +4,9 @@ import sys
 from argparse import Namespace
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from io import BufferedReader
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple, cast
 
@@ -21,18 +23,60 @@ from termwise.datasets.trec_runs import check_distinct, run_lines
 from termwise.datasets.user_files.options import ReadOptions
 from termwise.datasets.user_files.unlabelled import TextReader
 from termwise.methods.search_index import SearchIndex, load_index
+from termwise.text.queries import parsed
 
 _HITS_PER_BATCH = 20_000
 _WORDS_NAMED = 20
 
 
-class _Ranking(NamedTuple):
-    """A batch of queries, each with a row of `scores` and of documents' `indices`."""
-
+class _Batch(NamedTuple):
     ids: Sequence[str]
     queries: Sequence[str]
-    scores: np.ndarray
-    indices: np.ndarray
+    has_ids: bool = False  # they came with the queries, and are not just their numbers
+
+
+@dataclass
+class _Searcher:
+    """It searches as the flags say, and remembers what found nothing until it reports that."""
+
+    index: SearchIndex
+    given: Namespace
+    allowed: np.ndarray | None
+    unreported: list[str] = field(default_factory=list)
+    lost: int = 0
+
+    def answers(self, batch: _Batch) -> list[hits.Answer]:
+        options = self.given.top, self.allowed, self.given.plain
+        pairs = zip(batch.ids, batch.queries, strict=True)
+        answers = [hits.Answer(id, text, self.index._hits(text, *options)) for id, text in pairs]
+        self._note(batch, sum(not answer.hits for answer in answers))
+        return answers
+
+    def run(self, batch: _Batch) -> str:
+        """Return the lines of a TREC run. A query does not find the document that it is."""
+        index, k = self.index, self.given.top
+        scores, indices = index._search(batch.queries, k + 1, self.allowed, self.given.plain)
+        is_self = _self_hits(index, batch, indices) if batch.has_ids else indices < 0
+        scores, indices = without_hits(scores, indices, is_self, k)
+        self._note(batch, int((indices[:, 0] < 0).sum()))
+        return run_lines(batch.ids, index.ids, scores, indices, index.method)
+
+    def _note(self, batch: _Batch, lost: int) -> None:
+        self.unreported += [q if self.given.plain else parsed(q).text for q in batch.queries]
+        self.lost += lost
+        if not self.given.data:
+            self.report()
+
+    def report(self) -> None:
+        words = "\n".join(self.unreported)
+        if typos := [f"{word} for {typo}" for typo, word in self.index.typos(words).items()]:
+            tell(f"searched {_some(typos)}")
+        if unknown := self.index.unknown_words(words):
+            tell(f"no text holds these, or a word known to be like them: {_some(unknown)}")
+        if self.lost:
+            which = f"{self.lost:,} of the queries" if self.given.data else "the query"
+            tell(f"no text matches {which}{' and --where' * bool(self.given.where)}")
+        self.unreported, self.lost = [], 0
 
 
 def execute(given: Namespace) -> int:
@@ -44,48 +88,41 @@ def execute(given: Namespace) -> int:
     queries = None if given.query else STANDARD_INPUT if given.data in (None, "-") else given.data
     output = Output.checked(given.out, hits.HITS, (given.index, queries), stated)
     index = load_index(given.index)
-    rankings = _rankings(given, index, is_run=output.format == "trec")
+    searcher = _Searcher(index, given, index._allowed(_where(given.where)))
+    batches = _batches(given, is_run=output.format == "trec")
+    # Whoever sends a line at a time waits for a reply to each.
+    is_reply = not (given.query or given.data or given.out)
     if output.format == "trec":
         with output.opened() as out:
-            for ids, _, scores, indices in rankings:
-                flush(out, run_lines(ids, index.ids, scores, indices, index.method))
+            for batch in batches:
+                flush(out, searcher.run(batch))
     elif stated or given.data or given.out:
-        layout = hits.as_records if output.takes_records else hits.as_rows
+        layout = hits.as_reply if is_reply else hits.as_records
         with output.table(hits.columns(index)) as write:
-            for ranking in rankings:
-                write([row for answer in _answers(index, ranking) for row in layout(answer)])
+            for answers in map(searcher.answers, batches):
+                rows = map(layout if output.takes_records else hits.as_rows, answers)
+                write(list(chain.from_iterable(rows)))
     else:
         with output.opened() as out:
-            for ranking in rankings:
-                flush(out, "".join(map(hits.as_text, _answers(index, ranking))))
+            for answers in map(searcher.answers, batches):
+                flush(out, "".join(hits.as_text(a, output.is_terminal, is_reply) for a in answers))
+    searcher.report()
     return 0
 
 
-def _rankings(given: Namespace, index: SearchIndex, is_run: bool) -> Iterator[_Ranking]:
-    """Yield each batch's hits, and report the words and queries that found nothing."""
-    unknown, lost = dict[str, None](), 0
-    for ids, queries, has_ids in _batches(given, is_run):
-        if is_run and has_ids:
-            scores, indices = _search_others(index, ids, queries, given.top)
-        else:
-            scores, indices = index._search(queries, given.top)
-        yield _Ranking(ids, queries, scores, indices)
-        lost += int((indices[:, 0] < 0).sum())
-        unknown |= dict.fromkeys(index.unknown_words("\n".join(queries)))
-        if not given.data:
-            _report(unknown, lost, True)
-            unknown, lost = {}, 0
-    _report(unknown, lost, False)
+def _where(conditions: Sequence[str]) -> dict[str, list[str]]:
+    values_of = defaultdict(list)
+    for condition in conditions:
+        column, sign, value = condition.partition("=")
+        if not sign:
+            raise InputError(f"--where: write COL=VALUE, not {condition!r:.40}")
+        values_of[column].append(value)
+    return values_of
 
 
-def _answers(index: SearchIndex, ranking: _Ranking) -> Iterator[hits.Answer]:
-    return (hits.answer(index, *query) for query in zip(*ranking, strict=True))
-
-
-def _batches(given: Namespace, is_run: bool) -> Iterator[tuple[Sequence[str], Sequence[str], bool]]:
-    """Yield some ids, their queries, and whether the ids came with them."""
+def _batches(given: Namespace, is_run: bool) -> Iterator[_Batch]:
     if given.query:
-        yield ["1"], [" ".join(given.query)], False
+        yield _Batch(["1"], [" ".join(map(str.strip, given.query))])
     elif given.data or given.id or is_run or read_options(given) != ReadOptions():
         from termwise.datasets.user_files.searchable import read_searchable
 
@@ -99,10 +136,10 @@ def _batches(given: Namespace, is_run: bool) -> Iterator[tuple[Sequence[str], Se
         size = max(1, _HITS_PER_BATCH // given.top)
         for start in range(0, len(queries.ids), size):
             batch = slice(start, start + size)
-            yield queries.ids[batch], queries.texts[batch], not queries.is_numbered
+            yield _Batch(queries.ids[batch], queries.texts[batch], not queries.is_numbered)
     else:
         for number, line in enumerate(_input_lines(), 1):
-            yield [str(number)], [line.strip()], False
+            yield _Batch([str(number)], [line.strip()])
 
 
 def _input_lines() -> Iterator[str]:
@@ -116,29 +153,19 @@ def _input_lines() -> Iterator[str]:
         yield from batch
 
 
-def _search_others(
-    index: SearchIndex, ids: Sequence[str], queries: Sequence[str], k: int
-) -> tuple[np.ndarray, np.ndarray]:
-    """Return the scores and indices of the best k hits, but for the document that a query is."""
-    scores, indices = index._search(queries, k + 1)
+def _self_hits(index: SearchIndex, batch: _Batch, indices: np.ndarray) -> np.ndarray:
+    """Return for each of the hits whether it has its query's id and text."""
     is_self = np.zeros(indices.shape, bool)
     rows_of = defaultdict(list)
     for row in np.unique(indices).tolist():
         rows_of[index.ids[row]].append(row)
-    for at, (id, query) in enumerate(zip(ids, queries, strict=True)):
+    for at, (id, query) in enumerate(zip(batch.ids, batch.queries, strict=True)):
         for row in rows_of[id]:
             if is_same_text(query, index.texts[row]):
                 is_self[at] |= indices[at] == row
-    return without_hits(scores, indices, is_self, k)
+    return is_self
 
 
-def _report(unknown: dict[str, None], lost: int, is_single: bool) -> None:
-    if words := list(unknown):
-        more = f" and {len(words) - _WORDS_NAMED:,} more" * (len(words) > _WORDS_NAMED)
-        tell(
-            "no text holds these, or a word known to be like them: "
-            f"{', '.join(words[:_WORDS_NAMED])}{more}"
-        )
-    if lost:
-        why = "" if unknown else "; signs, and common words such as “it”, are not searched"
-        tell(f"no text matches {'the query' if is_single else f'{lost:,} of the queries'}{why}")
+def _some(words: Sequence[str]) -> str:
+    more = f" and {len(words) - _WORDS_NAMED:,} more" * (len(words) > _WORDS_NAMED)
+    return ", ".join(words[:_WORDS_NAMED]) + more

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from termwise.core.files import PathLike, load_arrays, save_arrays
+from termwise.text.passages import Passages
 
 _FORMAT = ("collection", 1)
 
@@ -20,13 +21,13 @@ class Collection:
     reranking: bool = False
     # What each query was written from, if several share a source and so are not independent.
     sources: dict[str, str] = field(default_factory=dict)
+    language: str | None = None  # of its documents, once that is known
 
     def judge(self, part: str, query: str, document: str, grade: float) -> None:
         self.parts.setdefault(part, {}).setdefault(query, {})[document] = grade
 
-    def texts(self) -> list[str]:
-        """The documents, then the queries."""
-        return [*self.documents.values(), *self.queries.values()]
+    def passages_and_queries(self) -> list[str]:
+        return [*Passages.of(self.documents.values()).texts, *self.queries.values()]
 
 
 def save_collection(path: PathLike, collection: Collection) -> None:

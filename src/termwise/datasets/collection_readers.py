@@ -11,6 +11,7 @@ from termwise.datasets import recent_collections as recent
 from termwise.datasets.catalog import Entry
 from termwise.datasets.collection import Collection
 from termwise.datasets.user_files.judged import read_own_collection, read_tables
+from termwise.text.languages import language_of
 
 Reader = Callable[[Entry, Sequence[Path]], Collection]
 
@@ -86,4 +87,6 @@ _READERS: dict[str, Reader] = {
 
 
 def read_collection(entry: Entry, paths: Sequence[str | Path]) -> Collection:
-    return _READERS[entry["reader"]](entry, [Path(path) for path in paths])
+    collection = _READERS[entry["reader"]](entry, [Path(path) for path in paths])
+    collection.language = language_of(list(collection.documents.values()))
+    return collection

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,8 @@ from termwise.algorithms.embeddings.encoder import is_encoder
 from termwise.core.errors import InputError
 from termwise.core.user_code import is_address
 from termwise.core.workflow_files import readable_by_snakemake
-from termwise.datasets.catalog import files_by_name, tasks_of
+from termwise.datasets.catalog import files_by_name, search_tasks_of, tasks_of
+from termwise.datasets.download import find_in_mirror, has_source
 from termwise.datasets.pretrained import catalog_entry
 from termwise.experiments.config.study import PATH_KEYS, Study, Variant
 from termwise.experiments.fingerprints import Fingerprints, fingerprint, short_hash
@@ -42,6 +44,7 @@ class Plan:
         self.slices: dict[str, list[tuple[str, dict[str, Any]]]] = {}
         self.described: dict[str, dict[str, Any]] = {}
         self.rankings: dict[str, str] = {}  # a TREC run's place in the study, and its cached file
+        self.unavailable: dict[str, str] = {}  # each task that is left out, and the file it lacks
         self.used_datasets: set[str] = set()
         self.training_runs: dict[str, int] = {}  # of each embedding that has several
         self._settings: dict[str, dict[str, Any]] = {}
@@ -62,8 +65,23 @@ class Plan:
         return self._settings[key]
 
     def wants(self, name: str) -> bool:
-        """Whether this run includes the slice."""
-        return not self.config.only or name in self.config.only
+        """Say whether this run includes the slice. It leaves out one that nobody can download."""
+        if self.config.only:
+            return name in self.config.only
+        dataset = {**search_tasks_of(self.datasets), **self.tasks}.get(name, (name,))[0]
+        for file in self.datasets.get(dataset, {}).get("files", []):
+            # A job may not see the mirror, so it is told what the run's first process found.
+            if not has_source(file) and not self.fingerprints.of(
+                file["name"], partial(self._place, file)
+            ):
+                self.unavailable[name] = file["name"]
+        return name not in self.unavailable
+
+    def _place(self, file: Mapping[str, Any]) -> str:
+        """Return a word for where the file is, or nothing if it is nowhere."""
+        if find_in_mirror(file["name"], self.mirror):
+            return "mirror"
+        return "cache" * Path(CACHE, "downloads", file["name"]).is_file()
 
     def add(self, name: str, path: str, **columns: Any) -> None:
         """Put the result file at `path` into the slice `name`."""

@@ -47,7 +47,12 @@ def plan_or_exit(
 ) -> Plan:
     """Return the same, or end the process with a message and status 2."""
     try:
-        return plan_study(config, study_files, is_in_job)
+        plan = plan_study(config, study_files, is_in_job)
     except InputError as error:
         print(printable(f"error: {error}"), file=sys.stderr)
         raise SystemExit(2) from None
+    for task, file in () if is_in_job else plan.unavailable.items():
+        print(
+            f"{task} is left out: {file} has no public source, and is in no mirror", file=sys.stderr
+        )
+    return plan

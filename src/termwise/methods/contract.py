@@ -45,6 +45,7 @@ class Needs:
     one_bit: bool = False  # vectors that were trained with one bit per value
     neighbors: bool = False  # each word's nearest words
     encoder: bool = False  # a transformer's vector of each text
+    passages: bool = False  # its vectors of passages and queries, as a search index has them
     packages: tuple[str, ...] = ()  # beyond the default install
     sampling: bool = False  # it answers so slowly that large test parts are sampled
     unlabelled: bool = False  # further texts

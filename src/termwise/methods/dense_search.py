@@ -6,7 +6,6 @@ from functools import partial
 import numpy as np
 from scipy import sparse
 
-from termwise.algorithms.embeddings.encoder import PACKAGES
 from termwise.methods.contract import (
     Context,
     FunctionIndex,
@@ -14,15 +13,13 @@ from termwise.methods.contract import (
     Info,
     Needs,
     Ranked,
-    Retriever,
     Setting,
     grid_of,
 )
-from termwise.methods.minilm import encoded
+from termwise.methods.full_scan import by_scores, without_unmatched
 from termwise.methods.stem_counts import VECTORS, OverStems, StemCounts, of_unit_length
 from termwise.text.corpus import Texts
 
-_QUERIES_PER_BLOCK = 64
 _LEAST_DIMENSIONS, _MOST_DIMENSIONS = 10, 1000
 
 
@@ -31,21 +28,7 @@ def _by_cosine(rows_of: Callable[[Texts], np.ndarray], documents: Texts) -> Inde
     from termwise.algorithms.similarity.inputs import unit_rows
 
     document_rows = unit_rows(rows_of(documents))
-
-    def search(queries: Texts, k: int) -> Ranked:
-        scores, indices, size = [], [], _QUERIES_PER_BLOCK
-        for block in np.split(np.arange(len(queries)), range(size, len(queries), size)):
-            cosines = unit_rows(rows_of(queries.subset(block))) @ document_rows.T
-            indices.append(np.argsort(-cosines, kind="stable")[:, :k])
-            scores.append(np.take_along_axis(cosines, indices[-1], 1))
-        return _without_unmatched(np.vstack(scores), np.vstack(indices))
-
-    return FunctionIndex(search)
-
-
-def _without_unmatched(cosines: np.ndarray, indices: np.ndarray) -> Ranked:
-    """A query whose cosines are all zero matches nothing."""
-    return cosines, np.where(cosines.any(axis=1, keepdims=True), indices, -1)
+    return by_scores(lambda queries: unit_rows(rows_of(queries)) @ document_rows.T)
 
 
 def _units(counted: StemCounts, centred: bool, numbers: bool = True) -> np.ndarray:
@@ -89,7 +72,7 @@ class DenseSoftCosine(OverStems):
 
         def search(setting: Setting, queries: Texts, k: int) -> Ranked:
             X = counted.weighted(queries)
-            return _without_unmatched(*powered_neighbors(X, Y, units, k, threshold=0, **setting))
+            return without_unmatched(*powered_neighbors(X, Y, units, k, threshold=0, **setting))
 
         return lambda setting: FunctionIndex(partial(search, setting))
 
@@ -100,7 +83,7 @@ class Lsa(OverStems):
     info = Info(
         "LSA cosine", "The cosine in the main directions of tf-idf.", "Deerwester et al. (1990)"
     )
-    grid = grid_of(share=(0.1, 0.025, 0.05, 0.2))
+    grid = grid_of(share=(0.1, 0.05, 0.2, 0.4, 0.8))
 
     def prepare(self, documents: Texts, context: Context) -> Callable[[Setting], Index]:
         from sklearn.utils.extmath import randomized_svd
@@ -119,14 +102,6 @@ class Lsa(OverStems):
             return _by_cosine(lambda texts: counted.weighted(texts) @ basis, documents)
 
         return build
-
-
-class EncoderCosine(Retriever):
-    info = Info("MiniLM", "The cosine of a transformer's text vectors, all-MiniLM-L6-v2.")
-    needs = Needs(encoder=True, packages=PACKAGES)
-
-    def prepare(self, documents: Texts, context: Context) -> Callable[[Setting], Index]:
-        return lambda _: _by_cosine(partial(encoded, context=context), documents)
 
 
 class Wmd(OverStems):

@@ -61,7 +61,11 @@ def usable(method: Method, name: str, has_vectors: bool, has_teacher: bool = Fal
         raise InputError(f"{name} needs --vectors")
     if missing := missing_packages(method):
         advice = "docs/methods.md says what to install"
-        advice = "pip install 'termwise[encoder]'" if method.needs.encoder else advice
+        advice = (
+            "pip install 'termwise[encoder]'"
+            if method.needs.encoder or method.needs.passages
+            else advice
+        )
         raise InputError(f"{name} needs {', '.join(missing)}: {advice}")
     return method
 

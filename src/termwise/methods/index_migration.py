@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from termwise.algorithms.search.ranking import NO_VECTORS
 from termwise.core.lazy import sparse
 from termwise.methods.former_names import ANYWHERE, REPLACEMENTS
 from termwise.models.inverted import InvertedIndex
@@ -25,6 +26,12 @@ def migrate(header: dict[str, Any], arrays: dict[str, np.ndarray]) -> None:
         header["method"] = names.get(str(header["method"]), header["method"])
         # It lists stems, but not the words that its stemmer cut to them.
         header["words"], arrays["word_terms"] = [], np.empty(0, np.int32)
+        # Nor has it titles, further forms of words, passages or an encoder's vectors.
+        header |= {"has_forms": False, "passage_share": 0, "meaning": 0}
+        arrays["owners"], arrays["titles_data"] = np.empty(0, np.int32), np.empty(0, np.uint8)
+        arrays["titles_starts"] = np.zeros(len(arrays["units_starts"]), np.int64)
+        for name in ("word_vectors", "row_vectors"):
+            arrays[f"{name}_codes"], arrays[f"{name}_scales"] = NO_VECTORS
         index = InvertedIndex.from_stored(header, arrays)
         texts = TextColumn.from_stored(arrays, "column_0", len(index))
         if len(texts) >= _TEXTS_WORTH_A_NOTICE:

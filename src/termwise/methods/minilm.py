@@ -13,7 +13,7 @@ from termwise.text.corpus import Corpus, Texts
 def encoded(texts: Texts, context: Context) -> np.ndarray:
     """A text's row depends on nothing else, so a fit learns nothing of the others."""
     rows = context.encode or remembering(MINILM)
-    return rows(texts.raw or list(map(" ".join, texts)))
+    return rows(texts.raw_or_joined())
 
 
 class MiniLM(OnFeatures):

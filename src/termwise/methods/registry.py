@@ -63,8 +63,9 @@ METHODS = {
     "scm_quant_ortho": "orthogonalized:QUANT",
     "scm_signs_ortho": "orthogonalized:SIGNS",
     "scm_shuffled": "orthogonalized:SHUFFLED",
-    "soft_bm25": "stem_search:SOFT_BM25",
-    "soft_bm25_no_feedback": "stem_search:NO_FEEDBACK",
+    "soft_bm25_encoder": "soft_bm25:WITH_ENCODER",
+    "soft_bm25": "soft_bm25:SOFT_BM25",
+    "soft_bm25_no_feedback": "soft_bm25:NO_FEEDBACK",
     "bm25_stems": "stem_search:BM25",
     "bm25_rm3": "relevance_model:Rm3",
     "tfidf": "stem_search:TFIDF",
@@ -73,7 +74,8 @@ METHODS = {
     "wmd_stems": "dense_search:Wmd",
     "lsa_stems": "dense_search:Lsa",
     "mean_vector_cosine": "dense_search:MeanVector",
-    "minilm_cosine": "dense_search:EncoderCosine",
+    "minilm_cosine": "encoder_search:EncoderCosine",
+    "bm25_minilm": "encoder_search:Hybrid",
 }
 
 

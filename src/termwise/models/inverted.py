@@ -1,28 +1,23 @@
 """An inverted index over stems, whose every score is a sum over pairs of words."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Self
+from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 
-from termwise.algorithms.search import ranking
-from termwise.algorithms.search.ranking import Rows, Tables, best_documents
+from termwise.algorithms.search.ranking import Rows, Tables, Vectors, best_documents
 from termwise.core.lazy import sparse
+from termwise.models.query_terms import QueryTerms
 from termwise.text.corpus import Texts
-from termwise.text.stems import Stems
+from termwise.text.scanning import scanned
+from termwise.text.stems import TOKENIZER, Stems
 
-_TABLES = ("postings", "matches", "units")
+_MATRICES, _VECTORS = ("postings", "matches", "units"), ("word_vectors", "row_vectors")
+_WEIGHTS = ("feedback", "passage_share", "meaning")
 # No index comes near it, and products of three such numbers stay inside float32.
 _LARGEST = 1e9
-
-
-class Part(NamedTuple):
-    """Of a score. A part that feedback added has no query term."""
-
-    query_term: int | None
-    term: int
-    score: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,62 +30,40 @@ class InvertedIndex:
     is_cosine: bool = False
 
     def __len__(self) -> int:
-        return len(self.tables.units.starts) - 1
+        return self.tables.documents
 
-    def weigh(self, queries: Texts) -> Any:
+    @cached_property
+    def query_terms(self) -> QueryTerms:
+        return QueryTerms(self.stems, self.idf, self.tables.postings)
+
+    def weigh(self, queries: Texts) -> Rows:
+        """Return queries × terms."""
+        if self.stems.has_forms:
+            return self.query_terms.weigh(queries.raw_or_joined())
         X = self.stems.counts(queries)
         X.data = (1 + np.log(X.data) if self.is_cosine else X.data) * self.idf[X.indices]
         if self.is_cosine:
             starts, columns, values = self.tables.matches
             S = sparse.csr_array((values, columns, starts), (len(self.idf),) * 2)
             X.data /= np.sqrt(((X @ S) * X).sum(axis=1)).repeat(np.diff(X.indptr))
-        return X
+        return Rows.of(X.indptr, X.indices, X.data)
+
+    def weigh_raw(self, queries: Sequence[str]) -> Rows:
+        if self.stems.has_forms:
+            return self.query_terms.weigh(queries)
+        return self.weigh(scanned(queries, TOKENIZER))
 
     def search(self, queries: Texts, k: int) -> tuple[np.ndarray, np.ndarray]:
-        X = self.weigh(queries)
-        return best_documents(self.tables, Rows.of(X.indptr, X.indices, X.data), min(k, len(self)))
+        return best_documents(self.tables, self.weigh(queries), min(k, len(self)))
 
-    def parts(self, query: Texts, documents: Sequence[int]) -> Iterator[list[Part]]:
-        """Of one query's score, for each of the documents."""
-        weights = Rows.of_matrix(self.weigh(query))
-        centre, reranked = self._feedback(weights)
-        for document in documents:
-            parts = []
-            for term, weight in zip(*(own.tolist() for own in weights.row(0)), strict=True):
-                pairs = [
-                    Part(term, int(other), weight * float(factor) * value)
-                    for other, factor in zip(*self.tables.matches.row(term), strict=True)
-                    if (value := self._posting(other, document))
-                ]
-                pairs.sort(key=lambda part: -part.score)
-                parts += pairs[:1] if self.tables.takes_best else pairs
-            if document in reranked:
-                terms, values = (own.tolist() for own in self.tables.units.row(document))
-                shared = (pair for pair in zip(terms, values, strict=True) if pair[0] in centre)
-                parts += [Part(None, term, centre[term] * value) for term, value in shared]
-            yield parts
+    def holders(self, term: int) -> np.ndarray:
+        """Return the documents that hold a term. None holds a negative one."""
+        rows = self.tables.postings.row(term)[0] if term >= 0 else np.empty(0, np.int32)
+        return rows[rows < len(self)]
 
-    def _posting(self, term: int, document: int) -> float:
-        documents, values = self.tables.postings.row(term)
-        at = documents.searchsorted(np.int32(document))
-        return float(values[at]) if at < len(documents) and documents[at] == document else 0.0
-
-    def _feedback(self, weights: Rows) -> tuple[dict[int, float], list[int]]:
-        """What the best hits add for each term, and the documents that get it."""
-        centre: dict[int, float] = {}
-        if not self.tables.feedback:
-            return centre, []
-        plain = self.tables._replace(feedback=0)
-        (scores,), (hits,) = best_documents(plain, weights, ranking.RERANKED)
-        if sources := scores[hits >= 0][: ranking.SOURCES].tolist():
-            shares = np.exp((np.divide(sources, sources[0]) - 1) / ranking.TEMPERATURE)
-            shares *= self.tables.feedback * sources[0] / shares.sum()
-            for hit, share in zip(hits.tolist(), shares.tolist(), strict=False):
-                for term, value in zip(
-                    *(a.tolist() for a in self.tables.units.row(hit)), strict=True
-                ):
-                    centre[term] = centre.get(term, 0) + share * value
-        return centre, hits.tolist()
+    def can_match(self, term: int) -> bool:
+        others = self.tables.matches.row(term)[0]
+        return any(len(self.tables.postings.row(other)[0]) for other in others)
 
     def stored(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
         stems, tables = self.stems, self.tables._asdict()
@@ -100,10 +73,19 @@ class InvertedIndex:
             "terms": stems.terms,
             "words": list(stems.term_of_word),
         }
-        header |= {"is_cosine": self.is_cosine} | {k: tables[k] for k in ("takes_best", "feedback")}
-        arrays = {f"{t}_{part}": own for t in _TABLES for part, own in tables[t]._asdict().items()}
+        header |= {"has_forms": stems.has_forms, "is_cosine": self.is_cosine}
+        header |= {name: tables[name] for name in ("takes_best", *_WEIGHTS)}
+        arrays = {
+            f"{name}_{part}": array
+            for name in (*_MATRICES, *_VECTORS)
+            for part, array in tables[name]._asdict().items()
+        }
         word_terms = np.fromiter(stems.term_of_word.values(), np.int32)
-        return header, arrays | {"idf": self.idf, "word_terms": word_terms}
+        return header, arrays | {
+            "idf": self.idf,
+            "word_terms": word_terms,
+            "owners": tables["owners"],
+        }
 
     @classmethod
     def from_stored(cls, header: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> Self:
@@ -117,16 +99,47 @@ class InvertedIndex:
             raise ValueError("the words do not fit the terms")
         if idf.shape != (len(terms),) or idf.dtype != np.float32 or not _in_range(idf, _LARGEST):
             raise ValueError("the idf does not fit the terms")
-        if not 0 <= header["feedback"] <= _LARGEST:
-            raise ValueError("the feedback is out of range")
-        width, size = len(terms), len(arrays["units_starts"]) - 1
-        shapes = (width, size), (width, width), (size, width)
-        rows = [_checked(arrays, name, *shape) for name, shape in zip(_TABLES, shapes, strict=True)]
         language = Stems.for_language(header["language"]).language
         term_of_word = dict(zip(words, word_terms.tolist(), strict=True))
-        stems = Stems(language, frozenset(ignored), terms, term_of_word)
-        tables = Tables(rows[0], rows[1], rows[2], bool(header["takes_best"]), header["feedback"])
-        return cls(stems, idf, tables, bool(header["is_cosine"]))
+        stems = Stems(language, frozenset(ignored), terms, term_of_word, bool(header["has_forms"]))
+        return cls(
+            stems, idf, _checked_tables(header, arrays, len(terms)), bool(header["is_cosine"])
+        )
+
+
+def _checked_tables(
+    header: Mapping[str, Any], arrays: Mapping[str, np.ndarray], terms: int
+) -> Tables:
+    weights = {name: header[name] for name in _WEIGHTS}
+    if not all(0 <= weight <= _LARGEST for weight in weights.values()):
+        raise ValueError("a weight is out of range")
+    documents, owners = len(arrays["units_starts"]) - 1, arrays["owners"]
+    if (owners.dtype, owners.ndim) != (np.int32, 1) or not _in_range(owners, documents):
+        raise ValueError("the passages do not fit the documents")
+    rows = documents + len(owners)
+    word_vectors, row_vectors = (_checked_vectors(arrays, name) for name in _VECTORS)
+    dimensions = word_vectors.codes.shape[1]
+    shape = (rows, dimensions) if weights["meaning"] else (0, 0)
+    if row_vectors.codes.shape != shape:
+        raise ValueError("the vectors do not fit the rest")
+    return Tables(
+        _checked(arrays, "postings", terms, rows),
+        _checked(arrays, "matches", terms, terms),
+        _checked(arrays, "units", documents, terms),
+        bool(header["takes_best"]),
+        owners=owners,
+        word_vectors=word_vectors,
+        row_vectors=row_vectors,
+        **weights,
+    )
+
+
+def _checked_vectors(arrays: Mapping[str, np.ndarray], name: str) -> Vectors:
+    codes, scales = (arrays[f"{name}_{part}"] for part in Vectors._fields)
+    is_typed = (codes.dtype, codes.ndim, scales.dtype) == (np.int8, 2, np.float32)
+    if not is_typed or scales.shape != (len(codes),) or not _in_range(scales, _LARGEST):
+        raise ValueError(f"the {name} are malformed")
+    return Vectors.of(codes, scales)
 
 
 def _in_range(array: np.ndarray, below: float) -> bool:

@@ -1,6 +1,6 @@
 """Many texts in two arrays, so that an index decodes only those of its hits."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
@@ -40,6 +40,16 @@ class TextColumn:
         if row < 0:
             return None
         return self.data[self.starts[row] : self.starts[row + 1]].tobytes().decode(errors="replace")
+
+    def is_among(self, values: Iterable[str]) -> np.ndarray:
+        """Return for each text whether it is one of these."""
+        is_equal, lengths = np.zeros(len(self), bool), np.diff(self.starts)
+        for value in encoded(list(values)):
+            rows = np.flatnonzero(lengths == len(value))
+            for place, byte in enumerate(value):
+                rows = rows[self.data[self.starts[rows] + place] == byte]
+            is_equal[rows] = True
+        return is_equal
 
     def __iter__(self) -> Iterator[str]:
         data, spans = self.data.data, pairwise(self.starts.tolist())

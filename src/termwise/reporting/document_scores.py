@@ -10,6 +10,7 @@ from termwise.experiments.cells import are_right, decode, decode_answers
 from termwise.experiments.config.experiments import GIVEN
 from termwise.reporting.summary import NoResults, Summary
 from termwise.statistics.by_class import balanced_accuracy_by_text, f1_by_text
+from termwise.statistics.difference import by_cluster
 
 # A row of the scores or of the predictions.
 Fit = dict[str, Any]
@@ -56,6 +57,8 @@ def differences_by_document(first: Fit, second: Fit, metric: str) -> np.ndarray:
     if metric in _BY_CLASS and "label" in first:
         return _by_class(metric, first["label"], first["predicted"], second["predicted"])
     differences = 100 * (scores_by_document(first, metric) - scores_by_document(second, metric))
+    if "source" in first:
+        return by_cluster(differences, _decoded(first["source"]).astype(np.intp))
     return differences[np.isfinite(differences)]
 
 

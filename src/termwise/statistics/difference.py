@@ -90,6 +90,15 @@ def _with_floor(mean: Mean, sample: Sample, test_parts: float) -> Mean:
     return replace(mean, variance=floor) if floor > mean.variance else mean
 
 
+def by_cluster(values: np.ndarray, clusters: np.ndarray) -> np.ndarray:
+    """Return a value for each cluster, with the same mean and the mean's cluster-robust variance.
+
+    Questions that were written from one document succeed or fail together. Clusters count from 0.
+    """
+    deviations = np.bincount(clusters, values - values.mean())
+    return values.mean() + deviations * len(deviations) / len(values)
+
+
 def holm(p_values: Sequence[float]) -> np.ndarray:
     """Return the p-values with Holm's correction for their number. A NaN is not counted."""
     plain = np.asarray(p_values, float)

@@ -48,6 +48,10 @@ class Texts:
         for start, end in pairwise(self.offsets):
             yield [self.terms[token] for token in self.tokens[start:end].tolist()]
 
+    def raw_or_joined(self) -> Sequence[str]:
+        """Return the raw texts or, where these were not kept, their words with spaces between."""
+        return self.raw or list(map(" ".join, self))
+
     def counts(self) -> sparse.csr_array:
         """Texts × terms."""
         ones = np.ones(len(self.tokens), np.float32)

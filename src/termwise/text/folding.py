@@ -46,13 +46,16 @@ _ROMANIAN = re.compile("[ăĂţŢțȚ]")
 _WORD = re.compile(r"\w+")
 
 
-def respelt(text: str) -> str:
-    """Blind to case, HTML and optional marks."""
+def without_markup(text: str) -> str:
+    """Return the text with spaces for HTML's common tags, and characters for its entities."""
     if "<" in text:
         text = _TAG.sub(" ", text)
-    if "&" in text:
-        text = _ENTITY.sub(_character, text)
-    text = text.replace("`", "'")
+    return _ENTITY.sub(_character, text) if "&" in text else text
+
+
+def respelt(text: str) -> str:
+    """Blind to case, HTML and optional marks."""
+    text = without_markup(text).replace("`", "'")
     if text.isascii():
         return text.lower()
     text = _SIGNS.sub(lambda match: "'" if match[1] else " ", INVISIBLE.sub("", text))

@@ -47,6 +47,7 @@ class Stems:
     ignored: Collection[str]
     terms: Sequence[str] = ()
     term_of_word: Mapping[str, int] = field(default_factory=dict)
+    has_forms: bool = False  # its words are those of text/spellings.py, and not of `TOKENIZER`
 
     @classmethod
     def for_language(cls, language: str) -> Stems:
@@ -66,7 +67,7 @@ class Stems:
 
     def including(self, words: Iterable[str]) -> tuple[Stems, list[str]]:
         """Return these stems with those of `words`, and the first word of each stem that is new."""
-        term_of_stem, term_of_word = dict(self._term_of_stem), dict(self.term_of_word)
+        term_of_stem, term_of_word = dict(self.term_of_stem), dict(self.term_of_word)
         terms, first_words = list(self.terms), []
         term_of_dotted = {_dotted(word): term for word, term in term_of_word.items()}
         kept = [word for word in words if word not in self.ignored]
@@ -78,14 +79,19 @@ class Stems:
             term_of_stem.setdefault(stem, term)
             term_of_word[word] = term_of_dotted[_dotted(word)] = term
         wider = replace(self, terms=terms, term_of_word=term_of_word)
-        vars(wider)["_term_of_stem"] = term_of_stem  # spares stemming every word again
+        vars(wider)["term_of_stem"] = term_of_stem  # spares stemming every word again
         return wider, first_words
 
     @cached_property
-    def _term_of_stem(self) -> dict[str, int]:
+    def term_of_stem(self) -> dict[str, int]:
         words = list(self.term_of_word)[::-1]
         cut_today = zip(self.stemmed(words), map(self.term_of_word.__getitem__, words), strict=True)
         return {_dotted(stem): term for term, stem in enumerate(self.terms)} | dict(cut_today)
+
+    @cached_property
+    def first_words(self) -> dict[int, str]:
+        """Each term's commonest word."""
+        return {term: word for word, term in reversed(list(self.term_of_word.items()))}
 
     @cached_property
     def _term_of_dotted(self) -> dict[str, int]:
@@ -97,7 +103,7 @@ class Stems:
         terms = [IGNORED if w in self.ignored else self.term_of_word.get(w, UNKNOWN) for w in words]
         others = [at for at, term in enumerate(terms) if term == UNKNOWN]
         for at, stem in zip(others, self.stemmed([words[at] for at in others]), strict=True):
-            dotted, by_stem = _dotted(words[at]), self._term_of_stem.get(stem, UNKNOWN)
+            dotted, by_stem = _dotted(words[at]), self.term_of_stem.get(stem, UNKNOWN)
             terms[at] = self.term_of_word.get(dotted, self._term_of_dotted.get(dotted, by_stem))
         return np.array(terms, np.int32)
 

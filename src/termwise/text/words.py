@@ -13,14 +13,14 @@ _RUNS = "|".join(rf"{mark}{{1,2}}(?!{mark})" for mark in map(re.escape, PUNCTUAT
 _MARKS = f"(?=[{re.escape(PUNCTUATION)}])(?:{_RUNS})"
 _ASCII_PATTERNS = [re.compile(_ASCII_TOKEN + more, re.ASCII) for more in ("", f"|{_MARKS}")]
 
-_UNSPACED = (
+UNSPACED = (
     r"[[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]&&\p{L}]"
 )
-_START = rf"[[\p{{L}}\p{{N}}_]--{_UNSPACED}]"
-_WORD = rf"{_START}[{_START}\p{{M}}]*"
+SPACED_LETTER = rf"[[\p{{L}}\p{{N}}_]--{UNSPACED}]"
+_WORD = rf"{SPACED_LETTER}[{SPACED_LETTER}\p{{M}}]*"
 _SYMBOL = r"[!?\p{Sc}\p{So}]"
 _PATTERNS = [
-    unicode_pattern(rf"({_WORD}(?:'{_WORD})*|{_SYMBOL}{more})|((?:{_UNSPACED}\p{{M}}*)+)")
+    unicode_pattern(rf"({_WORD}(?:'{_WORD})*|{_SYMBOL}{more})|((?:{UNSPACED}\p{{M}}*)+)")
     for more in ("", f"|{_MARKS}")
 ]
 # Quotation marks and dashes, and the full stops, commas and question marks of other scripts.

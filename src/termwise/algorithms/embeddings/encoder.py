@@ -5,7 +5,7 @@ import re
 import time
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -23,6 +23,8 @@ PACKAGES = ("huggingface_hub", "onnxruntime", "tokenizers")
 MOST_PIECES = 256
 
 _MINILM = "Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9"
+# Passages are many and long, and these weights read them 1.6 times as fast.
+_MINILM_IN_8_BITS = "onnx/model_quantized.onnx"
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 _WEIGHTS, _TOKENIZER = ("onnx/model.onnx", "model.onnx"), "tokenizer.json"
 # Small batches stay in the processor's cache.
@@ -30,6 +32,8 @@ _PIECES_PER_BATCH = 512
 # No word piece is longer, so what follows would be cut anyway.
 _CHARACTERS_PER_PIECE = 20
 _FORMAT = ("encoded", 1)
+
+Encode = Callable[[Sequence[str]], np.ndarray]  # from raw texts to a row for each
 
 
 def is_encoder(name: Any) -> bool:
@@ -50,6 +54,7 @@ class Encoder:
     tokenizer: Any
     session: Any
     steps: Steps
+    pieces_per_batch: int
 
     def encode(self, texts: Sequence[str]) -> np.ndarray:
         """A unit row for each text. A batch has one length, so nothing is padded."""
@@ -61,7 +66,8 @@ class Encoder:
         order, states = [], []
         with tqdm(total=lengths.sum(), desc="encoding", delay=2, leave=False, disable=None) as bar:
             for length in np.unique(lengths):
-                rows, size = np.flatnonzero(lengths == length), max(1, _PIECES_PER_BATCH // length)
+                rows = np.flatnonzero(lengths == length)
+                size = max(1, self.pieces_per_batch // length)
                 order.append(rows)
                 for batch in np.split(rows, range(size, len(rows), size)):
                     states.append(self._pooled(np.array([pieces[row] for row in batch], np.int64)))
@@ -69,9 +75,11 @@ class Encoder:
         vectors = np.concatenate(states)[np.argsort(np.concatenate(order))]
         return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-12)
 
+    @cached_property
     def checksum(self) -> str:
-        """Return a short hash of everything that a text's vector depends on."""
-        return sha256(str([*map(file_sha256, self.files), self.steps]).encode()).hexdigest()[:16]
+        """A short hash of everything that a text's vector depends on."""
+        settings = self.steps, self.tokenizer.most_pieces, self.pieces_per_batch
+        return sha256(str([*map(file_sha256, self.files), *settings]).encode()).hexdigest()[:16]
 
     def _pooled(self, ids: np.ndarray) -> np.ndarray:
         offered = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": 0 * ids}
@@ -101,13 +109,18 @@ class _Pieces:
         return list(self.compiled.encode(text).ids) or [0]
 
 
-def load_encoder(name: str | Path, threads: int = 1, most_pieces: int = MOST_PIECES) -> Encoder:
-    """Return `minilm`, or the encoder of a hub name or a folder. No Python of its own is run."""
+def load_encoder(
+    name: str | Path, threads: int = 1, most_pieces: int = MOST_PIECES, for_search: bool = False
+) -> Encoder:
+    """Return `minilm`, or the encoder of a hub name or a folder. No Python of its own is run.
+
+    `for_search`, it reads each text alone: 8-bit weights make a vector depend on its batch.
+    """
     # A folder's files may change while we run, as when a notebook trains the encoder further.
     files = [path.resolve() for path in Path(name).expanduser().rglob("*") if path.is_file()]
     versions = frozenset((path, path.stat().st_size, path.stat().st_ctime_ns) for path in files)
     try:
-        return _loaded(str(name), threads, most_pieces, versions)
+        return _loaded(str(name), threads, most_pieces, for_search, versions)
     except ImportError as error:
         raise InputError(f"{name} needs {error.name}: pip install 'termwise[encoder]'") from None
     except InputError:
@@ -117,7 +130,9 @@ def load_encoder(name: str | Path, threads: int = 1, most_pieces: int = MOST_PIE
 
 
 @lru_cache(maxsize=4)
-def _loaded(name: str, threads: int, most_pieces: int, versions: Hashable) -> Encoder:
+def _loaded(
+    name: str, threads: int, most_pieces: int, for_search: bool, versions: Hashable
+) -> Encoder:
     """Return the encoder. `versions` only keys the cache."""
     import onnxruntime
 
@@ -125,7 +140,8 @@ def _loaded(name: str, threads: int, most_pieces: int, versions: Hashable) -> En
     is_minilm = name == MINILM and not folder.exists()
     model, revision = _MINILM if is_minilm else (name, None)
     find = in_folder(folder) if folder.exists() else on_hub(model, revision)
-    place, graph = next(((place, path) for place in _WEIGHTS if (path := find(place))), ("", None))
+    places = [_MINILM_IN_8_BITS] if is_minilm and for_search else _WEIGHTS
+    place, graph = next(((place, path) for place in places if (path := find(place))), ("", None))
     if not graph or not (vocabulary := find(_TOKENIZER)):
         raise InputError(
             f"{name}: no encoder was found. It takes a folder, or a model on the Hugging Face "
@@ -138,10 +154,11 @@ def _loaded(name: str, threads: int, most_pieces: int, versions: Hashable) -> En
     session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
     steps = Steps() if is_minilm else read_steps(name, find, _output(session) == WHOLE_MODEL)
     tokenizer = _Pieces(vocabulary, min(most_pieces, steps.most_pieces or most_pieces))
-    return Encoder(name, (graph, vocabulary, *filter(None, weights)), tokenizer, session, steps)
+    files = graph, vocabulary, *filter(None, weights)
+    return Encoder(name, files, tokenizer, session, steps, 1 if for_search else _PIECES_PER_BATCH)
 
 
-def remembering(encoder: str | Path, threads: int = 1) -> Callable[[Sequence[str]], np.ndarray]:
+def remembering(encoder: str | Path, threads: int = 1) -> Encode:
     """Encodes each text once, however many fits ask for it."""
     known: dict[str, np.ndarray] = {}
 
@@ -153,6 +170,17 @@ def remembering(encoder: str | Path, threads: int = 1) -> Callable[[Sequence[str
     return rows
 
 
+def passage_reader(name: PathLike, threads: int = 1) -> Encode:
+    """Return the function that gives a search its vectors of passages, through the user's cache."""
+    from termwise.algorithms.embeddings.encoder_cache import cached_vectors
+
+    def rows(texts: Sequence[str]) -> np.ndarray:
+        encoder = load_encoder(str(name), threads, for_search=True)
+        return cached_vectors(encoder, texts, "passages").astype(np.float32)
+
+    return rows
+
+
 @dataclass(frozen=True, eq=False)
 class Encoded:
     """One unit row per document, and the CPU time that all of them took."""
@@ -160,15 +188,14 @@ class Encoded:
     rows: np.ndarray
     seconds: float
 
-    def looking_up(self, documents: Sequence[str]) -> Callable[[Sequence[str]], np.ndarray]:
+    def looking_up(self, documents: Sequence[str]) -> Encode:
         """Return the function that gives the rows of some of the `documents` that were encoded."""
         row_of = {text: row for row, text in enumerate(documents)}
         return lambda texts: self.rows[[row_of[text] for text in texts]]
 
 
-def save_encoded(path: PathLike, texts: Sequence[str], most_pieces: int = MOST_PIECES) -> None:
-    loaded, start = load_encoder(MINILM, 1, most_pieces), time.process_time()
-    rows = loaded.encode(texts)
+def save_encoded(path: PathLike, texts: Sequence[str], encode: Encode) -> None:
+    start, rows = time.process_time(), encode(texts)
     header = {"model": _MINILM[0], "seconds": time.process_time() - start}
     save_arrays(path, *_FORMAT, header, {"rows": rows})
 

@@ -1,64 +1,134 @@
-"""Each query's exact best documents, from the lists of documents that hold each term."""
+"""Each query's exact best documents, from the lists of rows that hold each term.
+
+The first rows are the documents. The passages of those that have several follow.
+"""
+
+from __future__ import annotations
 
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from termwise.core.jit import kernel
+from termwise.core.lazy import sparse
 from termwise.core.simd import higher, pointers
 
 # Feedback comes from so many of the best hits, and goes to so many.
 SOURCES, RERANKED = 10, 100
 # A hit that scores this share below the best counts e times less as a source.
 TEMPERATURE = 0.1
+_BARELY_POSITIVE = np.float32(1e-30)
+
+
+def _read_only(array: np.ndarray, kind: type) -> np.ndarray:
+    """Return the array in the one form for which the kernels are compiled."""
+    view: np.ndarray = np.ascontiguousarray(array, kind).view()
+    view.flags.writeable = False
+    return view
 
 
 class Rows(NamedTuple):
-    """A sparse matrix. Its arrays are read-only, so that all indexes share one kernel."""
+    """A sparse matrix."""
 
     starts: np.ndarray
     columns: np.ndarray
     values: np.ndarray
 
     @classmethod
-    def of(cls, starts: Any, columns: Any, values: Any) -> "Rows":
-        kinds = (starts, np.int64), (columns, np.int32), (values, np.float32)
-        arrays = [np.ascontiguousarray(array, kind).view() for array, kind in kinds]
-        for array in arrays:
-            array.flags.writeable = False
-        return cls(*arrays)
+    def of(cls, starts: Any, columns: Any, values: Any) -> Rows:
+        return cls(*map(_read_only, (starts, columns, values), (np.int64, np.int32, np.float32)))
 
     @classmethod
-    def of_matrix(cls, matrix: Any) -> "Rows":
-        own = matrix.tocsr().sorted_indices()
-        return cls.of(own.indptr, own.indices, own.data)
+    def of_matrix(cls, matrix: sparse.sparray) -> Rows:
+        ordered = matrix.tocsr().sorted_indices()
+        return cls.of(ordered.indptr, ordered.indices, ordered.data)
 
     def row(self, index: int) -> tuple[np.ndarray, np.ndarray]:
         span = slice(self.starts[index], self.starts[index + 1])
         return self.columns[span], self.values[span]
 
 
+class Vectors(NamedTuple):
+    """A dense matrix with a byte for each value, and a scale for each row."""
+
+    codes: np.ndarray
+    scales: np.ndarray
+
+    @classmethod
+    def of(cls, codes: np.ndarray, scales: np.ndarray) -> Vectors:
+        return cls(_read_only(codes, np.int8), _read_only(scales, np.float32))
+
+    @classmethod
+    def of_matrix(cls, matrix: np.ndarray) -> Vectors:
+        scales = abs(matrix).max(axis=1, initial=1e-12) / 127
+        return cls.of(np.rint(matrix / scales[:, None]), scales)
+
+    def rows(self, indices: np.ndarray) -> np.ndarray:
+        return self.codes[indices] * self.scales[indices, None]
+
+
+NO_VECTORS = Vectors.of_matrix(np.empty((0, 0)))
+
+
 class Tables(NamedTuple):
-    postings: Rows  # terms × documents
+    postings: Rows  # terms × rows
     matches: Rows  # query terms × the terms that they match, themselves included
     units: Rows  # documents × terms, each of length 1; only feedback reads them
-    takes_best: bool  # a query term scores its best match in a document, and not the sum of all
+    takes_best: bool  # a query term scores its best match in a row, and not the sum of all
     feedback: float  # its weight, against the best hit's score
+    owners: np.ndarray = np.empty(0, np.int32)  # the document of each passage, in rising order
+    passage_share: float = 0.0  # of a long document's score, which its best passage gives
+    word_vectors: Vectors = NO_VECTORS  # of the first terms
+    row_vectors: Vectors = NO_VECTORS  # each of length 1
+    meaning: float = 0.0  # the weight of the vectors' cosine, against the best row's matches
+
+    @property
+    def documents(self) -> int:
+        return len(self.units.starts) - 1
 
 
-def best_documents(tables: Tables, queries: Rows, k: int) -> tuple[np.ndarray, np.ndarray]:
-    """Scores and indices, queries × k, best first. Ties go to the lowest index; -1 scores 0."""
-    shape, documents = (len(queries.starts) - 1, k), len(tables.units.starts) - 1
-    found = np.zeros(shape, np.float32), np.full(shape, -1, np.int64)
-    depth = max(k, RERANKED) if tables.feedback else k
-    scratch = (
-        *np.zeros((2, documents), np.float32),
-        np.zeros(len(tables.postings.starts), np.float32),
-        np.empty(SOURCES, np.float32),
+def best_documents(
+    tables: Tables, queries: Rows, k: int, allowed: np.ndarray | None = None
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return scores and indices, queries × k, best first, of the documents that are `allowed`.
+
+    Ties go to the lowest index. Where no document is left, the index is -1 and the score 0.
+    """
+    shape = len(queries.starts) - 1, k
+    hits = np.zeros(shape, np.float32), np.full(shape, -1, np.int64)
+    keys = np.empty(max(k, RERANKED) if tables.feedback else k, np.int64)
+    centre = np.zeros(len(tables.postings.starts) if tables.feedback else 0, np.float32)
+    is_allowed = _read_only(np.empty(0) if allowed is None else allowed, np.bool_)
+    feedback = tuple(tables.units), np.float32(tables.feedback), centre, np.empty(SOURCES, "f4")
+    passages = _read_only(tables.owners, np.int32), np.float32(tables.passage_share)
+    _rank(
+        _matching(tables), passages, feedback, is_allowed, tuple(queries), _room(tables), keys, hits
     )
-    plain = *map(tuple, tables[:3]), bool(tables.takes_best), np.float32(tables.feedback)
-    _rank(plain, tuple(queries), scratch, np.empty(depth, np.int64), found)
-    return found
+    return hits
+
+
+def best_match_score(tables: Tables, query: Rows) -> float:
+    """Return the highest score that the matches of one query's terms give any row."""
+    room = _room(tables)
+    _add_terms(_matching(tables)[0], tuple(query), 0, room)
+    return float(room[0].max())
+
+
+def _matching(tables: Tables) -> tuple[Any, Any]:
+    """Numba's cache takes only plain tuples."""
+    terms = tuple(tables.postings), tuple(tables.matches), bool(tables.takes_best)
+    return terms, (
+        tuple(tables.word_vectors),
+        tuple(tables.row_vectors),
+        np.float32(tables.meaning),
+    )
+
+
+def _room(tables: Tables) -> tuple[np.ndarray, ...]:
+    """Return each row's total and its best match, a list of rows for either, and a vector."""
+    size = tables.documents + len(tables.owners) + 1
+    vector = np.empty(tables.row_vectors.codes.shape[1], np.float32)
+    return *np.zeros((2, size), np.float32), *np.empty((2, size), np.int32), vector
 
 
 @kernel(inline=True)
@@ -78,44 +148,120 @@ def _document(key: Any) -> Any:
 
 
 @kernel()
-def _rank(tables: Any, queries: Any, scratch: Any, keys: Any, found: Any) -> None:
-    postings, matches, units, takes_best, feedback = tables
-    starts, terms, weights = queries
-    totals, best, centre, shares = scratch
-    scores, indices = found
+def _rank(
+    matching: Any,
+    passages: Any,
+    feedback: Any,
+    allowed: Any,
+    queries: Any,
+    room: Any,
+    keys: Any,
+    hits: Any,
+) -> None:
+    (terms, vectors), (owners, share), (scores, indices) = matching, passages, hits
+    units, feedback_weight, centre, shares = feedback
     for query in range(len(scores)):
-        for at in range(starts[query], starts[query + 1]):
-            _add_term(postings, matches, terms[at], weights[at], takes_best, totals, best)
-        count = _take_best(totals, keys)
-        if feedback and count:
+        touched = _add_terms(terms, queries, query, room)
+        if touched and len(room[4]):
+            touched = _add_meaning(vectors, queries, query, room)
+        if len(owners):
+            touched = _fold_passages(owners, share, room, touched)
+        count = _take_best(room, touched, allowed, keys)
+        if feedback_weight and count:
             reranked = min(count, RERANKED)
-            _add_feedback(units, feedback, keys, reranked, centre, shares)
+            sources = _share_out(feedback_weight, keys, reranked, shares)
+            _add_feedback(units, vectors[1], keys, reranked, shares[:sources], centre, room[4])
             _sort(keys, reranked)
         for rank in range(min(count, scores.shape[1])):
             scores[query, rank], indices[query, rank] = _score(keys[rank]), _document(keys[rank])
 
 
 @kernel()
-def _add_term(
-    postings: Any, matches: Any, term: int, weight: float, takes_best: bool, sums: Any, most: Any
-) -> None:
-    (starts, documents, values), (ends, others, factors) = pointers((postings, matches))
-    totals, best = pointers((sums, most))
-    first, last = ends[term], ends[term + 1]
-    if not takes_best or last - first == 1:
-        for match in range(first, last):
-            factor = weight * factors[match]
-            for at in range(starts[others[match]], starts[others[match] + 1]):
-                totals[documents[at]] += factor * values[at]
-        return
-    for match in range(first, last):
-        factor = weight * factors[match]
-        for at in range(starts[others[match]], starts[others[match] + 1]):
-            best[documents[at]] = higher(best[documents[at]], factor * values[at])
-    for match in range(first, last):
-        for at in range(starts[others[match]], starts[others[match] + 1]):
-            totals[documents[at]] += best[documents[at]]
-            best[documents[at]] = 0
+def _add_terms(tables: Any, queries: Any, query: int, room: Any) -> int:
+    """Add the matches of a query's terms to the totals. List the rows that gain, and count them."""
+    (starts, rows, values), (ends, others, factors) = pointers(tables[:2])
+    (totals, best, touched, matched), count = pointers(room[:4]), 0
+    for place in range(queries[0][query], queries[0][query + 1]):
+        term, weight, holders = queries[1][place], queries[2][place], 0
+        is_summed = not tables[2] or ends[term + 1] - ends[term] == 1
+        for match in range(ends[term], ends[term + 1]):
+            factor, other = weight * factors[match], others[match]
+            if is_summed:
+                for at in range(starts[other], starts[other + 1]):
+                    count = _gain(totals, touched, count, rows[at], factor * values[at])
+                continue
+            for at in range(starts[other], starts[other + 1]):
+                row, before, value = rows[at], best[rows[at]], factor * values[at]
+                best[row], matched[holders] = higher(before, value), row
+                holders += (before == 0) & (value > 0)
+        for at in range(holders):
+            count = _gain(totals, touched, count, matched[at], best[matched[at]])
+            best[matched[at]] = 0
+    return count
+
+
+@kernel(inline=True)
+def _gain(totals: Any, touched: Any, count: int, row: int, value: float) -> int:
+    """Add to a row's total, and list the row the first time, without a branch to mispredict."""
+    before = totals[row]
+    totals[row], touched[count] = before + value, row
+    return count + ((before == 0) & (value > 0))
+
+
+@kernel(reorder=True)
+def _add_meaning(vectors: Any, queries: Any, query: int, room: Any) -> int:
+    """Add to every row its weighted cosine with the query's summed words, and list them all."""
+    word_vectors, row_vectors, weight = vectors
+    word_codes, word_scales = word_vectors
+    codes, scales = row_vectors
+    totals, _, touched, _, summed = room
+    summed[:] = 0
+    top, squares = np.float32(0), np.float32(1e-30)
+    for place in range(queries[0][query], queries[0][query + 1]):
+        term = queries[1][place]
+        if term < len(word_scales):
+            factor = queries[2][place] * word_scales[term]
+            for dimension in range(len(summed)):
+                summed[dimension] += factor * word_codes[term, dimension]
+    for dimension in range(len(summed)):
+        squares += summed[dimension] * summed[dimension]
+    for row in range(len(scales)):
+        top = higher(top, totals[row])
+    factor = weight * top / np.sqrt(squares)
+    for row in range(len(scales)):
+        product = _product(summed, codes, row)
+        totals[row], touched[row] = totals[row] + factor * scales[row] * product, row
+    return len(scales)
+
+
+@kernel(inline=True)
+def _product(vector: Any, codes: Any, row: int) -> Any:
+    product = np.float32(0)
+    for dimension in range(len(vector)):
+        product += vector[dimension] * np.float32(codes[row, dimension])
+    return product
+
+
+@kernel()
+def _fold_passages(owners: Any, share: float, room: Any, count: int) -> int:
+    """Mix each long document's best passage into its total. Only documents stay listed."""
+    totals, best, touched, long_documents = pointers(room[:4])
+    documents, kept, mixed = len(room[0]) - 1 - len(owners), 0, 0
+    for at in range(count):
+        row = touched[at]
+        if row < documents:
+            touched[kept], kept = row, kept + 1
+            continue
+        owner = owners[row - documents]
+        if best[owner] == 0:
+            long_documents[mixed], mixed, best[owner] = owner, mixed + 1, _BARELY_POSITIVE
+        best[owner], totals[row] = higher(totals[row], best[owner]), 0
+    for at in range(mixed):
+        owner = long_documents[at]
+        # A passage's terms are its document's, so that is listed, unless the file is damaged.
+        totals[owner] += share * (best[owner] - totals[owner]) * (totals[owner] != 0)
+        best[owner] = 0
+    return kept
 
 
 @kernel(inline=True)
@@ -142,15 +288,19 @@ def _sort(keys: Any, size: int) -> None:
 
 
 @kernel()
-def _take_best(sums: Any, keys: Any) -> int:
+def _take_best(room: Any, count: int, allowed: Any, keys: Any) -> int:
     """Sort the best positive totals into `keys`, count them, and clear all totals."""
-    (totals, heap), size, bar = pointers((sums, keys)), len(keys), np.float32(0)
+    (totals, _, touched), heap = pointers(room[:3]), pointers(keys)
+    size, bar = len(keys), _BARELY_POSITIVE
     keys[:] = 0
-    for document in range(len(sums)):
-        if totals[document] > bar:
-            _sink(heap, size, 0, _key(totals[document], document))
-            bar = _score(heap[0])
-    sums[:] = 0
+    for at in range(count):
+        document = touched[at]
+        total, totals[document] = totals[document], 0
+        if total >= bar and (not len(allowed) or allowed[document]):
+            key = _key(total, document)
+            if key > heap[0]:
+                _sink(heap, size, 0, key)
+                bar = higher(_score(heap[0]), _BARELY_POSITIVE)
     _sort(keys, size)
     while size and not heap[size - 1]:
         size -= 1
@@ -158,23 +308,39 @@ def _take_best(sums: Any, keys: Any) -> int:
 
 
 @kernel(reorder=True)
-def _add_feedback(units: Any, weight: float, keys: Any, count: int, mean: Any, shares: Any) -> None:
-    """Add to each hit its weighted mean cosine with the best hits."""
-    (starts, terms, values), centre = pointers((units, mean))
+def _share_out(weight: float, keys: Any, count: int, shares: Any) -> int:
+    """Write how much each of the best hits counts as a source of feedback, and count them."""
     top, sources, total = _score(keys[0]), min(count, SOURCES), 0.0
     for rank in range(sources):
         shares[rank] = np.exp((_score(keys[rank]) / top - 1) / TEMPERATURE)
         total += shares[rank]
     for rank in range(sources):
-        document, share = _document(keys[rank]), np.float32(weight * top * shares[rank] / total)
+        shares[rank] = weight * top * shares[rank] / total
+    return sources
+
+
+@kernel(reorder=True)
+def _add_feedback(
+    units: Any, vectors: Any, keys: Any, count: int, shares: Any, mean: Any, summed: Any
+) -> None:
+    """Add to each hit its weighted cosines with the best hits, by words and by vectors."""
+    ((starts, terms, values), centre), (codes, scales) = pointers((units, mean)), vectors
+    summed[:] = 0
+    for rank, share in enumerate(shares):
+        document = _document(keys[rank])
         for at in range(starts[document], starts[document + 1]):
             centre[terms[at]] += share * values[at]
+        for dimension in range(len(summed)):
+            summed[dimension] += share * scales[document] * codes[document, dimension]
     for rank in range(count):
         document, added = _document(keys[rank]), np.float32(0)
         for at in range(starts[document], starts[document + 1]):
             added += centre[terms[at]] * values[at]
+        if len(summed):
+            product = _product(summed, codes, document)
+            added += higher(scales[document] * product, np.float32(0))
         keys[rank] = _key(_score(keys[rank]) + added, document)
-    for rank in range(sources):
+    for rank in range(len(shares)):
         document = _document(keys[rank])
         for at in range(starts[document], starts[document + 1]):
             centre[terms[at]] = 0

@@ -31,7 +31,7 @@ class Folder:
         self._found: Counter[str] = Counter()
 
     def texts(self) -> Iterator[str]:
-        return (self._read(self.root / file) for file in self.files)
+        return (self.read(self.root / file) for file in self.files)
 
     def labels(self) -> list[str]:
         """The top folder of each file, if any."""
@@ -47,7 +47,8 @@ class Folder:
         encodings = ", ".join(f"{count:,} in {name}" for name, count in self._found.most_common())
         return f"a folder of files, {encodings}"
 
-    def _read(self, path: Path) -> str:
+    def read(self, path: Path) -> str:
+        """Return the text of one of the files."""
         with open_source(str(path)) as source:
             if not source.is_text:
                 raise InputError(f"{path}: not a text file")

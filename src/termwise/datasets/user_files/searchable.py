@@ -2,7 +2,7 @@
 
 import sys
 from collections import Counter, deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from io import BufferedReader
@@ -14,12 +14,14 @@ from termwise.datasets.user_files.column_names import TEXT_NAMES, fold, is_bookk
 from termwise.datasets.user_files.columns import find_texts, named_column
 from termwise.datasets.user_files.folders import Folder
 from termwise.datasets.user_files.options import ReadOptions
+from termwise.datasets.user_files.pages import read_pages
 from termwise.datasets.user_files.tally import counted
 from termwise.datasets.user_files.trec import starts_trec, trec_records
 from termwise.datasets.user_files.unlabelled import TextReader
 
 _ID_NAMES = ("id", "docid", "documentid", "docno", "queryid", "qid", "uuid", "guid")
-_SEARCHED = TEXT_NAMES | {"title", "subject", "headline", "name", "summary", "answer"}
+_TITLE_NAMES = {"title", "subject", "headline"}
+_SEARCHED = TEXT_NAMES | _TITLE_NAMES | {"name", "summary", "answer"}
 # The first that is there holds the queries.
 _ASKING = ("query", "text", "question", "title")
 _LEAST_WORDS = 4
@@ -31,6 +33,7 @@ class Searchable:
     ids: list[str]
     columns: dict[str, deque[str]]
     is_numbered: bool = False  # the file has no ids, so the rows' numbers stand in
+    titles: Iterable[str] | None = None
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,7 @@ class _Reader(TextReader):
     skipping: str = "with nothing in any column, skipped"
     # By name, and the ids under None.
     cells: dict[str | None, deque[str]] = field(default_factory=dict)
+    titles: deque[str] = field(default_factory=deque)
 
     def _holds_lines(self, top: list[str]) -> bool:
         return not self.id and super()._holds_lines(top)
@@ -61,7 +65,8 @@ class _Reader(TextReader):
                 self.queries or self.options.texts
             ):
                 self.tell(f"{table.column_name(at)} is kept, but not searched; see --text")
-        return texts, kept
+        titles = [at for at in range(len(table.names)) if fold(table.names[at]) in _TITLE_NAMES]
+        return texts, kept + [(at, self.titles) for at in titles[:1] if [at] != texts]
 
     def _text_columns(self, table: Any, taken: list[int]) -> list[int]:
         folded = {at: fold(name) for at, name in enumerate(table.names) if at not in taken}
@@ -106,37 +111,43 @@ def read_searchable(
 ) -> Searchable:
     """`-` is standard input. In a folder, a file's path is its id."""
     reader = _Reader(options, tell, "query" if queries else None, id=id, queries=queries)
-    folder = Folder(path, options.encoding) if path.is_dir() else None
-    if folder and (id or options.texts):
-        raise InputError(f"{path}: a folder has no columns for --id or --text")
+    if path.is_dir():
+        if id or options.texts:
+            raise InputError(f"{path}: a folder has no columns for --id or --text")
+        return _from_folder(Folder(path, options.encoding), tell)
     if str(path) == "-":
         if sys.stdin is None:
             raise InputError("standard input is closed; name a file")
         batches = reader.from_stream(cast(BufferedReader, sys.stdin.buffer))
     else:
-        batches = reader.from_folder(folder) if folder else reader.from_file(path)
+        batches = reader.from_file(path)
     texts = [text for batch in counting(batches) for text in batch]
-    if folder and any(map(starts_trec, texts)):
-        return _from_trec_files(folder, texts, tell)
-    is_numbered = not folder and None not in reader.cells
-    usual = map(Path.as_posix, folder.files) if folder else map(str, range(1, len(texts) + 1))
-    ids = [id.strip() for id in reader.cells.pop(None, usual)]
+    is_numbered = None not in reader.cells
+    ids = [id.strip() for id in reader.cells.pop(None, map(str, range(1, len(texts) + 1)))]
     if repeated := len(ids) - len(set(ids)):
         example = Counter(ids).most_common(1)[0][0]
         tell(
             f"{path}: {counted(repeated, 'row')} with an earlier row's id, such as {example!r:.40}"
         )
     columns = {str(name): cells for name, cells in reader.cells.items()}
-    return Searchable(texts, ids, columns, is_numbered)
+    return Searchable(texts, ids, columns, is_numbered, reader.titles or None)
+
+
+def _from_folder(folder: Folder, tell: Callable[[str], None]) -> Searchable:
+    pages = dict(read_pages(folder, tell))
+    texts = [page.text for page in pages.values()]
+    if any(map(starts_trec, texts)):
+        return _from_trec_files(map(folder.root.joinpath, pages), texts, tell)
+    titles = [page.title for page in pages.values()]
+    return Searchable(texts, list(map(Path.as_posix, pages)), {}, titles=titles)
 
 
 def _from_trec_files(
-    folder: Folder, contents: list[str], tell: Callable[[str], None]
+    files: Iterable[Path], contents: list[str], tell: Callable[[str], None]
 ) -> Searchable:
     """Return the documents of a collection that is spread over many files."""
     texts, ids = [], []
-    for file, content in zip(folder.files, contents, strict=True):
-        name = str(folder.root / file)
+    for name, content in zip(map(str, files), contents, strict=True):
         if not starts_trec(content):
             tell(f"{name}: skipped, as it is not in TREC's format like the others")
             continue

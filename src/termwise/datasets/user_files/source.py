@@ -130,7 +130,9 @@ def undecodable(name: str, line: int, encoding: str, error: UnicodeError) -> Inp
 
 
 @contextmanager
-def open_source(name: str, stream: IO[bytes] | None = None, head: bytes = b"") -> Iterator[Source]:
+def open_source(
+    name: str, stream: IO[bytes] | None = None, head: bytes = b"", may_be_pdf: bool = False
+) -> Iterator[Source]:
     """Open the file `name`, or take `stream`, from which `head` was read already.
 
     Pipes and gzip go through a temporary file.
@@ -150,7 +152,8 @@ def open_source(name: str, stream: IO[bytes] | None = None, head: bytes = b"") -
             raise InputError(f"{name}: a damaged or cut-off gzip file ({error})") from error
         except OSError as error:
             raise InputError(f"{name}: cannot read: {error.strerror}") from error
-        _refuse_other_formats(source)
+        if not may_be_pdf:
+            _refuse_other_formats(source)
         yield source
 
 

@@ -9,21 +9,28 @@ from typing import Any
 import ir_measures
 import numpy as np
 
-from termwise.algorithms.embeddings.encoder import load_encoded
+from termwise.algorithms.embeddings.encoder import (
+    MINILM,
+    Encode,
+    Encoded,
+    load_encoded,
+    passage_reader,
+)
 from termwise.algorithms.embeddings.store import load_embedding
 from termwise.core.errors import InputError
 from termwise.datasets.collection import Collection, Judgements, load_collection
 from termwise.datasets.self_hits import is_same_text, without_hits
 from termwise.datasets.trec_runs import run_id, run_lines
-from termwise.experiments.cells import encode_scores
+from termwise.experiments.cells import encode, encode_scores
 from termwise.experiments.results import Results, load_results
 from termwise.methods.contract import Context, Index, Retriever, Setting, setting_text
 from termwise.methods.search_index import word_vectors
+from termwise.methods.stem_counts import OverStems
 from termwise.text.corpus import Texts
 from termwise.text.scanning import scanned
 from termwise.text.stems import TOKENIZER
 
-DEPTH = 1000
+DEPTH, _TUNING_DEPTH = 1000, 10
 MEASURES = {
     "ndcg_10": ir_measures.nDCG @ 10,
     "map": ir_measures.AP,
@@ -50,7 +57,9 @@ class SearchTask:
         if "vectors" in paths:
             source = load_embedding(paths["vectors"])
         if "encoded" in paths:
-            encode = load_encoded(paths["encoded"]).looking_up(collection.texts())
+            encode = _with_passages(load_encoded(paths["encoded"]), collection)
+        if isinstance(retriever, OverStems) and not retriever.language:
+            retriever = retriever.but(language=collection.language)
         vectors = word_vectors(retriever, source and (source.encoder or source), documents)
         context = Context(settings["seed"], vectors=vectors, settings=retriever.grid, encode=encode)
         return cls(
@@ -78,10 +87,13 @@ class SearchTask:
                 rows[at] = row_of[id]
         return rows
 
-    def rank(self, setting: Setting) -> Ranking:
-        queries = _texts([self.collection.queries[id] for id in self.judged])
-        depth = DEPTH + int(self.self_rows.max() >= 0)
-        k = len(self.ids) if self.collection.reranking else min(depth, len(self.ids))
+    @cached_property
+    def queries(self) -> Texts:
+        return _texts([self.collection.queries[id] for id in self.judged])
+
+    def rank(self, setting: Setting, depth: int = DEPTH) -> Ranking:
+        queries, with_self = self.queries, depth + int(self.self_rows.max() >= 0)
+        k = len(self.ids) if self.collection.reranking else min(with_self, len(self.ids))
         scores, indices = map(np.asarray, self.build(setting).search(queries, k))
         is_whole = (
             indices.ndim == 2 and scores.shape == indices.shape and len(scores) == len(queries)
@@ -96,7 +108,7 @@ class SearchTask:
             raise InputError("`search` returned a score that is NaN or infinite")
         if not self.collection.reranking:
             is_self = indices == self.self_rows[:, None]
-            scores, indices = without_hits(scores, indices, is_self, DEPTH)
+            scores, indices = without_hits(scores, indices, is_self, depth)
             return list(scores), list(indices)
         # A candidate that the method does not find ties with the worst, or at 0.
         table = np.full((len(queries), len(self.ids) + 1), scores[indices >= 0].min(initial=0.0))
@@ -130,6 +142,13 @@ class SearchTask:
         return {name: np.array([*found[measure].values()]) for name, measure in MEASURES.items()}
 
 
+def _with_passages(encoded: Encoded, collection: Collection) -> Encode:
+    """Return what looks up passages and queries, and encodes any other texts that it is given."""
+    texts = collection.passages_and_queries()
+    known, look_up = set(texts), encoded.looking_up(texts)
+    return lambda some: (look_up if known.issuperset(some) else passage_reader(MINILM))(some)
+
+
 def _texts(raw: list[str]) -> Texts:
     return replace(scanned(raw, TOKENIZER), raw=raw)
 
@@ -137,7 +156,9 @@ def _texts(raw: list[str]) -> Texts:
 def tune(retriever: Retriever, task: SearchTask) -> Results:
     results = Results()
     for setting in retriever.grid:
-        value = task.measured(task.run(task.rank(setting), "tuning"))["ndcg_10"].mean()
+        value = task.measured(task.run(task.rank(setting, _TUNING_DEPTH), "tuning"))[
+            "ndcg_10"
+        ].mean()
         results.add("tuning", setting=setting_text(setting), ndcg_10=value)
     return results
 
@@ -174,6 +195,9 @@ def run_search(
     if task.collection.reranking:
         values["given_map"] = task.measured(task.given_run())["map"]
     by_query = {name: encode_scores(scores) for name, scores in values.items()}
+    if sources := task.collection.sources:
+        written_from = [sources[id] for id in task.judged]
+        by_query["source"] = encode(np.unique(written_from, return_inverse=True)[1])
     results.add("predictions", seed=0, **by_query)
     return results, run
 

@@ -48,7 +48,7 @@ def _job(plan: Plan, experiment: Search, task: str, name: str, tuning: Mapping[s
     inputs = {"collection": f"{CACHE}/collections/{key}.npz", **tuning}
     if method.needs.vectors != "none" and experiment.vectors:
         inputs["vectors"] = plan.vectors(experiment.vectors)
-    if method.needs.encoder:
+    if method.needs.encoder or method.needs.passages:
         inputs["encoded"] = f"{CACHE}/encoded/collections/{key}.npz"
     settings = {
         **address,
