@@ -1,4 +1,4 @@
-"""Results that a change of the code must leave alone. Release 0.1.0 computed the scores.
+"""Results that a change of the code must leave alone.
 
 Replace a pinned value only where a result is meant to change, and say why in the commit.
 `make repin` replaces the tables.
@@ -39,7 +39,6 @@ def run(folder, *arguments):
 
 def write_sample(trec, folder):
     sample = trec.subset(np.flatnonzero(np.isin(trec.labels, [3, 4, 5]))[:450])
-    # The release let copies fall on both sides of a split.
     sample = sample.subset(np.unique(sample.originals()))
     rows = zip(map(" ".join, sample), (trec.classes[n] for n in sample.labels), strict=True)
     with (folder / "sample.csv").open("w", newline="", encoding="utf-8") as file:
@@ -51,16 +50,14 @@ def write_sample(trec, folder):
 
 
 def check_scores(folder):
-    pinned = pd.read_csv(EXPECTED / f"{folder.name}.csv.gz")
-    # What validation chose is no key: a near tie may fall the other way on another machine.
-    chosen = ["k", "k1", "limit", "idf", "symmetric", "dominant", "overflow", "threshold"]
-    keys = [name for name in pinned if name not in ("value", "exponent", *chosen)]
+    pinned = pd.read_csv(EXPECTED / f"{folder.name}.csv")
+    # What validation chose is not pinned: a near tie may fall the other way on another machine.
+    keys = [name for name in pinned if name != "value"]
     both = pinned.merge(pd.read_csv(folder / "scores.csv"), "left", on=keys, validate="1:1")
     assert both["value_y"].notna().all(), both[both["value_y"].isna()]
     ran = next(iter(json.loads((folder / "provenance.json").read_bytes())["slices"].values()))
     is_same = json.loads((EXPECTED / "machine.json").read_bytes()).items() <= ran.items()
-    tested = both[both["split"] == "test"]
-    for method, rows in tested.groupby("method"):
+    for method, rows in both.groupby("method"):
         moved = 100 * (rows["value_y"] - rows["value_x"])
         assert abs(moved.mean()) <= (MEAN if is_same else OTHER_MACHINE), method
         most = ONE_ELSA_FIT if method in BY_ELSAS_SOLVER else ONE_FIT
