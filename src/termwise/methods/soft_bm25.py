@@ -31,7 +31,7 @@ class SoftBm25(OverStems):
 
     indexes = True
     grid = BM25_GRID[:1]
-    passage_share, meaning = 0.5, 2.0
+    passage_share, meaning = 0.5, 1.5
     feedback, feedback_with_encoder = 4.0, 1.0
 
     def prepare(self, documents: Texts, context: Context) -> Callable[[Setting], Index]:
