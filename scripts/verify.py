@@ -11,7 +11,7 @@ with running(snakemake) as job:
     whole = table.parent if is_drawn(plan, table.parent) else None
     if job.input.scores:
         whole = Path(job.input.scores[0]).parent
-    verification = verify_finished(plan, whole, Path(job.params.reference))
+    verification = verify_finished(plan, whole, table.parents[2], Path(job.params.reference))
     write_frame(table, verification.rows)
 
 if not verification.compared:

@@ -75,6 +75,6 @@ def test_verify_fails_beyond_the_tolerance_and_keeps_its_file(project):
 def test_snakemakes_report_holds_the_tables_and_figures_with_their_captions(project):
     project.run("--report", "snakemake.html")
     page = (project.folder / "snakemake.html").read_text(encoding="utf-8")
-    assert "eLSA minus LSA, in points of test accuracy" in page and "Epoch 0 is LSA." in page
+    assert "Validation data chose C" in page and "Epoch 0 is LSA. k = 4" in page
     for name in (GAIN, CURVE):
         assert base64.b64encode(project.read(name).encode()).decode() in page

@@ -142,3 +142,6 @@ rule paper:
     assert (empty.folder / "text" / SCORES).read_text() == finished.read("scores.csv")
     assert (empty.folder / "text/results/tiny/report.html").exists()
     assert not (empty.folder / "results").exists()
+    assert not (empty.folder / "text/logs/draw").exists()
+    empty.run("--report", "snakemake.html", study=None)
+    assert "Epoch 0 is LSA." in (empty.folder / "snakemake.html").read_text(encoding="utf-8")

@@ -48,6 +48,29 @@ rule scores:
         "../../scripts/scores.py"
 
 
+rule verify:
+    """Set whatever has run beside the reference. It waits for other targets, and starts no job."""
+    input:
+        lambda _: [f"{OUT}/{name}" for name in outputs_asked_for()],
+        scores=lambda _: [rules.scores.output.scores] if asked_for() & (WHOLE | EVERY_JOB) else [],
+    params:
+        plan=lambda _: plan,
+        reference=str(REFERENCE),
+    log:
+        f"logs/verify/{plan.config.study}.log",
+        # Unlike an output, a log outlives a job that fails.
+        table=at_home(f"{OUT}/verification.csv"),
+    localrule: True
+    threads: 1
+    resources:
+        mem_mb=memory(1500),
+        runtime=minutes(10),
+    conda:
+        ENVIRONMENT
+    script:
+        "../../scripts/verify.py"
+
+
 rule report:
     """Write all tables, figures and verdicts in one job, and put them on one page."""
     input:
@@ -59,7 +82,7 @@ rule report:
             *(f"{OUT}/{name}" for name in ("headline.txt", CLAIMS, "report.html")),
         ],
         captions=[caption_of(name) for name in TARGETS],
-        state=local(f"{OUT}/{STATE}"),
+        state=at_home(f"{OUT}/{STATE}"),
     params:
         plan=lambda _: plan,
         command=lambda _: command_of_run(TARGET),
@@ -151,29 +174,6 @@ for kind in FORMATS:
             kind
         input:
             rules.report.output.drawn,
-
-
-rule verify:
-    """Set whatever has run beside the reference. It waits for other targets, and starts no job."""
-    input:
-        lambda _: [f"{OUT}/{name}" for name in outputs_asked_for()],
-        scores=lambda _: [rules.scores.output.scores] if asked_for() & (WHOLE | EVERY_JOB) else [],
-    params:
-        plan=lambda _: plan,
-        reference=str(REFERENCE),
-    log:
-        f"logs/verify/{plan.config.study}.log",
-        # Unlike an output, a log outlives a job that fails.
-        table=local(f"{OUT}/verification.csv"),
-    localrule: True
-    threads: 1
-    resources:
-        mem_mb=memory(1500),
-        runtime=minutes(10),
-    conda:
-        ENVIRONMENT
-    script:
-        "../../scripts/verify.py"
 
 
 rule redraw_study:

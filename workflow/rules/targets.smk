@@ -66,14 +66,21 @@ def results_of_slice(wildcards):
     return plan.slice_inputs(wildcards.slice)
 
 
+def at_home(path):
+    """Keep a file out of a storage. `local` would also keep it from a module's `prefix`."""
+    return local(path) if workflow.storage_settings.default_storage_provider else path
+
+
 def caption_of(name):
-    return local(f"{OUT}/captions/{name}.rst")
+    return at_home(f"{OUT}/captions/{name}.rst")
 
 
 def files_for_report(target):
     """The target's files, of which `snakemake --report` shows the first."""
     first, *others = (f"{OUT}/{file}" for file in target.files)
-    caption = os.path.abspath(caption_of(target.name))
+    # A module's `prefix` reaches a rule's files, but not the path of a caption.
+    folder = Path(rules.verify.log.table).parent.absolute()
+    caption = str(folder / "captions" / f"{target.name}.rst")
     labels = {"name": target.name, "kind": target.kind.removesuffix("s")}
     return [report(first, caption, target.section.title, labels=labels), *others]
 

@@ -41,17 +41,17 @@ def chosen_part(plan: Plan, is_chosen: Callable[[Columns], bool]) -> Part:
     return _part(slices, described)
 
 
-def finished_part(plan: Plan) -> Part:
-    """Return the results and statistics whose cached files exist."""
+def finished_part(plan: Plan, root: Path) -> Part:
+    """Return the results and statistics whose cached files exist under `root`."""
     slices = {
-        name: [(path, columns) for path, columns in results if Path(path).exists()]
+        name: [(path, columns) for path, columns in results if (root / path).exists()]
         for name, results in plan.slices.items()
     }
     described = {
         task: {
             path: splits
             for path, splits in of_task.items()
-            if Path(path).exists() and Path(splits["corpus"]).exists()
+            if (root / path).exists() and (root / splits["corpus"]).exists()
         }
         for task, of_task in plan.described.items()
     }

@@ -12,8 +12,8 @@ from termwise.reporting.targets import part_read
 from termwise.reporting.verification import Verification, reference_slices, verify
 
 
-def verify_finished(plan: Plan, whole: Path | None, reference: Path) -> Verification:
-    """Verify the `whole` study in this folder, or else the results that are in the cache."""
+def verify_finished(plan: Plan, whole: Path | None, root: Path, reference: Path) -> Verification:
+    """Verify the `whole` study in this folder, or else the results in the cache under `root`."""
     study, code_folder = plan.config.study, plan.config.code_folder
     slices = reference_slices(reference, study)
     if not slices:
@@ -24,9 +24,11 @@ def verify_finished(plan: Plan, whole: Path | None, reference: Path) -> Verifica
     claims = [claim for section in sections_of(plan.config) for claim in section.claims]
     if whole:
         return verify(Summary(whole, code_folder=code_folder), claims, slices)
-    part = finished_part(plan)
+    part = finished_part(plan, root)
     finished = set(part.files())
     claims = [claim for claim in claims if finished >= set(part_read(plan, claim.reads).files())]
     with TemporaryDirectory() as merged:
-        merge_part(part, plan.record(), Path(merged), part.files())
+        merge_part(
+            part, plan.record(), Path(merged), [(root / file).as_posix() for file in finished]
+        )
         return verify(Summary(Path(merged), code_folder=code_folder), claims, slices)
