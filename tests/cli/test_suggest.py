@@ -108,7 +108,8 @@ def test_a_list_of_classes():
         ("bills\n2\n", "line 2: '2' does not say"),
         ("bills\n\tabout post\n", "line 2: a description without a class"),
         ('bills\t"about\nparcels\n', "line 2: unexpected end"),
-        ("bills\n", "these are 1"),
+        ("bills\tmoney\t12\nparcels\n", "more than two columns"),
+        ("# one\nbills\n", "these are 1"),
     ],
 )
 def test_a_doubtful_list_of_classes_is_refused(content, message):

@@ -27,7 +27,7 @@ def changes(
     by_text = f1_by_text(truth, before), f1_by_text(truth, after)
     return {
         "accuracy": _compared(was_right, is_right, answers=len(labels)),
-        "macro_f1": _compared(*by_text),
+        "macro_f1": _compared(*by_text, answers=len(labels)),
         "classes": _by_class(list(index_of), truth.tocsc(), before.tocsc(), after.tocsc()),
         "mended": np.flatnonzero(is_right & ~was_right).tolist(),
         "broken": np.flatnonzero(was_right & ~is_right).tolist(),
@@ -59,7 +59,7 @@ def _by_class(
     return by_class
 
 
-def _compared(old: np.ndarray, new: np.ndarray, answers: int = 0) -> dict[str, Any]:
+def _compared(old: np.ndarray, new: np.ndarray, answers: int) -> dict[str, Any]:
     """Return both means of these values by text, and their difference, all as fractions."""
     points = 100 * (new.astype(float) - old)
     sample = Sample("", points.mean(keepdims=True), None, [points], answers)

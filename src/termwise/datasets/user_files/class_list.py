@@ -42,8 +42,12 @@ def read_class_list(path: str) -> dict[str, str]:
 
 
 def _entries(path: str) -> Iterator[tuple[int, str, str]]:
-    """Yield the number, the name and the description of each line that is no header."""
-    rows = {line: cells for line, cells in _rows(path) if trimmed("".join(cells))}
+    """Yield the number, the name and the description of each line that is no header or comment."""
+    rows = {
+        line: cells
+        for line, cells in _rows(path)
+        if trimmed("".join(cells)) and not cells[0].startswith("# ")
+    }
     for sign in _FALSE_TAB:
         holding = [line for line, cells in rows.items() if sign in cells[0].strip()]
         if len(holding) > len(rows) / 2 and all(len(cells) == 1 for cells in rows.values()):
@@ -52,6 +56,8 @@ def _entries(path: str) -> Iterator[tuple[int, str, str]]:
                 "are meant as they stand, end one with a tab."
             )
     for at, (line, (name, *others)) in enumerate(rows.items()):
+        if sum(bool(trimmed(cell)) for cell in others) > 1:
+            raise InputError(f"{path}, line {line}: has more than two columns. {_LAYOUT}")
         name, description = trimmed(name), trimmed(" ".join(others))
         if fold(description) == "description" and fold(name) in _HEADINGS | LABEL_NAMES:
             if at:

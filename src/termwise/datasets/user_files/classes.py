@@ -36,10 +36,13 @@ def spelling_notes(class_of: Mapping[str, str]) -> list[str]:
     for label, name in class_of.items():
         if trimmed(label) != name:
             others[name].add(trimmed(label))
-    return [
+    notes = [
         f"the label {name[:60]!r} includes {', '.join(repr(one[:60]) for one in sorted(spellings))}"
         for name, spellings in sorted(others.items())
     ]
+    if len(notes) > _LISTED + 1:
+        notes[_LISTED:] = [f"{len(notes) - _LISTED:,} further labels include other spellings"]
+    return notes
 
 
 def rare_notes(sizes: Counter[str]) -> list[str]:
