@@ -12,8 +12,9 @@ from termwise.methods.wordsum import WORDSUM
 from termwise.text.hashes import word_hash, word_hashes
 from termwise.text.key_table import KeyTable
 from termwise.text.scanning import scanned
-from termwise.text.tokenizers import OF_RAW_TEXT
+from termwise.text.tokenizers import OF_RAW_TEXT, OfRawText
 
+SHARED = frozenset(map(word_hash, ["x.org", "@bob", "1234567"]))
 BITS = [
     *"aZ9_'`!?$.,-\"#()/@&<>:; \n\t\0\\{",
     *("the", "The", "don't", "''", "...", "www.", "http://x.org/a", "a@b.de", "<br>", "&amp;"),
@@ -31,9 +32,50 @@ def random_texts(count, seed=0):
 
 @pytest.mark.parametrize("name", OF_RAW_TEXT)
 def test_the_scanner_finds_the_tokenizers_words(name):
-    texts, tokenizer = random_texts(4000), replace(OF_RAW_TEXT[name], shared={word_hash("x.org")})
+    texts, tokenizer = random_texts(4000), replace(OF_RAW_TEXT[name], shared=SHARED)
     assert list(scanned(texts, tokenizer)) == list(map(tokenizer, texts))
     assert not len(scanned([], tokenizer))
+
+
+# What folding treats by its context, beside what it looks up.
+REAL = [
+    *"IiİığşĂățÉéßẞŉǰﬁ…™´ʼ＠／．＜１٣½µΣσςάΐёЙи",
+    *"أاً\u0653ـیک؟שָׁकि्ं़ক\u09c7\u09beกัำุ่日本のｶﾞ゛ー、。한ㅋㅠ\u1161\u11a8",
+    *"😀❤\ufe0f\u200d\u20e3€©ﷺ㍿ſK\xa0\xad\u200b\u0301\u0307\u0323\u0338\x1c\x85",
+    *("II", "<a href='http://x.org/b'>", "<B ", "</p", "<ſpan>", "x=1>", "&#287;", "&lt;", "&#32;"),
+    *("x.org/", "ww", "w.", "123", "4567", "@bob", "://", "ftp", "a", "e", "'", ".", " ", " ", " "),
+]
+
+
+@pytest.mark.parametrize("name", OF_RAW_TEXT)
+def test_the_scanner_finds_the_tokenizers_words_in_any_script(name):
+    random, tokenizer = np.random.default_rng(1), replace(OF_RAW_TEXT[name], shared=SHARED)
+    others = list(
+        map(chr, [*random.integers(0x3400, size=400), *random.integers(0x20000, size=99)])
+    )
+    texts = []
+    for _ in range(600):  # A few bits at a time meet each other often.
+        bits = [*(REAL[at] for at in random.integers(len(REAL), size=4)), "a", " "]
+        bits += [BITS[random.integers(len(BITS))], others[random.integers(len(others))]]
+        texts += ["".join(bits[at] for at in row) for row in random.integers(8, size=(6, 5))]
+    texts += [bit * 50 for bit in REAL]
+    assert list(scanned(texts, tokenizer)) == list(map(tokenizer, texts))
+
+
+def test_ordinary_text_of_many_languages_needs_no_python(monkeypatch):
+    texts = [
+        "Schöne Grüße…",
+        "L’été à 5€ ❤\ufe0f",
+        "أَهْلاً ١٢",
+        "Привет!",
+        "很好吃，快",
+        "हिन्दी",
+        "한국어",
+    ]
+    monkeypatch.delattr(OfRawText, "fold")
+    words = list(scanned(texts, OF_RAW_TEXT["punctuated-2"]))
+    assert words[0] == ["schöne", "grüsse", ".."] and words[2] == ["اهلا", "12"]
+    assert words[4] == ["很", "好", "吃", "很好", "好吃", ",", "快"]
 
 
 def test_hashes_are_fnv_1a_for_few_words_and_for_many():

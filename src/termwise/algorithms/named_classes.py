@@ -24,10 +24,11 @@ def margins_by_name(
     it. Nothing makes the classes equally large.
     """
     centred = texts - texts.mean(axis=0)
-    variances, axes = np.linalg.eigh(centred.T @ centred / len(texts))
-    variances = variances.clip(1e-9)
+    covariance = centred.T @ centred / len(texts)
+    variance = max(np.trace(covariance), 1e-6)
     # What a name says along a direction in which these texts hardly differ is noise.
-    start = _unit(names @ axes * (variances / (variances + _DAMPING * variances.mean())) @ axes.T)
+    damped = covariance + _DAMPING * variance * np.eye(len(covariance), dtype="f") / len(covariance)
+    start = _unit(np.linalg.solve(damped, covariance @ names.T).T)
     # Texts cluster by topic. Where names are far from them, as "negative" is, clusters mislead.
     trust = _TRUST * np.mean((texts @ names.T).max(axis=1)) ** 2
     members = sparse.csr_array(
@@ -36,9 +37,9 @@ def margins_by_name(
     start += _LABEL_WEIGHT * (members @ labelled)
     directions = _unit(start)
     for _ in range(_ROUNDS):
-        shares = softmax(texts @ directions.T / (_MOVING_TEMPERATURE * variances.sum()), axis=1)
+        shares = softmax(texts @ directions.T / (_MOVING_TEMPERATURE * variance), axis=1)
         directions = _unit(start + trust * shares.T @ texts / (shares.sum(axis=0)[:, None] + 1))
-    return texts @ directions.T / (_TEMPERATURE * variances.sum())
+    return texts @ directions.T / (_TEMPERATURE * variance)
 
 
 def _unit(rows: np.ndarray) -> np.ndarray:

@@ -21,10 +21,16 @@ Stored = tuple[dict[str, Any], dict[str, np.ndarray]]
 
 @dataclass(frozen=True, eq=False)
 class Scored:
-    probabilities: np.ndarray  # texts × classes
+    scores: np.ndarray  # texts × classes: the probabilities, or the margins that `link` takes
     find_known: Callable[[], np.ndarray]  # put off, as most calls do not ask
     words: Sequence[str]
     evidence: sparse.csr_array | None  # texts × words: how far each speaks for the winner
+    link: Callable[[np.ndarray], np.ndarray] | None = None
+
+    @cached_property
+    def probabilities(self) -> np.ndarray:
+        """Return texts × classes. They are put off, as the likeliest class needs none."""
+        return self.link(self.scores) if self.link else self.scores
 
     @cached_property
     def known(self) -> np.ndarray:

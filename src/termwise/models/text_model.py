@@ -101,6 +101,8 @@ class TextModel:
             parts = [self._chosen(scored, threshold) for scored in self._scored(texts, False)]
         else:
             parts = [predictions(self._model, batch, classes) for batch in self._read(texts)]
+        if len(parts) == 1:
+            return parts[0]
         none = np.empty(0, np.intp) if self.thresholds_ is None else np.empty((0, classes), bool)
         return np.concatenate([none, *parts])
 
@@ -112,7 +114,7 @@ class TextModel:
     def _chosen(self, scored: Scored, threshold: float | np.ndarray) -> np.ndarray:
         if self.thresholds_ is not None:
             return scored.confidence >= threshold
-        likeliest = scored.probabilities.argmax(axis=1)
+        likeliest = scored.scores.argmax(axis=1)
         if not threshold:
             return likeliest
         return np.where(scored.confidence.max(axis=1) >= threshold, likeliest, -1)

@@ -93,7 +93,7 @@ class WordsumScorer(Scorer):
 
         def score(texts: Sequence[str]) -> Scored:
             margins, known = lookup.margins(texts)
-            return Scored(self.probabilities(margins), lambda: known, (), None)
+            return Scored(margins, lambda: known, (), None, self.probabilities)
 
         return score
 

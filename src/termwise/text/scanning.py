@@ -1,4 +1,4 @@
-"""Words from bytes, in compiled code. The tokenizers are its oracle, and handle what it cannot.
+"""Words from bytes, in compiled code. The tokenizers are its oracle.
 
 A word goes by its hash, here called its key.
 """
@@ -13,8 +13,9 @@ from termwise.core.simd import pointers
 from termwise.text.corpus import Texts, batches
 from termwise.text.hashes import EMPTY_HASH, PRIME, UTF8_ERRORS, encoded
 from termwise.text.key_table import KeyTable
+from termwise.text.spacing import END, Spacer
 from termwise.text.tokenizers import OfRawText
-from termwise.text.words import PUNCTUATION, words
+from termwise.text.words import PUNCTUATION
 
 _GAP, LETTER, _SIGN, _MARK = range(4)
 _APOSTROPHE = ord("'")
@@ -25,6 +26,8 @@ def _by_byte(value: Callable[[str], int]) -> np.ndarray:
 
 
 def _kind(byte: str) -> int:
+    if byte == chr(END):
+        return _GAP
     if byte.isalnum() or byte == "_" or not byte.isascii():
         return LETTER
     return _SIGN if byte in "!?$" else _GAP
@@ -33,8 +36,6 @@ def _kind(byte: str) -> int:
 # What each byte is to a word, without and with punctuation, and to a stretch between spaces.
 KINDS = _by_byte(_kind), _by_byte(lambda c: _MARK if c in PUNCTUATION else _kind(c))
 _IN_STRETCHES = _by_byte(lambda c: _GAP if c.isspace() and c.isascii() else LETTER)
-# How much a byte adds to a run of seven that calls for folding: all, or one digit of a number.
-_FOLDING = _by_byte(lambda c: 7 if c in "<&/@`" or c > "\x7f" else c in "0123456789abcdef")
 
 
 def joined(parts: Sequence[bytes]) -> tuple[np.ndarray, np.ndarray]:
@@ -43,31 +44,9 @@ def joined(parts: Sequence[bytes]) -> tuple[np.ndarray, np.ndarray]:
     return np.frombuffer(b"".join(parts), np.uint8), ends
 
 
-def _spaced(text: str, tokenizer: OfRawText) -> bytes:
-    """Bytes in which `next_word` finds the tokenizer's words."""
-    plain = tokenizer.fold(text)
-    return (
-        plain.lower() if plain.isascii() else " ".join(words(plain, tokenizer.punctuation))
-    ).encode()
-
-
-def scannable(texts: Sequence[str], tokenizer: OfRawText) -> tuple[np.ndarray, np.ndarray]:
-    """The same for each text, `joined`. Most texts need no more than lower case."""
-    parts = [text.encode("utf-8", UTF8_ERRORS).lower() for text in texts]
-    data, ends = joined(parts)
-    rows = np.empty(len(parts), np.int64)
-    if count := _find_unfolded(data, ends, _FOLDING, rows):
-        for row in rows[:count].tolist():
-            parts[row] = _spaced(texts[row], tokenizer)
-        return joined(parts)
-    return data, ends
-
-
 def scanned(texts: Iterable[str], tokenizer: OfRawText) -> Texts:
     """`Texts.of` their words."""
-    return _numbered(
-        (scannable(own, tokenizer) for own in batches(texts)), KINDS[tokenizer.punctuation]
-    )
+    return _numbered(map(Spacer(tokenizer).spaced, batches(texts)), KINDS[tokenizer.punctuation])
 
 
 def stretches(texts: Iterable[str]) -> Texts:
@@ -135,18 +114,3 @@ def _scan(text: Any, ends: Any, by_byte: Any, keys: Any, spans: Any, counts: Any
                 found += 1
         counts[row] = found - before
     return found
-
-
-@kernel()
-def _find_unfolded(text: Any, ends: Any, by_byte: Any, rows: Any) -> int:
-    data, folding = pointers((text, by_byte))
-    count = 0
-    for row in range(len(ends)):
-        run, last = np.int64(0), np.int64(0)
-        for at in range(ends[row - 1] if row else 0, ends[row]):
-            step = np.int64(folding[data[at]])
-            run, last = (run + step) * (step > 0), (last << 8 | data[at]) & 0xFFFFFFFF
-            if run >= 7 or last == 0x7777772E:  # "www."
-                rows[count], count = row, count + 1
-                break
-    return count

@@ -18,9 +18,9 @@ UNSPACED = (
 )
 SPACED_LETTER = rf"[[\p{{L}}\p{{N}}_]--{UNSPACED}]"
 _WORD = rf"{SPACED_LETTER}[{SPACED_LETTER}\p{{M}}]*"
-_SYMBOL = r"[!?\p{Sc}\p{So}]"
+SYMBOL = r"[!?\p{Sc}\p{So}]"
 _PATTERNS = [
-    unicode_pattern(rf"({_WORD}(?:'{_WORD})*|{_SYMBOL}{more})|((?:{UNSPACED}\p{{M}}*)+)")
+    unicode_pattern(rf"({_WORD}(?:'{_WORD})*|{SYMBOL}{more})|((?:{UNSPACED}\p{{M}}*)+)")
     for more in ("", f"|{_MARKS}")
 ]
 # Quotation marks and dashes, and the full stops, commas and question marks of other scripts.
@@ -44,16 +44,21 @@ def is_word(token: str) -> bool:
     return token[:1] not in _SIGNS
 
 
+def normalized(text: str, punctuation: bool) -> str:
+    """Return the text in NFKC and lower case, with plain apostrophes and any `punctuation`."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", _APOSTROPHE.sub("'", INVISIBLE.sub("", text)))
+        text = _OTHER_MARK.sub(lambda match: _PLAIN_MARK[match[0]], text) if punctuation else text
+    # Lower-casing the Turkish dotted capital I leaves a second dot.
+    return text.lower().replace("i\u0307", "i")
+
+
 def words(text: str, punctuation: bool = False) -> list[str]:
     """Lower-cased NFKC words, plus `!`, `?`, currency signs, emoji and other symbols.
 
     Scripts written without spaces give each character and each pair of neighbours.
     """
-    if not text.isascii():
-        text = unicodedata.normalize("NFKC", _APOSTROPHE.sub("'", INVISIBLE.sub("", text)))
-        text = _OTHER_MARK.sub(lambda match: _PLAIN_MARK[match[0]], text) if punctuation else text
-    # Lower-casing the Turkish dotted capital I leaves a second dot.
-    text = text.lower().replace("i\u0307", "i")
+    text = normalized(text, punctuation)
     if text.isascii():
         return _ASCII_PATTERNS[punctuation].findall(text)
     tokens = []

@@ -12,7 +12,8 @@ from termwise.core.jit import kernel
 from termwise.core.simd import pointers, prefetch
 from termwise.text.hashes import EMPTY_HASH, pair_hashes
 from termwise.text.key_table import KeyTable, home_of, number_of
-from termwise.text.scanning import KINDS, LETTER, next_word, scannable
+from termwise.text.scanning import KINDS, LETTER, next_word
+from termwise.text.spacing import Spacer
 from termwise.text.tokenizers import OfRawText
 
 _pair_key = kernel(inline=True)(pair_hashes)
@@ -23,7 +24,7 @@ _ROWS_AT_ONCE = 256
 
 class Lookup:
     def __init__(self, table: WeightTable, tokenizer: OfRawText) -> None:
-        self._tokenizer, self._intercept = tokenizer, table.intercept
+        self._spacer, self._intercept = Spacer(tokenizer), table.intercept
         listed, pieces = KeyTable(), KeyTable()
         listed.number(table.listed.hashes)
         pieces.number(table.pieces.hashes)
@@ -40,7 +41,7 @@ class Lookup:
 
     def margins(self, texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
         """Texts × classes, and whether the table lists a word of each text."""
-        data, ends = scannable(texts, self._tokenizer)
+        data, ends = self._spacer.spaced(texts)
         margins, known = np.zeros((len(texts), self._outputs)), np.zeros(len(texts), bool)
         # A text has at most a word and a pair per byte. Pages that stay untouched cost nothing.
         most = 2 * len(data) + 2
