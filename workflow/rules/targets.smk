@@ -35,10 +35,21 @@ def outputs_asked_for():
     return sorted(asked_for() & READS.keys())
 
 
+def is_report_an_input():
+    """Whether a workflow that uses this one as a module reads the report, or asks for it by name."""
+    for rule in workflow.rules:
+        is_ours = Path(rule.snakefile).resolve().is_relative_to(workflow_root())
+        if not is_ours or rule.name in asked_for():
+            paths = [str(path) for path in rule.input if not path.is_callable()]
+            if any(path.endswith(f"{OUT}/report.html") for path in paths):
+                return True
+    return False
+
+
 @cache
 def is_drawn_whole():
     """Whether `report` is to make the files asked for: it runs anyway, or has nothing to do."""
-    if asked_for() & WHOLE:
+    if asked_for() & WHOLE or is_report_an_input():
         return True
     files = [Path(OUT, name) for name in outputs_asked_for()]
     if not files or forced_jobs() or not all(file.exists() for file in files):
