@@ -37,9 +37,9 @@ def outputs_asked_for():
 
 def is_report_an_input():
     """Whether a workflow that uses this one as a module reads the report, or asks for it by name."""
+    our_files = (rules.all.rule.snakefile, rules.report.rule.snakefile)
     for rule in workflow.rules:
-        is_ours = Path(rule.snakefile).resolve().is_relative_to(workflow_root())
-        if not is_ours or rule.name in asked_for():
+        if rule.snakefile not in our_files or rule.name in asked_for():
             paths = [str(path) for path in rule.input if not path.is_callable()]
             if any(path.endswith(f"{OUT}/report.html") for path in paths):
                 return True
