@@ -24,19 +24,19 @@
 
 - id: E2
   source: "Macko (2018): 4.5; Conclusion"
-  text: eLSA's gains reach 7 points.
+  text: In its best case, eLSA's gain reaches 7 points.
   quantity: Gain over LSA on MR with tfidf at 200 dimensions
   published: 6.7
   rule: >-
-    The published gain is the best of 210, so one above 4 is enough. With C tuned for both, an
-    interval above that supports, and one below contradicts.
+    The thesis's best case of 210, on fresh splits and with C tuned for both. A gain of 6.5 rounds to
+    7, so an interval above 6.5 supports, and one below contradicts.
   evidence: [gain_by_task, "4.12"]
   experiment: tuned
   of: {method: elsa, scheme: tfidf}
   over: {method: lsa, scheme: tfidf}
   metric: accuracy
   tasks: MR
-  at_least: 4
+  at_least: 6.5
   original:
     experiment: grid
     of: {method: elsa, scheme: tfidf, dim: 200, learning_rate: 0.1}
