@@ -10,14 +10,14 @@
   rule: >-
     In the fair test, dense SCM keeps every similarity, but gets two things that only sparse SCM has
     in the slides: a tuned exponent on them, and a match of each word with itself where it has no
-    vector. An interval above 30, about three quarters of the published cut, supports, and one below
-    contradicts.
+    vector. A cut of 38.5 rounds to 39, so an interval above 38.5 supports, and one below contradicts.
+    The original protocol agrees with the slides if its interval reaches that.
   evidence: [paper_test_error, paper_relative_error, knn_error]
   test: termwise.studies.soft_cosine.claims_slides:cuts_error
   reads:
     - &three {experiment: paper, method: [scm_dense, scm_quant_ortho, identity]}
     - {experiment: tuned-dense}
-  at_least: 30
+  at_least: 38.5
   <<: &six
     tasks: [BBCSPORT, TWITTER, OHSUMED, REUTERS, AMAZON, 20NEWS]
     retrained: true

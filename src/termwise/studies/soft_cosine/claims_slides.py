@@ -28,7 +28,7 @@ from termwise.studies.soft_cosine.measurements import (
     test_seconds,
 )
 
-_LEAST_CUT = 30
+_LEAST_CUT = 38.5
 _SPEED_RATIO = 10_000
 _ROUNDING = 1e-5
 _LINEAR = 1.25
@@ -43,8 +43,8 @@ def cuts_error(summary: Summary) -> Finding:
         f"Against plain SCM, which is what the slides compare with, the cut is "
         f"{original.text(1, '')}%. tf-idf cosine alone cuts {by_tfidf.text(1, '')}%."
     )
-    evidence = above(fair, _LEAST_CUT)
-    return Finding(original.value, original.value > _LEAST_CUT, fair.estimate(), evidence, detail)
+    agrees = original.estimate().high >= _LEAST_CUT
+    return Finding(original.value, agrees, fair.estimate(), above(fair, _LEAST_CUT), detail)
 
 
 def beats_wmd(summary: Summary) -> Finding:
