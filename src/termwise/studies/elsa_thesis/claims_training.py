@@ -14,7 +14,7 @@ from termwise.studies.elsa_thesis.scores import by_seed, grid, paired_by_split, 
 _RUN = ("task", "scheme")
 _SETTLED_PERCENT = 10
 _FEW_EPOCHS = 2
-_CLEARLY_NONZERO = 1e-6
+_DIMENSIONS_ASKED = 400
 
 
 def _at_epoch(summary: Summary, epoch: int, column: str) -> pd.Series:
@@ -109,17 +109,17 @@ def spread_of_algorithm_2(summary: Summary) -> str:
 
 
 def rank(summary: Summary) -> Finding:
-    found = summary.rows("fits", experiment="cold-rank")["dims_found"].mean()
+    returned = summary.rows("fits", experiment="cold-rank")["dims_found"].min()
     spectrum = summary.rows("spectrum", experiment="spectrum")
-    lowest = (spectrum["smallest"] / spectrum["largest"]).min()
-    smallest = spectrum["smallest"]
-    fair = Estimate(smallest.mean(), smallest.min(), smallest.max())
+    shares = (spectrum["smallest"] / spectrum["largest"]).groupby(spectrum["stage"]).min()
     detail = (
-        f"On TREC-DESC, today's gensim returns {found:.0f} of the 400 dimensions. We do not "
-        "dispute that the thesis's returned 398, only the rank inferred from that. The interval "
-        "is the range."
+        f"On the six tasks, the exact 400th singular value is at least {shares['before']:.5f} of "
+        f"the first before training, and {shares['after']:.5f} after training with our solver. So "
+        "the exact rank is not below 400 then, but gensim drops dimensions that are small enough."
     )
-    return Finding(np.nan, found < 400, fair, exactly(lowest < _CLEARLY_NONZERO), detail)
+    has_dropped = returned < _DIMENSIONS_ASKED
+    fair = Estimate(returned, np.nan, np.nan)
+    return Finding(np.nan, has_dropped, fair, exactly(has_dropped), detail)
 
 
 def cost(summary: Summary) -> Finding:
