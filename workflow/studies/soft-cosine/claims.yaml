@@ -29,8 +29,9 @@
   published: 7.3
   rule: >-
     In the fair test, WMD gets SCM's tf-idf weights, on 32-bit vectors of unit length, and SCM gets
-    gensim's default matrix, so that both tune k alone. An interval above 0 supports, and one below 0
-    contradicts.
+    gensim's default matrix, so that both tune k alone. No interval can decide, as this test is still
+    unequal: our WMD takes all words without a vector for one word, while SCM tells them apart.
+  can_fail: false
   evidence: [paper_against_wmd, paper_significance]
   test: termwise.studies.soft_cosine.claims_slides:beats_wmd
   reads: {experiment: [paper, equal-budget], method: [wmd_counts, wmd_quant, wmd_tfidf, scm_quant_ortho]}

@@ -5,7 +5,7 @@ import numpy as np
 from termwise.reporting.claims import Finding, listing
 from termwise.reporting.summary import NoResults, Summary
 from termwise.statistics.intervals import Estimate, Mean, over_repeats, sample_mean
-from termwise.statistics.verdicts import above, below, exactly
+from termwise.statistics.verdicts import NO_EVIDENCE, above, below, exactly
 from termwise.studies.soft_cosine.comparisons import (
     IDENTITY,
     PAPER,
@@ -64,8 +64,9 @@ def beats_wmd(summary: Summary) -> Finding:
         on_real_data = lead(real, REGULARIZED, TFIDF_WMD, all_training_runs=True)
         detail += f", and {on_real_data.text()} without the stand-ins"
     detail += "."
+    # `above(fair)` can decide only once WMD, like SCM, tells words without a vector apart.
     return Finding(
-        original.value, original.estimate().low > 0, fair.estimate(), above(fair), detail
+        original.value, original.estimate().low > 0, fair.estimate(), NO_EVIDENCE, detail
     )
 
 
