@@ -73,7 +73,7 @@
 - id: S5
   kind: remark
   source: "Novotný (2019): the two Definitions; Orthogonalization: Introduction"
-  text: With a sparse matrix, SCM's time is linear in a document's distinct words (cited from other work).
+  text: With a sparse matrix, SCM's time is at most about linear in a document's distinct words (cited from other work).
   quantity: Growth of the time per pair, from 64 to 1,024 distinct words
   unit: powers of their number
   published: 1
@@ -124,7 +124,7 @@
 
 - id: S8
   kind: ours
-  text: Do our one-bit vectors of 1,000 dimensions solve as many analogies as our 32-bit ones of 200?
+  text: Do our one-bit vectors of 1,000 dimensions solve about as many analogies as our 32-bit ones of 200?
   quantity: Analogy accuracy at 1 bit minus that at 32 bits
   rule: An interval above -0.5 means yes, and one below means no.
   evidence: [paper_analogies, paper_cosines, paper_cosine_histogram]

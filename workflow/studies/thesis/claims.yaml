@@ -1,12 +1,12 @@
 # The claims of Macko (2018), and our question E20. docs/verdicts.md explains the keys.
 - id: E1
   source: "Macko (2018): 4.3.2; Conclusion"
-  text: eLSA is consistently above LSA, in most experiments.
+  text: eLSA is above LSA on average (“consistently”, in most experiments).
   quantity: Mean gain in accuracy over LSA
   published: 1.11
   rule: >-
     All tasks and six schemes at 200 dimensions, with C tuned for both. An interval above 0 supports,
-    and one below 0 contradicts.
+    and one below 0 contradicts. The report also counts the experiments with a gain, which decides nothing.
   evidence: [main_question, controls, gain_by_task, "4.12", "4.13"]
   <<: &gain
     experiment: tuned
@@ -103,7 +103,7 @@
   rule: >-
     On CR, MR and TREC-DESC without stopping, an interval below 10 supports, if the stop rule also
     ends most runs by epoch 70. That limit is ours, and the approximate SVD adds changes of its own,
-    so a larger figure contradicts nothing.
+    so a larger figure contradicts nothing. The stop rule itself ensures the 30 epochs.
   evidence: [unstopped, "4.18", "4.19"]
   test: termwise.studies.elsa_thesis.claims_training:converges
   reads: [{experiment: unstopped}, {experiment: grid, method: elsa, learning_rate: 0.1}]
@@ -147,8 +147,8 @@
   text: The stochastic Algorithm 2 was very unstable in a few preliminary experiments.
   quantity: Algorithm 2, with both rates chosen on validation data, minus Algorithm 1 on CR
   rule: >-
-    An interval below -2 supports. The thesis gives no code or settings for it, so a stable run of
-    ours contradicts nothing.
+    We read “very unstable” as a loss of over 2 points, so an interval below -2 supports. The thesis
+    gives no code or settings for it, so a stable run of ours contradicts nothing.
   evidence: stochastic
   of: {experiment: stochastic, method: elsa_stochastic}
   over: {experiment: rates, method: elsa, scheme: tfidf, learning_rate: 0.1}
@@ -227,8 +227,8 @@
   quantity: Pretrained vectors minus the best LSA, as a mean of CR and MR
   published: 4.95
   rule: >-
-    Three intervals above 0 support: over trained vectors, over LSA on CR and over LSA on MR. Our
-    vectors are not the thesis's, so nothing here contradicts it.
+    Of those eight tasks we test CR and MR. Three intervals above 0 support: over trained vectors, and
+    over LSA on each. Our vectors are not the thesis's, so nothing here contradicts it.
   evidence: [word_vectors, "4.9", "4.10"]
   test: termwise.studies.elsa_thesis.claims_baselines:pretrained_wins
   reads: [*lsa, {experiment: fair-vectors}, {experiment: vectors, method: pretrained, task: *few}]
@@ -257,7 +257,7 @@
 
 - id: E15
   source: "Macko (2018): 4.4.1.1; Conclusion"
-  text: The learned weights give insight into the data.
+  text: The learned weights give insight into the data, in that their top words are no accident.
   quantity: What two splits' ten highest words share, beyond what they share with shuffled labels
   unit: words
   digits: 1
@@ -272,7 +272,7 @@
 - id: E16
   kind: remark
   source: "Macko (2018): 4.4.1.1; 4.5"
-  text: Stop words can be underweighted, and may matter for certain tasks.
+  text: Stop words may matter for certain tasks, in that eLSA can raise their weights.
   quantity: Learned weight of “the” on CR under tfig, over ten splits
   unit: multiples of the scheme's weight
   published: 2.94
@@ -320,7 +320,7 @@
 - id: E19
   kind: remark
   source: "Macko (2018): 4.5"
-  text: eLSA costs one LSA fit per epoch.
+  text: eLSA costs one LSA fit per epoch, to within a factor of two.
   quantity: CPU time of an epoch with the thesis's solver
   unit: LSA fits
   published: 1

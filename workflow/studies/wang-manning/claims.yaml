@@ -1,6 +1,6 @@
 # The three claims of the paper's abstract. Each `published` figure follows from its Table 2.
 - id: W1
-  text: Word bigrams give consistent gains on sentiment tasks.
+  text: Word bigrams give consistent gains on sentiment tasks, in that each classifier gains on average.
   source: &abstract Wang and Manning (2012), abstract
   quantity: The smallest of the three classifiers' mean gains from bigrams
   published: 0.825
