@@ -68,7 +68,8 @@ def study_blocks(name: str, summary: Summary) -> dict[str, str]:
             "Kind": _KINDS[own.claim.kind],
             "Claim": own.claim.claim,
             "Fair test": f"{figures_of(own)['fair test']} {own.claim.unit}",
-            "Verdict": f"**{own.verdict}**" + f" ({own.caveat})" * bool(own.flips),
+            "Verdict": f"**{own.verdict}**"
+            + "".join(f" ({n})" for n in (own.caveat, own.reach) if n),
         }
         for own in judged
     ]
@@ -86,6 +87,13 @@ def study_blocks(name: str, summary: Summary) -> dict[str, str]:
             if (own := [one for one in judged if one.claim.kind == kind])
         ),
         "verdicts": table(text_rows(verdicts)),
+        **{
+            f"{one.claim.id} parts": table(
+                text_rows(pd.DataFrame(one.parts).rename(columns=str.title))
+            )
+            for one in judged
+            if one.parts
+        },
     } | {key: table(text_rows(tables[key](summary).cells)) for key in _TABLES if key in tables}
 
 

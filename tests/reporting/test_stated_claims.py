@@ -19,6 +19,7 @@ from termwise.reporting.claims import judge
 from termwise.reporting.design import shipped_study
 from termwise.reporting.latex import as_latex
 from termwise.reporting.outline import sections_of
+from termwise.reporting.page import tally
 from termwise.reporting.pairs import paired
 from termwise.reporting.summary import Summary
 from termwise.statistics.metrics import metrics
@@ -95,6 +96,22 @@ def test_a_verdict_that_rests_on_one_dataset_says_so():
     assert (row["verdict"], row["flips_without"]) == ("holds", "CR")
     assert row["fair"] == pytest.approx(means["wordsum"] - means["nbsvm"])
     assert "for datasets in general it is" in row["detail"]
+
+
+def test_each_part_has_a_verdict_of_its_own():
+    judgement = judged(CLAIM | {"over": ["nbsvm", "bow"], "at_least": 8})
+    assert [part["verdict"] for part in judgement.parts] == ["contradicted", "supported"]
+    assert judgement.reach == "parts: 1 supported, 1 contradicted"
+    assert f"{judgement.parts[1]['figure']}, supported." in judgement.row()["detail"]
+
+
+def test_a_claim_that_cannot_fail_is_marked_wherever_it_is_counted():
+    judgement = judged(CLAIM | {"over": ["nbsvm", "bow"], "at_least": 8, "can_fail": False})
+    assert judgement.reach == "parts: 1 supported, 1 open; our test could not contradict it"
+    assert judgement.row()["detail"].startswith("Our test could not contradict it.")
+    assert tally([judgement]) == "inconclusive: 1; our tests could not contradict M1"
+    table = tables_of(judgement.summary)["verdicts"](judgement.summary)
+    assert list(table.cells["can fail"]) == ["no"]
 
 
 def test_a_claim_reads_only_its_methods_and_tasks():

@@ -1,5 +1,6 @@
 """From what a study states of a claim to its finding."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from math import isnan, nan
@@ -12,7 +13,7 @@ from termwise.datasets.catalog import dataset_of
 from termwise.experiments.config.claim_checks import completed
 from termwise.experiments.config.claims import Part, StatedClaim
 from termwise.reporting.claim_wording import difference_in_words
-from termwise.reporting.claims import INCONCLUSIVE, Finding, answer, listing
+from termwise.reporting.claims import Finding, Parts, listing
 from termwise.reporting.design import is_retrained
 from termwise.reporting.pairs import Pairs, paired
 from termwise.reporting.summary import NoResults, Summary
@@ -35,8 +36,7 @@ class _Tested:
     """A part of a claim, with the differences behind it by name."""
 
     evidence: Evidence
-    means: dict[str, Mean]
-    open_parts: list[str]  # those whose interval includes the threshold
+    parts: Parts
     deciding: Mean  # the weakest of parts that must all hold, or the strongest if one will do
     margin: float  # by which that one's estimate meets its threshold
 
@@ -47,15 +47,21 @@ def finding_of(claim: StatedClaim, summary: Summary) -> Finding:
     else:
         finding = _of_differences(claim, summary)
     if not claim.can_fail:
-        finding = replace(finding, evidence=support_only(finding.evidence))
+        finding = _weakened(finding, support_only)
     if claim.retrained and not is_retrained(summary):
         detail = f"The intervals lack the variance between training runs. {finding.detail}"
-        finding = replace(finding, evidence=NO_EVIDENCE, detail=detail.strip())
+        finding = replace(_weakened(finding, lambda _: NO_EVIDENCE), detail=detail.strip())
     # Of a run without some dataset, a report shows the estimate and the verdict alone.
     if summary.left_out:
         return finding
     sentences = [finding.detail, *_further_sentences(claim, summary)]
     return replace(finding, detail=" ".join(filter(None, sentences)))
+
+
+def _weakened(finding: Finding, weaken: Callable[[Evidence], Evidence]) -> Finding:
+    """Return the finding with less evidence, for the whole claim and for each part."""
+    parts = {name: (mean, weaken(evidence)) for name, (mean, evidence) in finding.parts.items()}
+    return replace(finding, evidence=weaken(finding.evidence), parts=parts)
 
 
 def _of_differences(claim: StatedClaim, summary: Summary) -> Finding:
@@ -67,17 +73,14 @@ def _of_differences(claim: StatedClaim, summary: Summary) -> Finding:
     if claim.original:
         original = _tested(claim.original.within(claim), summary)
     shown = _tested(claim.shown.within(claim), summary) if claim.shown else tested
-    detail = f"The parts: {listing(tested.means, claim.digits)}." if len(tested.means) > 1 else ""
-    if 0 < len(tested.open_parts) < len(tested.means):
-        detail += f" The interval leaves these open: {'; '.join(tested.open_parts)}."
-    if any(isnan(mean.value) for mean in tested.means.values()):
-        detail = f"A fit failed, or a method skipped a split. {detail}".strip()
+    has_failed = any(isnan(mean.value) for mean, _ in tested.parts.values())
     return Finding(
         original.deciding.value if original else nan,
         original is not None and original.margin > 0,
         shown.deciding.estimate(),
         evidence,
-        detail,
+        "A fit failed, or a method skipped a split." if has_failed else "",
+        tested.parts if len(tested.parts) > 1 else {},
     )
 
 
@@ -115,8 +118,7 @@ def _looped(leaf: Part, pairs: Pairs, loops: list[tuple[str, bool]], name: str) 
 def _held_against(part: Part, mean: Mean, name: str) -> _Tested:
     side, sign = (above, 1) if part.at_most is None else (below, -1)
     evidence = side(mean, part.threshold)
-    open_parts = [name] if answer(evidence) == INCONCLUSIVE else []
-    return _Tested(evidence, {name: mean}, open_parts, mean, sign * (mean.value - part.threshold))
+    return _Tested(evidence, {name: (mean, evidence)}, mean, sign * (mean.value - part.threshold))
 
 
 def _joined(parts: list[_Tested], is_any: bool) -> _Tested:
@@ -124,8 +126,7 @@ def _joined(parts: list[_Tested], is_any: bool) -> _Tested:
     return replace(
         parts[pick([part.margin for part in parts])],
         evidence=combine(*(part.evidence for part in parts)),
-        means={name: mean for part in parts for name, mean in part.means.items()},
-        open_parts=[name for part in parts for name in part.open_parts],
+        parts={name: leaf for part in parts for name, leaf in part.parts.items()},
     )
 
 
@@ -147,7 +148,8 @@ def _further_sentences(claim: StatedClaim, summary: Summary) -> list[str]:
         sentences += _on_its_reach((claim.shown.within(claim) if claim.shown else claim), summary)
     for name, part in claim.also.items():
         with suppress(NoResults):
-            means = _tested(part.within(claim), summary).means
+            leaves = _tested(part.within(claim), summary).parts
+            means = {leaf: mean for leaf, (mean, _) in leaves.items()}
             first, *others = means.values()
             shown = listing(means, claim.digits) if others else first.text(claim.digits)
             sentences.append(f"{name}: {shown}.")

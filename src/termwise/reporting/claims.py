@@ -1,5 +1,6 @@
 """A claim, the rule that tests it, and the verdict that follows."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
@@ -9,7 +10,7 @@ from typing import Any
 from termwise.reporting.reads import Reads
 from termwise.reporting.summary import NoResults, Summary
 from termwise.statistics.intervals import Estimate, Mean
-from termwise.statistics.verdicts import Evidence
+from termwise.statistics.verdicts import Evidence, above
 
 # A source's conclusion, its remark in passing, and a question that it does not answer.
 MAIN, REMARK, OURS = KINDS = ("main", "remark", "ours")
@@ -17,9 +18,15 @@ HOLDS, ONLY_ORIGINALLY, FAILS = "holds", "holds only under the original protocol
 INCONCLUSIVE, NOT_TESTED = "inconclusive", "not tested"
 VERDICTS = (HOLDS, "yes", INCONCLUSIVE, ONLY_ORIGINALLY, FAILS, "no", NOT_TESTED)
 STAND_INS = "all stand-ins"
+CANNOT_FAIL = "our test could not contradict it"
+_PART_VERDICTS = {"yes": "supported", "no": "contradicted", INCONCLUSIVE: "open"}
 
 # In points of accuracy: less than any gain that either source claims.
 NEGLIGIBLE = 0.5
+
+
+# A claim's parts by name, each with its figure and what that says of the part.
+Parts = Mapping[str, tuple[Mean, Evidence]]
 
 
 @dataclass(frozen=True)
@@ -29,6 +36,7 @@ class Finding:
     fair: Estimate
     evidence: Evidence
     detail: str = ""
+    parts: Parts = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +59,7 @@ class Claim:
     null: float = 0.0  # the value that the rule holds the interval against
     is_ratio: bool = False
     plotted: bool = True
+    can_fail: bool = True
     reads: Reads = field(default_factory=Reads)
 
     def text(self, estimate: Estimate) -> str:
@@ -68,8 +77,17 @@ def least(means: Mapping[Any, Mean]) -> Estimate:
     return min(means.values(), key=lambda mean: (not isnan(mean.value), mean.value)).estimate()
 
 
+def each_above(means: Mapping[str, Mean], threshold: float = 0.0) -> Parts:
+    """Return a part for each mean, which states that it is above the threshold."""
+    return {name: (mean, above(mean, threshold)) for name, mean in means.items()}
+
+
+def evidence_of(parts: Parts) -> list[Evidence]:
+    return [evidence for _, evidence in parts.values()]
+
+
 def answer(evidence: Evidence, chances: int = 1) -> str:
-    """To a question."""
+    """Return yes, no or inconclusive."""
     if evidence.supports(chances):
         return "yes"
     return "no" if evidence.contradicts(chances) else INCONCLUSIVE
@@ -115,7 +133,7 @@ class Judgement:
 
     @property
     def flips(self) -> dict[str, Finding]:
-        """What the verdict changes without."""
+        """The datasets whose removal changes the verdict, each with the finding then."""
         return {
             name: finding
             for name, finding in self.without.items()
@@ -130,15 +148,48 @@ class Judgement:
             names.setdefault(verdict(self.claim, finding), []).append(name)
         return "; ".join(f"{new} without {' or '.join(own)}" for new, own in names.items())
 
+    @property
+    def parts(self) -> list[dict[str, str]]:
+        """Each part's name, figure and verdict, which rests on its own plain interval."""
+        parts = self.finding.parts if self.finding else {}
+        return [
+            {
+                "part": name,
+                "figure": self.claim.text(mean.estimate()),
+                "verdict": _PART_VERDICTS[answer(evidence)],
+            }
+            for name, (mean, evidence) in parts.items()
+        ]
+
+    @property
+    def reach(self) -> str:
+        """What the verdict alone would hide: that its parts differ, or that it could not fail."""
+        counts = Counter(part["verdict"] for part in self.parts)
+        tally = ", ".join(
+            f"{counts[word]} {word}" for word in _PART_VERDICTS.values() if counts[word]
+        )
+        notes = [f"parts: {tally}"] if len(counts) > 1 else []
+        return "; ".join(notes if self.claim.can_fail else [*notes, CANNOT_FAIL])
+
+    @property
+    def detail(self) -> str:
+        """The finding's further sentences, or why there is no finding."""
+        if self.finding is None:
+            return "This run lacks some of the results that it needs."
+        return self.finding.detail
+
     def row(self) -> dict[str, Any]:
-        """Of `claims.csv`."""
-        claim, own = self.claim, self.finding
-        fair = own.fair if own else Estimate(nan, nan, nan)
+        """Return the claim's line of `claims.csv`."""
+        claim, finding = self.claim, self.finding
+        fair = finding.fair if finding else Estimate(nan, nan, nan)
+        sentences = [] if claim.can_fail else [f"{CANNOT_FAIL.capitalize()}."]
+        if parts := ["{part}: {figure}, {verdict}".format(**part) for part in self.parts]:
+            sentences.append(f"The parts: {'; '.join(parts)}.")
         values = (
-            *(claim.id, claim.claim, claim.published, own.original if own else nan),
+            *(claim.id, claim.claim, claim.published, finding.original if finding else nan),
             *(fair.value, fair.low, fair.high, self.verdict),
             *(f"{claim.quantity}, in {claim.unit}", claim.rule),
-            own.detail if own else "This run lacks some of the results that it needs.",
+            " ".join([*sentences, self.detail]).strip(),
             *(" ".join(claim.evidence), claim.source, claim.kind, "; ".join(self.flips)),
         )
         return dict(zip(COLUMNS, values, strict=True))

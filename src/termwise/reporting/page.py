@@ -86,5 +86,9 @@ def findings_of(opening: Opening, summary: Summary) -> list[str]:
 
 
 def tally(judged: Sequence[Judgement]) -> str:
-    counts = Counter(own.verdict for own in judged)
-    return "; ".join(f"{verdict}: {counts[verdict]}" for verdict in VERDICTS if counts[verdict])
+    """Return how many claims have each verdict, and which ones could not have failed."""
+    counts = Counter(one.verdict for one in judged)
+    words = [f"{verdict}: {counts[verdict]}" for verdict in VERDICTS if counts[verdict]]
+    if safe := [one.claim.id for one in judged if not one.claim.can_fail]:
+        words.append(f"our tests could not contradict {', '.join(safe)}")
+    return "; ".join(words)

@@ -53,6 +53,7 @@ def claims_of(stated: Sequence[StatedClaim], study: Study) -> list[Claim]:
             null=(claim.shown.within(claim) if claim.shown else claim).threshold,
             is_ratio=claim.is_ratio,
             plotted=claim.kind != REMARK if claim.plotted is None else claim.plotted,
+            can_fail=claim.can_fail,
         )
         for claim in stated
     ]

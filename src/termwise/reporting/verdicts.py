@@ -72,11 +72,12 @@ def verdicts(claims: Sequence[Claim], summary: Summary) -> Table:
     cells = pd.DataFrame(
         {"id": one.claim.id, "kind": one.claim.kind, "claim": one.claim.claim}
         | figures_of(one)
-        | {"verdict": one.verdict}
+        | {"verdict": one.verdict, "can fail": "yes" if one.claim.can_fail else "no"}
         for one in judged
     )
     unused = [name for name in ("published", "original protocol") if set(cells[name]) == {"–"}]
     unused += ["kind"] if set(cells["kind"]) == {MAIN} else []
+    unused += ["can fail"] if all(claim.can_fail for claim in claims) else []
     is_in_points = all(claim.unit == "points" for claim in claims)
     note = "In points." if is_in_points else "Each claim has its own unit, which claims.csv names."
     note += " Intervals are 95%. Where a claim has several parts, the verdict rests on all of them."
@@ -143,7 +144,7 @@ def _strip(axes: Any, judged: Judgement) -> None:
     axes.axvline(claim.null, color=GREY, linewidth=0.8, zorder=0)
     axes.set(ylim=(-1.1, 1.1), yticks=[], facecolor="0.96")
     axes.spines[:].set_visible(False)
-    flips = " (flips)" if judged.flips else ""
+    marks = " (flips)" * bool(judged.flips) + " (could not fail)" * (not claim.can_fail)
     whose = "Our question: " * (claim.kind == OURS)
-    title = f"{claim.id} {whose}{claim.claim} {judged.verdict.upper()}{flips}"
+    title = f"{claim.id} {whose}{claim.claim} {judged.verdict.upper()}{marks}"
     axes.set_title(fill(title, _LETTERS_PER_LINE), loc="left", fontsize=8.5, pad=2)

@@ -14,7 +14,7 @@ CLAIMS = shipped_claims("soft-cosine")
     ("name", "original", "fair", "verdict"),
     [
         ("S1", 75, 100 * 2 / 3, HOLDS),
-        ("S2", 20, 20, HOLDS),
+        ("S2", 20, 20, "inconclusive"),
         ("S3", 8e6, 8e6, HOLDS),
         ("S4", nan, 1e-9, HOLDS),
         ("S5", nan, 1, HOLDS),
@@ -38,7 +38,7 @@ def test_planted_effects_are_measured_and_supported(summary, name, original, fai
     [
         (
             {"errors": {"scm_powered": 11, "wmd_tfidf": 8, "identity": 9}, "pyemd_seconds": 1e-4},
-            {"S1": ONLY_ORIGINALLY, "S2": ONLY_ORIGINALLY, "S3": "fails", "S9": "no", "S11": "no"},
+            {"S1": ONLY_ORIGINALLY, "S2": "inconclusive", "S3": "fails", "S9": "no", "S11": "no"},
         ),
         # Similarities help here, but supply only 2 of the 30 points.
         ({"errors": {"identity": 12, "scm_ortho": 15}}, {"S6": "no", "S7": "no", "S11": "yes"}),
@@ -48,8 +48,8 @@ def test_planted_effects_are_measured_and_supported(summary, name, original, fai
         ),
         # The slides do not compare with a pruned search, so its speed decides nothing.
         ({"wmd_seconds": 1}, {"S3": HOLDS}),
-        ({"errors": {"wmd_tfidf": 12}, "run_shift": 0}, {"S2": HOLDS}),
-        ({"errors": {"wmd_tfidf": 12}, "run_shift": 2}, {"S2": "inconclusive"}),
+        # The cut is 35%, which is not the 39% that the slides state.
+        ({"errors": {"scm_powered": 15.4}}, {"S1": "inconclusive"}),
         ({"without": "AMAZON"}, dict.fromkeys(("S1", "S3", "S6"), "not tested")),
     ],
 )
@@ -58,15 +58,22 @@ def test_other_evidence_changes_the_verdict(made_up, changes, verdicts):
     assert {name: judge(CLAIMS[name], summary).verdict for name in verdicts} == verdicts
 
 
-def test_a_verdict_that_rests_on_a_stand_in_says_so(made_up):
+def test_training_runs_that_disagree_widen_the_interval(made_up):
+    steady, shifting = (
+        judge(CLAIMS["S2"], made_up(errors={"wmd_tfidf": 12}, run_shift=shift)).finding.fair
+        for shift in (0, 2)
+    )
+    assert shifting.low < 0 < steady.low
+
+
+def test_a_lead_that_rests_on_a_stand_in_says_so(made_up):
     summary = made_up(errors={"wmd_tfidf": lambda task: 40 if task == "OHSUMED" else 9})
     judged = judge(CLAIMS["S2"], summary)
-    assert (judged.verdict, list(judged.flips)) == (HOLDS, ["OHSUMED", STAND_INS])
-    assert len(judged.without) == 7 and judged.without["OHSUMED"].fair.value == pytest.approx(-1)
+    assert len(judged.without) == 7 and judged.without[STAND_INS].fair.value == pytest.approx(-1)
     findings = findings_of(OPENING, summary)
     assert len(findings) == 5
-    without = "Without the stand-ins OHSUMED and AMAZON, it is 1.00 points [0.64, 1.36] below WMD"
-    assert without in findings[2]
+    assert "without the stand-ins OHSUMED and AMAZON 1.00 points [0.64, 1.36] below" in findings[2]
+    assert "Which is better stays open" in findings[2]
 
 
 def test_a_lesser_design_decides_nothing(summary):
@@ -74,4 +81,4 @@ def test_a_lesser_design_decides_nothing(summary):
     brief = [own | {"epochs": 1} for own in summary.config["embeddings"]]
     for change, verdict in (({"knn": once}, "inconclusive"), ({"embeddings": brief}, "not tested")):
         lesser = type(summary)(summary.config | change, summary._files)
-        assert judge(CLAIMS["S2"], lesser).verdict == verdict
+        assert judge(CLAIMS["S1"], lesser).verdict == verdict

@@ -41,13 +41,14 @@
   source: *evaluation
   text: Regularized SCM is over 10,000 times as fast as WMD, for which the slides use PyEMD.
   quantity: Speed of regularized SCM, once its matrix is built
-  unit: multiples of PyEMD's
+  unit: times as fast as PyEMD's C++ backend
   digits: 0
   is_ratio: true
   published: 819915.3  # 387,000 pairs a second against 0.472
   rule: >-
-    Both on one thread. An interval above 10,000 for the geometric mean over the datasets supports,
-    and one below contradicts. The original protocol divides the total times.
+    Both on one thread. PyEMD runs its C++ backend, the solver that it had in 2019, and not its present
+    default, POT. An interval above 10,000 for the geometric mean over the datasets supports, and one
+    below contradicts. The original protocol divides the total times.
   evidence: [paper_speed, paper_speeds]
   test: termwise.studies.soft_cosine.claims_slides:is_faster
   reads: {experiment: paper, job: [knn, wmd, all_pairs, term_neighbors]}

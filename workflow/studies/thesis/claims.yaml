@@ -105,6 +105,7 @@
     ends most runs by epoch 70. That limit is ours, and the approximate SVD adds changes of its own,
     so a larger figure contradicts nothing. The stop rule itself ensures the 30 epochs.
   evidence: [unstopped, "4.18", "4.19"]
+  can_fail: false
   test: termwise.studies.elsa_thesis.claims_training:converges
   reads: [{experiment: unstopped}, {experiment: grid, method: elsa, learning_rate: 0.1}]
   tasks: *few
@@ -118,6 +119,7 @@
   published: 0.7
   rule: With C tuned, an interval above 0 supports. No mean could show that it never does.
   evidence: [unstopped, 4.1-curve]
+  can_fail: false
   test: termwise.studies.elsa_thesis.claims_training:overfits
   reads:
     - {experiment: [tuned, unstopped, grid], method: lsa}
@@ -230,6 +232,7 @@
     Of those eight tasks we test CR and MR. Three intervals above 0 support: over trained vectors, and
     over LSA on each. Our vectors are not the thesis's, so nothing here contradicts it.
   evidence: [word_vectors, "4.9", "4.10"]
+  can_fail: false
   test: termwise.studies.elsa_thesis.claims_baselines:pretrained_wins
   reads: [*lsa, {experiment: fair-vectors}, {experiment: vectors, method: pretrained, task: *few}]
 
@@ -265,6 +268,7 @@
     We can test only that the lists are no accident: on CR and TREC-DESC they must agree more than
     with shuffled labels, and more than words of like frequency would. Two intervals above 0 support.
   evidence: [stability, "4.20", "4.23"]
+  can_fail: false
   test: termwise.studies.elsa_thesis.claims_weights:exposes_words
   reads: {experiment: [words, shuffled]}
   tasks: [CR, TREC-DESC]
@@ -280,6 +284,7 @@
     An interval above 1 supports, for “not” under tfidf or for “the” under tfig. Two words could not
     show that none matters.
   evidence: [stop_words, "4.21", "4.22"]
+  can_fail: false
   test: termwise.studies.elsa_thesis.claims_weights:stop_words
   reads: {experiment: words, task: CR}
   at_least: 1

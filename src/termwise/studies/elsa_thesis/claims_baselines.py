@@ -2,11 +2,11 @@
 
 import pandas as pd
 
-from termwise.reporting.claims import Finding, listing
+from termwise.reporting.claims import Finding, each_above, evidence_of, listing
 from termwise.reporting.linear.selection import chosen, means
 from termwise.reporting.pairs import paired
 from termwise.reporting.summary import Summary
-from termwise.statistics.verdicts import above, every, support_only
+from termwise.statistics.verdicts import above, every
 from termwise.studies.elsa_thesis.scores import FEW_TASKS, grid
 
 _SENTIMENT = ["CR", "MR"]
@@ -37,9 +37,10 @@ def pretrained_wins(summary: Summary) -> Finding:
     over_trained = paired(summary, _PRETRAINED, _WORD2VEC, tasks=FEW_TASKS).difference()
     coverage = summary.rows("coverage", task=FEW_TASKS)["tokens"].min()
     detail = (
-        f"Over trained vectors: {over_trained.text()}. Over LSA: {listing(over_lsa)}. "
+        f"Over LSA on TREC-DESC: {over_lsa['TREC-DESC'].text()}. "
         f"Our vectors know at least {coverage:.1%} of each task's tokens."
     )
-    evidence = support_only(every(above(over_trained), *(above(over_lsa[t]) for t in _SENTIMENT)))
+    leads = {f"Over LSA on {task}": over_lsa[task] for task in _SENTIMENT}
+    parts = each_above({"Over trained vectors": over_trained, **leads})
     fair = paired(summary, _PRETRAINED, _LSA, tasks=_SENTIMENT).difference().estimate()
-    return Finding(original, original > 0, fair, evidence, detail)
+    return Finding(original, original > 0, fair, every(*evidence_of(parts)), detail, parts)

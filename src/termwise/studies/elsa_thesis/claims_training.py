@@ -3,12 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from termwise.reporting.claims import NEGLIGIBLE, Finding
+from termwise.reporting.claims import NEGLIGIBLE, Finding, evidence_of, listing
 from termwise.reporting.linear.selection import chosen, mean_by
 from termwise.reporting.pairs import paired
 from termwise.reporting.summary import Summary, select
 from termwise.statistics.intervals import Estimate, Mean
-from termwise.statistics.verdicts import above, below, every, exactly, some, support_only
+from termwise.statistics.verdicts import above, below, every, exactly
 from termwise.studies.elsa_thesis.scores import by_seed, grid, paired_by_split, pooled, tuned
 
 _RUN = ("task", "scheme")
@@ -48,8 +48,12 @@ def converges(summary: Summary) -> Finding:
         f"{stopped.value:.1f}% of the grid's runs by epoch 70 (median {epochs.median():.0f}, "
         f"longest {epochs.max():.0f}), and cannot end one before 32."
     )
-    evidence = support_only(every(below(training, _SETTLED_PERCENT), above(stopped, 50)))
-    return Finding(np.nan, stopped.value > 50, training.estimate(), evidence, detail)
+    parts = {
+        "The error settles (late change, %)": (training, below(training, _SETTLED_PERCENT)),
+        "Most runs stop by epoch 70 (% of runs)": (stopped, above(stopped, 50)),
+    }
+    evidence = every(*evidence_of(parts))
+    return Finding(np.nan, stopped.value > 50, training.estimate(), evidence, detail, parts)
 
 
 def overfits(summary: Summary) -> Finding:
@@ -62,7 +66,7 @@ def overfits(summary: Summary) -> Finding:
     fair = paired_by_split(elsa, lsa)
     drift = pooled(_at_epoch(summary, 150, "test_loss") / _at_epoch(summary, 30, "test_loss"))
     detail = f"Without stopping, the test loss at epoch 150 is {drift.text(2, '')} of that at 30."
-    return Finding(original, original > 0, fair.estimate(), support_only(above(fair)), detail)
+    return Finding(original, original > 0, fair.estimate(), above(fair), detail)
 
 
 def time_to_target(summary: Summary) -> pd.DataFrame:
@@ -79,20 +83,25 @@ def extra_steps(summary: Summary) -> Finding:
         summary, experiment="grid", method="elsa", scheme="none", dim=200, learning_rate=0.1
     )
     original = (chosen(summary, experiment="steps", steps=5) - one).mean(skipna=False)
-    epochs, sentences, consistent = time_to_target(summary)["epoch"], [], []
+    epochs, sentences, parts = time_to_target(summary)["epoch"], [], {}
     one_step = {"experiment": "more-steps", "method": "elsa", "steps": 1}
     gains = {m: paired(summary, one_step | {"steps": m}, one_step) for m in (2, 5)}
     for m, pairs in gains.items():
-        sentences.append(
-            f"With {m} steps, accuracy changes by {pairs.difference().text()} "
-            f"and {paired_by_split(epochs[1], epochs[m]).text(1, '')} epochs are saved."
-        )
         gained = pairs.differences("task")
-        saved = [paired_by_split(epochs[1].loc[[task]], epochs[m].loc[[task]]) for task in gained]
-        consistent.append(every(*(above(gain, NEGLIGIBLE) for gain in gained.values())))
-        consistent.append(every(*(above(saving, _FEW_EPOCHS) for saving in saved)))
-    fair = gains[5].difference().estimate()
-    return Finding(original, original < 1, fair, ~some(*consistent), " ".join(sentences))
+        saved = {t: paired_by_split(epochs[1].loc[[t]], epochs[m].loc[[t]]) for t in gained}
+        parts[f"{m} steps do not raise accuracy on every task (mean gain, points)"] = (
+            pairs.difference(),
+            ~every(*(above(gain, NEGLIGIBLE) for gain in gained.values())),
+        )
+        parts[f"{m} steps do not save epochs on every task (mean saving)"] = (
+            paired_by_split(epochs[1], epochs[m]),
+            ~every(*(above(saving, _FEW_EPOCHS) for saving in saved.values())),
+        )
+        sentences.append(
+            f"Points gained with {m} steps: {listing(gained)}. Epochs saved: {listing(saved, 1)}."
+        )
+    fair, evidence = gains[5].difference().estimate(), every(*evidence_of(parts))
+    return Finding(original, original < 1, fair, evidence, " ".join(sentences), parts)
 
 
 def spread_of_algorithm_2(summary: Summary) -> str:

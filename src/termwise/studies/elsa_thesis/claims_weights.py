@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from termwise.experiments.linear.probes import MOVED, TOP
-from termwise.reporting.claims import Finding, least, listing
+from termwise.reporting.claims import Finding, each_above, evidence_of, least, listing
 from termwise.reporting.linear.tables import extreme_words
 from termwise.reporting.summary import Summary
 from termwise.statistics.verdicts import above, every, some, support_only
@@ -41,31 +41,32 @@ def exposes_words(summary: Summary) -> Finding:
         _stability(summary, e, "rank_correlation").mean() for e in ("words", "shuffled")
     )
     detail = (
-        f"Two splits share {overlap.mean():.1f} of their ten highest words, "
-        f"{over_frequency.text(1, '')} more than words of like frequency would. Rank correlation "
+        f"Two splits share {overlap.mean():.1f} of their ten highest words. Rank correlation "
         f"is {real:.2f}, and {shuffled:.2f} with shuffled labels. Our lists share "
         f"{_shared_with_thesis(summary):.1f} of ten words with the thesis's."
     )
-    evidence = support_only(every(above(over_shuffled), above(over_frequency)))
+    parts = each_above(
+        {"Beyond shuffled labels": over_shuffled, "Beyond words of like frequency": over_frequency}
+    )
+    evidence = every(*evidence_of(parts))
     is_like_theirs = _shared_with_thesis(summary) >= TOP / 2
-    return Finding(np.nan, is_like_theirs, over_shuffled.estimate(), evidence, detail)
+    return Finding(np.nan, is_like_theirs, over_shuffled.estimate(), evidence, detail, parts)
 
 
 def stop_words(summary: Summary) -> Finding:
-    weights, sentences = [], []
+    weights, sentences = {}, []
     for word, scheme, theirs in (("not", "tfidf", 3.25), ("the", "tfig", 2.94)):
         where = {"experiment": "words", "task": "CR", "word": word, "scheme": scheme}
         rows = summary.rows("watched", **where).set_index(["task", "seed"])
-        weights.append(pooled(rows["weight"]))
+        weights[f"“{word}” under {scheme}"] = pooled(rows["weight"])
         change = paired_by_split(100 * rows["reset"], 100 * rows["learned"])
         sentences.append(
-            f"“{word}” under {scheme} has weight {weights[-1].text(2, '')} "
-            f"(published: {theirs}); resetting it to 1 "
+            f"The published weight of “{word}” is {theirs}; resetting ours to 1 "
             f"changes accuracy by {change.text()}."
         )
-    the = weights[-1].estimate()
-    evidence = support_only(some(*(above(weight, 1) for weight in weights)))
-    return Finding(the.value, the.value > 1, the, evidence, " ".join(sentences))
+    the, parts = weights["“the” under tfig"].estimate(), each_above(weights, 1)
+    evidence = some(*evidence_of(parts))
+    return Finding(the.value, the.value > 1, the, evidence, " ".join(sentences), parts)
 
 
 def overweights(summary: Summary) -> Finding:
@@ -73,10 +74,17 @@ def overweights(summary: Summary) -> Finding:
         100 * _stability(summary, "spread", column).unstack("scheme")
         for column in ("share_low", "share_high")
     )
-    over_tfig = {scheme: paired_by_split(low[scheme], low["tfig"]) for scheme in _UNSUPERVISED}
-    mostly_lowered = (above(paired_by_split(low[scheme], high[scheme])) for scheme in _UNSUPERVISED)
-    evidence = every(*map(above, over_tfig.values()), *map(support_only, mostly_lowered))
+    over_tfig = {
+        f"{scheme} lowers more words than tfig does": paired_by_split(low[scheme], low["tfig"])
+        for scheme in _UNSUPERVISED
+    }
+    parts = dict(each_above(over_tfig))
+    for scheme in _UNSUPERVISED:
+        excess = paired_by_split(low[scheme], high[scheme])
+        parts[f"{scheme} lowers more words than it raises"] = excess, support_only(above(excess))
     lowered, raised = (listing({s: pooled(own[s]) for s in own}, 1, "") for own in (low, high))
     detail = f"Percent of words that end below {1 - MOVED}: {lowered}. Above {1 + MOVED}: {raised}."
     smaller = least(over_tfig)
-    return Finding(smaller.value, smaller.value > 0, smaller, evidence, detail)
+    return Finding(
+        smaller.value, smaller.value > 0, smaller, every(*evidence_of(parts)), detail, parts
+    )

@@ -83,10 +83,24 @@ def _standing(summary: Summary) -> str:
     verdicts = [judge(claim, summary).verdict for claim in main if found(claim, summary)]
     held, undecided = verdicts.count(HOLDS), verdicts.count(INCONCLUSIVE)
     return (
-        f"Of the thesis's {len(main)} main claims, our tests support {held}, leave "
-        f"{undecided or 'none'} open and contradict {len(main) - held - undecided or 'none'}; "
-        "of its “insight”, we test only that the top words are no accident."
+        f"Of the thesis's {len(main)} main claims, our tests support {held} and leave "
+        f"{undecided or 'none'} open. They could have contradicted "
+        f"{sum(claim.can_fail for claim in main)}, and contradict "
+        f"{len(main) - held - undecided or 'none'} of those. Of its “insight”, we test only that "
+        "the top words are no accident."
     )
 
 
-OPENING = Opening(_ABOUT, (_agreement, _over_lsa, _against_bow, _over_word2vec, _standing), _TERMS)
+def _rank(summary: Summary) -> str:
+    found(_CLAIMS["E18"], summary)
+    if judge(_CLAIMS["E18"], summary).verdict == HOLDS:
+        return "Its solver does return fewer dimensions on TREC than it is asked for."
+    return (
+        "Its remark that TREC loses rank in training stays open, as we ran its solver only before "
+        "training and on one task."
+    )
+
+
+OPENING = Opening(
+    _ABOUT, (_agreement, _over_lsa, _against_bow, _over_word2vec, _standing, _rank), _TERMS
+)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from termwise.reporting.claims import NEGLIGIBLE, Finding, least, listing
+from termwise.reporting.claims import NEGLIGIBLE, Finding, each_above, evidence_of, least
 from termwise.reporting.neighbors.runs import experiment_of, on_same_documents
 from termwise.reporting.summary import Summary
 from termwise.statistics.difference import Sample, paired_difference
@@ -107,8 +107,9 @@ def idf_and_small_limit(summary: Summary) -> Finding:
             fair[f"{name} under the {rule} rule"] = _with_training(effect, by_run)
     best = optima(summary)
     detail = (
-        f"{listing(fair)}. Of {len(best)} optima, {best['idf'].astype(bool).sum()} have Idf and "
+        f"Of {len(best)} optima, {best['idf'].astype(bool).sum()} have Idf and "
         f"{(best['limit'] == 100).sum()} have C = 100; {(best['tied'] > 1).sum()} tie with "
         "another matrix."
     )
-    return Finding(np.nan, False, least(fair), every(*map(above, fair.values())), detail)
+    parts = each_above(fair)
+    return Finding(np.nan, False, least(fair), every(*evidence_of(parts)), detail, parts)

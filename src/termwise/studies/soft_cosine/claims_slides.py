@@ -21,6 +21,7 @@ from termwise.studies.soft_cosine.comparisons import (
 )
 from termwise.studies.soft_cosine.measurements import (
     ALL_PAIRS,
+    PRUNED,
     PYEMD,
     SCALING_LABELS,
     WITH_BUILDING,
@@ -88,9 +89,9 @@ def is_faster(summary: Summary) -> Finding:
     seconds = test_seconds(summary)[1].sum()
     original = seconds[PYEMD] / seconds[REGULARIZED[1]]
     peers = {
-        PYEMD: "PyEMD",
+        PRUNED: "our pruned search",
         ALL_PAIRS: "our solver on every pair",
-        "wmd_counts": "our pruned search",
+        PYEMD: "PyEMD's C++ backend",
     }
     without, including = (
         "; ".join(

@@ -15,9 +15,10 @@ from termwise.studies.soft_cosine.comparisons import PAPER, REGULARIZED
 from termwise.studies.soft_cosine.paper_methods import PAPER_METHODS
 
 ALL_PAIRS, PYEMD, WITH_BUILDING = "wmd_all_pairs", "wmd_pyemd", "scm_quant_ortho_with_building"
+PRUNED = "wmd_counts"
 SPEED_LABELS = {
     **{name: resolve(name).info.label for name in PAPER_METHODS},
-    "wmd_counts": "WMD, pruned",
+    PRUNED: "WMD, pruned",
     "wmd_quant": "WMD, quantized, pruned",
     ALL_PAIRS: "WMD, every pair solved",
     PYEMD: "WMD, every pair by PyEMD",

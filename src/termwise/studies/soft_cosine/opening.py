@@ -2,13 +2,13 @@
 
 from math import floor, log10
 
-from termwise.reporting.claims import HOLDS, STAND_INS, found, in_brackets, in_words, judge
+from termwise.reporting.claims import HOLDS, STAND_INS, found, in_words, judge
 from termwise.reporting.section import Opening
 from termwise.reporting.stated_claims import shipped_claims
 from termwise.reporting.summary import Summary
 from termwise.studies.soft_cosine.claims_slides import speed_up
-from termwise.studies.soft_cosine.comparisons import REGULARIZED, SIX, TFIDF_WMD, lead
-from termwise.studies.soft_cosine.measurements import ALL_PAIRS, PYEMD, WITH_BUILDING
+from termwise.studies.soft_cosine.comparisons import SIX
+from termwise.studies.soft_cosine.measurements import PRUNED, PYEMD, WITH_BUILDING
 
 _CLAIMS = shipped_claims("soft-cosine")
 _ABOUT = (
@@ -61,33 +61,30 @@ def _over_tfidf(summary: Summary) -> str:
 def _over_wmd(summary: Summary) -> str:
     finding = found(_CLAIMS["S2"], summary)
     sentence = (
-        f"It leads the slides' WMD by {finding.original:.2f} points; once WMD gets SCM's "
-        "tf-idf weights, and "
-        f"both tune only their number of neighbours, it is {in_words(finding.fair)} WMD"
+        f"It leads the slides' WMD by {finding.original:.2f} points. Once WMD gets SCM's tf-idf "
+        "weights, and both tune only their number of neighbours, it is "
+        f"{in_words(finding.fair)} WMD"
     )
-    if without := judge(_CLAIMS["S2"], summary).flips.get(STAND_INS):
+    if without := judge(_CLAIMS["S2"], summary).without.get(STAND_INS):
         names = " and ".join(name for name in SIX if name in summary.stand_ins())
-        real = summary.view(left_out=tuple(summary.stand_ins()))
-        tuned = lead(real, REGULARIZED, TFIDF_WMD, all_training_runs=True).estimate()
-        return (
-            f"{sentence}. Without the stand-ins {names}, it is {in_words(without.fair)} WMD, "
-            f"or {in_words(tuned)} it if SCM tunes its matrix as the slides do."
-        )
-    return f"{sentence}{in_brackets(_CLAIMS['S2'], summary)}."
+        sentence += f", and without the stand-ins {names} {in_words(without.fair)} it"
+    return (
+        f"{sentence}. Which is better stays open, as our WMD takes all words without a vector for "
+        "one word, while SCM tells them apart."
+    )
 
 
 def _speed(summary: Summary) -> str:
     found(_CLAIMS["S3"], summary)
-    (pyemd, every_pair, pruned), counted = (
-        [_rounded(speed_up(summary, peer, scm).value) for peer in (PYEMD, ALL_PAIRS, "wmd_counts")]
-        for scm in (REGULARIZED[1], WITH_BUILDING)
+    pruned, with_building, pyemd = (
+        _rounded(speed_up(summary, *sides).value)
+        for sides in ((PRUNED,), (PRUNED, WITH_BUILDING), (PYEMD,))
     )
     return (
-        f"On a typical dataset, it is about {pyemd} times as fast as WMD by the "
-        "slides' library, PyEMD (claimed: "
-        f"over 10,000), {every_pair} times as fast as our solver on every pair, and {pruned} "
-        "times as fast as our exact pruned search; counting the building of SCM's matrix, "
-        f"these become {counted[0]}, {counted[1]} and {counted[2]}."
+        f"On a typical dataset, it is about {pruned} times as fast as our exact search by WMD, or "
+        f"{with_building} times if the building of its matrix counts. It is about {pyemd} times as "
+        "fast as solving every pair with PyEMD's C++ backend, as the slides do "
+        "(claimed: over 10,000)."
     )
 
 
