@@ -11,7 +11,7 @@
     In the fair test, dense SCM keeps every similarity, but gets two things that only sparse SCM has
     in the slides: a tuned exponent on them, and a match of each word with itself where it has no
     vector. A cut of 38.5 rounds to 39, so an interval above 38.5 supports, and one below contradicts.
-    The original protocol agrees with the slides if its interval reaches that.
+    The original protocol agrees with the slides if its interval, on all six datasets, reaches that.
   evidence: [paper_test_error, paper_relative_error, knn_error]
   test: termwise.studies.soft_cosine.claims_slides:cuts_error
   reads:

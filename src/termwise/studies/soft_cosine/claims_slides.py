@@ -44,7 +44,9 @@ def cuts_error(summary: Summary) -> Finding:
         f"Against plain SCM, which is what the slides compare with, the cut is "
         f"{original.text(1, '')}%. tf-idf cosine alone cuts {by_tfidf.text(1, '')}%."
     )
-    agrees = original.estimate().high >= _LEAST_CUT
+    # The published cut is a mean over all six datasets, so no fewer can disagree with it.
+    on_all = ratio_over_runs(summary.view(left_out=()), [PLAIN, REGULARIZED], cut)
+    agrees = on_all.estimate().high >= _LEAST_CUT
     return Finding(original.value, agrees, fair.estimate(), above(fair, _LEAST_CUT), detail)
 
 
