@@ -49,7 +49,7 @@ def test_planted_effects_are_measured_and_supported(summary, name, original, fai
         # The slides do not compare with a pruned search, so its speed decides nothing.
         ({"wmd_seconds": 1}, {"S3": HOLDS}),
         # The cut is 35%, which is not the 39% that the slides state.
-        ({"errors": {"scm_powered": 15.4}}, {"S1": "inconclusive"}),
+        ({"errors": {"scm_powered": 15.4}}, {"S1": ONLY_ORIGINALLY}),
         ({"without": "AMAZON"}, dict.fromkeys(("S1", "S3", "S6"), "not tested")),
     ],
 )
