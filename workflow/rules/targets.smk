@@ -5,6 +5,8 @@ import re
 import shlex
 from functools import cache
 
+from snakemake.io import is_callable
+
 from termwise.experiments.config.study import Study
 from termwise.experiments.duration import expected_duration
 from termwise.reporting.outline import sections_of
@@ -40,7 +42,7 @@ def is_report_an_input():
     our_files = (rules.all.rule.snakefile, rules.report.rule.snakefile)
     for rule in workflow.rules:
         if rule.snakefile not in our_files or rule.name in asked_for():
-            paths = [str(path) for path in rule.input if not path.is_callable()]
+            paths = [str(path) for path in rule.input if not is_callable(path)]
             if any(path.endswith(f"{OUT}/report.html") for path in paths):
                 return True
     return False
