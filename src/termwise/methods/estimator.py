@@ -62,8 +62,15 @@ class Estimator(Method):
         """Return a copy with these parameters fixed, and its grid reduced to the other ones."""
         from sklearn.base import clone
 
+        # YAML has no tuples, and scikit-learn refuses a list for a parameter such as ngram_range.
+        current = self.estimator.get_params()
+        tuples = {
+            name: tuple(value)
+            for name, value in parameters.items()
+            if isinstance(value, list) and isinstance(current.get(name), tuple)
+        }
         try:
-            estimator = clone(self.estimator).set_params(**parameters)
+            estimator = clone(self.estimator).set_params(**{**parameters, **tuples})
         except ValueError as error:
             raise InputError(str(error)) from error
         grid: list[Setting] = []
