@@ -243,6 +243,7 @@ def test_a_bad_claim_is_refused(keys, cause):
         ("published", "task,method,metric,value\nCR,nbsvm,acuracy,0.8\n", "line 2: .*'accuracy'"),
         ("published", "task,method,metric,value\nCr,nbsvm,accuracy,0.8\n", "Did you mean 'CR'"),
         ("published", "task,method,metric,value\n" + "CR,bow,accuracy,0.8\n" * 2, "there 2 times"),
+        ("published", "task,method,metric,value\nCR,NBSVM,accuracy,0.8\n", "names it: nbsvm"),
     ],
 )
 def test_a_bad_file_is_refused(key, content, cause, tmp_path):

@@ -129,8 +129,16 @@ def _splits(study: Study, side: Selection, task: str) -> tuple[str, bool]:
 def check_published(study: Study) -> None:
     """A published score may be of a method or a built-in task that the study does not run."""
     tasks = [task for _, entry in study.experiments() for task in entry.tasks]
-    catalog = builtin_datasets()
+    catalog, methods = builtin_datasets(), methods_of(study)
+    spellings = {
+        spelling.casefold(): name
+        for name in methods
+        for spelling in (name, study.labels.get(name, name))
+    }
     for score in study.published:
+        # Else the table would have two rows of one name, each with half of the figures.
+        if score.method not in methods and (name := spellings.get(score.method.casefold())):
+            raise InputError(f"write the method {score.method!r} as the study names it: {name}")
         if score.task not in (*tasks, *tasks_of(catalog), *search_tasks_of(catalog)):
             raise InputError(unknown_choice("task", score.task, dict.fromkeys(tasks)))
     counts = Counter((score.task, score.method, score.metric) for score in study.published)
