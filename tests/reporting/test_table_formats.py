@@ -48,3 +48,8 @@ def test_latex_compiles_and_fits(latex_faults):
     wordy = Table("Wordy", pd.DataFrame({"a": ["MW" * 40, "词" * 30], "b": "some words " * 12}))
     tables = [as_latex(table, table.title) for table in (TABLE, LARGE, wordy)]
     assert latex_faults([*tables, as_tabular(TABLE)]) == []
+
+
+def test_words_stand_left_and_figures_right():
+    columns = {"id": [1, 2], "claim": ["1-bit wins", "20NEWS"], "lead": ["the baseline", "-1.5 *"]}
+    assert r"\begin{tabular}{llr}" in as_tabular(Table("Verdicts", pd.DataFrame(columns)))

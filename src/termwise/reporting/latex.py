@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from textwrap import wrap
 
 from termwise.reporting.section import Table
-from termwise.reporting.table_formats import text_rows
+from termwise.reporting.table_formats import text_columns, text_rows
 
 Rows = Sequence[Sequence[str]]
 
@@ -130,7 +130,8 @@ def _height(block: Sequence[Rows]) -> int:
 
 
 def _tabular(rows: Sequence[Rows]) -> str:
-    sides = "l" + "r" * (len(rows[0]) - 1)
+    first_lines = [[cell[0] for cell in row] for row in rows]
+    sides = "".join("l" if is_text else "r" for is_text in text_columns(first_lines))
     header, *body = (
         " & ".join(_cell(*pair, "t" if at else "b") for pair in zip(row, sides, strict=True))
         + r" \\"

@@ -1,11 +1,15 @@
 """A table as Markdown and terminal text."""
 
 import re
+from collections.abc import Sequence
 
 import pandas as pd
 from tabulate import tabulate
 
 from termwise.reporting.section import Table
+
+# A number, but not the start of a name such as 20NEWS or 1-bit.
+_FIGURE = re.compile(r"[-+−<(\[]?\d[\d.,]*(?![\w.,-])")
 
 
 def text_rows(cells: pd.DataFrame) -> list[list[str]]:
@@ -18,6 +22,15 @@ def _text(cell: object) -> str:
     if isinstance(cell, float):
         return "" if pd.isna(cell) else f"{cell:zg}"
     return "" if cell is None else re.sub(r"[\s\x00-\x1f\x7f-\x9f]+", " ", str(cell))
+
+
+def text_columns(rows: Sequence[Sequence[str]]) -> list[bool]:
+    """Return for each column whether it holds words, which stand left, and not figures."""
+    _, *body = rows
+    holds_figures = [
+        any(_FIGURE.match(row[column]) for row in body) for column in range(len(rows[0]))
+    ]
+    return [True, *(not has_figure for has_figure in holds_figures[1:])]
 
 
 def as_markdown(table: Table) -> str:

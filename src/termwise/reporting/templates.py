@@ -5,6 +5,8 @@ from typing import Any
 
 import jinja2
 
+from termwise.reporting.table_formats import text_columns
+
 
 def rendered(template: str, **values: Any) -> str:
     environment = jinja2.Environment(
@@ -14,4 +16,5 @@ def rendered(template: str, **values: Any) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    environment.globals["text_columns"] = text_columns
     return environment.get_template(template).render(values)
