@@ -19,4 +19,4 @@ with running(snakemake) as job:
     written = write_report(summary, sections, job.params.command, plan, shown, job.threads)
     for caption in map(Path, job.output.captions):
         write_caption(caption, written[caption.stem])
-    write_text(job.output.state, state_of(plan))
+    write_text(job.output.state, state_of(plan, summary.folder))

@@ -41,3 +41,25 @@ def test_a_claim_gets_its_verdict_and_an_edit_fits_nothing_again(project):
     assert pd.read_csv(io.StringIO(project.read("claims.csv")))["verdict"].tolist() == ["fails"]
     table = project.read("tables/published_scores.tex")
     assert "(45.6)" in table and "Ours" in table
+
+
+CHECK = """\
+def is_above_the_bar(results):
+    with open("bar" + ".txt") as file:
+        return results.rows("scores", split="test")["value"].mean() > float(file.read())
+"""
+
+
+def test_a_claim_is_decided_anew_when_a_file_that_its_function_reads_changes(project):
+    claims = "claims: [{id: M1, text: It is good., test: 'checks.py:is_above_the_bar'}]\n"
+    with (project.folder / "study.yaml").open("a") as study:
+        study.write(claims)
+    (project.folder / "checks.py").write_text(CHECK)
+    (project.folder / "bar.txt").write_text("0")
+    project.run("results/tiny/tables/verdicts.md")
+    assert "| holds |" in project.read("tables/verdicts.md")
+    assert not project.pending("results/tiny/tables/verdicts.md")
+
+    (project.folder / "bar.txt").write_text("1")
+    project.run("results/tiny/tables/verdicts.md")
+    assert "| fails |" in project.read("tables/verdicts.md")

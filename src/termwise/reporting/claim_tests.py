@@ -12,6 +12,7 @@ from termwise.core.user_code import load_object
 from termwise.datasets.catalog import dataset_of
 from termwise.experiments.config.claim_checks import completed
 from termwise.experiments.config.claims import Part, StatedClaim
+from termwise.experiments.own_code import noting_reads
 from termwise.reporting.claim_wording import difference_in_words
 from termwise.reporting.claims import Finding, Parts, listing
 from termwise.reporting.design import is_retrained
@@ -29,6 +30,8 @@ from termwise.statistics.verdicts import (
     some,
     support_only,
 )
+
+SHIPPED_CODE = "termwise.studies."  # how the addresses of our own studies' functions start
 
 
 @dataclass(frozen=True)
@@ -188,11 +191,13 @@ def _on_its_reach(part: Part, summary: Summary) -> list[str]:
 
 def _called(address: str, summary: Summary) -> object:
     # A stored study may come from anyone, so it cannot make a redrawing run code.
-    if summary.code_folder is None and not address.startswith("termwise.studies."):
+    if summary.code_folder is None and not address.startswith(SHIPPED_CODE):
         raise NoResults(address)
-    function = load_object(address, summary.code_folder or ".")
+    folder = summary.code_folder or "."
+    watched = [] if address.startswith(SHIPPED_CODE) else [(address, folder)]
     try:
-        return function(summary)
+        with noting_reads(watched, [str(summary.folder)]):
+            return load_object(address, folder)(summary)
     except NoResults:
         raise
     except Exception as error:

@@ -6,12 +6,16 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from termwise.core.files import file_sha256
 from termwise.core.workflow_files import shipped_folder, workflow_root
 from termwise.experiments.code_hash import code_hash, files_behind, hash_of_code
 from termwise.experiments.config.study import Study
 from termwise.experiments.fingerprints import short_hash
+from termwise.experiments.own_code import state_of_code
 from termwise.experiments.parts import Part, chosen_part, merge_part
 from termwise.experiments.plan import Plan
+from termwise.experiments.provenance import FILE_NAME as PROVENANCE
+from termwise.reporting.claim_tests import SHIPPED_CODE
 from termwise.reporting.outline import addresses_of, sections_of
 from termwise.reporting.outputs import FORMATS, Written, write_claims, write_figure, write_table
 from termwise.reporting.reads import Reads, union
@@ -81,18 +85,26 @@ def write_alone(plan: Plan, file: str, inputs: Iterable[str], folder: Path) -> W
 
 def drawing_hash(script: str, study: Study) -> str:
     """Return a hash of the script's code, and of all that the study's folder holds or names."""
-    files = {file for name in addresses_of(study) for file in files_behind(name, study.code_folder)}
+    addresses = set(addresses_of(study))
+    ours = {name for name in addresses if name.startswith(SHIPPED_CODE)}
+    files = {file for name in ours for file in files_behind(name)}
     files |= {*shipped_folder(study.reproduces).rglob("*.*")}
-    return code_hash(script) + hash_of_code(files)
+    # A user's function also depends on the files that it reads.
+    states = [state_of_code(name, study.code_folder) for name in sorted(addresses - ours)]
+    return code_hash(script) + hash_of_code(files) + "".join(states)
 
 
-def state_of(plan: Plan) -> str:
+def state_of(plan: Plan, folder: Path) -> str:
     """Return a hash of all that the whole study depends on: its jobs, its settings and our code."""
     package = Path(__file__).parents[1]
     code = hash_of_code([*package.rglob("*.py"), *(workflow_root() / "scripts").glob("*.py")])
-    return short_hash([plan.slices, plan.record(), code, drawing_hash("report", plan.config)])
+    code += drawing_hash("report", plan.config)
+    # A later run that stops before its report leaves other scores in the study's folder.
+    return short_hash([plan.slices, plan.record(), code, file_sha256(folder / PROVENANCE)])
 
 
 def is_drawn(plan: Plan, folder: Path) -> bool:
     """Return whether `folder` holds the whole study, as it would come out now."""
-    return (folder / STATE).exists() and (folder / STATE).read_text("ascii") == state_of(plan)
+    if not all((folder / name).exists() for name in (STATE, PROVENANCE)):
+        return False
+    return (folder / STATE).read_text("ascii") == state_of(plan, folder)
