@@ -30,7 +30,7 @@ from termwise.core.files import check_format, reading, write_text
 from termwise.experiments.provenance import environment
 
 NAMES = (
-    *("wordsum", "fitting", "model_sizes", "scaling", "search"),
+    *("wordsum", "fitting", "model_sizes", "scaling", "search", "search_speed"),
     *("elsa", "wmd", "term_matrix", "scm", "cbow", "pipeline", "startup"),
 )
 

@@ -1,6 +1,7 @@
 """Search from raw queries against bm25s and gensim, and the growth of `termwise index`."""
 
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -11,8 +12,7 @@ from section import Goal, Section, figure, table, times
 from termwise import SearchIndex
 from termwise.datasets.catalog import builtin_datasets
 from termwise.datasets.collection_readers import read_collection
-from termwise.text.scanning import scanned
-from termwise.text.stems import TOKENIZER
+from termwise.text.stems import ENGLISH, Stems
 
 K, GENSIM_QUERIES = 10, 50
 SIZES, QUICK_SIZES = (200_000, 1_000_000), (100, 1000)
@@ -30,21 +30,26 @@ def agreement(ours: np.ndarray, theirs: np.ndarray) -> float:
     return float(np.isclose(ours, theirs, rtol=1e-4, atol=1e-6).mean())
 
 
-def against_bm25s(documents: list[str], queries: list[str]) -> dict:
+def bm25s_search(documents: list[str], queries: list[str]) -> Callable[[], object]:
     import bm25s
     import Stemmer
 
-    plain, soft = SearchIndex.build(documents), SearchIndex.build(documents, vectors="minilm")
-    ignored = sorted(plain._inverted.stems.ignored)
-    options = {"stemmer": Stemmer.Stemmer("english"), "stopwords": ignored, "show_progress": False}
+    ignored = sorted(Stems.for_language(ENGLISH).ignored)
+    options = {"stemmer": Stemmer.Stemmer(ENGLISH), "stopwords": ignored, "show_progress": False}
     peer = bm25s.BM25(backend="numba")
     peer.index(bm25s.tokenize(documents, **options), show_progress=False)
+    return lambda: peer.retrieve(
+        bm25s.tokenize(queries, **options), k=K, n_threads=1, show_progress=False
+    )
+
+
+def against_bm25s(documents: list[str], queries: list[str]) -> dict:
+    plain = SearchIndex.build(documents, method="bm25_stems")
+    soft = SearchIndex.build(documents, vectors="minilm")
     searches = {
-        "bm25s": lambda: peer.retrieve(
-            bm25s.tokenize(queries, **options), k=K, n_threads=1, show_progress=False
-        ),
-        "bm25": lambda: plain._search(queries, K),
-        "default": lambda: soft._search(queries, K),
+        "bm25s": bm25s_search(documents, queries),
+        "bm25": lambda: plain._search(queries, K, plain=True),
+        "default": lambda: soft._search(queries, K, plain=True),
     }
     rounds = [{name: timed(run)[0] for name, run in searches.items()} for _ in range(8)]
     return {name: len(queries) / min(own[name] for own in rounds) for name in searches}
@@ -62,15 +67,15 @@ def against_gensim(documents: list[str], queries: list[str]) -> dict:
     own = index._inverted
     starts, columns, values = own.tables.matches
     S = sparse.csr_matrix((values.copy(), columns.copy(), starts.copy()), (len(own.idf),) * 2)
-    X, Y = (own.weigh(scanned(texts, TOKENIZER)) for texts in (queries, documents))
     asked, held = (
-        [[*zip(r.indices, r.data, strict=True)] for r in sparse.csr_matrix(M)] for M in (X, Y)
+        [[*zip(*rows.row(row), strict=True)] for row in range(len(rows.starts) - 1)]
+        for rows in map(own.weigh_raw, (queries, documents))
     )
     peer = SoftCosineSimilarity(held, SparseTermSimilarityMatrix(S.tocsc()), num_best=K)
     singly, _ = timed(lambda: [peer[query] for query in asked[:3]])
     together, found = timed(lambda: peer[asked], 2)
     theirs = np.array([[score for _, score in hits] + [0] * (K - len(hits)) for hits in found])
-    seconds, (scores, _) = timed(lambda: index._search(queries, K), 5)
+    seconds, (scores, _) = timed(lambda: index._search(queries, K, plain=True), 5)
     rate = max(len(asked[:3]) / singly, len(asked) / together)
     return {"ours": len(queries) / seconds, "gensim": rate, "equal": agreement(scores, theirs)}
 

@@ -18,6 +18,8 @@ SOURCES, RERANKED = 10, 100
 # A hit that scores this share below the best counts e times less as a source.
 TEMPERATURE = 0.1
 _BARELY_POSITIVE = np.float32(1e-30)
+# Reading all totals in order costs about as much as following postings to this share of them.
+_SHARE_WORTH_A_SCAN = 0.25
 
 
 def _read_only(array: np.ndarray, kind: type) -> np.ndarray:
@@ -125,10 +127,10 @@ def _matching(tables: Tables) -> tuple[Any, Any]:
 
 
 def _room(tables: Tables) -> tuple[np.ndarray, ...]:
-    """Return each row's total and its best match, a list of rows for either, and a vector."""
-    size = tables.documents + len(tables.owners) + 1
+    """Return space for each row's total, for its best match of one term, and for a vector."""
+    size = tables.documents + len(tables.owners)
     vector = np.empty(tables.row_vectors.codes.shape[1], np.float32)
-    return *np.zeros((2, size), np.float32), *np.empty((2, size), np.int32), vector
+    return *np.zeros((2, size), np.float32), vector
 
 
 @kernel(inline=True)
@@ -160,17 +162,25 @@ def _rank(
 ) -> None:
     (terms, vectors), (owners, share), (scores, indices) = matching, passages, hits
     units, feedback_weight, centre, shares = feedback
+    totals, _, summed = room
     for query in range(len(scores)):
-        touched = _add_terms(terms, queries, query, room)
-        if touched and len(room[4]):
-            touched = _add_meaning(vectors, queries, query, room)
-        if len(owners):
-            touched = _fold_passages(owners, share, room, touched)
-        count = _take_best(room, touched, allowed, keys)
+        postings = _add_terms(terms, queries, query, room)
+        if postings and len(summed):
+            _add_meaning(vectors, queries, query, totals, summed)
+        _fold_passages(owners, share, totals)
+        keys[:] = 0
+        if len(summed) or postings > _SHARE_WORTH_A_SCAN * len(totals):
+            _offer_all(totals, allowed, keys)
+        else:
+            _offer_holders(terms, queries, query, totals, allowed, keys)
+        _sort(keys, len(keys))
+        count = len(keys)
+        while count and not keys[count - 1]:
+            count -= 1
         if feedback_weight and count:
             reranked = min(count, RERANKED)
             sources = _share_out(feedback_weight, keys, reranked, shares)
-            _add_feedback(units, vectors[1], keys, reranked, shares[:sources], centre, room[4])
+            _add_feedback(units, vectors[1], keys, reranked, shares[:sources], centre, summed)
             _sort(keys, reranked)
         for rank in range(min(count, scores.shape[1])):
             scores[query, rank], indices[query, rank] = _score(keys[rank]), _document(keys[rank])
@@ -178,43 +188,35 @@ def _rank(
 
 @kernel()
 def _add_terms(tables: Any, queries: Any, query: int, room: Any) -> int:
-    """Add the matches of a query's terms to the totals. List the rows that gain, and count them."""
+    """Add the matches of a query's terms to the totals. Return the number of their postings."""
     (starts, rows, values), (ends, others, factors) = pointers(tables[:2])
-    (totals, best, touched, matched), count = pointers(room[:4]), 0
+    (totals, best), postings = pointers(room[:2]), 0
     for place in range(queries[0][query], queries[0][query + 1]):
-        term, weight, holders = queries[1][place], queries[2][place], 0
-        is_summed = not tables[2] or ends[term + 1] - ends[term] == 1
-        for match in range(ends[term], ends[term + 1]):
+        term, weight = queries[1][place], queries[2][place]
+        first, last = ends[term], ends[term + 1]
+        is_summed = not tables[2] or last - first == 1
+        for match in range(first, last):
             factor, other = weight * factors[match], others[match]
+            postings += starts[other + 1] - starts[other]
             if is_summed:
                 for at in range(starts[other], starts[other + 1]):
-                    count = _gain(totals, touched, count, rows[at], factor * values[at])
-                continue
-            for at in range(starts[other], starts[other + 1]):
-                row, before, value = rows[at], best[rows[at]], factor * values[at]
-                best[row], matched[holders] = higher(before, value), row
-                holders += (before == 0) & (value > 0)
-        for at in range(holders):
-            count = _gain(totals, touched, count, matched[at], best[matched[at]])
-            best[matched[at]] = 0
-    return count
-
-
-@kernel(inline=True)
-def _gain(totals: Any, touched: Any, count: int, row: int, value: float) -> int:
-    """Add to a row's total, and list the row the first time, without a branch to mispredict."""
-    before = totals[row]
-    totals[row], touched[count] = before + value, row
-    return count + ((before == 0) & (value > 0))
+                    totals[rows[at]] += factor * values[at]
+            else:
+                for at in range(starts[other], starts[other + 1]):
+                    best[rows[at]] = higher(best[rows[at]], factor * values[at])
+        for match in range(last if is_summed else first, last):
+            for at in range(starts[others[match]], starts[others[match] + 1]):
+                totals[rows[at]] += best[rows[at]]
+                best[rows[at]] = 0
+    return postings
 
 
 @kernel(reorder=True)
-def _add_meaning(vectors: Any, queries: Any, query: int, room: Any) -> int:
-    """Add to every row its weighted cosine with the query's summed words, and list them all."""
+def _add_meaning(vectors: Any, queries: Any, query: int, totals: Any, summed: Any) -> None:
+    """Add to every row its weighted cosine with the query's summed words."""
     word_vectors, row_vectors, weight = vectors
     word_codes, word_scales = word_vectors
     codes, scales = row_vectors
-    totals, _, touched, _, summed = room
     summed[:] = 0
     top, squares = np.float32(0), np.float32(1e-30)
     for place in range(queries[0][query], queries[0][query + 1]):
@@ -230,8 +232,7 @@ def _add_meaning(vectors: Any, queries: Any, query: int, room: Any) -> int:
     factor = weight * top / np.sqrt(squares)
     for row in range(len(scales)):
         product = _product(summed, codes, row)
-        totals[row], touched[row] = totals[row] + factor * scales[row] * product, row
-    return len(scales)
+        totals[row] += factor * scales[row] * product
 
 
 @kernel(inline=True)
@@ -243,25 +244,15 @@ def _product(vector: Any, codes: Any, row: int) -> Any:
 
 
 @kernel()
-def _fold_passages(owners: Any, share: float, room: Any, count: int) -> int:
-    """Mix each long document's best passage into its total. Only documents stay listed."""
-    totals, best, touched, long_documents = pointers(room[:4])
-    documents, kept, mixed = len(room[0]) - 1 - len(owners), 0, 0
-    for at in range(count):
-        row = touched[at]
-        if row < documents:
-            touched[kept], kept = row, kept + 1
-            continue
-        owner = owners[row - documents]
-        if best[owner] == 0:
-            long_documents[mixed], mixed, best[owner] = owner, mixed + 1, _BARELY_POSITIVE
-        best[owner], totals[row] = higher(totals[row], best[owner]), 0
-    for at in range(mixed):
-        owner = long_documents[at]
-        # A passage's terms are its document's, so that is listed, unless the file is damaged.
-        totals[owner] += share * (best[owner] - totals[owner]) * (totals[owner] != 0)
-        best[owner] = 0
-    return kept
+def _fold_passages(owners: Any, share: float, totals: Any) -> None:
+    """Mix each long document's best passage into its total, and clear those of the passages."""
+    documents, best = len(totals) - len(owners), np.float32(0)
+    for passage, owner in enumerate(owners):
+        best, totals[documents + passage] = higher(totals[documents + passage], best), 0
+        if passage + 1 == len(owners) or owners[passage + 1] != owner:
+            # A document without a match stays at 0, as no posting would lead there to clear it.
+            totals[owner] += share * (best - totals[owner]) * (totals[owner] != 0)
+            best = np.float32(0)
 
 
 @kernel(inline=True)
@@ -288,23 +279,37 @@ def _sort(keys: Any, size: int) -> None:
 
 
 @kernel()
-def _take_best(room: Any, count: int, allowed: Any, keys: Any) -> int:
-    """Sort the best positive totals into `keys`, count them, and clear all totals."""
-    (totals, _, touched), heap = pointers(room[:3]), pointers(keys)
-    size, bar = len(keys), _BARELY_POSITIVE
-    keys[:] = 0
-    for at in range(count):
-        document = touched[at]
-        total, totals[document] = totals[document], 0
-        if total >= bar and (not len(allowed) or allowed[document]):
-            key = _key(total, document)
-            if key > heap[0]:
-                _sink(heap, size, 0, key)
-                bar = higher(_score(heap[0]), _BARELY_POSITIVE)
-    _sort(keys, size)
-    while size and not heap[size - 1]:
-        size -= 1
-    return size
+def _offer(document: int, total: float, allowed: Any, keys: Any) -> Any:
+    """Keep a document if it is among the best so far. Return the score that the next must reach."""
+    key = _key(total, document)
+    if key > keys[0] and (not len(allowed) or allowed[document]):
+        _sink(keys, len(keys), 0, key)
+    return higher(_score(keys[0]), _BARELY_POSITIVE)
+
+
+@kernel()
+def _offer_all(sums: Any, allowed: Any, keys: Any) -> None:
+    """Offer every document, and clear the totals."""
+    totals, bar = pointers(sums), _BARELY_POSITIVE
+    for document in range(len(sums)):
+        if totals[document] >= bar:
+            bar = _offer(document, totals[document], allowed, keys)
+    sums[:] = 0
+
+
+@kernel()
+def _offer_holders(
+    tables: Any, queries: Any, query: int, sums: Any, allowed: Any, keys: Any
+) -> None:
+    """Offer the documents that hold a match of the query's terms, and clear their totals."""
+    (starts, rows, _), (ends, others, _) = pointers(tables[:2])
+    totals, bar = pointers(sums), _BARELY_POSITIVE
+    for term in queries[1][queries[0][query] : queries[0][query + 1]]:
+        for match in range(ends[term], ends[term + 1]):
+            for at in range(starts[others[match]], starts[others[match] + 1]):
+                total, totals[rows[at]] = totals[rows[at]], 0
+                if total >= bar:
+                    bar = _offer(rows[at], total, allowed, keys)
 
 
 @kernel(reorder=True)
