@@ -20,7 +20,7 @@ class Rm3(OverStems):
     info = Info(
         "BM25 + RM3", "BM25 again, with words of its best hits.", "Abdul-Jaleel et al. (2004)"
     )
-    grid = grid_of(hits=(10, 3, 1), words=(10, 40, 160), kept=(0.5, 0.75, 0.9))
+    grid = grid_of(hits=(10, 3, 1), words=(10, 40, 160, 640), kept=(0.5, 0.75, 0.9))
 
     def prepare(self, documents: Texts, context: Context) -> Callable[[Setting], Index]:
         from termwise.algorithms.search.ranking import Rows, best_documents

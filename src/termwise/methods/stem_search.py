@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from termwise.models.inverted import InvertedIndex
 
 # The first is the default.
-BM25_GRID = grid_of(k1=(1.5, 0.6, 0.9, 1.2, 2.0, 3.0), b=(0.75, 0.4, 0.6, 0.9))
+BM25_GRID = grid_of(k1=(1.5, 0.6, 0.9, 1.2, 2.0, 3.0), b=(0.75, 0.2, 0.4, 0.6, 0.9))
 SOFT_MATCHES = 16
 _MATRIX_LIMIT = 100
 
