@@ -1,7 +1,7 @@
 import pandas as pd
 
 from termwise.reporting.latex import as_latex, as_tabular
-from termwise.reporting.section import Table
+from termwise.reporting.section import BOLD, PLAIN, Marked, Table
 from termwise.reporting.table_formats import as_markdown, as_text
 
 WORDS = ["&", "50%", "a_b", "#{x}$", "\\input{x}", "[1]", "*", "~^<|>", "two\n\nlines", "é×词😀"]
@@ -25,6 +25,14 @@ def test_latex_escapes_what_it_would_run():
     latex = as_latex(TABLE, "x")
     for escaped in (r"R\&D 100\%", r"a\_b", r"\textbackslash{}input\{x\}", "{[}1]", "[U+8BCD]"):
         assert escaped in latex
+
+
+def test_only_a_marked_cell_is_bold():
+    text = f"{BOLD}-0.01{PLAIN} (0.00)"
+    table = Table("Gains", pd.DataFrame({"ours": [Marked(text)], "a user's": [text]}))
+    assert "| **-0.01** (0.00) |  -0.01 (0.00) |" in as_markdown(table)
+    assert as_latex(table, "x").count(r"\textbf{$-$0.01} (0.00)") == 1
+    assert as_text(table).split()[-4:] == ["-0.01", "(0.00)"] * 2
 
 
 CELLS = [[f"-{row}.{column:02} (0.00)" for column in range(14)] for row in range(70)]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from textwrap import wrap
 
-from termwise.reporting.section import Table
+from termwise.reporting.section import BOLD, PLAIN, Table
 from termwise.reporting.table_formats import text_columns, text_rows
 
 Rows = Sequence[Sequence[str]]
@@ -25,6 +25,8 @@ _ESCAPES = {
     "–": "--",
     "“": "``",
     "”": "''",
+    BOLD: r"\textbf{",
+    PLAIN: "}",
 }
 # In ems of \footnotesize; and in its lines, beside a caption and a note.
 _TEXT_WIDTH, _GAP, _LINES = 40.4, 1.0, 46
@@ -33,6 +35,7 @@ _EMS = {0.28: ".,:;'![]il", 0.34: " fj", 0.4: "()Irst", 0.45: "cez", 0.5: "01234
 _EMS |= {0.56: "bdhknpquvxyJS", 0.69: "EFLP", 0.73: "BCTZw", 0.84: "%m", 1.03: "MWÆŒ"}
 _WIDTHS = {chr(code): 0.79 for code in range(256)} | {"−": 0.79}
 _WIDTHS |= {letter: width for width, letters in _EMS.items() for letter in letters}
+_WIDTHS |= {BOLD: 0.35, PLAIN: 0}  # what a short number gains in bold
 _CODE_POINT_EMS = 5.0
 _LONGEST_CELL, _SHORTEST_HEADING = 28, 10  # in letters
 _WIDEST_CELL = _TEXT_WIDTH / 2 - _GAP

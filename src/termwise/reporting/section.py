@@ -15,6 +15,17 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
+# Control characters, which the text of any cell but a `Marked` one loses.
+BOLD, PLAIN = "\x02", "\x03"
+
+
+@dataclass(frozen=True)
+class Marked:
+    """A cell of our own making, whose text is bold from each BOLD to the next PLAIN."""
+
+    text: str
+
+
 @dataclass(frozen=True)
 class Table:
     """`cells` are shown as they are, without the index. `data` replaces them in the CSV file."""

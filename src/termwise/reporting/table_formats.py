@@ -6,10 +6,10 @@ from collections.abc import Sequence
 import pandas as pd
 from tabulate import tabulate
 
-from termwise.reporting.section import Table
+from termwise.reporting.section import BOLD, PLAIN, Marked, Table
 
 # A number, but not the start of a name such as 20NEWS or 1-bit.
-_FIGURE = re.compile(r"[-+−<(\[]?\d[\d.,]*(?![\w.,-])")
+_FIGURE = re.compile(rf"{BOLD}?[-+−<(\[]?\d[\d.,]*(?![\w.,-])")
 
 
 def text_rows(cells: pd.DataFrame) -> list[list[str]]:
@@ -19,6 +19,8 @@ def text_rows(cells: pd.DataFrame) -> list[list[str]]:
 
 
 def _text(cell: object) -> str:
+    if isinstance(cell, Marked):
+        return cell.text
     if isinstance(cell, float):
         return "" if pd.isna(cell) else f"{cell:zg}"
     return "" if cell is None else re.sub(r"[\s\x00-\x1f\x7f-\x9f]+", " ", str(cell))
@@ -42,12 +44,17 @@ def as_markdown(table: Table) -> str:
 
 
 def _markdown(text: str) -> str:
-    return re.sub(r"[\\`*_\[\]<>|&$~]", r"\\\g<0>", text)
+    return with_bold(re.sub(r"[\\`*_\[\]<>|&$~]", r"\\\g<0>", text), "**", "**")
+
+
+def with_bold(text: str, start: str, end: str) -> str:
+    """Return a cell's text with a format's own signs around what is bold."""
+    return text.replace(BOLD, start).replace(PLAIN, end)
 
 
 def as_text(table: Table) -> str:
     """Return the title and the cells, in columns for a terminal."""
-    header, *rows = text_rows(table.cells)
+    header, *rows = ([with_bold(cell, "", "") for cell in row] for row in text_rows(table.cells))
     # Else tabulate would print the label "1.10" as the number 1.1.
     columns = tabulate(rows, header, "plain", disable_numparse=True)
     return f"{_text(table.title)}\n{columns}\n"

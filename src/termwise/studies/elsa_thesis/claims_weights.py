@@ -42,7 +42,7 @@ def exposes_words(summary: Summary) -> Finding:
     )
     detail = (
         f"Two splits share {overlap.mean():.1f} of their ten highest words. Rank correlation "
-        f"is {real:.2f}, and {shuffled:.2f} with shuffled labels. Our lists share "
+        f"is {real:z.2f}, and {shuffled:z.2f} with shuffled labels. Our lists share "
         f"{_shared_with_thesis(summary):.1f} of ten words with the thesis's."
     )
     parts = each_above(

@@ -154,7 +154,7 @@ def _means(
 ) -> Table:
     data = rows.groupby(by, sort=False)[columns].mean()
     cells = (
-        data.map(f"{{:.{digits}f}}".format)
+        data.map(f"{{:z.{digits}f}}".format)
         .reset_index()
         .rename(columns=lambda c: c.replace("_", " "))
     )

@@ -11,7 +11,7 @@ from termwise.experiments.config.study import Study
 from termwise.reporting.linear.selection import chosen, means
 from termwise.reporting.linear.tables import extreme_words, word_cells
 from termwise.reporting.reads import Reads, Value
-from termwise.reporting.section import Output, Table
+from termwise.reporting.section import BOLD, PLAIN, Marked, Output, Table
 from termwise.reporting.summary import NoResults, Summary
 from termwise.studies.elsa_thesis.scores import as_in_thesis, comparable, protocol_note
 from termwise.studies.published import published
@@ -105,11 +105,16 @@ def _beside(title: str, data: pd.DataFrame, rows: list[str], digits: Any, note: 
         data.to_dict("records"), np.broadcast_to(digits, len(data)), strict=True
     ):
         labels = {_HEADINGS.get(name, name): row[name] for name in rows}
-        ours = "–" if pd.isna(row["ours"]) else f"{row['ours']:z.{places}f}"
-        cell = f"{ours} ({row['published']:z.{places}f})"
+        ours = _figure(row["ours"], places, row.get("ours_bold", False))
+        cell = Marked(f"{ours} ({_figure(row['published'], places, row.get('bold', False))})")
         cells.setdefault(tuple(labels.values()), labels)[row["task"]] = cell
     columns = [*rows, "task", "ours", "published"]
     return Table(title, pd.DataFrame(cells.values()), f"{_NOTE} {note}".strip(), data[columns])
+
+
+def _figure(value: float, places: int, is_bold: bool) -> str:
+    text = "–" if pd.isna(value) else f"{value:z.{places}f}"
+    return f"{BOLD}{text}{PLAIN}" if is_bold else text
 
 
 def _statistics(summary: Summary, number: str, theirs: pd.DataFrame) -> Table:
@@ -166,7 +171,21 @@ def _accuracies(summary: Summary, number: str, theirs: pd.DataFrame) -> Table:
     note = protocol_note(summary) + " Our vectors are en_core_web_lg's." * (
         first["model"] == "pretrained"
     )
-    return _beside(title, our_cells(summary, theirs), rows, int(first["decimals"]), note)
+    data = our_cells(summary, theirs)
+    if theirs["bold"].any():
+        data["ours_bold"] = bold_as_in_thesis(data, "ours")
+        bold = "a task's best test score" if first["model"] == "bow" else "a test gain above 0"
+        note += f" As in the thesis, bold marks {bold}, as rounded, and not significance."
+    return _beside(title, data, rows, int(first["decimals"]), note)
+
+
+def bold_as_in_thesis(cells: pd.DataFrame, column: str) -> pd.Series:
+    """Return which of one table's values in `column` the thesis's rule would print in bold."""
+    first = cells.iloc[0]
+    printed = cells[column].round(int(first["decimals"])).where(cells["split"] == "test")
+    if first["model"] == "bow":
+        return printed == printed.groupby(cells["task"]).transform("max")
+    return printed > 0
 
 
 def _grid(summary: Summary, number: str, theirs: pd.DataFrame) -> Table:

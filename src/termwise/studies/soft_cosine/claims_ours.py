@@ -85,8 +85,8 @@ def keeps_analogies(summary: Summary) -> Finding:
         f"Ours score {full:.1f}% at 32 bits and {one_bit:.1f}% at 1 bit. The authors' stored "
         f"results have {theirs['full_200d', 'total']:.1f}% and "
         f"{theirs['quant_1000d', 'total']:.1f}%, from other text and code, so this answer does not "
-        f"bear on theirs. From one training run at equal dimensions: {narrow:+.2f} at 200 and "
-        f"{wide:+.2f} at 1,000. The mean cosine is {cosines[0]:.3f} at 32 bits and "
+        f"bear on theirs. From one training run at equal dimensions: {narrow:+z.2f} at 200 and "
+        f"{wide:+z.2f} at 1,000. The mean cosine is {cosines[0]:.3f} at 32 bits and "
         f"{cosines[1]:.3f} at 1 bit."
     )
     return Finding(np.nan, False, fair.estimate(), above(fair, -NEGLIGIBLE), detail)
@@ -95,7 +95,7 @@ def keeps_analogies(summary: Summary) -> Finding:
 def purity_of_the_maps(summary: Summary) -> str:
     purity = 100 * summary.rows("map_purity", experiment=PAPER).groupby("method")["purity"].mean()
     gain = purity[REGULARIZED[1]] - purity[PLAIN[1]]
-    return f"In the 2-D t-SNE maps, the gain over plain SCM is {gain:+.2f}."
+    return f"In the 2-D t-SNE maps, the gain over plain SCM is {gain:+z.2f}."
 
 
 def idf_and_small_limit(summary: Summary) -> Finding:

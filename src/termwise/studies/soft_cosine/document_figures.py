@@ -1,16 +1,18 @@
 """Confusion matrices and t-SNE maps of documents."""
 
 from functools import partial
+from math import ceil
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from termwise.experiments.config.study import Study
 from termwise.reporting.neighbors.runs import Run, tasks_run
 from termwise.reporting.neighbors.tables import stand_in_note
 from termwise.reporting.reads import Reads
 from termwise.reporting.section import Output, Plot
-from termwise.reporting.style import COLOURS, MARKERS, new_figure
+from termwise.reporting.style import COLOURS, MARKERS, NARROW_INCHES, new_figure
 from termwise.reporting.summary import Summary
 from termwise.studies.published import published
 from termwise.studies.soft_cosine.comparisons import IDENTITY, PAPER, PLAIN, REGULARIZED, run_of
@@ -69,25 +71,47 @@ def confusion(summary: Summary, task: str) -> Plot:
 
 
 def document_maps(summary: Summary, dimensions: int) -> Plot:
-    tasks, arms = tasks_run(summary, PAPER), (PLAIN, REGULARIZED, IDENTITY)
-    options: Any = {"subplot_kw": {"projection": "3d"}} if dimensions == 3 else {}
-    figure, panels = new_figure(len(tasks), len(arms), 1.65 * len(tasks), **options)
-    coordinates = ["x3", "y3", "z3"] if dimensions == 3 else ["x", "y"]
-    cases = [(task, method) for task in tasks for _, method in arms]
-    for axes, (task, method) in zip(panels, cases, strict=True):
-        points = summary.rows("document_maps", experiment=PAPER, task=task, method=method)
-        for class_index, own in points.groupby("class_index"):
-            turn, colour = divmod(int(class_index), len(COLOURS))
-            style = {"color": COLOURS[colour], "marker": MARKERS[turn % len(MARKERS)]}
-            axes.scatter(*own[coordinates].T.to_numpy(), s=4, lw=0, rasterized=True, **style)
-        axes.set_title(f"{task}\n{summary.label(method).split(' (')[0]}", fontsize=8.5)
-        if dimensions == 3:
-            axes.set(xticks=[], yticks=[], zticks=[])
-        else:
-            axes.set(xticks=[], yticks=[])
-            axes.spines[:].set(visible=True, color="0.8")
+    from matplotlib.figure import Figure
+
+    classes = {t: run_of(summary, REGULARIZED, t).classes for t in tasks_run(summary, PAPER)}
+    # As many names stand side by side as fit the figure's width.
+    columns = {task: max(60 // (max(map(len, names)) + 4), 1) for task, names in classes.items()}
+    heights = [1.75 + 0.17 * ceil(len(classes[task]) / columns[task]) for task in classes]
+    figure = Figure(figsize=(NARROW_INCHES, sum(heights)), layout="constrained")
+    rows = figure.subfigures(len(classes), squeeze=False, height_ratios=heights)
+    for row, task in zip(rows.flat, classes, strict=True):
+        panels = row.subplots(1, 3, subplot_kw={"projection": "3d"} if dimensions == 3 else {})
+        for axes, (_, method) in zip(panels, (PLAIN, REGULARIZED, IDENTITY), strict=True):
+            points = summary.rows("document_maps", experiment=PAPER, task=task, method=method)
+            _scatter(axes, points, classes[task], dimensions)
+            axes.set_title(f"{task}\n{summary.label(method).split(' (')[0]}", fontsize=8.5)
+        row.legend(
+            *axes.get_legend_handles_labels(),
+            loc="outside lower center",
+            ncols=columns[task],
+            fontsize=8.5,
+            markerscale=3,
+            handletextpad=0,
+            columnspacing=0.6,
+            labelspacing=0.3,
+        )
     note = (
         "Sampled documents at unit length, coloured by class, after PCA to 50 dimensions. "
         "Regularized SCM uses the dataset's best matrix, with Sym and Dom forced on."
     )
     return Plot(f"t-SNE of documents in {dimensions} dimensions", figure, note)
+
+
+def _scatter(axes: Any, points: pd.DataFrame, classes: list[str], dimensions: int) -> None:
+    """Draw one map. Once the colours are used up, further classes get another marker."""
+    coordinates = ["x3", "y3", "z3"] if dimensions == 3 else ["x", "y"]
+    for index, of_class in points.groupby("class_index"):
+        turn, colour = divmod(int(index), len(COLOURS))
+        style = {"color": COLOURS[colour], "marker": MARKERS[turn % len(MARKERS)], "s": 4, "lw": 0}
+        places = of_class[coordinates].T.to_numpy()
+        axes.scatter(*places, label=classes[int(index)], rasterized=True, **style)
+    if dimensions == 3:
+        axes.set(xticks=[], yticks=[], zticks=[])
+    else:
+        axes.set(xticks=[], yticks=[])
+        axes.spines[:].set(visible=True, color="0.8")

@@ -93,7 +93,9 @@ def speed(summary: Summary) -> Plot:
     axes.plot(data["ours"], places, **_OURS)
     axes.plot(data["published"], places, **_THEIRS)
     log_scale(axes, "x")
-    axes.xaxis.get_major_locator().set_params(numticks=4)
+    # Closer ticks leave no room for such long numbers.
+    axes.xaxis.get_major_locator().set_params(base=1000)
+    axes.set_xticks([], minor=True)
     axes.set_xlabel("pairs per second and core")
     figure.legend(loc="outside upper center", ncols=2)
     return Plot("Speed", figure, SPEED_NOTE + stand_in_note(summary))
