@@ -6,8 +6,9 @@ import pytest
 from termwise.core.errors import InputError
 from termwise.experiments.csv_rows import write_rows
 from termwise.experiments.frames import read_frame, write_frame
-from termwise.experiments.results import Results
+from termwise.experiments.results import CACHE, Results
 from termwise.experiments.slices import SCORE_COLUMNS, find_slices, merge_slices, write_slice
+from termwise.experiments.usage import note_usage
 from termwise.reporting.data_section import left_out
 from termwise.reporting.summary import NoResults, Summary
 
@@ -38,8 +39,25 @@ def test_slices_merge_into_one_table_and_count_a_shared_job_once(slices, tmp_pat
     assert tuple(summary.scores().columns) == SCORE_COLUMNS
     assert summary.scores()[["task", "value"]].to_numpy().tolist() == [["CR", 0.75], ["MR", 0.75]]
     assert summary.provenance["cpu_seconds"] == 21
+    # These jobs did not record what they waited for.
+    assert summary.provenance["critical_path"] == []
     with pytest.raises(NoResults):
         summary.scores(task="SUBJ")
+
+
+def test_the_critical_path_is_the_longest_chain_and_not_the_longest_job(tmp_path):
+    def job(name, seconds, *inputs):
+        Results().save(path := tmp_path / CACHE / f"{name}.json.gz")
+        note_usage(name, inputs, [str(path)], seconds)
+        return str(path)
+
+    read = job("read", 1)
+    vote = job("vote", 4, job("embed", 5, read), job("split", 2, read))
+    results = [(vote, {}), (job("alone", 9), {})]
+    write_slice(tmp_path / "slices" / "CR", results, {"config": {}, "data": {}})
+    merge_slices(find_slices(tmp_path / "slices"), tmp_path / "study")
+    path = Summary(tmp_path / "study").provenance["critical_path"]
+    assert [step["rule"] for step in path] == ["read", "embed", "vote"]
 
 
 @pytest.mark.parametrize(

@@ -45,6 +45,7 @@ def test_a_run_ends_with_its_table_and_leaves_every_output(finished):
     assert "eLSA minus LSA" in finished.read("tables/elsa_minus_lsa.tex")
     assert "word" in finished.read("tables/reweighted_words.md")
     assert finished.read("report.html").count("data:image/svg+xml") >= 2
+    assert "The critical path takes" in finished.read("report.html")
     provenance = finished.read("provenance.json")
     assert json.loads(provenance)["cpu_seconds"] > 0
     assert str(finished.folder) not in provenance

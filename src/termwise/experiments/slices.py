@@ -19,7 +19,7 @@ from termwise.experiments.provenance import (
     save_provenance,
 )
 from termwise.experiments.results import CACHE, Row, load_results
-from termwise.experiments.usage import trace
+from termwise.experiments.usage import longest_chain, trace
 from termwise.text.corpus import load_corpus
 
 SCORE_COLUMNS = ("task", "method", "protocol", "seed", "split", "metric", "value", "status")
@@ -129,6 +129,7 @@ def _merged_provenance(slices: Mapping[Path, dict[str, Any]]) -> dict[str, Any]:
         "cpu_seconds": round(sum(job["cpu_seconds"] for job in jobs.values()), 1),
         "rules": by_rule,
         "job_seconds": {name: job["cpu_seconds"] for name, job in jobs.items()},
+        "critical_path": [{"job": name, **jobs[name]} for name in longest_chain(jobs)],
         "slices": {s["slice"]: {key: s[key] for key in machine} for s in slices.values()},
     }
 

@@ -9,9 +9,9 @@ import json
 import re
 import sys
 import zipfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from termwise.core.files import file_sha256, reading
 from termwise.experiments.results import CACHE
@@ -24,6 +24,7 @@ class Cost(TypedDict):
     rule: str
     cpu_seconds: float
     peak_mb: int
+    waits_for: NotRequired[str]  # the last job of the longest chain before it, or "" if none
 
 
 class Usage(TypedDict):
@@ -37,8 +38,12 @@ def note_usage(rule: str, inputs: Iterable[str], outputs: Sequence[str], seconds
     if not is_cached:
         return
     usage = trace(inputs)
+    before = longest_chain(usage["jobs"])
     usage["jobs"][name] = Cost(
-        rule=rule, cpu_seconds=round(seconds, 2), peak_mb=round(peak_memory_mb())
+        rule=rule,
+        cpu_seconds=round(seconds, 2),
+        peak_mb=round(peak_memory_mb()),
+        waits_for=before[-1] if before else "",
     )
     if name.startswith(_SHARED):
         # Without its key, a dataset whose content differs between slices has one name in them.
@@ -65,6 +70,21 @@ def trace(paths: Iterable[str]) -> Usage:
                 jobs |= usage["jobs"]
                 inputs |= usage["inputs"]
     return Usage(inputs=dict(sorted(inputs.items())), jobs=dict(sorted(jobs.items())))
+
+
+def longest_chain(jobs: Mapping[str, Cost]) -> list[str]:
+    """Return the jobs that wait for each other and take longest together: the critical path.
+
+    It is empty unless every job has recorded what it waited for.
+    """
+
+    def chain_to(name: str) -> list[str]:
+        return [*chain_to(jobs[name]["waits_for"]), name] if name else []
+
+    if not all("waits_for" in job for job in jobs.values()):
+        return []
+    chains = map(chain_to, jobs)
+    return max(chains, key=lambda chain: sum(jobs[n]["cpu_seconds"] for n in chain), default=[])
 
 
 def _holds_usage(path: str) -> bool:
