@@ -107,9 +107,9 @@ def test_each_part_has_a_verdict_of_its_own():
 
 def test_a_claim_that_cannot_fail_is_marked_wherever_it_is_counted():
     judgement = judged(CLAIM | {"over": ["nbsvm", "bow"], "at_least": 8, "can_fail": False})
-    assert judgement.reach == "parts: 1 supported, 1 open; our test could not contradict it"
-    assert judgement.row()["detail"].startswith("Our test could not contradict it.")
-    assert tally([judgement]) == "inconclusive: 1; our tests could not contradict M1"
+    assert judgement.reach == "parts: 1 supported, 1 open; no result could have contradicted it"
+    assert judgement.row()["detail"].startswith("No result could have contradicted it.")
+    assert tally([judgement]) == "inconclusive: 1; no result could have contradicted M1"
     table = tables_of(judgement.summary)["verdicts"](judgement.summary)
     assert list(table.cells["can fail"]) == ["no"]
 

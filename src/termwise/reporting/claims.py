@@ -18,7 +18,7 @@ HOLDS, ONLY_ORIGINALLY, FAILS = "holds", "holds only under the original protocol
 INCONCLUSIVE, NOT_TESTED = "inconclusive", "not tested"
 VERDICTS = (HOLDS, "yes", INCONCLUSIVE, ONLY_ORIGINALLY, FAILS, "no", NOT_TESTED)
 STAND_INS = "all stand-ins"
-CANNOT_FAIL = "our test could not contradict it"
+CANNOT_FAIL = "no result could have contradicted it"
 _PART_VERDICTS = {"yes": "supported", "no": "contradicted", INCONCLUSIVE: "open"}
 
 # In points of accuracy: less than any gain that either source claims.

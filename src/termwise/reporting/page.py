@@ -90,5 +90,5 @@ def tally(judged: Sequence[Judgement]) -> str:
     counts = Counter(one.verdict for one in judged)
     words = [f"{verdict}: {counts[verdict]}" for verdict in VERDICTS if counts[verdict]]
     if safe := [one.claim.id for one in judged if not one.claim.can_fail]:
-        words.append(f"our tests could not contradict {', '.join(safe)}")
+        words.append(f"no result could have contradicted {', '.join(safe)}")
     return "; ".join(words)

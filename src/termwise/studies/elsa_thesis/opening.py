@@ -84,8 +84,8 @@ def _standing(summary: Summary) -> str:
     held, undecided = verdicts.count(HOLDS), verdicts.count(INCONCLUSIVE)
     return (
         f"Of the thesis's {len(main)} main claims, our tests support {held} and leave "
-        f"{undecided or 'none'} open. They could have contradicted "
-        f"{sum(claim.can_fail for claim in main)}, and contradict "
+        f"{undecided or 'none'} open. They could have contradicted only "
+        f"{sum(claim.can_fail for claim in main)} of the {len(main)}, and contradict "
         f"{len(main) - held - undecided or 'none'} of those. Of its “insight”, we test only that "
         "the top words are no accident."
     )
