@@ -2,6 +2,8 @@
 #
 # files      `name` is the path in a mirror, which may also hold it gzipped. `sha256` is that of
 #            the plain file; for a .tar.gz it is a digest of the members (see datasets/checksums.py).
+# members    of a .tar.gz, a pattern for the only members that are read and checked.
+# published_sha256  the hash of the whole file at `url`, as others publish it. It is accepted too.
 # source     what stands for the first folder of a `name` in the URL of a file that gives none.
 # classes    in label order. With two classes, the second is label 1.
 # draw       the sizes that the soft cosine paper draws for training and test.
@@ -127,6 +129,7 @@ OHSUMED:
   files: &ohsumed
     - name: ohsumed/ohsumed-first-20000-docs.tar.gz
       url: http://disi.unitn.it/moschitti/corpora/ohsumed-first-20000-docs.tar.gz
+      members: (.*/)?(training|test)/C\d\d/\d+
       sha256: b0657a2e8c8d36e9e5da968875bf91467fb5856a1f74f996c5dac9a34605f52d
 
 REUTERS:
@@ -190,7 +193,10 @@ AMAZON:
   draw: [11293, 7528]
   files:
     - name: 20news/20news-bydate.tar.gz
-      url: http://qwone.com/~jason/20Newsgroups/20news-bydate.tar.gz
+      # The URL and the published hash are those of scikit-learn's fetch_20newsgroups.
+      url: https://ndownloader.figshare.com/files/5975967
+      published_sha256: 8f1b2514ca22a5ade8fbb9cfa5727df95fa587f4c87b786e15c759fa66d95610
+      members: (.*/)?20news-bydate-(train|test)/[^/]+/\d+
       sha256: dadc696c3f64aa6b67639c89b45daccc033839ba8bbe5237fe65eb48df797482
 
 CLINC150:

@@ -10,8 +10,10 @@ import pytest
 
 from termwise.core.errors import InputError
 from termwise.datasets.archives import read_members
+from termwise.datasets.catalog import builtin_datasets
 from termwise.datasets.checksums import check_downloads, checksum
 from termwise.datasets.download import ATTEMPTS, fetch
+from termwise.datasets.readers import read_documents
 
 CONTENT = b"a fine phone\nthe battery died\n"
 SHA256 = hashlib.sha256(CONTENT).hexdigest()
@@ -151,8 +153,45 @@ def pack(path, names):
 
 def test_a_tarballs_checksum_ignores_its_packing(tmp_path):
     packings = (["a", "b"], ["./b", "./a"], ["a", "c"])
-    one, same, other = (checksum(pack(tmp_path / "x", names), "x.tar.gz") for names in packings)
+    file = {"name": "x.tar.gz"}
+    one, same, other = (checksum(pack(tmp_path / "x", names), file) for names in packings)
     assert one == same != other
+
+
+@pytest.mark.parametrize(
+    ("dataset", "member"),
+    [
+        ("OHSUMED", "ohsumed-first-20000-docs/test/C01/0000011"),
+        ("OHSUMED-all", "ohsumed-first-20000-docs/training/C23/0000011"),
+        ("20NEWS", "20news-bydate-train/sci.med/57110"),
+    ],
+)
+def test_stray_members_are_neither_checked_nor_read(dataset, member, tmp_path):
+    entry = builtin_datasets()[dataset]
+    strays = ["README", member.rpartition("/")[0] + "/.DS_Store"]
+    packings = {"clean": [member], "untidy": [member, *strays], "more": [member, member + "0"]}
+    clean, untidy, more = (
+        checksum(pack(tmp_path / name, names), entry["files"][0])
+        for name, names in packings.items()
+    )
+    assert clean == untidy != more
+    assert len(read_documents(entry, [tmp_path / "untidy"]).texts) == 1
+
+
+def test_a_file_with_its_published_hash_is_accepted(server, tmp_path):
+    file = server.file | {"sha256": "0", "published_sha256": SHA256}
+    fetch(file, tmp_path / "out", None)
+    check_downloads({"files": [file]}, [str(tmp_path / "out")])
+    server.answers = [answer(body=b"other text")]
+    with pytest.raises(InputError, match="wrong checksum"):
+        fetch(file, tmp_path / "other", None)
+
+
+def test_20news_is_the_file_that_scikit_learn_fetches():
+    from sklearn.datasets._twenty_newsgroups import ARCHIVE
+
+    (file,) = builtin_datasets()["20NEWS"]["files"]
+    assert (file["url"], file["published_sha256"]) == (ARCHIVE.url, ARCHIVE.checksum)
 
 
 def test_reading_an_archive_writes_nothing(tmp_path, monkeypatch):

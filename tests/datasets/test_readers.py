@@ -47,6 +47,7 @@ def test_the_stand_ins_have_their_documented_sizes(real_corpus):
 
 def original(name, path):
     entry = builtin_datasets()[name]
+    del entry["files"]
     return read_corpus(entry | {"reader": entry["original_reader"]}, [path])
 
 

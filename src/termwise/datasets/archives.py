@@ -1,12 +1,13 @@
 """Read the members of an archive or a folder in memory, so nothing is ever unpacked to disk."""
 
+import re
 import tarfile
 import zipfile
 from pathlib import Path
 
 
-def read_members(path: Path) -> dict[str, bytes]:
-    """Regular files by their full name, sorted."""
+def read_members(path: Path, pattern: str | None = None) -> dict[str, bytes]:
+    """Return the regular files by their full name, sorted; with a pattern, those that match it."""
     if path.is_dir():
         files = (file for file in path.rglob("*") if file.is_file())
         members = {file.relative_to(path).as_posix(): file.read_bytes() for file in files}
@@ -20,4 +21,5 @@ def read_members(path: Path) -> dict[str, bytes]:
                 for member in archive
                 if member.isfile() and (content := archive.extractfile(member))
             }
-    return dict(sorted(members.items(), key=lambda member: member[0].encode(errors="replace")))
+    names = [name for name in members if pattern is None or re.fullmatch(pattern, name)]
+    return {name: members[name] for name in sorted(names, key=lambda n: n.encode(errors="replace"))}

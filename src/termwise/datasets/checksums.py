@@ -12,12 +12,15 @@ from termwise.core.files import file_sha256
 from termwise.datasets.archives import read_members
 
 
-def checksum(path: Path, name: str) -> str:
-    """SHA-256 of the file, or of a tarball's names and contents, since repacking changes bytes."""
-    if not name.endswith(".tar.gz"):
+def checksum(path: Path, file: Mapping[str, Any]) -> str:
+    """Return the SHA-256 of the catalog's `file` at `path`.
+
+    Repacking changes a tarball's bytes, so there it covers the members that are read.
+    """
+    if not file["name"].endswith(".tar.gz"):
         return file_sha256(path)
     try:
-        members = read_members(path)
+        members = read_members(path, file.get("members"))
     except (tarfile.TarError, EOFError, OSError, zlib.error):
         return file_sha256(path)
     digest = hashlib.sha256()
@@ -27,8 +30,14 @@ def checksum(path: Path, name: str) -> str:
     return digest.hexdigest()
 
 
+def is_intact(path: Path, file: Mapping[str, Any]) -> bool:
+    """Return whether `path` has the catalog's checksum, or the one that its publisher gives."""
+    is_published = "published_sha256" in file and file_sha256(path) == file["published_sha256"]
+    return is_published or checksum(path, file) == file["sha256"]
+
+
 def check_downloads(entry: Mapping[str, Any], paths: Sequence[str]) -> None:
     """Plain text shows no damage of its own, so check a dataset's files again before reading."""
     for file, path in zip(entry.get("files", []), paths, strict=False):
-        if checksum(Path(path), file["name"]) != file["sha256"]:
+        if not is_intact(Path(path), file):
             raise InputError(f"{path}: damaged since it was downloaded")

@@ -17,7 +17,7 @@ import tenacity
 
 from termwise.core.errors import InputError
 from termwise.core.files import atomic_write, reading
-from termwise.datasets.checksums import checksum
+from termwise.datasets.checksums import checksum, is_intact
 
 ATTEMPTS = 4
 TIMEOUT_SECONDS = 30
@@ -151,9 +151,9 @@ def _download_wheel(requirement: str, out: IO[bytes]) -> None:
 def _verify(out: IO[bytes], file: Mapping[str, Any], source: str, known_whole: bool = True) -> None:
     out.flush()
     path = Path(out.name)
-    found = checksum(path, file["name"])
-    if found == file["sha256"]:
+    if is_intact(path, file):
         return
+    found = checksum(path, file)
     with path.open("rb") as content:
         is_page = content.read(200).lstrip().lower().startswith((b"<!doctype html", b"<html"))
     if not (known_whole or is_page):

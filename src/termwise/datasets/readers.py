@@ -91,16 +91,22 @@ def _twitter(paths: Paths, entry: Entry) -> Documents:
     return _from_csv(paths[0].read_bytes(), "TweetText", "Sentiment", entry)
 
 
-def _members(path: Path) -> list[tuple[list[str], bytes]]:
+def _members(path: Path, entry: Entry) -> list[tuple[list[str], bytes]]:
+    """Return the parts of the name and the content of each member that the checksum covers."""
+    # The user's own copy of a paper's data is no file of the catalog.
+    pattern = entry["files"][0].get("members") if "files" in entry else None
     try:
-        return [(["", *name.split("/")], data) for name, data in read_members(path).items()]
+        members = read_members(path, pattern)
+        return [(["", *name.split("/")], data) for name, data in members.items()]
     except tarfile.TarError as error:
         raise InputError(f"{path}: neither a folder nor a whole tar archive") from error
 
 
 def _ohsumed(paths: Paths, entry: Entry) -> Documents:
     """An abstract lies in the folder of each of its classes; keep those in just one of ours."""
-    members = [(name, data) for name, data in _members(paths[0]) if name[-2] in entry["classes"]]
+    members = [
+        (name, data) for name, data in _members(paths[0], entry) if name[-2] in entry["classes"]
+    ]
     copies = Counter((name[-3], name[-1]) for name, _ in members)
     documents = Documents()
     for (*_, part, label, number), data in members:
@@ -111,7 +117,7 @@ def _ohsumed(paths: Paths, entry: Entry) -> Documents:
 
 def _ohsumed_all(paths: Paths, entry: Entry) -> Documents:
     texts, labels = {}, defaultdict(list)
-    for (*_, part, label, number), data in _members(paths[0]):
+    for (*_, part, label, number), data in _members(paths[0], entry):
         texts[part, number] = data.decode(errors="replace")
         labels[part, number].append(label)
     documents = Documents()
@@ -121,7 +127,7 @@ def _ohsumed_all(paths: Paths, entry: Entry) -> Documents:
 
 
 def _newsgroups(paths: Paths, entry: Entry) -> Documents:
-    members = _members(paths[0])
+    members = _members(paths[0], entry)
     documents = Documents()
     for part in ("train", "test"):
         posts = [(name[-2], data) for name, data in members if name[-3].endswith(part)]
