@@ -3,7 +3,7 @@ from pathlib import Path
 from termwise.core.files import write_text
 from termwise.experiments.job import running
 from termwise.reporting.outline import sections_of
-from termwise.reporting.outputs import write_caption
+from termwise.reporting.outputs import delete_others, write_caption
 from termwise.reporting.report import write_report
 from termwise.reporting.summary import Summary
 from termwise.reporting.targets import state_of
@@ -19,4 +19,5 @@ with running(snakemake) as job:
     written = write_report(summary, sections, job.params.command, plan, shown, job.threads)
     for caption in map(Path, job.output.captions):
         write_caption(caption, written[caption.stem])
+    delete_others(summary.folder, written)
     write_text(job.output.state, state_of(plan, summary.folder))

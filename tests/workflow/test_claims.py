@@ -41,6 +41,10 @@ def test_a_claim_gets_its_verdict_and_an_edit_fits_nothing_again(project):
     assert pd.read_csv(io.StringIO(project.read("claims.csv")))["verdict"].tolist() == ["fails"]
     table = project.read("tables/published_scores.tex")
     assert "(45.6)" in table and "Ours" in table
+    # The study that ran here before had linear experiments, and so further tables and figures.
+    drawn = {file.name.partition(".")[0] for file in project.folder.glob("results/tiny/[tf]*/*")}
+    assert drawn and all(f'id="{name}"' in project.read("report.html") for name in drawn)
+    assert "macro_f1" not in drawn
 
 
 CHECK = """\

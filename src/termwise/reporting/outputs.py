@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -78,6 +78,19 @@ def write_caption(path: Path, written: Written) -> None:
     # Neither language takes an escaped sign for markup.
     escaped = [re.sub(r"[^\w ]|_", r"\\\g<0>", " ".join(text.split())) for text in paragraphs]
     write_text(path, "\n\n".join(escaped) + "\n")
+
+
+def delete_others(folder: Path, names: Collection[str]) -> None:
+    """Delete the tables and figures that an earlier run drew, and the study no longer has.
+
+    Ours are those with a caption, so a file that the user put beside them stays.
+    """
+    for caption in list(folder.glob("captions/*.rst")):
+        if caption.stem not in names:
+            for kind, suffixes in FORMATS.items():
+                for suffix in suffixes:
+                    (folder / kind / f"{caption.stem}.{suffix}").unlink(missing_ok=True)
+            caption.unlink()
 
 
 def _empty_plot(name: str) -> Plot:
