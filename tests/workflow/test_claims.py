@@ -45,6 +45,7 @@ def test_a_claim_gets_its_verdict_and_an_edit_fits_nothing_again(project):
     drawn = {file.name.partition(".")[0] for file in project.folder.glob("results/tiny/[tf]*/*")}
     assert drawn and all(f'id="{name}"' in project.read("report.html") for name in drawn)
     assert "macro_f1" not in drawn
+    assert project.read("report.html").count('id="verdicts"') == 1
 
 
 CHECK = """\
