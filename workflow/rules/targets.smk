@@ -40,9 +40,9 @@ def outputs_asked_for():
 def is_report_an_input():
     """Whether a workflow that uses this one as a module reads the report, or asks for it by name."""
     our_files = (rules.all.rule.snakefile, rules.report.rule.snakefile)
-    for rule in workflow.rules:
-        if rule.snakefile not in our_files or rule.name in asked_for():
-            paths = [str(path) for path in rule.input if not is_callable(path)]
+    for reader in workflow.rules:
+        if reader.snakefile not in our_files or reader.name in asked_for():
+            paths = [str(path) for path in reader.input if not is_callable(path)]
             if any(path.endswith(f"{OUT}/report.html") for path in paths):
                 return True
     return False
