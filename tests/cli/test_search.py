@@ -97,7 +97,7 @@ def test_a_folder_of_pages_is_read_without_its_markup_and_pictures(run, tmp_path
         "<title>Wi-Fi &amp; you</title><style>p {color: red}</style><nav>menu</nav>"
         "<p>Re<b>start</b> it.<script>var secret</script></p><ul><li>one<li>two</ul>"
     )
-    (folder / "b.md").write_text("---\ntitle: 'Bills'\n---\nPay **by** [card](http://x.org).\n")
+    (folder / "b.md").write_text("--- \rtitle: 'Bills'\r\n---\nPay **by** [card](http://x.org).\n")
     (figure := Figure()).text(0.1, 0.5, "Warranty terms")
     figure.savefig(folder / "c.pdf", metadata={"Title": "Manual"})
     for name in ("logo.png", "blob", "broken.pdf"):

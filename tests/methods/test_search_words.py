@@ -39,6 +39,7 @@ def test_signs_and_capitals_make_names():
     texts = ["C is small", "C++ is large", "C# too", "who knows", "WHO report", "The Who on tour"]
     assert [found(texts, name) for name in ("C", "c++", "C#", "WHO")] == [[0], [1], [2], [4]]
     assert found(texts, "who")[0] == 4 and found(texts, "the who") == [5]
+    assert SearchIndex.build(texts).unknown_words("the") == []
     assert found(texts, "WHO IS ON TOUR NOW") == [5]
 
 

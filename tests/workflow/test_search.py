@@ -1,9 +1,12 @@
 import csv
 import json
+from pathlib import Path
 
 import ir_measures
 import pytest
 import yaml
+
+from termwise.experiments.planning import plan_or_exit
 
 MINE = """
 import numpy as np
@@ -62,3 +65,19 @@ def test_a_users_collection_and_retriever_run_through_the_study(empty):
     )
     run = ir_measures.read_trec_run(empty.read("runs/farm/bm25_stems.trec"))
     assert ir_measures.calc_aggregate([ir_measures.AP], qrels, run)[ir_measures.AP] == 0.75
+
+
+def test_a_task_without_a_source_is_left_out_unless_it_is_asked_for(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("TERMWISE_MIRROR", raising=False)
+    Path("study.yaml").write_text("study: tiny")
+    study = {"study": "tiny", "search": [{"tasks": ["MED", "SEMEVAL-2017"], "methods": ["tfidf"]}]}
+
+    def slices(**more):
+        return list(plan_or_exit(study | more, ["study.yaml"], False).slices)
+
+    assert slices() == ["MED"] and "SEMEVAL-2017 is left out" in capsys.readouterr().err
+    assert slices(only=["SEMEVAL-2017"]) == ["SEMEVAL-2017"]
+    Path("semeval_cqa").mkdir()
+    Path("semeval_cqa/test2017.jsonl").touch()
+    assert slices(mirror=".") == ["MED", "SEMEVAL-2017"]

@@ -55,7 +55,8 @@ def as_text(answer: Answer, is_terminal: bool, is_reply: bool) -> str:
     """Return the hits for a person. A reply to one of many queries ends with an empty line."""
     lines = []
     for hit in answer.hits:
-        cells = "; ".join(f"{name}: {cell}" for name, cell in hit.columns.items() if cell)
+        further = {name: cell for name, cell in hit.columns.items() if cell not in ("", hit.title)}
+        cells = "; ".join(f"{name}: {cell}" for name, cell in further.items())
         lines.append(f"{hit.rank}. id {_shortened(hit.id)}, score {hit.score:.2f}")
         excerpt = _excerpt(hit, _BOLD if is_terminal else _STARS)
         shown = _shortened(hit.title), excerpt, _shortened(cells)

@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from io import BufferedReader
-from itertools import chain
 from pathlib import Path
 from typing import NamedTuple, cast
 
@@ -42,7 +41,7 @@ class _Searcher:
     index: SearchIndex
     given: Namespace
     allowed: np.ndarray | None
-    unreported: list[str] = field(default_factory=list)
+    unreported: dict[str, None] = field(default_factory=dict)  # the queries' distinct words
     lost: int = 0
 
     def answers(self, batch: _Batch) -> list[hits.Answer]:
@@ -62,13 +61,17 @@ class _Searcher:
         return run_lines(batch.ids, index.ids, scores, indices, index.method)
 
     def _note(self, batch: _Batch, lost: int) -> None:
-        self.unreported += [q if self.given.plain else parsed(q).text for q in batch.queries]
+        for query in batch.queries:
+            self.unreported |= dict.fromkeys(
+                (query if self.given.plain else parsed(query).text).split()
+            )
         self.lost += lost
         if not self.given.data:
             self.report()
 
     def report(self) -> None:
-        words = "\n".join(self.unreported)
+        if not (words := " ".join(self.unreported)) and not self.lost:
+            return
         if typos := [f"{word} for {typo}" for typo, word in self.index.typos(words).items()]:
             tell(f"searched {_some(typos)}")
         if unknown := self.index.unknown_words(words):
@@ -76,7 +79,7 @@ class _Searcher:
         if self.lost:
             which = f"{self.lost:,} of the queries" if self.given.data else "the query"
             tell(f"no text matches {which}{' and --where' * bool(self.given.where)}")
-        self.unreported, self.lost = [], 0
+        self.unreported, self.lost = {}, 0
 
 
 def execute(given: Namespace) -> int:
@@ -97,11 +100,11 @@ def execute(given: Namespace) -> int:
             for batch in batches:
                 flush(out, searcher.run(batch))
     elif stated or given.data or given.out:
-        layout = hits.as_reply if is_reply else hits.as_records
+        as_records = hits.as_reply if is_reply else hits.as_records
+        layout = as_records if output.takes_records else hits.as_rows
         with output.table(hits.columns(index)) as write:
             for answers in map(searcher.answers, batches):
-                rows = map(layout if output.takes_records else hits.as_rows, answers)
-                write(list(chain.from_iterable(rows)))
+                write([row for answer in answers for row in layout(answer)])
     else:
         with output.opened() as out:
             for answers in map(searcher.answers, batches):

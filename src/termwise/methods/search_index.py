@@ -160,10 +160,10 @@ class SearchIndex:
 
     def _allowed(self, where: Where) -> np.ndarray | None:
         """Return for each document whether it has these values, or None if any will do."""
-        if where is None or where == {}:
-            return None
-        if not isinstance(where, Mapping):
+        if not isinstance(where, Mapping | None):
             raise InputError(f"where must map columns to values, but is a {type(where).__name__}")
+        if not where:
+            return None
         columns = {"id": self.ids, "title": self.titles, **self.columns}
         return with_values(columns, {name: _cells(value) for name, value in where.items()})
 

@@ -11,6 +11,7 @@ from itertools import count
 from typing import Any
 
 import numpy as np
+from tqdm import tqdm
 
 from termwise.algorithms.embeddings.store import Embedding, rows_or_zeros
 from termwise.core.lazy import sparse
@@ -100,7 +101,8 @@ class OverStems(Retriever):
     def counted_forms(self, texts: Sequence[str], context: Context) -> StemCounts:
         """Count every form of the raw texts' words, and not just one."""
         stems = replace(self._empty_stems(texts), has_forms=True)
-        written = stretches(map(without_markup, texts))
+        bar = tqdm(texts, "indexing", unit=" texts", delay=1, leave=False, disable=None)
+        written = stretches(map(without_markup, bar))
         words, in_text, is_main = _forms_by_stretch(written.terms, stems)
         occurrences = written.counts()
         frequencies = occurrences.sum(axis=0, dtype=np.float64) @ is_main

@@ -12,7 +12,7 @@ from termwise.models.score_parts import Part, ScoreParts
 from termwise.text.folding import without_markup
 from termwise.text.passages import passages
 from termwise.text.spellings import Written, written_words
-from termwise.text.stems import IGNORED, UNKNOWN
+from termwise.text.stems import IGNORED
 
 Span = tuple[int, int]
 
@@ -79,9 +79,9 @@ class QueryWords:
 
     def unknown(self) -> list[str]:
         """Return the words that no document holds, and that are like no document's word."""
-        searched = [(word, e.term) for word, e in self.asked if e.weight and e.term != IGNORED]
-        known = {word for word, term in searched if term != UNKNOWN and self.index.can_match(term)}
-        return list(dict.fromkeys(word for word, _ in searched if word not in known))
+        searched = (word for word, entry in self.asked if entry.weight and entry.term != IGNORED)
+        known = {word for word, e in self.asked if e.term >= 0 and self.index.can_match(e.term)}
+        return [word for word in dict.fromkeys(searched) if word not in known]
 
     def typos(self) -> dict[str, str]:
         """Return the words that are taken for typos, each with the word that is searched."""
@@ -95,16 +95,16 @@ class QueryWords:
         for part in parts:
             gain_of[part.term] += part.score * (part.query_term is not None)
         pieces = [without_markup(piece).strip() for piece in passages(text)]
+        # A long text repeats most of its words, so each is read just once.
+        distinct = dict.fromkeys(word for piece in pieces for word in piece.split())
+        anywhere = self._terms(" ".join(distinct)) if len(pieces) > 1 else {}
         if best is None or best >= len(pieces):
-            gains = (sum(map(gain_of.__getitem__, self._terms(piece))) for piece in pieces)
-            best = max(enumerate(gains), key=lambda entry: entry[1])[0] if pieces[1:] else 0
+            best = _richest(pieces, [(anywhere[t], gain_of[t]) for t in anywhere if gain_of[t]])
         places = self._terms(pieces[best])
         marks = {word.span for term, words in places.items() if gain_of[term] for word in words}
-        for piece in pieces:
-            if all(part.term is None or part.term in places for part in parts):
-                break
-            places = self._terms(piece) | places
-        return Evidence(self._matches(parts, places), pieces[best], _merged(sorted(marks)))
+        return Evidence(
+            self._matches(parts, anywhere | places), pieces[best], _merged(sorted(marks))
+        )
 
     def _terms(self, text: str) -> dict[int, list[Written]]:
         """Return the words of a text by their terms."""
@@ -126,6 +126,15 @@ class QueryWords:
             score_of[typed.get(query_term), word] += score
         matches = [Match(*words, score) for words, score in score_of.items()]
         return sorted(matches, key=lambda match: (match.query_word is None, -match.score))
+
+
+def _richest(pieces: Sequence[str], gains: Sequence[tuple[list[Written], float]]) -> int:
+    """Return the number of the passage whose words gain most, where no passage was ranked."""
+    totals = [
+        sum(gain for words, gain in gains if any(word.folded in piece for word in words))
+        for piece in map(str.casefold, pieces)
+    ]
+    return totals.index(max(totals))
 
 
 def _merged(spans: Sequence[Span]) -> list[Span]:

@@ -12,7 +12,8 @@ from termwise.text.words import SPACED_LETTER
 _QUOTES = '"\u201c\u201d\u201e\u00ab\u00bb'
 # An inch sign opens no phrase, and -5 and --force leave nothing out.
 _OPERATOR = re.compile(
-    rf"(?<![^\s(])(?:(-?)[{_QUOTES}]([^{_QUOTES}]*\w[^{_QUOTES}]*)[{_QUOTES}]|-([^\W\d_]\S*))"
+    rf"(?<![^\s(])(?:(-?)[{_QUOTES}](?=[^{_QUOTES}\w]*\w)([^{_QUOTES}]+)[{_QUOTES}]"
+    r"|-([^\W\d_]\S*))"
 )
 _WORD = unicode_pattern(r"\w+(?:\+\+|#)?")
 

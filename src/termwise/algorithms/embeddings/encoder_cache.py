@@ -2,6 +2,7 @@
 
 import logging
 import sqlite3
+import time
 from collections.abc import Sequence
 from contextlib import closing
 from hashlib import blake2b
@@ -15,9 +16,10 @@ from termwise.core.errors import InputError
 from termwise.core.privacy import OWNER
 from termwise.text.corpus import batches
 
-# A few seconds of work, which is all that a kill can lose.
-_CHARACTERS_PER_SAVE = 30_000
+# About a second of work, which is all that a kill can lose.
+_CHARACTERS_PER_SAVE = 10_000
 _CHARACTERS_WORTH_A_NOTICE = 15_000
+_SECONDS_BETWEEN_NOTICES = 10
 _KEYS_PER_LOOKUP = 500
 _SECONDS_TO_WAIT_FOR_OTHERS = 600
 
@@ -63,9 +65,10 @@ def _encode(
     database: sqlite3.Connection, encoder: Encoder, texts: Sequence[str], noun: str
 ) -> dict[bytes, bytes]:
     """Encode and store the texts, a batch at a time. Return their rows by key."""
+    logger = logging.getLogger(__name__)
     if sum(map(len, texts)) >= _CHARACTERS_WORTH_A_NOTICE:
-        logging.getLogger(__name__).info("encoding %s %s, once", f"{len(texts):,}", noun)
-    rows: dict[bytes, bytes] = {}
+        logger.info("encoding %s %s, once", f"{len(texts):,}", noun)
+    rows, last_notice = dict[bytes, bytes](), time.monotonic()
     with tqdm(None, "encoding", len(texts), False, unit=f" {noun}", delay=1, disable=None) as bar:
         for batch in batches(texts, _CHARACTERS_PER_SAVE):
             keys = list(map(_key, batch))
@@ -78,4 +81,8 @@ def _encode(
                     database.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", entries)
             rows |= _stored(database, keys)
             bar.update(len(batch))
+            # A file or a pipe shows no bar.
+            if bar.disable and time.monotonic() - last_notice >= _SECONDS_BETWEEN_NOTICES:
+                logger.info("encoded %s of %s %s", f"{len(rows):,}", f"{len(texts):,}", noun)
+                last_notice = time.monotonic()
     return rows

@@ -12,11 +12,12 @@ from termwise.datasets.user_files import limits
 from termwise.datasets.user_files.folders import Folder
 from termwise.datasets.user_files.source import open_source, suffix_of
 from termwise.datasets.user_files.tally import counted
+from termwise.datasets.user_files.trec import starts_trec
 
 _HTML, _MARKDOWN = (".html", ".htm", ".xhtml"), (".md", ".markdown", ".mdx")
 # Any other file is read if it holds text, since mail and notes have all kinds of names.
 _NO_PROSE = re.compile(
-    r"\.(css|scss|less|[cm]?js|map|json|xml|svg|ico|png|jpe?g|gif|webp|avif|bmp|tiff?|woff2?|[ot]tf"
+    r"\.(css|scss|less|[cm]?js|map|json|svg|ico|png|jpe?g|gif|webp|avif|bmp|tiff?|woff2?|[ot]tf"
     r"|eot|mp[34]|wav|ogg|webm|mov|zip|tar|docx?|xlsx?|pptx?|od[tsp]|epub|e?ps|inv|pyc|so|exe|dll)"
 )
 _HIDDEN = "script, style, template, noscript, svg, iframe, nav, [role=navigation], a.headerlink"
@@ -24,7 +25,7 @@ _BLOCKS = (
     "address, article, aside, blockquote, br, button, caption, dd, div, dt, figcaption, footer, "
     "h1, h2, h3, h4, h5, h6, header, hr, label, li, option, p, pre, section, summary, td, th"
 )
-_FRONT_MATTER = re.compile(r"\A---\r?\n(\w[\w-]*:.*?)\n---\r?\n", re.DOTALL)
+_FRONT_MATTER = re.compile(r"\A---\n(\w[\w-]*:.*?)\n---\n", re.DOTALL)
 _STATED_TITLE = re.compile(r"""^title:[ \t]*["']?(.*?)["']?\s*$""", re.MULTILINE)
 _FAULTS_NAMED = 10
 
@@ -48,6 +49,9 @@ def read_pages(folder: Folder, tell: Callable[[str], None]) -> Iterator[tuple[Pa
             page = _page(path, folder.read)
         except InputError as error:
             faults.append(str(error))
+            continue
+        if suffix == ".xml" and not starts_trec(page.text):
+            skipped[suffix] += 1
         else:
             yield file, page
     if skipped:
@@ -94,6 +98,7 @@ def _from_html(html: str) -> Page:
 def _from_markdown(markdown: str) -> Page:
     from markdown_it import MarkdownIt
 
+    markdown = "".join(f"{line.rstrip()}\n" for line in markdown.splitlines())
     front = _FRONT_MATTER.match(markdown)
     stated = _STATED_TITLE.search(front[1]) if front else None
     page = _from_html(MarkdownIt().enable("table").render(markdown[front.end() if front else 0 :]))
