@@ -2,6 +2,7 @@
 
 import json
 import stat
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -299,6 +300,40 @@ def test_a_mistyped_file_is_not_sought_on_the_hub_and_a_broken_folder_is_named(e
     (encoder / "model.onnx").unlink()
     with pytest.raises(InputError, match=r"model\.onnx"):
         load_encoder(encoder)
+
+
+@pytest.mark.parametrize(
+    ("listed", "message"),
+    [
+        (modules("Transformer", "Pooling"), r"termwise\[sentence-transformers\]"),
+        (modules("Transformer", "Pooling", "Dense"), "lacks Dense/model.safetensors"),
+        ([{"type": "custom.Transformer", "path": ""}], "does not run its module custom"),
+    ],
+)
+def test_an_encoder_without_onnx_needs_the_extra_and_safe_modules(
+    encoder, monkeypatch, listed, message
+):
+    monkeypatch.setitem(sys.modules, "sentence_transformers", None)
+    (encoder / "model.onnx").rename(encoder / "model.safetensors")
+    configure(encoder, {"modules.json": listed})
+    with pytest.raises(InputError, match=message):
+        load_encoder(encoder)
+
+
+def test_an_encoder_without_onnx_gives_the_vectors_of_sentence_transformers(tmp_path):
+    library = pytest.importorskip("sentence_transformers")
+    from sentence_transformers.sentence_transformer.modules import Dense
+    from transformers import BertConfig, BertModel, BertTokenizer
+
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *WORDS]
+    BertTokenizer({piece: at for at, piece in enumerate(pieces)}).save_pretrained(tmp_path / "bert")
+    size = {"hidden_size": 12, "intermediate_size": 8, "num_hidden_layers": 1}
+    BertModel(BertConfig(vocab_size=len(pieces), **size)).save_pretrained(tmp_path / "bert")
+    model = library.SentenceTransformer(str(tmp_path / "bert")).append(Dense(12, 5))
+    model.save(str(tmp_path / "whole"), create_model_card=False)
+    texts = ["aa ab ac", "AD", "ae af unknown"]
+    expected = model.encode(texts, normalize_embeddings=True)
+    np.testing.assert_allclose(load_encoder(tmp_path / "whole").encode(texts), expected, atol=1e-5)
 
 
 def test_a_config_that_cannot_be_fetched_does_not_pass_for_absent(encoder, monkeypatch):

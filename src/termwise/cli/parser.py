@@ -125,7 +125,7 @@ def _fit(parser: argparse.ArgumentParser) -> None:
         "--teacher",
         metavar="NAME",
         help="an encoder that labels the --unlabelled texts for wordsum to learn from: minilm, "
-        "or the hub name or folder of one in ONNX format",
+        "or the hub name or folder of another",
     )
     add(
         "--unlabelled", "--unlabeled", metavar="FILE", help="further texts, as `predict` reads them"

@@ -41,7 +41,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         `Retriever`, or a scikit-learn estimator of raw text.
     vectors : the path of pretrained word vectors, `"en_core_web_lg"`, gensim's `KeyedVectors`, or
         an encoder, which reads one word at a time.
-    teacher : an encoder: `"minilm"`, or the hub name or folder of one in ONNX format.
+    teacher : an encoder: `"minilm"`, or the hub name or folder of another.
     random_state : seeds every draw. None stands for 0, as in `termwise fit`.
     setting : fit this one, such as {"C": 10}, in place of choosing from the method's grid.
     metric : "accuracy" or "macro_f1", by which held-out rows choose.

@@ -1,5 +1,6 @@
-"""Texts as vectors of a sentence encoder in ONNX format. It needs the `encoder` extra."""
+"""Texts as vectors of a sentence encoder. It needs the `encoder` extra."""
 
+import json
 import posixpath
 import re
 import time
@@ -15,6 +16,7 @@ from tqdm import tqdm
 
 from termwise.algorithms.embeddings.encoder_files import external_weights, in_folder, on_hub
 from termwise.algorithms.embeddings.encoder_steps import WHOLE_MODEL, Steps, read_steps
+from termwise.algorithms.embeddings.encoder_torch import SAFE_WEIGHTS, TorchSession, model_files
 from termwise.core.errors import InputError
 from termwise.core.files import PathLike, file_sha256, load_arrays, save_arrays
 
@@ -99,11 +101,15 @@ def _output(session: Any) -> str:
 
 class _Pieces:
     def __init__(self, path: Path, most_pieces: int) -> None:
-        from tokenizers import Tokenizer, Truncation
+        from tokenizers import Tokenizer
 
-        tokenizer = Tokenizer.from_file(str(path))
-        tokenizer.padding, tokenizer.truncation = None, Truncation(max_length=most_pieces)
-        self.compiled, self.most_pieces = tokenizer.compile(), most_pieces
+        # transformers needs tokenizers 0.23, which shares with 1.0 the file, but not the setters.
+        cut: dict[str, int | str] = {"max_length": most_pieces, "stride": 0}
+        cut |= {"strategy": "LongestFirst", "direction": "Right"}
+        config = json.loads(path.read_bytes()) | {"padding": None, "truncation": cut}
+        tokenizer = Tokenizer.from_str(json.dumps(config))
+        self.compiled = tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
+        self.most_pieces = most_pieces
 
     def __call__(self, text: str) -> list[int]:
         return list(self.compiled.encode(text).ids) or [0]
@@ -142,19 +148,23 @@ def _loaded(
     find = in_folder(folder) if folder.exists() else on_hub(model, revision)
     places = [_MINILM_IN_8_BITS] if is_minilm and for_search else _WEIGHTS
     place, graph = next(((place, path) for place in places if (path := find(place))), ("", None))
-    if not graph or not (vocabulary := find(_TOKENIZER)):
+    if not (graph or find(SAFE_WEIGHTS)) or not (vocabulary := find(_TOKENIZER)):
         raise InputError(
             f"{name}: no encoder was found. It takes a folder, or a model on the Hugging Face "
-            f"hub, with {_TOKENIZER} and {' or '.join(_WEIGHTS)}."
+            f"hub, with {_TOKENIZER} and {', '.join(_WEIGHTS)} or {SAFE_WEIGHTS}."
         )
-    beside = [] if is_minilm else external_weights(graph)
-    weights = [find(posixpath.join(posixpath.dirname(place), file)) for file in beside]
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads, options.inter_op_num_threads = threads, 1
-    session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+    if graph:
+        beside = [] if is_minilm else external_weights(graph)
+        others = [find(posixpath.join(posixpath.dirname(place), file)) for file in beside]
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads, options.inter_op_num_threads = threads, 1
+        session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+    else:
+        graph, *others = model_files(name, find)
+        session = TorchSession(name, graph.parent, threads)
     steps = Steps() if is_minilm else read_steps(name, find, _output(session) == WHOLE_MODEL)
     tokenizer = _Pieces(vocabulary, min(most_pieces, steps.most_pieces or most_pieces))
-    files = graph, vocabulary, *filter(None, weights)
+    files = graph, vocabulary, *filter(None, others)
     return Encoder(name, files, tokenizer, session, steps, 1 if for_search else _PIECES_PER_BATCH)
 
 
