@@ -126,13 +126,13 @@ def _fold_stretch(
     data: Any, at: int, kinds: Any, spellings: Any, bits: Any, out: Any, size: int
 ) -> Any:
     """Return where the stretch ends, where its folded bytes do, and if a character was hard."""
-    first, run, last, noticed = size, np.int64(-1), np.int64(PLAIN), np.int64(0)
+    first, run, last, noticed = size, -1, PLAIN, 0
     while not bits[data[at]] & _BLANK:
         if data[at] < 0x80 and run < 0:
             out[size], at, size, last = spellings[data[at]], at + 1, size + 1, PLAIN
             continue
         code, at = _code_point(data, at)
-        kind = np.int64(kinds[code])
+        kind = int(kinds[code])
         if kind == DROPPED:
             continue
         if kind <= HARD:
@@ -167,7 +167,7 @@ def _code_point(data: Any, at: int) -> Any:
 @kernel(inline=True)
 def _add_pairs(out: Any, run: int, stop: int) -> Any:
     """Append each pair of neighbours in a run of ideographs, of which each follows a space."""
-    size, previous, current = stop, np.int64(-1), run
+    size, previous, current = stop, -1, run
     for at in range(run + 1, stop + 1):
         if at == stop or out[at] == _SPACE:
             for source in range(previous, at if previous >= 0 else previous):

@@ -108,7 +108,7 @@ class _Pieces:
         cut |= {"strategy": "LongestFirst", "direction": "Right"}
         config = json.loads(path.read_bytes()) | {"padding": None, "truncation": cut}
         tokenizer = Tokenizer.from_str(json.dumps(config))
-        self.compiled = tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
+        self.compiled: Any = tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
         self.most_pieces = most_pieces
 
     def __call__(self, text: str) -> list[int]:
@@ -153,6 +153,7 @@ def _loaded(
             f"{name}: no encoder was found. It takes a folder, or a model on the Hugging Face "
             f"hub, with {_TOKENIZER} and {', '.join(_WEIGHTS)} or {SAFE_WEIGHTS}."
         )
+    others: Sequence[Path | None]
     if graph:
         beside = [] if is_minilm else external_weights(graph)
         others = [find(posixpath.join(posixpath.dirname(place), file)) for file in beside]
