@@ -33,7 +33,7 @@ _SUSPECTS = Content("table of suspects", TABLES, _SUSPECT_COLUMNS)
 
 
 def execute(given: Namespace) -> int:
-    if given.classes and given.vectors is None:
+    if given.classes and given.vectors is None and given.method == "wordsum":
         given.vectors = given.teacher  # so that the student knows words that the texts lack
     method, class_weights = _method(given), _class_weights(given.class_weight)
     inputs = *given.data, given.classes, given.vectors, given.teacher, given.unlabelled

@@ -23,6 +23,8 @@ from termwise.text.tokenizers import NEWEST, OF_RAW_TEXT
 # All texts of a sample are compared with each other. It gives up to so many suggestions.
 _SAMPLE, _PER_SAMPLE = 8000, 2000
 _DOUBTFUL_SHARE = 0.25
+# A piece that more texts hold tells little, and costs the square of their number.
+_MOST_HOLDERS = 800
 
 
 def candidates_in(pool: Sequence[str], labelled: Sequence[str]) -> list[str]:
@@ -76,7 +78,9 @@ def _cosines(texts: list[str], encode: Encode | None) -> np.ndarray:
         return vectors @ vectors.T
     design = make_design(scanned(texts, OF_RAW_TEXT[NEWEST]), Recipe(most_pairs=0))
     X = design.words() @ design.piece_basis
-    X = X @ sparse.diags_array(smooth_idf(document_frequency(X), len(texts)))
+    holders = document_frequency(X)
+    X = X @ sparse.diags_array(smooth_idf(holders, len(texts)) * (holders <= _MOST_HOLDERS))
+    X.eliminate_zeros()
     X = sparse.diags_array(1 / np.sqrt((X * X).sum(axis=1)).clip(1e-9)) @ X
     cosines = np.empty((len(texts), len(texts)), np.float32)
     transposed = X.T.tocsr()
