@@ -72,6 +72,7 @@ class SearchIndex:
         default, `titles` and `columns` are kept as text, and not searched.
         """
         from termwise.methods.contract import Context
+        from termwise.methods.soft_bm25 import SoftBm25
 
         retriever, raw = indexing(method, vectors, encoder, language), _listed("texts", texts)
         if not raw:
@@ -82,7 +83,11 @@ class SearchIndex:
         cells = [TextColumn.of(list(map(_cell, c))) for c in (ids, titles, *columns.values())]
         if any(len(column) != len(raw) for column in cells):
             raise InputError(f"ids, titles and columns each need {len(raw):,} values, as the texts")
-        documents = replace(scanned(raw, TOKENIZER), raw=raw)
+        # Soft BM25 reads the raw texts itself, and only a file's vectors are picked by these words.
+        has_vector_file = vectors is not None and not is_encoder(vectors)
+        needs_words = has_vector_file or not isinstance(retriever, SoftBm25)
+        words = scanned(raw if needs_words else [""] * len(raw), TOKENIZER)
+        documents = replace(words, raw=raw)
         context = Context(
             threads=threads,
             vectors=word_vectors(retriever, encoder or vectors, documents, threads),

@@ -6,7 +6,7 @@ written, by which that spelling ranks first. Index files depend on the exact for
 
 import re
 import unicodedata
-from collections.abc import Collection
+from functools import lru_cache
 from typing import NamedTuple
 
 from termwise.core.lazy import unicode_pattern
@@ -18,6 +18,7 @@ EXACT = "="
 _RESPELT = 0.8
 # How much the forms of a query's word count.
 _PIECE, _JOINED, _PART, _AS_WRITTEN = 0.75, 0.5, 0.25, 0.25
+_PIECES_REMEMBERED = 1 << 14
 
 _JOINERS = "-._\u2010\u2011"
 _LETTERS = rf"{SPACED_LETTER}[{SPACED_LETTER}\p{{M}}\xad\u200c\u200d\u2060]*"
@@ -48,17 +49,18 @@ class Written(NamedTuple):
     form: Form
 
 
-def forms_of(text: str, common: Collection[str]) -> list[Form]:
+def forms_of(text: str, common: frozenset[str]) -> list[Form]:
     """Return the forms of all words of a text. The `common` words have only exact forms."""
     bare = text.strip('.,;:()"?!')
-    if bare.isascii() and bare.isalpha() and bare[1:].islower():  # nearly always
+    # Nearly always, it is a plain word or a number.
+    if bare.isascii() and (bare.isdigit() or (bare.isalpha() and bare[1:].islower())):
         word = bare.lower()
         return [Form(EXACT + word, 1, 0) if word in common else Form(word, 1, 1, True)]
     written_words = _WRITTEN_WORD.findall(without_markup(text))
     return [form for written in written_words for form in _word_forms(written, common)]
 
 
-def written_words(text: str, common: Collection[str], all_forms: bool) -> list[Written]:
+def written_words(text: str, common: frozenset[str], all_forms: bool) -> list[Written]:
     """Return each form of each word with its place. Without `all_forms`, they are plain words."""
     placed = []
     for match in _WRITTEN_WORD.finditer(text):
@@ -92,7 +94,7 @@ def _is_spaced(written: str) -> bool:
     return written[0] != "$" and (written[0].isascii() or bool(_IS_SPACED.match(written)))
 
 
-def _word_forms(written: str, common: Collection[str]) -> list[Form]:
+def _word_forms(written: str, common: frozenset[str]) -> list[Form]:
     if not _is_spaced(written):
         return [Form(word, 1, 1, True) for word in words(respelt(written)) if word not in common]
     pieces = list(filter(None, _JOINER.split(written)))
@@ -107,7 +109,8 @@ def _word_forms(written: str, common: Collection[str]) -> list[Form]:
     return forms
 
 
-def _piece_forms(piece: str, weight: float, common: Collection[str]) -> list[Form]:
+@lru_cache(_PIECES_REMEMBERED)
+def _piece_forms(piece: str, weight: float, common: frozenset[str]) -> list[Form]:
     if not (word := respelt(piece)):
         return []
     if word in common:
@@ -120,6 +123,7 @@ def _piece_forms(piece: str, weight: float, common: Collection[str]) -> list[For
     return [Form(bare, _RESPELT, weight, True), Form(EXACT + word, 1, weight * _AS_WRITTEN)]
 
 
+@lru_cache(_PIECES_REMEMBERED)
 def _parts(piece: str) -> list[str]:
     """Return the words inside an identifier. Single letters, as the C of C++, say too little."""
     parts = _PARTS.findall(piece) if piece.isascii() and "'" not in piece else []

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -44,7 +44,7 @@ class Stems:
     """
 
     language: str
-    ignored: Collection[str]
+    ignored: frozenset[str]
     terms: Sequence[str] = ()
     term_of_word: Mapping[str, int] = field(default_factory=dict)
     has_forms: bool = False  # its words are those of text/spellings.py, and not of `TOKENIZER`

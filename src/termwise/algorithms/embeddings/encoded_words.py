@@ -26,8 +26,11 @@ class EncodedWords(Embedding):
     reader: Encoder = field(kw_only=True)
 
     def aligned(self, terms: Iterable[str]) -> np.ndarray:
-        rows = cached_vectors(self.reader, list(terms), "words")
-        return rows.astype(np.float32).reshape(len(rows), self.vectors.shape[1])
+        words, listed = list(terms), set(self.words)
+        rows = super().aligned(words)
+        if others := [at for at, word in enumerate(words) if word not in listed]:
+            rows[others] = cached_vectors(self.reader, [words[at] for at in others], "words")
+        return rows
 
     def including(self, terms: Iterable[str]) -> "EncodedWords":
         words = list(dict.fromkeys([*self.words, *terms]))
