@@ -20,7 +20,7 @@ SCRIPT = """
 from types import SimpleNamespace
 from termwise.experiments.job import running
 
-with running(SimpleNamespace(rule="toy", input=[], output=["out"], log=["log"])):
+with running(SimpleNamespace(rule="toy", params={}, input=[], output=["out"], log=["log"])):
     from termwise_toy import double
     double(1)
 """

@@ -49,7 +49,8 @@ def test_a_collection_has_its_published_counts(name, documents, parts, mirror, t
     for judged in () if own.reranking else own.parts.values():
         is_document = SearchTask(own, judged, None).self_rows >= 0
         assert is_document.mean() == (name == "PROOFWIKI")
-    assert not any("SUPPORT" in text for text in own.queries.values())
+    if name.startswith("SCIFACT"):  # whose queries carry their answers as metadata
+        assert not any("SUPPORT" in text for text in own.queries.values())
 
 
 @pytest.mark.parametrize(("year", "published"), [(2016, 74.75), (2017, 41.85)])

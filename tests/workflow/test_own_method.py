@@ -36,7 +36,7 @@ def test_the_examples_are_short():
 
 
 def test_the_pages_study_runs_and_an_edit_reruns_that_method_alone(empty):
-    (study,) = re.findall(r"```yaml\n(.*?)```", PAGE, re.DOTALL)
+    study = re.findall(r"```yaml\n(.*?)```", PAGE, re.DOTALL)[-1]
     Path("study.yaml").write_text(study)
     empty.run("results/mine/scores.csv")
     scores = pd.read_csv("results/mine/scores.csv").query(

@@ -99,18 +99,12 @@ def drop_default_rate_limit():
         workflow.scheduler.job_rate_limiter = None
 
 
-def hand_over_to_jobs():
-    """Tell jobs what only this process knows: the state of the user's files, and what is forced."""
-    if workflow.is_main_process:
-        plan.fingerprints.hand_over()
-        os.environ[FORCED] = " ".join(forced_jobs())
-
-
 def forced_jobs():
+    """The rules and files that the command line forces, which Snakemake tells only after parsing."""
     asked = workflow.dag_settings
-    if not asked:
-        return []
-    return ["*"] if asked.forceall else [*asked.forcerun, *(asked.targets if asked.forcetargets else ())]
+    if asked.forceall:
+        return ["*"]
+    return [*asked.forcerun, *(asked.targets if asked.forcetargets else ())]
 
 
 def start_progress_bar():
@@ -135,8 +129,7 @@ def print_outcome():
 
 onstart:
     mark_running()
-    # Only now does Snakemake tell which jobs are forced.
-    hand_over_to_jobs()
+    os.environ[FORCED] = " ".join(forced_jobs())
     drop_default_rate_limit()
     NOTICE_GIVEN.unlink(missing_ok=True)
     start_progress_bar()
@@ -144,7 +137,9 @@ onstart:
 
 start_python_by_name()
 keep_new_files_private(plan.users_files)
-hand_over_to_jobs()
+# Jobs learn from the environment what only the first process of a run knows.
+plan.fingerprints.hand_over()
+os.environ.setdefault(FORCED, "")
 
 
 envvars:
