@@ -31,6 +31,7 @@ _TABLES = ("ndcg_10", "question_map", "all_labels", "few_labels", "beside_publis
 _SPEEDS = (
     *("wordsum's predictions", "one text at a time", "memory of `fit`", "one fit"),
     *("BM25 search", "soft BM25 search", "soft cosine search", "memory to index"),
+    "indexing again",
     *("eLSA fits at k = 200", "exact WMD kNN, 20NEWS with stop words | gensim"),
     *("one term similarity matrix from floats", "sparse SCM kNN", "CBOW at"),
 )
