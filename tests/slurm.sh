@@ -177,13 +177,13 @@ check_failure() {
     cd "$work/cluster"
     local result damaged
     result=$(find results/cache/bow -name 'bow-*.json.gz' -print -quit)
-    damaged=$(find "$(dirname "${result/bow/weighted}")" -name '*.npz' -print -quit)
+    damaged=$(dirname "${result/bow/weighted}")
     rm "$result"
-    truncate --size 100 "$damaged"
+    truncate --size 100 "$damaged"/*.npz
     if study cluster "$result" "${options[@]}" >failure.txt 2>&1; then
         fail "a run with a damaged file succeeded"
     fi
-    grep -qF "$damaged: damaged" "$(grep -om1 'logs/bow/[^ ,]*\.log' failure.txt | head -n1)" ||
+    grep -q "$damaged/.*: damaged" "$(grep -om1 'logs/bow/[^ ,]*\.log' failure.txt | head -n1)" ||
         fail "the failed run named no log with the cause: $(cat failure.txt)"
     echo "A failed job ended the run and named its log."
 }
