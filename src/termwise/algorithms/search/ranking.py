@@ -189,26 +189,44 @@ def _rank(
 @kernel()
 def _add_terms(tables: Any, queries: Any, query: int, room: Any) -> int:
     """Add the matches of a query's terms to the totals. Return the number of their postings."""
-    (starts, rows, values), (ends, others, factors) = pointers(tables[:2])
-    (totals, best), postings = pointers(room[:2]), 0
-    for place in range(queries[0][query], queries[0][query + 1]):
-        term, weight = queries[1][place], queries[2][place]
-        first, last = ends[term], ends[term + 1]
-        is_summed = not tables[2] or last - first == 1
-        for match in range(first, last):
-            factor, other = weight * factors[match], others[match]
-            postings += starts[other + 1] - starts[other]
-            if is_summed:
-                for at in range(starts[other], starts[other + 1]):
-                    totals[rows[at]] += factor * values[at]
-            else:
-                for at in range(starts[other], starts[other + 1]):
-                    best[rows[at]] = higher(best[rows[at]], factor * values[at])
-        for match in range(last if is_summed else first, last):
-            for at in range(starts[others[match]], starts[others[match] + 1]):
-                totals[rows[at]] += best[rows[at]]
-                best[rows[at]] = 0
+    (starts, _, _), (ends, others, _) = pointers(tables[:2])
+    bounds, terms, weights = queries
+    postings, most, longest = 0, -1, bounds[query]
+    for place in range(bounds[query], bounds[query + 1]):
+        count = 0
+        for match in range(ends[terms[place]], ends[terms[place] + 1]):
+            count += starts[others[match] + 1] - starts[others[match]]
+        postings += count
+        if count > most:
+            most, longest = count, place
+    totals, best, _ = room
+    # While the totals are zero, a term can keep its best matches right there, and saves a pass.
+    if postings:
+        _add_term(tables, terms[longest], weights[longest], totals, totals, np.bool_(True))
+    for place in range(bounds[query], bounds[query + 1]):
+        if place != longest:
+            _add_term(tables, terms[place], weights[place], totals, best, np.bool_(False))
     return postings
+
+
+@kernel()
+def _add_term(tables: Any, term: int, weight: float, sums: Any, most: Any, is_first: bool) -> None:
+    (starts, rows, values), (ends, others, factors) = pointers(tables[:2])
+    totals, best = pointers((sums, most))
+    first, last = ends[term], ends[term + 1]
+    is_summed = not tables[2] or last - first == 1
+    for match in range(first, last):
+        factor, other = weight * factors[match], others[match]
+        if is_summed:
+            for at in range(starts[other], starts[other + 1]):
+                totals[rows[at]] += factor * values[at]
+        else:
+            for at in range(starts[other], starts[other + 1]):
+                best[rows[at]] = higher(best[rows[at]], factor * values[at])
+    for match in range(last if is_summed or is_first else first, last):
+        for at in range(starts[others[match]], starts[others[match] + 1]):
+            totals[rows[at]] += best[rows[at]]
+            best[rows[at]] = 0
 
 
 @kernel(reorder=True)
