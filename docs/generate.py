@@ -26,7 +26,7 @@ PICTURES = {
     "soft_cosine_claims.svg": "soft-cosine/figures/main_claims.svg",
 }
 _KINDS = {MAIN: "main", REMARK: "remark", OURS: "our question"}
-_TABLES = ("ndcg_10", "question_map", "all_labels", "few_labels", "beside_published")
+_TABLES = ("ndcg_10", "abstracts", "question_map", "all_labels", "few_labels", "beside_published")
 # How the main rows of the benchmarks' table start.
 _SPEEDS = (
     *("wordsum's predictions", "one text at a time", "memory of `fit`", "one fit"),

@@ -116,9 +116,9 @@ def paraphrases(summary: Summary) -> Table:
     )
     note = (
         "A linear SVM on the sum and the distance of two sentences' latent vectors, and on their "
-        "shared runs of words. Unlike Ji and Eisenstein (2013), we have no parser's "
-        "features, take an "
-        "SVD for their NMF, and factorize the training sentences alone."
+        "shared runs of words, the overlaps. The vectors come from an SVD of the training "
+        "sentences, unless the row says otherwise. Ji and Eisenstein (2013) also have a parser's "
+        "features. Our NMF stops after 50 steps."
     )
     return Table("Recognizing paraphrases, in percent", cells, note, data)
 

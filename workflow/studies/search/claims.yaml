@@ -1,26 +1,28 @@
 # The slides' three remarks on retrieval, our question, and our goals for the default method.
-# The rules were written before any test query was scored. docs/verdicts.md explains the keys.
+# The rules were written before any fresh collection was scored. R1's was written after SciFact,
+# NFCorpus and MED were. docs/verdicts.md explains the keys.
 - id: R1
   kind: remark
   source: slide “Text classification as proxy for information retrieval”, cited from other work
   text: LSA does not help retrieval.
-  quantity: nDCG@10 of LSA minus that of the tf-idf cosine, as the mean over three collections
+  quantity: nDCG@10 of LSA minus that of the tf-idf cosine, for collections in general
   rule: >-
-    Intervals below 0.5 on every collection support it, and gains on every one contradict it. The
-    remark's other half, on classification, is the thesis study's subject.
-  evidence: ndcg_10
-  <<: &abstracts
+    Over eleven collections, an interval below 0.5 supports it, and one above 0.5 contradicts it.
+    The remark's other half, on classification, is the thesis study's subject.
+  evidence: [ndcg_10, abstracts]
+  <<: &test
     experiment: test
     metric: ndcg_10
-    tasks: [SCIFACT, NFCORPUS, MED]
     digits: 1
     plotted: true
+  tasks: &eleven [NPL, TIME, CYSTIC-FIBROSIS, ACORD, NQ-UTD, WIKIQA, COVID-QA, PROOFWIKI, SCIFACT,
+                  NFCORPUS, MED]
+  general: true
   of: lsa_stems
   over: tfidf
-  for_every: task
   at_most: 0.5
-  fails_if: {for_every: task, at_least: 0}
-  shown: {}
+  also:
+    By collection: {for_every: task, general: false}
 
 - id: R2
   kind: remark
@@ -34,7 +36,7 @@
     soft cosines, supervision, vectors from the forum, and the questions' subjects, which our copy
     lacks. gensim's single soft cosine has a published lead of 4.0.
   evidence: [question_map, beside_published]
-  <<: &questions {<<: *abstracts, metric: map, of: scm_stems, can_fail: false}
+  <<: &questions {<<: *test, metric: map, of: scm_stems, can_fail: false}
   tasks: SEMEVAL-2017
   over: [search engine, tfidf, bm25_stems, bm25_rm3, lsa_stems, wmd_stems, mean_vector_cosine]
   shown: {over: search engine}
@@ -56,6 +58,7 @@
   also:
     By year: {for_every: task}
     Its lead over the plain cosine: {over: tfidf}
+    On NQ-UTD's and WikiQA's questions: {tasks: [NQ-UTD, WIKIQA], for_every: task}
 
 - id: R4
   kind: ours
@@ -67,27 +70,52 @@
     sample, though several are relatives.
   evidence: two_orders
   test: termwise.studies.search_benchmark.orders:orders_agree
-  reads: [{experiment: test, task: [SCIFACT, NFCORPUS, MED]}, {experiment: knn}]
+  reads: [{experiment: test, task: *eleven}, {experiment: knn}]
 
 - id: R5
-  source: termwise's own goal
-  text: Soft BM25 is at least 2 points above BM25.
-  quantity: Lead in nDCG@10, as the mean over three collections
+  text: Soft BM25, with word vectors alone, is at least 2 points above BM25.
   rule: An interval above 2 supports it, and one below contradicts it.
-  evidence: [ndcg_10, search_gaps]
-  <<: *abstracts
+  <<: &goal
+    <<: *test
+    source: termwise's own goal
+    quantity: Lead in nDCG@10, as the mean over the eight fresh collections
+    evidence: [ndcg_10, search_gaps]
+    tasks: [NPL, TIME, CYSTIC-FIBROSIS, ACORD, NQ-UTD, WIKIQA, COVID-QA, PROOFWIKI]
+    of: soft_bm25_encoder
+    over: bm25_stems
   of: soft_bm25
-  over: bm25_stems
   at_least: 2
 
 - id: R6
-  source: termwise's own goal
-  text: Soft BM25 is below BM25 on none of the collections.
+  text: With an encoder, soft BM25 is below BM25 on none of the collections.
+  <<: *goal
   quantity: Least lead in nDCG@10
-  rule: Intervals above 0 on all three support it, and any one below contradicts it.
-  evidence: search_gaps
-  <<: *abstracts
+  rule: Intervals above 0 on all eight support it, and any one below contradicts it.
   plotted: false
-  of: soft_bm25
-  over: bm25_stems
   for_every: task
+
+- id: R7
+  text: With an encoder, soft BM25 is above BM25 on collections in general.
+  <<: *goal
+  quantity: Lead in nDCG@10, with the eight fresh collections as a sample
+  rule: An interval over collections above 0 supports it, and one below contradicts it.
+  general: true
+
+- id: R8
+  text: With an encoder, soft BM25 is at least 4 points above BM25.
+  rule: An interval above 4 supports it, and one below contradicts it.
+  <<: *goal
+  at_least: 4
+
+- id: R9
+  text: With an encoder, soft BM25 is above MiniLM, which also reads each query.
+  rule: An interval above 0 supports it, and one below contradicts it.
+  <<: *goal
+  over: minilm_cosine
+
+- id: R10
+  text: With an encoder, soft BM25 is at most 1 point below the hybrid of BM25 and MiniLM.
+  rule: An interval above -1 supports it, and one below contradicts it.
+  <<: *goal
+  over: bm25_minilm
+  at_least: -1

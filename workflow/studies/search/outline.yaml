@@ -2,7 +2,7 @@
 replaces: [search, comparison, differences]
 opening: termwise.studies.search_benchmark.opening:OPENING
 sections:
-  - title: Searching abstracts
+  - title: Searching collections
     introduction: >-
       nDCG@10 is 100 if the ten best documents come first, and counts higher ranks for more. MAP is
       the precision at each relevant document's rank, averaged. Recall at 100 is the share of the
@@ -11,11 +11,18 @@ sections:
     tables:
       ndcg_10: &ndcg_10
         draw: termwise.reporting.search:scores
-        arguments: {measure: ndcg_10, tasks: &abstracts [SCIFACT, NFCORPUS, MED]}
-        reads: [{task: *abstracts}]
-      map: {<<: *ndcg_10, arguments: {measure: map, tasks: *abstracts}}
-      recall_100: {<<: *ndcg_10, arguments: {measure: recall_100, tasks: *abstracts}}
+        arguments: {measure: ndcg_10, tasks: &fresh [NPL, TIME, CYSTIC-FIBROSIS, ACORD, NQ-UTD, WIKIQA, COVID-QA, PROOFWIKI]}
+        reads: [{task: *fresh}]
+      map: {<<: *ndcg_10, arguments: {measure: map, tasks: *fresh}}
+      recall_100: {<<: *ndcg_10, arguments: {measure: recall_100, tasks: *fresh}}
       search_gaps: {<<: *ndcg_10, draw: "termwise.reporting.search:gaps"}
+      abstracts:
+        draw: termwise.reporting.search:scores
+        arguments:
+          measure: ndcg_10
+          tasks: &abstracts [SCIFACT, NFCORPUS, MED]
+          "on": " on collections that development saw"
+        reads: [{task: *abstracts}]
 
   - title: Reranking questions
     headline: question_map
@@ -31,7 +38,7 @@ sections:
     tables:
       two_orders:
         draw: termwise.studies.search_benchmark.tables:two_orders
-        reads: [{task: *abstracts}, {job: comparison}]
+        reads: [{task: *fresh}, {task: *abstracts}, {job: comparison}]
 
   - title: Pairs
     tables:
@@ -47,13 +54,14 @@ sections:
       beside_published:
         draw: termwise.studies.search_benchmark.tables:beside_published
         reads:
-          - {experiment: [test, pairs], method: [soft_bm25, bm25_stems, tfidf, scm_stems, minilm_cosine]}
+          - experiment: [test, development, languages, pairs]
+            method: [soft_bm25_encoder, soft_bm25, bm25_stems, tfidf, scm_stems, minilm_cosine]
           - {job: paraphrases}
       development:
         draw: termwise.reporting.search:scores
         arguments:
           measure: ndcg_10
-          tasks: &development [CRANFIELD, SCIFACT-train, NFCORPUS-dev, SEMEVAL-dev]
+          tasks: &development [CRANFIELD, CACM, CHECKTHAT-dev]
           "on": " on development queries"
         reads: [{task: *development}]
       search_settings:

@@ -8,43 +8,49 @@ from termwise.reporting.section import Opening
 from termwise.reporting.stated_claims import shipped_claims
 from termwise.reporting.summary import Summary
 from termwise.studies.published import published
-from termwise.studies.search_benchmark.orders import AD_HOC
+from termwise.studies.search_benchmark.orders import FRESH
 
 _CLAIM = shipped_claims("search")
-_DEFAULT, _QUESTIONS = "soft_bm25", ("SEMEVAL-2016", "SEMEVAL-2017")
+_DEFAULT, _QUESTIONS = "soft_bm25_encoder", ("SEMEVAL-2016", "SEMEVAL-2017")
 
 
 def _against(summary: Summary, method: str, peer: str) -> str:
-    return in_words(difference(summary, "test", method, peer, "ndcg_10", AD_HOC).estimate(), 1)
+    return in_words(difference(summary, "test", method, peer, "ndcg_10", FRESH).estimate(), 1)
 
 
 def _default(summary: Summary) -> str:
-    mean, least = (found(_CLAIM[name], summary).fair for name in ("R5", "R6"))
-    goal = _CLAIM["R5"].null
+    mean, general, least = (found(_CLAIM[name], summary).fair for name in ("R8", "R7", "R6"))
+    goal = _CLAIM["R8"].null
     caveat = ", though the interval leaves that open" * (mean.low <= goal <= mean.high)
     return (
-        f"On three collections of abstracts, soft BM25 is {in_words(mean, 1)} BM25, which "
-        f"{'meets' if mean.value >= goal else 'misses'} our goal of {goal:g} points{caveat}. Its "
-        f"least lead on any is {least.text(1)}."
+        f"On eight fresh collections, soft BM25 with an encoder is {in_words(mean, 1)} BM25, which "
+        f"{'meets' if mean.value >= goal else 'misses'} our goal of {goal:g} points{caveat}. For "
+        f"collections in general its lead is {general.text(1)}, and its least is {least.text(1)}."
     )
 
 
 def _peers(summary: Summary) -> str:
-    splade = published("search", "search").query("system == 'SPLADE++'")
-    ours = (by_query(summary, _DEFAULT, task, "ndcg_10").mean() for task in splade["task"])
     return (
-        f"It is {_against(summary, _DEFAULT, 'bm25_rm3')} BM25 with relevance feedback, and "
-        f"{_against(summary, _DEFAULT, 'minilm_cosine')} the transformer MiniLM. On SciFact and "
-        "NFCorpus it "
-        f"scores {' and '.join(f'{own:.1f}' for own in ours)}, where the neural SPLADE++ has a "
-        f"published {' and '.join(f'{own:.1f}' for own in splade['percent'])}."
+        f"It is {_against(summary, _DEFAULT, 'minilm_cosine')} the transformer MiniLM, and "
+        f"{_against(summary, _DEFAULT, 'bm25_minilm')} the hybrid of BM25 and MiniLM. Both run "
+        "the transformer on each query."
+    )
+
+
+def _published(summary: Summary) -> str:
+    best = published("search", "search").query("system == 'OpenSearch doc-v3-gte'")
+    ours = (by_query(summary, _DEFAULT, task, "ndcg_10").mean() for task in best["task"])
+    return (
+        f"On SciFact and NFCorpus it scores {' and '.join(f'{score:.1f}' for score in ours)}. "
+        "OpenSearch's doc-v3-gte, which needs no model for queries either, has a published "
+        f"{' and '.join(f'{score:.1f}' for score in best['percent'])}."
     )
 
 
 def _soft_cosine(summary: Summary) -> str:
     return (
-        f"There, the soft cosine is {_against(summary, 'scm_stems', 'tfidf')} the plain cosine, "
-        f"and {_against(summary, 'scm_stems', 'bm25_stems')} BM25."
+        f"On the eight, the soft cosine is {_against(summary, 'scm_stems', 'tfidf')} the plain "
+        f"cosine, and {_against(summary, 'scm_stems', 'bm25_stems')} BM25."
     )
 
 
@@ -70,10 +76,10 @@ def _proxy(summary: Summary) -> str:
 OPENING = Opening(
     "Novotný's slides test the soft cosine measure on classification, but their subject is search. "
     "We test it there, beside BM25, the ranking that search engines use, and beside soft BM25, "
-    "termwise's own. Every setting was frozen before a test query was scored.",
-    (_default, _peers, _soft_cosine, _questions, _proxy),
+    "termwise's own. Every setting was frozen before a fresh collection was scored.",
+    (_default, _peers, _published, _soft_cosine, _questions, _proxy),
     {
-        "Point": "One percent of nDCG@10 on the abstracts, and of MAP on the forum questions.",
+        "Point": "One percent of nDCG@10, or of MAP on the forum questions.",
         "BM25": (
             "It adds up a document's query words, counting rare words for more and repeats "
             "for less."
@@ -84,7 +90,7 @@ OPENING = Opening(
         ),
         "Soft BM25": (
             "BM25 in which a query word may match a similar word. Hits like the best ones "
-            "then gain."
+            "then gain. With an encoder, its words also meet the meaning of each passage."
         ),
         "Relevance feedback": (
             "A second search, with the commonest words of the first one's best hits."

@@ -11,7 +11,8 @@ from termwise.reporting.summary import NoResults, Summary
 from termwise.statistics.intervals import Estimate, Mean
 from termwise.statistics.verdicts import above
 
-AD_HOC = ("SCIFACT", "NFCORPUS", "MED")
+FRESH = ("NPL", "TIME", "CYSTIC-FIBROSIS", "ACORD", "NQ-UTD", "WIKIQA", "COVID-QA", "PROOFWIKI")
+AD_HOC = (*FRESH, "SCIFACT", "NFCORPUS", "MED")
 _FEWEST_METHODS = 5
 
 

@@ -14,18 +14,16 @@ from termwise.studies.search_benchmark.orders import AD_HOC, both_orders
 
 # A published system, and our method that is most like it.
 _OURS = {
-    "BM25 (Pyserini)": "bm25_stems",
-    "BM25 (bm25s)": "bm25_stems",
+    **dict.fromkeys(("BM25 (Pyserini)", "BM25 (bm25s)"), "bm25_stems"),
+    **dict.fromkeys(("BM25 (Anserini)", "BM25 (PyTerrier)"), "bm25_stems"),
+    **dict.fromkeys(("SPLADE++", "OpenSearch doc-v3-gte", "UH-PRHLT"), "soft_bm25_encoder"),
+    **dict.fromkeys(("gensim soft cosine", "SimBow"), "scm_stems"),
+    "BM25 (MTEB)": "soft_bm25",
     "MiniLM": "minilm_cosine",
+    "gensim cosine": "tfidf",
+    "TF-KLD": "TF-KLD, transductive NMF",
     GIVEN: GIVEN,
 }
-_OURS |= {
-    "gensim cosine": "tfidf",
-    "gensim soft cosine": "scm_stems",
-    "SimBow": "scm_stems",
-    "TF-KLD": "TF-KLD",
-}
-_OURS |= {"SPLADE++": "soft_bm25", "UH-PRHLT": "soft_bm25"}
 _MEASURES = search.MEASURES | {"spearman": "Spearman", "accuracy": "accuracy", "f1": "F1"}
 
 
@@ -61,7 +59,8 @@ def beside_published(summary: Summary) -> Table:
     note = (
         "Percent. The published figures are other people's; the study's published/search.csv names "
         "their sources. The search engine, BM25 and MiniLM check our harness. On SemEval-2017, the "
-        "published systems could read subjects that our copy lacks."
+        "published systems could read subjects that our copy lacks, and on CACM further fields. "
+        "On XQuAD, soft BM25 has no vectors, so it checks how we read each language."
     )
     return Table("Beside published systems", cells, note, data)
 
