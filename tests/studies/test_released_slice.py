@@ -30,3 +30,13 @@ def test_a_slice_of_the_deleted_study_redraws_under_todays_names(tmp_path):
     labels = pd.read_csv(tmp_path / "tables/comparison.csv")["method"]
     assert labels.is_unique and len(labels) == len(accuracy)
     assert "| wordsum, first recipe | 91.4 " in (tmp_path / "tables/comparison.md").read_text()
+
+
+def test_a_slice_of_a_search_opens_with_each_querys_scores(tmp_path):
+    merge_slices(find_slices(Path(__file__).with_name("fixtures") / "search"), tmp_path)
+    summary = Summary(tmp_path)
+    write_report(summary, sections_of(summary.study), "make TARGET")
+    by_query = summary.rows("predictions", method="bm25_stems")["ndcg_10"].item().split()
+    assert len(by_query) == 30
+    assert round(sum(map(float, by_query)) / 30, 3) == 0.699
+    assert "| BM25 |  |  | 69.9 " in (tmp_path / "tables/abstracts.md").read_text()

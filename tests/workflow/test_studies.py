@@ -18,7 +18,7 @@ CLAIMS = {
     "thesis": ("E", 20),
     "soft-cosine": ("S", 11),
     "classifier": ("C", 3),
-    "search": ("R", 6),
+    "search": ("R", 10),
 }
 
 
