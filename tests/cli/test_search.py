@@ -210,3 +210,9 @@ def test_piped_queries_may_be_in_a_code_page(run, monkeypatch):
     query = "dog, zboží přišlo pozdě a obsluha nebyla příjemná"
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(query.encode("cp1250"))))
     assert json.loads(run("search", "index", "--jsonl").out)["query"] == query
+
+
+def test_a_hit_whose_matches_all_round_to_zero_still_names_them(run, tmp_path):
+    (tmp_path / "alike.txt").write_text("".join(f"refund {n}\n" for n in range(200)))
+    run("index", "alike.txt", "--out", "index")
+    assert run("search", "index", "refund", "--top", "1").out.endswith("= refund +0.00\n")

@@ -36,15 +36,20 @@ class Answer(NamedTuple):
 
 
 def in_words(matches: Sequence[Match]) -> str:
+    """Return what adds up to a score. Parts that round to 0 are named only if all do."""
+    return _parts(matches, _LEAST_SHOWN) or _parts(matches, 0)
+
+
+def _parts(matches: Sequence[Match], least: float) -> str:
     parts = [
         f"{word if asked == word else f'{asked}>{word}'} +{score:.2f}"
         for asked, word, score in matches
-        if asked is not None and word is not None and score >= _LEAST_SHOWN
+        if asked is not None and word is not None and score >= least
     ]
     meaning = [(asked, score) for asked, word, score in matches if asked and word is None]
     feedback = [(word, score) for asked, word, score in matches if asked is None]
     for name, group in ("meaning", meaning), ("like the best hits", feedback):
-        if abs(total := sum(score for _, score in group)) >= _LEAST_SHOWN:
+        if group and abs(total := sum(score for _, score in group)) >= least:
             words = [word for word, _ in group if word]
             named = " ".join(words[:_WORDS_NAMED]) + " ..." * (len(words) > _WORDS_NAMED)
             parts.append(f"{name} {total:+.2f}" + f" ({named})" * bool(words))
