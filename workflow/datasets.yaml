@@ -7,7 +7,8 @@
 # source     what stands for the first folder of a `name` in the URL of a file that gives none.
 # classes    in label order. With two classes, the second is label 1.
 # draw       the sizes that the soft cosine paper draws for training and test.
-# stand_in   how this data differs from the paper's; `original_reader` reads the paper's own.
+# stand_in   how this data differs from the paper's.
+# original_reader  reads a copy of the paper's own data that a study names under `originals`.
 # vectors    marks pretrained word vectors, and gives their folder in the conda package.
 # parts      marks a collection for search, and names its sets of judged queries.
 # member     the file's name inside the zip archive at `url`. A file with no URL is only in mirrors.
@@ -120,30 +121,46 @@ TWITTER:
 
 OHSUMED:
   credit: MEDLINE abstracts collected by William Hersh et al. (1994), indexed at the US National Library of Medicine, arranged by Thorsten Joachims (1998) and distributed by Alessandro Moschitti.
-  stand_in: the single-label abstracts of ohsumed-first-20000-docs, not the paper's sample of ohsumed-all
   reader: ohsumed
   original_reader: ohsumed
   tokenizer: letters
   classes: [C01, C02, C03, C04, C05, C06, C07, C08, C09, C10]
   draw: [3999, 5153]
-  files: &ohsumed
-    - name: ohsumed/ohsumed-first-20000-docs.tar.gz
-      url: http://disi.unitn.it/moschitti/corpora/ohsumed-first-20000-docs.tar.gz
-      members: (.*/)?(training|test)/C\d\d/\d+
-      sha256: b0657a2e8c8d36e9e5da968875bf91467fb5856a1f74f996c5dac9a34605f52d
+  files:
+    - name: ohsumed_all/ohsumed-all-docs.tar.gz
+      url: http://disi.unitn.it/moschitti/corpora/ohsumed-all-docs.tar.gz
+      members: (.*/)?C\d\d/\d+
+      sha256: 631697ec7c76ed3bd28a2cba73d03f1218b12cf90d2bd0a66e78d5f9d83bba95
 
 REUTERS:
-  credit: R8, from Reuters-21578, labelled at Reuters and Carnegie Group, prepared by David Lewis (1997) and normalized by Ana Cardoso-Cachopo (2007). Copyright Reuters; for research only.
+  credit: The stories of Reuters-21578, Distribution 1.0, that have just one of eight topics (R8). Labelled at Reuters and Carnegie Group, and prepared by David Lewis (1997). Copyright Reuters; for research only.
   reader: reuters
   tokenizer: letters
   classes: [acq, crude, earn, grain, interest, money-fx, ship, trade]
+  source: https://raw.githubusercontent.com/marius92mc/document-classification-reuters21578/16fcbe758eb7423fa53727d4ac5a3c1d366d8293/classification/data/
   files:
-    - name: reuters/r8-train-all-terms.txt
-      url: https://raw.githubusercontent.com/yao8839836/text_gcn/962223652e9bb164ac2d83cd09fc7b8845ce860b/data/R8/train.txt
-      sha256: 3ed60c905aaa95b96c3fc4afb6d14ad2e20106c59c5b9dda950dcb3075eecfbe
-    - name: reuters/r8-test-all-terms.txt
-      url: https://raw.githubusercontent.com/yao8839836/text_gcn/962223652e9bb164ac2d83cd09fc7b8845ce860b/data/R8/test.txt
-      sha256: 2ba368c42e6808bc3dc68b8f7879eb07a2810ed137f0b304e2213b689677e561
+    - {name: reuters21578/reut2-000.sgm, sha256: 9ff9bb40624ef992a03f62aace12e697dca1087abfd9b4d06aa787a6ad3e0687}
+    - {name: reuters21578/reut2-001.sgm, sha256: 1528e7e82d110d88d0234eb9619eadb7f9fd805711971df05975b92277dfdf4d}
+    - {name: reuters21578/reut2-002.sgm, sha256: 99f18068d0518952987dedd78c622e5c2a584e357d264d3754696c815f3e6628}
+    - {name: reuters21578/reut2-003.sgm, sha256: 78a3a8d7e04bc9d42c4614d5d5c60a4293dbe3f708df6fb5a71d9ef31f4b3fa3}
+    - {name: reuters21578/reut2-004.sgm, sha256: 726342c19a65873330b412378cd6a3f0d512035f5223146ddd60930c62eb6ff0}
+    - {name: reuters21578/reut2-005.sgm, sha256: d09de619b6dd2d047d5124681f6df90550abaf592020d1c1ce338ae9b91522e7}
+    - {name: reuters21578/reut2-006.sgm, sha256: b5535c0d66b01f4976f84621a4a795afbc00d2c4bd0a1b7ae426df6630fb361d}
+    - {name: reuters21578/reut2-007.sgm, sha256: aa706007ec84a03537a3921ca976d60e11b3f99e4b9e9b2d5c81dd384d2c2062}
+    - {name: reuters21578/reut2-008.sgm, sha256: a3994583694a00b7c744097c1d7eabfcf90f2e6650cc21663e46828035a336cb}
+    - {name: reuters21578/reut2-009.sgm, sha256: 29995f606dd1a9bdf907eacc9d879846c716860d9d9141676979474aaea39c7d}
+    - {name: reuters21578/reut2-010.sgm, sha256: 996df6008089bd09fa5b28a4d2eb0ee5f7b9d4601cde566fed3926ac82960fa3}
+    - {name: reuters21578/reut2-011.sgm, sha256: d3a2782015247d9c2bffb8926267827fdd449c70d619435ef01a25a1c56a53ca}
+    - {name: reuters21578/reut2-012.sgm, sha256: da31035d483851f2aebce5b66d779e5e2c0ac9dcfe098596c6d544e81c5604ab}
+    - {name: reuters21578/reut2-013.sgm, sha256: 8f7700bc0455fac3fcc12377ced4807b7df8aba1f21ecad059b9cc2b1cf0b8be}
+    - {name: reuters21578/reut2-014.sgm, sha256: ef936bd3e0f36cf722afa9a6957563549775af32e9e28b4f539c8737ceda83ab}
+    - {name: reuters21578/reut2-015.sgm, sha256: 6d3bcec73eff871b8a5403588af814c4e50a0de6bc25707480522ab836f74026}
+    - {name: reuters21578/reut2-016.sgm, sha256: be2f03a185fff70131f3b4fdbd6229b7ee2be077eba9691eaa597c8cfbda8812}
+    - {name: reuters21578/reut2-017.sgm, sha256: f370e610b4b1342e41a98e0c426a08541044bd1d7e539674f32372a6060b73b5}
+    - {name: reuters21578/reut2-018.sgm, sha256: a5f971bf25448e915781962309e669359a35fbcaf3017a806eca0590897f209a}
+    - {name: reuters21578/reut2-019.sgm, sha256: d3b07097fba2633d130b4914aceba671645985248943ce9e39c289315339dffb}
+    - {name: reuters21578/reut2-020.sgm, sha256: f6ad1b724125c202566c63b35ea0b5ee23881f8b7ed47a32829d5af05d8e860d}
+    - {name: reuters21578/reut2-021.sgm, sha256: 3f5196d32869723c9042aa5756805b4e90360f1f45ea17f4594fa0e2b3630b18}
 
 AMAZON:
   credit: The Multi-Domain Sentiment Dataset of John Blitzer, Mark Dredze and Fernando Pereira (2007), labelled by product category.
@@ -394,11 +411,15 @@ GOEMOTIONS:
     - {name: goemotions/labels.txt, sha256: 45c3ef86782d2a4d7fedcd6d8c111aa0d0e94720689bd164fac94fefb4495a89}
 
 OHSUMED-all:
-  credit: The abstracts of OHSUMED above, with all their 23 categories of disease.
+  credit: The abstracts among OHSUMED's first 20,000 records, with all their 23 categories of disease. Collected by William Hersh et al. (1994), indexed at the US National Library of Medicine, arranged by Thorsten Joachims (1998) and distributed by Alessandro Moschitti.
   reader: ohsumed_all
   tokenizer: folded
   multi_label: true
-  files: *ohsumed
+  files:
+    - name: ohsumed/ohsumed-first-20000-docs.tar.gz
+      url: http://disi.unitn.it/moschitti/corpora/ohsumed-first-20000-docs.tar.gz
+      members: (.*/)?(training|test)/C\d\d/\d+
+      sha256: b0657a2e8c8d36e9e5da968875bf91467fb5856a1f74f996c5dac9a34605f52d
 
 WIKIPEDIA:
   credit: The first 6,514 articles of English Wikipedia (2015), by its contributors, CC BY-SA 3.0; extracted with Giuseppe Attardi's WikiExtractor.

@@ -161,7 +161,7 @@ def test_a_tarballs_checksum_ignores_its_packing(tmp_path):
 @pytest.mark.parametrize(
     ("dataset", "member"),
     [
-        ("OHSUMED", "ohsumed-first-20000-docs/test/C01/0000011"),
+        ("OHSUMED", "ohsumed-all/C01/0000011"),
         ("OHSUMED-all", "ohsumed-first-20000-docs/training/C23/0000011"),
         ("20NEWS", "20news-bydate-train/sci.med/57110"),
     ],

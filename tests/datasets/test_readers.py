@@ -8,6 +8,7 @@ from termwise.core.errors import InputError
 from termwise.datasets.catalog import builtin_datasets
 from termwise.datasets.description import describe
 from termwise.datasets.loading import read_corpus
+from termwise.datasets.readers import read_documents
 from termwise.datasets.splits import Splits, paper_split, stratified_split
 from termwise.studies.published import published
 from termwise.text.corpus import load_corpus, save_corpus, tokenize
@@ -27,7 +28,7 @@ def test_statistics_equal_table_4_1(real_corpus, name):
         assert round(ours[statistic], 2) == value, statistic
 
 
-@pytest.mark.parametrize("name", ["BBCSPORT", "TWITTER", "REUTERS", "20NEWS"])
+@pytest.mark.parametrize("name", ["BBCSPORT", "TWITTER", "OHSUMED", "REUTERS", "20NEWS"])
 def test_the_first_split_has_the_papers_sizes_and_test_classes(real_corpus, name):
     corpus = real_corpus(name)
     split = paper_split(corpus.is_test, builtin_datasets()[name].get("draw"), 0)
@@ -40,9 +41,38 @@ def test_the_first_split_has_the_papers_sizes_and_test_classes(real_corpus, name
     )
 
 
-def test_the_stand_ins_have_their_documented_sizes(real_corpus):
-    assert list(np.bincount(real_corpus("OHSUMED").is_test)) == [2624, 3412]
+def test_the_stand_in_for_amazon_has_its_documented_sizes(real_corpus):
     assert list(np.bincount(real_corpus("AMAZON").labels)) == [2000] * 4
+
+
+def test_a_reuters_story_is_its_title_and_body(tmp_path):
+    def story(topics, text, split="TRAIN", is_labelled="YES"):
+        listed = "".join(f"<D>{topic}</D>" for topic in topics)
+        return (
+            f'<REUTERS TOPICS="{is_labelled}" LEWISSPLIT="{split}" NEWID="1">\n'
+            f"<TOPICS>{listed}</TOPICS>\n<PLACES><D>usa</D></PLACES>\n{text}</TEXT>\n</REUTERS>\n"
+        )
+
+    whole = (
+        "<TEXT>&#2;\n<TITLE>ACME &lt;AC> UP</TITLE>\n<AUTHOR>By us</AUTHOR>"
+        "<DATELINE>OSLO, Feb 26 - </DATELINE><BODY>Profit rose.\n Reuter\n&#3;</BODY>"
+    )
+    brief = '<TEXT TYPE="BRIEF">&#2;\n******<TITLE>OIL FALLS\n</TITLE>Blah blah blah.\n&#3;\n'
+    unprocessed = '<TEXT TYPE="UNPROC">&#2;\nSHIPS WAIT\n\n REUTER\n&#3;\n'
+    stories = [
+        story(["earn"], whole),
+        story(["crude"], brief, split="TEST"),
+        story(["ship"], unprocessed),
+        story(["earn", "cocoa"], whole),
+        story(["cocoa"], whole),
+        story(["earn"], whole, split="NOT-USED"),
+        story(["earn"], whole, is_labelled="NO"),
+    ]
+    (tmp_path / "stories.sgm").write_text("".join(stories))
+    documents = read_documents(builtin_datasets()["REUTERS"], [tmp_path / "stories.sgm"])
+    assert documents.texts == ["ACME <AC> UP\nProfit rose.", "OIL FALLS", "SHIPS WAIT"]
+    assert documents.labels == ["earn", "crude", "ship"]
+    assert documents.is_test == [False, True, False]
 
 
 def original(name, path):

@@ -19,6 +19,7 @@ from termwise.core.files import reading
 from termwise.datasets import short_texts
 from termwise.datasets.archives import read_members
 from termwise.datasets.catalog import Entry
+from termwise.datasets.reuters import read_reuters
 from termwise.datasets.wikipedia import enwik_articles, wikiextractor_articles
 from termwise.text.documents import Documents
 
@@ -60,15 +61,6 @@ def _trec(paths: Paths, entry: Entry) -> Documents:
     return documents
 
 
-def _reuters(paths: Paths, entry: Entry) -> Documents:
-    documents = Documents()
-    for path, is_test in zip(paths, (False, True), strict=True):
-        for line in _lines(path):
-            label, text = line.split("\t", 1)
-            documents.add(text, label, is_test)
-    return documents
-
-
 def _from_csv(content: bytes, text: str, label: str, entry: Entry) -> Documents:
     documents = Documents()
     for row in _rows(content):
@@ -107,11 +99,11 @@ def _ohsumed(paths: Paths, entry: Entry) -> Documents:
     members = [
         (name, data) for name, data in _members(paths[0], entry) if name[-2] in entry["classes"]
     ]
-    copies = Counter((name[-3], name[-1]) for name, _ in members)
+    copies = Counter(name[-1] for name, _ in members)
     documents = Documents()
-    for (*_, part, label, number), data in members:
-        if copies[part, number] == 1:
-            documents.add(data.decode(errors="replace"), label, part == "test")
+    for (*_, label, number), data in members:
+        if copies[number] == 1:
+            documents.add(data.decode(errors="replace"), label)
     return documents
 
 
@@ -185,7 +177,7 @@ def _articles(read: Callable[[Path], Iterator[str]]) -> Callable[[Paths, Entry],
 _READERS: dict[str, Callable[[Paths, Entry], Documents]] = {
     "labelled_files": _labelled_files,
     "trec": _trec,
-    "reuters": _reuters,
+    "reuters": read_reuters,
     "rotten_tomatoes": _rotten_tomatoes,
     "bbcsport": _bbcsport,
     "twitter": _twitter,

@@ -13,7 +13,8 @@ def study_datasets(study: Study) -> dict[str, Entry]:
         file["sha256"] = study.checksums.get(file["name"], file["sha256"])
     for name, path in study.originals.items():
         entry = datasets[name]
-        del entry["files"], entry["stand_in"]
+        del entry["files"]
+        entry.pop("stand_in", None)
         entry.update(
             path=path,
             reader=entry["original_reader"],
