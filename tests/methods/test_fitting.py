@@ -167,7 +167,7 @@ def test_given_vectors_link_words_that_never_meet(tmp_path):
     data = labelled(["cat", "car", "kitten plain"], ["pet", "road", "pet"])
     model = fit_model(data, "wmd", vectors=vectors)
     vectors.unlink()
-    assert model.explain(["plain kitten", "plain"]) == [["kitten"], []]
+    assert model.explain(["kitten", "plain", "unseen"]) == [["kitten"], ["plain"], []]
     vectors.write_text("other 1 0 0\n")
     for method in ("wordsum", "scm"):
         with pytest.raises(InputError, match="none of the"):

@@ -111,14 +111,15 @@ class Wmd(OverStems):
     needs = Needs(vectors="required", unseen_words=True, sampling=True)
 
     def prepare(self, documents: Texts, context: Context) -> Callable[[Setting], Index]:
+        from termwise.algorithms.similarity.lone_words import with_lone_words
         from termwise.algorithms.similarity.wmd import wmd_neighbors
 
         counted = self.counted(documents, context)
-        units = _units(counted, centred=True)
-        Y, filled_documents = _with_vectors(counted.tfidf(counted.counts), units)
+        units = with_lone_words(_units(counted, centred=True, numbers=False))
+        Y, filled_documents = _filled_rows(counted.tfidf(counted.counts))
 
         def search(queries: Texts, k: int) -> Ranked:
-            X, filled_queries = _with_vectors(counted.weighted(queries), units)
+            X, filled_queries = _filled_rows(counted.weighted(queries))
             shape = len(queries), min(k, max(len(filled_documents), 1))
             scores, indices = np.zeros(shape), np.full(shape, -1)
             if len(filled_queries) and len(filled_documents):
@@ -130,10 +131,7 @@ class Wmd(OverStems):
         return lambda _: FunctionIndex(search)
 
 
-def _with_vectors(X: sparse.csr_array, units: np.ndarray) -> tuple[sparse.csr_array, np.ndarray]:
-    """Drop the words that have no vector. Return the rows that keep a word, and their numbers."""
-    X = X.copy()
-    X.data *= np.take(units.any(axis=1), X.indices)
-    X.eliminate_zeros()
-    filled = np.flatnonzero(np.diff(X.indptr))
+def _filled_rows(X: sparse.csr_array) -> tuple[sparse.csr_array, np.ndarray]:
+    """Return the rows in which some word has a weight, and their numbers."""
+    filled = np.flatnonzero(X.count_nonzero(axis=1))
     return X[filled], filled

@@ -26,6 +26,7 @@ class Similarity(Retriever):
 
     saves = True
     scheme, measure = "dtb", COSINE
+    separates_lone_words = False  # whether WMD tells apart the words that have no vector
 
     def prepare(self, documents: Texts, context: Context) -> Callable[[Setting], Index]:
         return self.document_indexes(documents, context)
@@ -37,6 +38,10 @@ class Similarity(Retriever):
         counts, vectors = columns.counts(documents), None
         if self.needs.vectors != "none":
             vectors = self.embedding(documents, vocabulary, context).aligned(columns.terms)
+            if self.separates_lone_words:
+                from termwise.algorithms.similarity.lone_words import with_lone_words
+
+                vectors = with_lone_words(vectors)
 
         def build(setting: Setting) -> DocumentIndex:
             bag = Bag(columns, fit_weighting(self.scheme, counts, **setting))
@@ -108,6 +113,7 @@ WMD_TFIDF = WMD_COUNTS.but(
     info=Info("tf-idf WMD", "kNN by the word mover's distance, with scm_dense's weights."),
     scheme="dtb",
     transform="unit",
+    separates_lone_words=True,
 )
 WMD_QUANT_TFIDF = WMD_TFIDF.but(
     info=Info("tf-idf WMD, quantized", "wmd_tfidf on vectors of one bit per value."),

@@ -30,7 +30,9 @@ class SoftNeighbors(Retriever):
         vectors, S = unit_rows(embedding.aligned(columns.terms)), None
         weighting = fit_weighting("log_smooth", counts, normalize=True)
         if self.measure == index.WMD:
-            weighting = replace(weighting, weights=weighting.weights * vectors.any(axis=1))
+            from termwise.algorithms.similarity.lone_words import with_lone_words
+
+            vectors = with_lone_words(vectors)
         else:
             from termwise.algorithms.similarity.term_matrix import similarity_matrix
 
