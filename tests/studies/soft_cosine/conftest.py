@@ -91,6 +91,9 @@ def add_words(results, world, entry):
     for kind in ("semantic", "syntactic"):
         results.add("analogies", **keys, kind=kind, right=right)
         results.add("factor_analogies", **keys, variant="factor", kind=kind, right=right)
+    rated = {"ratings": "SimLex-999", "spearman": 0.2 if one_bit else 0.3, "pairs": 900}
+    results.add("word_similarity", **keys, **rated)
+    results.add("factor_word_similarity", **keys, variant="factor", **rated)
     statistics = dict.fromkeys(("std", "min", "q25", "median", "q75", "max"), 0.1)
     results.add("cosines", **keys, mean=0.03 if one_bit else 0.15, **statistics)
     results.add("cosine_histogram", **keys, low=0, high=0.02, share=1)

@@ -52,6 +52,9 @@ sections:
       paper_analogies:
         draw: termwise.studies.soft_cosine.word_tables:analogies
         reads: [{job: [word_statistics, cholesky], training_run: 0}]
+      paper_word_similarity:
+        draw: termwise.studies.soft_cosine.word_tables:word_similarity
+        reads: [{job: [word_statistics, cholesky], training_run: 0}]
       paper_cosines:
         draw: termwise.studies.soft_cosine.word_tables:cosines
         reads: &words [{job: word_statistics, training_run: 0}]

@@ -11,7 +11,7 @@ from termwise.algorithms.embeddings.store import Embedding
 from termwise.algorithms.similarity.cholesky import permuted_cholesky
 from termwise.algorithms.similarity.inputs import unit_rows
 from termwise.algorithms.similarity.term_matrix import similarity_matrix
-from termwise.experiments.neighbors.word_statistics import add_analogies
+from termwise.experiments.neighbors.word_statistics import add_analogies, add_word_similarity
 from termwise.experiments.results import Results
 
 _THEOREM: dict[str, Any] = {"threshold": -1, "exponent": 1, "symmetric": True, "dominant": True}
@@ -41,5 +41,7 @@ def check_factor(embedding: Embedding, idf: np.ndarray, questions: Sequence[Ques
     variants = {"vectors": units, "factor": lower[position], "factor without P": lower}
     for name, rows in variants.items():
         add_analogies(results, embedding.words, rows.astype(np.float32), questions, variant=name)
+        add_word_similarity(results, embedding.words, rows, variant=name)
+    results.tables["factor_word_similarity"] = results.tables.pop("word_similarity")
     results.tables["factor_analogies"] = results.tables.pop("analogies", [])
     return results

@@ -1,12 +1,18 @@
-"""What an embedding knows about words: analogies, and the spread of its cosines."""
+"""What an embedding knows about words: analogies, rated pairs, and the spread of its cosines."""
 
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from termwise.algorithms.embeddings.analogies import Question, best_answers
 from termwise.algorithms.embeddings.store import Embedding
+from termwise.algorithms.embeddings.word_similarity import (
+    RATING_FILES,
+    rank_correlation,
+    rated_pairs,
+)
 from termwise.algorithms.similarity.inputs import unit_rows
 from termwise.experiments.cells import encode
 from termwise.experiments.results import Results
@@ -22,6 +28,7 @@ def word_statistics(embedding: Embedding, questions: Sequence[Question], seed: i
     results = Results()
     units = unit_rows(embedding.vectors)
     add_analogies(results, embedding.words, units, questions)
+    add_word_similarity(results, embedding.words, units)
     _add_cosines(results, units, seed)
     row_of = {word: row for row, word in enumerate(embedding.words)}
     for word, other in ANTONYMS:
@@ -50,6 +57,15 @@ def add_analogies(
         if len(known):
             right = best_answers(units, part[known, :3]) == part[known, 3]
             results.add("analogies", **columns, kind=kind, right=encode(right, known, len(part)))
+
+
+def add_word_similarity(
+    results: Results, words: Sequence[str], units: np.ndarray | sparse.csr_array, **columns: str
+) -> None:
+    """Note how well the cosines rank each set of pairs that people have rated."""
+    for name in RATING_FILES:
+        correlation, count = rank_correlation(words, units, rated_pairs(name))
+        results.add("word_similarity", **columns, ratings=name, spearman=correlation, pairs=count)
 
 
 def _add_cosines(results: Results, units: np.ndarray, seed: int) -> None:

@@ -62,6 +62,24 @@ def analogies(summary: Summary) -> Table:
     )
 
 
+def word_similarity(summary: Summary) -> Table:
+    """Return each embedding's rank correlation with people's ratings of pairs of words."""
+    whole, factors = summary.rows("word_similarity"), summary.rows("factor_word_similarity")
+    names = [_name(*key) for key in whole[_KEYS].itertuples(index=False)]
+    names += list(factors["embedding"] + ", commonest words, " + factors["variant"])
+    data = pd.concat([whole, factors]).assign(vectors=names)
+    data = data[["vectors", "ratings", "spearman", "pairs"]]
+    shown = data["spearman"].map(lambda value: number(value, "z.2f"))
+    cells = data.assign(cell=shown + " (" + data["pairs"].astype(str) + ")")
+    cells = cells.pivot_table("cell", "vectors", "ratings", aggfunc="first", sort=False)
+    note = (
+        "Spearman's correlation of cosines with the ratings that Finkelstein et al. (2002) and "
+        "Hill et al. (2015) collected. In brackets is the number of pairs whose words both have a "
+        f"vector. The slides give no figures for this.{stand_in_note(summary)}"
+    )
+    return Table("Word similarity", cells.rename_axis(columns=None).reset_index(), note, data)
+
+
 def _published_cosines() -> pd.Series:
     return published("soft-cosine", "soft_cosine_cosines").set_index(["embedding", "statistic"])[
         "cosine"
