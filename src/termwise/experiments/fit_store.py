@@ -33,6 +33,7 @@ class FitStore:
         self, folder: Path | None = None, shared: object = None, reuses: bool = True
     ) -> None:
         self._folder, self._shared, self._reuses = folder, shared, reuses
+        self._paid_for: set[Path] = set()  # the fits whose time the job's cost already has
 
     @classmethod
     def of(cls, job: Any) -> "FitStore":
@@ -52,12 +53,16 @@ class FitStore:
             return None
         if tables is None:
             return None
-        FitStore.reused_seconds += tables.pop("cost")[0]["seconds"]
+        seconds = tables.pop("cost")[0]["seconds"]
+        if self._path(key) not in self._paid_for:
+            self._paid_for.add(self._path(key))
+            FitStore.reused_seconds += seconds
         print(f"reused: {key}")
         return Results(tables)
 
     def save(self, key: object, results: Results, seconds: float) -> None:
         if self._folder:
+            self._paid_for.add(self._path(key))
             Results({**results.tables, "cost": [{"seconds": seconds}]}).save(self._path(key))
 
     def results(self, key: object, fit: Callable[[], Results]) -> Results:

@@ -8,7 +8,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from termwise.algorithms.embeddings.store import Embedding
-from termwise.algorithms.weighting.schemes import THESIS_SCHEMES
+from termwise.algorithms.weighting.schemes import THESIS_SCHEMES, fit_weighting
 from termwise.datasets.splits import Splits, stratified_split
 from termwise.experiments.config.experiments import Linear
 from termwise.experiments.config.loading import load_study
@@ -18,7 +18,13 @@ from termwise.experiments.linear import epochs
 from termwise.experiments.linear.driver import run_method, run_weighted
 from termwise.experiments.linear.epochs import run_epochs
 from termwise.experiments.linear.grids import shares_of
-from termwise.experiments.linear.probes import Fit, effect, exact_spectrum, stability
+from termwise.experiments.linear.probes import (
+    Fit,
+    dimensions_by_gensim,
+    effect,
+    exact_spectrum,
+    stability,
+)
 from termwise.experiments.linear.trained_vectors import (
     load_trained_vectors,
     save_trained_vectors,
@@ -26,6 +32,7 @@ from termwise.experiments.linear.trained_vectors import (
 )
 from termwise.experiments.linear.weighted_splits import load_weighted, save_weighted
 from termwise.experiments.linear.weighting import weight_splits
+from termwise.experiments.results import Results
 from termwise.methods.registry import resolve
 from termwise.studies.published import published
 from termwise.text.corpus import tokenize
@@ -141,6 +148,32 @@ def test_probes(corpus):
     M = split.parts()["train"][0]
     expected = np.linalg.svd(M.toarray() * weights, compute_uv=False)
     assert exact_spectrum(M, weights)[:20] == pytest.approx(expected[:20])
+
+
+def test_gensim_drops_the_directions_that_weights_make_faint(corpus):
+    (split,) = weight_splits(corpus, splits_of(corpus, 1), SETTINGS | {"scheme": "none"})
+    even = np.ones(split.matrix.shape[1])
+    three_words = np.where(np.isin(split.terms(), ["w10", "w11", "w12"]), 1, 1e-9)
+    assert dimensions_by_gensim(Fit(split, even), 20) == 20
+    assert dimensions_by_gensim(Fit(split, three_words), 20) == 3
+
+
+def test_tfgr_shares_the_fits_of_tfig_and_adds_no_cost(corpus, tmp_path, monkeypatch):
+    splits = splits_of(corpus, 1)
+    (gain,), (ratio,) = (
+        weight_splits(corpus, splits, SETTINGS | {"scheme": name}) for name in ("tfig", "tfgr")
+    )
+    counts, labels = corpus.counts()[splits.by_seed[0]["train"]], gain.parts()["train"][1]
+    counts = counts[:, ratio.term_ids]
+    by_definition = fit_weighting("tfgr", counts, labels).weigh(counts)
+    assert abs(ratio.parts()["train"][0] - by_definition).max() < 1e-12
+
+    monkeypatch.setattr(FitStore, "reused_seconds", 0.0)
+    store = FitStore(tmp_path)
+    store.save(gain.key(), Results(), seconds=5)
+    assert store.load(ratio.key()) is not None and FitStore.reused_seconds == 0
+    FitStore(tmp_path).load(ratio.key())
+    assert FitStore.reused_seconds == 5
 
 
 def test_mean_vectors_with_svc_equal_scikit_learns_pipeline(corpus):

@@ -17,6 +17,7 @@ from termwise.experiments.config.fields import (
 )
 
 Protocol = Literal["fair", "original"]
+Record = Literal["curves", "weights", "stability", "spectrum", "rank"]
 Analysis = Literal["all_pairs", "document_maps", "words", "cholesky", "scaling", "word_maps"]
 
 # In a reranking task, the order that the documents came in. It stands beside the methods.
@@ -80,7 +81,7 @@ class Linear(Entry):
     steps: Distinct[Count] = [1]
     max_epochs: Annotated[Integer, Field(ge=0)] = 500
     stop_rule: bool = True
-    record: ListOf[Literal["curves", "weights", "stability", "spectrum"]] = ["curves", "weights"]
+    record: ListOf[Record] = ["curves", "weights"]
     watch: ListOf[str] = []
 
     vectors: str | None = None

@@ -33,6 +33,8 @@ def probe_fit(
         for stage, weights in (("before", np.ones_like(fit.weights)), ("after", fit.weights)):
             values = exact_spectrum(fit.split.parts()["train"][0], weights)[: columns["dim"]]
             results.add("spectrum", **columns, stage=stage, largest=values[0], smallest=values[-1])
+    if "rank" in settings["record"]:
+        results.add("rank", **columns, dims_found=dimensions_by_gensim(fit, columns["dim"]))
     for word in settings["watch"]:
         if word in (terms := fit.split.terms()):
             results.add("watched", **columns, word=word, **effect(fit, terms.index(word)))
@@ -90,6 +92,16 @@ def effect(fit: Fit, word: int) -> dict[str, float]:
         coef[word] *= weight / fit.weights[word]
         accuracies[name] = float(np.mean(predict_classes(M @ coef + fit.intercept) == y))
     return {"weight": float(fit.weights[word]), **accuracies}
+
+
+def dimensions_by_gensim(fit: Fit, asked: int) -> int:
+    """Return how many dimensions the thesis's solver finds under the fit's word weights."""
+    from termwise.algorithms.elsa.cold import ColdSolver  # brings in gensim
+
+    matrix, labels = fit.split.parts()["train"]
+    solver = ColdSolver(matrix, labels, asked, fit.split.seed)
+    solver.decompose(fit.weights)
+    return len(solver.singular_values)
 
 
 def exact_spectrum(M: Any, weights: np.ndarray) -> np.ndarray:

@@ -48,7 +48,11 @@ def _weight(
     rows = np.concatenate([train, split["valid"], split["test"], unlabelled])
     known = counts[rows][:, term_ids]
     normalize = True if settings["unit_rows"] else None
-    scheme = scheme_of(settings["scheme"], settings.get("folder", "."))
+    name = settings["scheme"]
+    if name == "tfgr" and len(np.unique(labels[train])) == 2:
+        # It is then tfig times a constant, which unit rows cancel. Equal bits let them share fits.
+        name = "tfig"
+    scheme = scheme_of(name, settings.get("folder", "."))
     weighting = fit_weighting(scheme, known[: len(train)], labels[train], normalize=normalize)
     bounds = np.cumsum([0, len(train), len(split["valid"]), len(split["test"])])
     return WeightedSplit(seed, weighting.weigh(known), labels[rows], bounds, term_ids, terms)
