@@ -9,7 +9,7 @@ KERNEL_TESTS := tests/algorithms/embeddings/test_cbow*.py tests/algorithms/simil
 	tests/methods/test_search_index.py
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 
-.PHONY: study thesis soft-cosine soft-cosine-quick classifier search docs repin install test lint bench \
+.PHONY: study thesis soft-cosine soft-cosine-quick classifier search verify docs repin install test lint bench \
 	test-install test-generic test-arm test-slurm test-storage test-conda
 
 study: $(VENV)/.installed
@@ -18,6 +18,15 @@ study: $(VENV)/.installed
 # A long one first says how long it will take.
 thesis soft-cosine soft-cosine-quick classifier search: $(VENV)/.installed
 	$(VENV)/bin/python -m snakemake --cores $(CORES) --configfile workflow/studies/$@.yaml
+
+# Runs a sample of each study again, from raw data, and sets its scores beside the committed run's.
+verify: $(VENV)/.installed
+	rm -rf results/.verify
+	for study in $(notdir $(wildcard results/reference/*)); do \
+	  echo "$$study:"; \
+	  $(VENV)/bin/python -m snakemake sample verify --cores $(CORES) --directory results/.verify \
+	    --configfile workflow/studies/$$study.yaml || exit; \
+	done
 
 # Copies the reference results into the README and the manual.
 docs: $(VENV)/.installed

@@ -48,10 +48,17 @@ rule scores:
         "../../scripts/scores.py"
 
 
+rule sample:
+    """Run the few results that the study's `sample` names, for `verify` to compare."""
+    input:
+        results_of_sample,
+
+
 rule verify:
     """Set whatever has run beside the reference. It waits for other targets, and starts no job."""
     input:
         lambda _: [f"{OUT}/{name}" for name in outputs_asked_for()],
+        lambda _: results_of_sample(_) if "sample" in asked_for() else [],
         scores=lambda _: [rules.scores.output.scores] if asked_for() & (WHOLE | EVERY_JOB) else [],
     params:
         plan=lambda _: plan,

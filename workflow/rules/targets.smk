@@ -11,7 +11,7 @@ from termwise.experiments.config.study import Study
 from termwise.experiments.duration import expected_duration
 from termwise.reporting.outline import sections_of
 from termwise.reporting.outputs import FORMATS
-from termwise.reporting.reads import Reads, union
+from termwise.reporting.reads import Reads, reads_of, union
 from termwise.reporting.report import TARGET
 from termwise.reporting.targets import CLAIMS, STATE, drawing_hash, is_drawn, part_read
 from termwise.reporting.targets import reads_by_file, targets_of
@@ -72,6 +72,14 @@ def results_read(file):
         return local(f"{OUT}/left-to-the-report")
     say_how_long(*outputs_asked_for() or [file])
     return part_read(plan, READS[file]).files()
+
+
+def results_of_sample(_):
+    """The cached files of the results that the study's `sample` names."""
+    files = part_read(plan, reads_of(plan.config.sample)).files()
+    if not files:
+        sys.exit("error: the study's `sample` names none of its results: see docs/studies.md.")
+    return files
 
 
 def results_of_slice(wildcards):

@@ -12,6 +12,9 @@ notes:
     were fixed on validation data of CR, MR and TREC, or not tuned at all.
   - The folds keep repeated texts, as Wang and Manning's do, and MPQA has many.
 
+# What `make verify` runs again.
+sample: [{task: TREC, method: [bow_tfidf, lsa_tfidf, elsa_tfidf, sprinkling, lsa_formula, elsa_tamed, lsa_svm]}]
+
 comparison:
   - &latent
     name: latent

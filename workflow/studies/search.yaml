@@ -29,6 +29,9 @@ notes:
     Fibrosis, and the grade minus 1 for ACORD. ACORD and WikiQA search all their texts, not only
     those that were judged for the query, so their scores do not compare with published ones.
 
+# What `make verify` runs again. It needs no encoder.
+sample: [{experiment: languages, task: [XQUAD-en, XQUAD-zh]}, {task: MED, method: [bm25_stems, tfidf]}]
+
 search:
   - &test
     name: test

@@ -27,6 +27,9 @@ labels:
   nbsvm_bigrams: NBSVM-bi
 baseline: nbsvm_bigrams
 
+# What `make verify` runs again.
+sample: [{task: CR}]
+
 comparison:
   - tasks: [CR, MPQA, MR, SUBJ]
     methods: [mnb_unigrams, mnb_bigrams, svm_unigrams, svm_bigrams, nbsvm_unigrams, nbsvm_bigrams]

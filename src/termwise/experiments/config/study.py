@@ -24,7 +24,7 @@ EXPERIMENT_KINDS = ("linear", "knn", "comparison", "search")
 PATH_KEYS = ("path", "test", "queries", "judgements")
 
 # These say where and how much to run, and change no result.
-_LOCAL_KEYS = {"mirror", "only", "reference", "code_folder"}
+_LOCAL_KEYS = {"mirror", "only", "sample", "reference", "code_folder"}
 _OTHER_FOLDERS_OF_RESULTS = ("cache", "reference", "redrawn")
 
 
@@ -105,6 +105,7 @@ class Study(Entry):
     code_folder: str = "."
     mirror: str | None = None
     only: ListOf[str] = []
+    sample: list[dict[str, ListOf[float | str]]] = []
     reference: str | None = None
 
     checksums: dict[str, str] = {}
