@@ -12,9 +12,10 @@ notes:
     The paper's grid runs in full, on the paper's split. The dtb slope cancels in a cosine, and
     thresholds below every candidate's cosine give equal matrices, so each is tried once.
   - >-
-    The ten splits of the three datasets without a fixed test set use regularized SCM with C in
+    The ten splits of the four datasets without a fixed test set use regularized SCM with C in
     {100, 800} and t = -1, under both overflow rules. The first of them is the paper's split.
-    The stand-in for OHSUMED keeps the test set that it comes with.
+  - >-
+    OHSUMED has the paper's very split. REUTERS has its test set, but not its validation set.
   - >-
     The controls for bits, dimensions, signs, shuffling and pretrained vectors use one split and
     eight matrices: C = 100, t = -1, Sym and Idf, with Dom on or off and o from 1 to 4.
@@ -38,6 +39,13 @@ embeddings:
   - {name: quant, corpus: WIKIPEDIA, bits: 1, dimensions: 1000}
   - {name: full-1000, corpus: WIKIPEDIA, bits: 32, dimensions: 1000}
   - {name: quant-200, corpus: WIKIPEDIA, bits: 1, dimensions: 200}
+
+# What `make verify` runs again: two of the embeddings, and every kind of similarity.
+sample:
+  - {experiment: paper, task: [OHSUMED, REUTERS], method: [cosine_counts, identity, scm_dense], training_run: 0}
+  - {experiment: paper, task: TWITTER, method: [bm25, wmd_counts], training_run: 0}
+  - {experiment: equal-budget, task: TWITTER, method: [wmd_tfidf, scm_ortho], training_run: 0}
+  - {experiment: dimensions-200, task: TWITTER, method: [scm_quant, scm_quant_ortho]}
 
 # The tables and claims find these experiments by name.
 knn:
@@ -67,7 +75,7 @@ knn:
   - <<: *paper
     name: repeated
     protocol: fair
-    tasks: [BBCSPORT, TWITTER, AMAZON]
+    tasks: [BBCSPORT, TWITTER, OHSUMED, AMAZON]
     methods: [identity, scm_quant_ortho]
     splits: 10
     limit: [100, 800]
@@ -124,12 +132,12 @@ knn:
     retrained: [scm_powered]
     analyses: []
 
-  # WMD with SCM's weights, against SCM with gensim's default matrix: both tune k alone.
+  # WMD with SCM's weights and exact matches, against SCM with gensim's default matrix: both tune k alone.
   - <<: *control
     name: equal-budget
-    methods: [wmd_tfidf, scm_quant_ortho]
+    methods: [wmd_tfidf, scm_quant_ortho, scm_ortho]
     quantized: quant
-    retrained: [wmd_tfidf, scm_quant_ortho]
+    retrained: [wmd_tfidf, scm_quant_ortho, scm_ortho]
     dominant: [false]
     threshold: [0]
     exponent: [2]

@@ -33,6 +33,13 @@ notes:
   - >-
     The six TREC tasks share one corpus, so a mean over tasks leans on it.
 
+# What `make verify` runs again.
+sample:
+  - {experiment: grid, task: [CR, TREC-HUM], method: [bow, lsa]}
+  - {experiment: grid, task: [CR, TREC-HUM], method: elsa, dim: 200, learning_rate: 0.1}
+  - {experiment: tuned, task: CR, scheme: tfidf}
+  - {experiment: vectors, task: CR, method: word2vec, dim: 200}
+
 linear:
   # The original protocol. The 630 settings come in three blocks, so that ten-tasks.yaml can share
   # the cached jobs of the first.
@@ -116,8 +123,10 @@ linear:
   # E11: half of the training part loses its labels, and then joins the SVD.
   - &half {<<: *few, name: half, methods: [bow, lsa], schemes: [tfidf], C: [0.01, 0.1, 1], labelled_share: 0.5}
   - {<<: *half, name: half-and-unlabelled, methods: [lsa], unlabelled: true}
-  # E12
-  - {<<: *few, name: fair-vectors, methods: [word2vec], vector_epochs: [5, 30], C: [0.01, 0.1, 1]}
+  # E12: 18 settings in all, as LSA has.
+  - &word2vec {<<: *few, name: fair-vectors, methods: [word2vec], vector_epochs: [5, 30], C: [0.01, 0.1, 1]}
+  - {<<: *word2vec, slice: word2vec, C: [10, 100, 1000]}
+  - {<<: *word2vec, slice: word2vec, vector_epochs: [100], C: [0.01, 0.1, 1, 10, 100, 1000]}
   # E13, E14
   - &pretrained {<<: *few, name: fair-vectors, methods: [pretrained], vectors: pretrained, C: [0.001, 0.01, 0.1]}
   - {<<: *pretrained, classifiers: [svc], C: [1, 10], gammas: [0.3, 1]}
@@ -137,6 +146,11 @@ linear:
   - &spectrum {<<: *grid, name: spectrum, tasks: [TREC-DESC], methods: [elsa], schemes: [tfchi2], dims: [400], record: [spectrum]}
   - {<<: *spectrum, slice: further, tasks: [TREC-ABBR, TREC-ENTY, TREC-HUM, TREC-LOC, TREC-NUM], splits: 1}
   - {<<: *grid, name: cold-rank, tasks: [TREC-DESC], methods: [lsa], schemes: [tfchi2], dims: [400], solver: gensim}
+  - <<: *spectrum
+    name: trained-rank
+    slice: rank
+    tasks: [TREC-ABBR, TREC-DESC, TREC-ENTY, TREC-HUM, TREC-LOC, TREC-NUM]
+    record: [rank]
   # E19
   - <<: *grid
     name: cold-cost

@@ -14,7 +14,7 @@ CLAIMS = shipped_claims("soft-cosine")
     ("name", "original", "fair", "verdict"),
     [
         ("S1", 75, 100 * 2 / 3, HOLDS),
-        ("S2", 20, 20, "inconclusive"),
+        ("S2", 20, 20, HOLDS),
         ("S3", 8e6, 8e6, HOLDS),
         ("S4", nan, 1e-9, HOLDS),
         ("S5", nan, 1, HOLDS),
@@ -38,7 +38,7 @@ def test_planted_effects_are_measured_and_supported(summary, name, original, fai
     [
         (
             {"errors": {"scm_powered": 11, "wmd_tfidf": 8, "identity": 9}, "pyemd_seconds": 1e-4},
-            {"S1": ONLY_ORIGINALLY, "S2": "inconclusive", "S3": "fails", "S9": "no", "S11": "no"},
+            {"S1": ONLY_ORIGINALLY, "S2": ONLY_ORIGINALLY, "S3": "fails", "S9": "no", "S11": "no"},
         ),
         # Similarities help here, but supply only 2 of the 30 points.
         ({"errors": {"identity": 12, "scm_ortho": 15}}, {"S6": "no", "S7": "no", "S11": "yes"}),
@@ -73,7 +73,6 @@ def test_a_lead_that_rests_on_a_stand_in_says_so(made_up):
     findings = findings_of(OPENING, summary)
     assert len(findings) == 5
     assert "without the stand-ins OHSUMED and AMAZON 1.00 points [0.64, 1.36] below" in findings[2]
-    assert "Which is better stays open" in findings[2]
 
 
 def test_a_lesser_design_decides_nothing(summary):

@@ -28,13 +28,14 @@
   quantity: Mean test error of WMD minus that of regularized SCM
   published: 7.3
   rule: >-
-    In the fair test, WMD gets SCM's tf-idf weights, on 32-bit vectors of unit length, and SCM gets
-    gensim's default matrix, so that both tune k alone. No interval can decide, as this test is still
-    unequal: our WMD takes all words without a vector for one word, while SCM tells them apart.
-  can_fail: false
+    In the fair test, WMD gets SCM's tf-idf weights, on 32-bit vectors of unit length. A word without
+    a vector gets a random one, so that, as in SCM, it matches only itself. SCM gets gensim's default
+    matrix, so that both tune k alone. An interval above 0 supports, and one below 0 contradicts.
   evidence: [paper_against_wmd, paper_significance]
   test: termwise.studies.soft_cosine.claims_slides:beats_wmd
-  reads: {experiment: [paper, equal-budget], method: [wmd_counts, wmd_quant, wmd_tfidf, scm_quant_ortho]}
+  reads:
+    - {experiment: paper, method: [wmd_counts, wmd_quant, scm_quant_ortho]}
+    - {experiment: equal-budget}
   <<: *six
 
 - id: S3
@@ -128,7 +129,7 @@
   text: Do our one-bit vectors of 1,000 dimensions solve about as many analogies as our 32-bit ones of 200?
   quantity: Analogy accuracy at 1 bit minus that at 32 bits
   rule: An interval above -0.5 means yes, and one below means no.
-  evidence: [paper_analogies, paper_cosines, paper_cosine_histogram]
+  evidence: [paper_analogies, paper_word_similarity, paper_cosines, paper_cosine_histogram]
   plotted: false
   test: termwise.studies.soft_cosine.claims_ours:keeps_analogies
   # Scores, here the cheapest, tell how often the vectors were trained.
@@ -158,13 +159,13 @@
   text: Does the matrix work best with rare words first (Idf) and few entries per word (C = 100)?
   quantity: The smaller gain in validation accuracy, from Idf or from C = 100 over 800
   rule: >-
-    Between matrices that differ in that factor alone, on ten splits of three datasets, under both
+    Between matrices that differ in that factor alone, on ten splits of four datasets, under both
     overflow rules. Four intervals above 0 mean yes, and one below 0 means no.
   evidence: [paper_factors, paper_best_parameters, paper_parameter_counts]
   plotted: false
   test: termwise.studies.soft_cosine.claims_ours:idf_and_small_limit
   reads: {experiment: [paper, repeated], method: [scm_ortho, scm_quant_ortho]}
-  tasks: [BBCSPORT, TWITTER, AMAZON]
+  tasks: [BBCSPORT, TWITTER, OHSUMED, AMAZON]
   retrained: true
 
 - id: S11

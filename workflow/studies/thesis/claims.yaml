@@ -213,8 +213,8 @@
   quantity: LSA minus word2vec on CR, MR and TREC-DESC at 200 dimensions
   published: 8.7
   rule: >-
-    word2vec sees training text only, with standardized features; validation data chooses its epochs,
-    LSA's scheme and both C. An interval above 0 supports, and one below 0 contradicts.
+    word2vec sees training text only, with standardized features. Validation data chooses among 18
+    settings for each: word2vec's epochs, LSA's scheme, and C. An interval above 0 supports, and one below 0 contradicts.
   evidence: [word_vectors, "4.7", "4.8"]
   test: termwise.studies.elsa_thesis.claims_baselines:lsa_beats_word2vec
   reads:
@@ -309,18 +309,19 @@
 - id: E18
   kind: remark
   source: "Macko (2018): 4.3.2"
-  text: In training under tfchi2, the solver returned only 398 of 400 dimensions on TREC, which suggests that rank.
-  quantity: The fewest that the thesis's solver returns on TREC-DESC before training
+  text: In training under tfchi2 on TREC, the solver returns fewer than the 400 dimensions asked for.
+  quantity: The fewest that the thesis's solver returns under the trained weights of a TREC task
   unit: dimensions
   digits: 0
   published: 398
   rule: >-
-    Fewer than 400 support. The thesis saw the drop during training, but we ran its solver only before
-    training and on one task, so nothing here can contradict it.
+    Fewer than 400, on any of three splits of the six tasks, support. We train with our own solver
+    and look only at the last epoch, so 400 would contradict nothing. The thesis takes the number
+    for the matrix's rank; the report has the exact singular values beside it.
   can_fail: false
   evidence: spectrum
   test: termwise.studies.elsa_thesis.claims_training:rank
-  reads: {experiment: [spectrum, cold-rank]}
+  reads: {experiment: [spectrum, cold-rank, trained-rank]}
 
 - id: E19
   kind: remark

@@ -118,16 +118,19 @@ def spread_of_algorithm_2(summary: Summary) -> str:
 
 
 def rank(summary: Summary) -> Finding:
-    returned = summary.rows("fits", experiment="cold-rank")["dims_found"].min()
-    spectrum = summary.rows("spectrum", experiment="spectrum")
-    shares = (spectrum["smallest"] / spectrum["largest"]).groupby(spectrum["stage"]).min()
+    """Return the fewest dimensions that gensim finds under trained weights, on any TREC task."""
+    untrained = summary.rows("fits", experiment="cold-rank")["dims_found"].min()
+    fewest = summary.rows("rank").groupby("task")["dims_found"].min()
+    by_task = ", ".join(f"{task} {count}" for task, count in fewest.items())
+    spectrum = summary.rows("spectrum", experiment="spectrum", stage="after")
+    smallest_share = (spectrum["smallest"] / spectrum["largest"]).min()
     detail = (
-        f"On the six tasks, the exact 400th singular value is at least {shares['before']:.5f} of "
-        f"the first before training, and {shares['after']:.5f} after training with our solver. So "
-        "the exact rank is not below 400 then, but gensim drops dimensions that are small enough."
+        f"The fewest by task: {by_task}. Before training, TREC-DESC has {untrained:.0f}. The exact "
+        f"400th singular value after training is at least {smallest_share:.5f} of the first, so "
+        "it is the solver that drops these weak directions: the exact rank is not below 400."
     )
-    has_dropped = returned < _DIMENSIONS_ASKED
-    fair = Estimate(returned, np.nan, np.nan)
+    has_dropped = fewest.min() < _DIMENSIONS_ASKED
+    fair = Estimate(fewest.min(), np.nan, np.nan)
     return Finding(np.nan, has_dropped, fair, exactly(has_dropped), detail)
 
 

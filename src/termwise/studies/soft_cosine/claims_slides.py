@@ -5,7 +5,7 @@ import numpy as np
 from termwise.reporting.claims import Finding, listing
 from termwise.reporting.summary import NoResults, Summary
 from termwise.statistics.intervals import Estimate, Mean, over_repeats, sample_mean
-from termwise.statistics.verdicts import NO_EVIDENCE, above, below, exactly
+from termwise.statistics.verdicts import above, below, exactly
 from termwise.studies.soft_cosine.comparisons import (
     IDENTITY,
     PAPER,
@@ -29,6 +29,7 @@ from termwise.studies.soft_cosine.measurements import (
     test_seconds,
 )
 
+_ON_WMDS_VECTORS = ("equal-budget", "scm_ortho")
 _LEAST_CUT = 38.5
 _SPEED_RATIO = 10_000
 _ROUNDING = 1e-5
@@ -52,14 +53,16 @@ def cuts_error(summary: Summary) -> Finding:
 
 def beats_wmd(summary: Summary) -> Finding:
     original = lead(summary, REGULARIZED, (PAPER, "wmd_counts"))
-    fair, tuned = (
-        lead(summary, scm, TFIDF_WMD, all_training_runs=True) for scm in (UNTUNED, REGULARIZED)
+    fair, tuned, on_equal_vectors = (
+        lead(summary, scm, TFIDF_WMD, all_training_runs=True)
+        for scm in (UNTUNED, REGULARIZED, _ON_WMDS_VECTORS)
     )
     tests = against_wmd(summary).query("not scm_tuned and significant")
     wins = tests["scm_error_pct"] < tests["wmd_error_pct"]
     won, lost = (", ".join(tests["task"][side]) or "no dataset" for side in (wins, ~wins))
     detail = (
         f"By McNemar's test on the first training run, SCM wins on {won} and loses on {lost}. "
+        f"On WMD's own 32-bit vectors, sparse SCM's lead is {on_equal_vectors.text()}. "
         f"With the slides' whole grid of matrices, SCM's lead over that WMD is {tuned.text()}"
     )
     if stand_ins := tuple(name for name in SIX if name in summary.stand_ins()):
@@ -67,9 +70,8 @@ def beats_wmd(summary: Summary) -> Finding:
         on_real_data = lead(real, REGULARIZED, TFIDF_WMD, all_training_runs=True)
         detail += f", and {on_real_data.text()} without the stand-ins"
     detail += "."
-    # `above(fair)` can decide only once WMD, like SCM, tells words without a vector apart.
     return Finding(
-        original.value, original.estimate().low > 0, fair.estimate(), NO_EVIDENCE, detail
+        original.value, original.estimate().low > 0, fair.estimate(), above(fair), detail
     )
 
 

@@ -62,16 +62,13 @@ def _over_wmd(summary: Summary) -> str:
     finding = found(_CLAIMS["S2"], summary)
     sentence = (
         f"It leads the slides' WMD by {finding.original:.2f} points. Once WMD gets SCM's tf-idf "
-        "weights, and both tune only their number of neighbours, it is "
+        "weights and exact word matches, and both tune only their number of neighbours, it is "
         f"{in_words(finding.fair)} WMD"
     )
     if without := judge(_CLAIMS["S2"], summary).without.get(STAND_INS):
         names = " and ".join(name for name in SIX if name in summary.stand_ins())
         sentence += f", and without the stand-ins {names} {in_words(without.fair)} it"
-    return (
-        f"{sentence}. Which is better stays open, as our WMD takes all words without a vector for "
-        "one word, while SCM tells them apart."
-    )
+    return f"{sentence}."
 
 
 def _speed(summary: Summary) -> str:
