@@ -77,7 +77,7 @@ class DenseSoftCosine(OverStems):
         return lambda setting: FunctionIndex(partial(search, setting))
 
 
-class Lsa(OverStems):
+class LsaCosine(OverStems):
     """Its dimensions are a share of the documents, so that one setting suits all collections."""
 
     info = Info(

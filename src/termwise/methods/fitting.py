@@ -14,7 +14,7 @@ from termwise.core.errors import InputError
 from termwise.datasets.splits import held_out_folds, known_rows
 from termwise.methods.contract import Context, Method
 from termwise.methods.evaluation import answered, rarely_found
-from termwise.methods.holdout import Rows, cross_validation, scores
+from termwise.methods.holdout import SplitRows, cross_validation, scores
 from termwise.methods.loading import missing_packages
 from termwise.methods.registry import resolve
 from termwise.methods.selection import (
@@ -76,7 +76,7 @@ class Training:
 
     method: Method
     name: str
-    rows: Rows
+    rows: SplitRows
     vectors: Any = None
     teacher: Any = None
     threads: int = 1

@@ -26,7 +26,7 @@ _CHOOSING_ROWS = {"train": 20_000, "valid": 10_000}
 
 
 @dataclass(frozen=True, eq=False)
-class Rows:
+class SplitRows:
     """Labelled texts as `fit` reads and splits them. Copies of a row are in no part."""
 
     corpus: Corpus
@@ -82,7 +82,7 @@ def read_rows(
     unlabelled: Sequence[str] | None = None,
     class_texts: Mapping[str, str] | None = None,
     picked: Sequence[bool] | None = None,
-) -> Rows:
+) -> SplitRows:
     """Return the rows and their split. Rows of weight 0 are dropped.
 
     A label is a name, or a tuple of several. Each of the `class_texts` becomes a row of its class.
@@ -125,7 +125,7 @@ def read_rows(
             if first >= len(corpus) and t.strip()
         ]
         further = replace(scanned(raw, tokenizer), raw=raw)
-    return Rows(
+    return SplitRows(
         corpus, originals, split, seed, kept, tokenizer, copies, further, class_texts, is_sampled
     )
 

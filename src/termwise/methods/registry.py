@@ -72,7 +72,7 @@ METHODS = {
     "scm_stems": "stem_search:SOFT_COSINE",
     "scm_stems_dense": "dense_search:DenseSoftCosine",
     "wmd_stems": "dense_search:Wmd",
-    "lsa_stems": "dense_search:Lsa",
+    "lsa_stems": "dense_search:LsaCosine",
     "mean_vector_cosine": "dense_search:MeanVector",
     "minilm_cosine": "encoder_search:EncoderCosine",
     "bm25_minilm": "encoder_search:Hybrid",
