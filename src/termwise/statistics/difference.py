@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from termwise.statistics.intervals import Mean, over_repeats, pooled, sample_mean
+from termwise.statistics.intervals import Mean, mean_of_means, over_repeats, sample_mean
 
 FEWEST_DATASETS = 5  # that can stand for datasets in general
 _FEWEST_SPLITS = 3  # that show their own spread
@@ -51,7 +51,7 @@ def paired_difference(*training_runs: Sequence[Sample]) -> Difference:
     samples = training_runs[0]
     means = [[_on_one_task(sample) for sample in run] for run in training_runs]
     weights = [sample.weight for sample in samples]
-    mean = over_repeats([pooled(by_task, weights) for by_task in means])
+    mean = over_repeats([mean_of_means(by_task, weights) for by_task in means])
     datasets = np.array([sample.dataset for sample in samples])
     if len(set(datasets)) < FEWEST_DATASETS:
         return Difference(mean.value, mean.variance, mean.freedom)

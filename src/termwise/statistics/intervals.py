@@ -80,7 +80,7 @@ def sample_mean(values: ArrayLike, test_to_train: float = 0.0) -> Mean:
     return Mean(float(sample.mean()), float(variance), len(sample) - 1)
 
 
-def pooled(means: Sequence[Mean], weights: Sequence[float] | None = None) -> Mean:
+def mean_of_means(means: Sequence[Mean], weights: Sequence[float] | None = None) -> Mean:
     """Return the mean of independent means, with Welch and Satterthwaite's degrees of freedom."""
     shares = np.ones(len(means)) if weights is None else np.array(weights, float)
     shares /= shares.sum()
@@ -100,7 +100,7 @@ def with_variation(mean: Mean, repeats: ArrayLike) -> Mean:
     between = sample_mean(repeats)
     if not between.variance > 0:
         return mean
-    both = pooled([mean, between])
+    both = mean_of_means([mean, between])
     return Mean(mean.value, mean.variance + between.variance, both.freedom)
 
 
@@ -118,5 +118,5 @@ def over_documents(datasets: Sequence[np.ndarray], statistic: Callable[..., floa
     means = np.mean([values.mean(axis=0) for values in datasets], axis=0)
     steps = _STEP * np.eye(len(means))
     slopes = [(statistic(*(means + h)) - statistic(*(means - h))) / (2 * _STEP) for h in steps]
-    linear = pooled([sample_mean(values @ slopes) for values in datasets])
+    linear = mean_of_means([sample_mean(values @ slopes) for values in datasets])
     return replace(linear, value=float(statistic(*means)))

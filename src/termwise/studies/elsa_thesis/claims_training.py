@@ -9,7 +9,13 @@ from termwise.reporting.pairs import paired
 from termwise.reporting.summary import Summary, select
 from termwise.statistics.intervals import Estimate, Mean
 from termwise.statistics.verdicts import above, below, every, exactly
-from termwise.studies.elsa_thesis.scores import by_seed, grid, paired_by_split, pooled, tuned
+from termwise.studies.elsa_thesis.scores import (
+    by_seed,
+    grid,
+    mean_over_seeds,
+    paired_by_split,
+    tuned,
+)
 
 _RUN = ("task", "scheme")
 _SETTLED_PERCENT = 10
@@ -26,7 +32,7 @@ def _late_change(summary: Summary, error: str) -> Mean:
         before, after = (_at_epoch(summary, epoch, error) for epoch in (start, start + 10))
         return mean_by((after - before).abs(), "seed")
 
-    return pooled(100 * change(70) / change(0))
+    return mean_over_seeds(100 * change(70) / change(0))
 
 
 def at_equal_progress(summary: Summary) -> str:
@@ -41,7 +47,7 @@ def at_equal_progress(summary: Summary) -> str:
 def converges(summary: Summary) -> Finding:
     fits = summary.rows("fits", experiment="grid", method="elsa", learning_rate=0.1)
     epochs = by_seed(fits, _RUN, "epochs")
-    stopped = pooled(100.0 * (epochs <= 70))
+    stopped = mean_over_seeds(100.0 * (epochs <= 70))
     training, held_out = (_late_change(summary, error) for error in ("train_loss", "valid_loss"))
     detail = (
         f"On the validation texts it is {held_out.text(1, '')}%. The thesis's stop rule ends "
@@ -64,7 +70,9 @@ def overfits(summary: Summary) -> Finding:
     ).mean(skipna=False)
     elsa, lsa = (tuned(summary, m, split="train") - tuned(summary, m) for m in ("elsa", "lsa"))
     fair = paired_by_split(elsa, lsa)
-    drift = pooled(_at_epoch(summary, 150, "test_loss") / _at_epoch(summary, 30, "test_loss"))
+    drift = mean_over_seeds(
+        _at_epoch(summary, 150, "test_loss") / _at_epoch(summary, 30, "test_loss")
+    )
     detail = f"Without stopping, the test loss at epoch 150 is {drift.text(2, '')} of that at 30."
     return Finding(original, original > 0, fair.estimate(), above(fair), detail)
 
@@ -142,8 +150,8 @@ def cost(summary: Summary) -> Finding:
         runs = select(fits, method="elsa", steps=steps)
         runs = runs.assign(each=runs["seconds"] / (runs["epochs"] + 1))
         per_fit[steps] = by_seed(runs, ["task"], "each")
-    ratio = pooled(per_fit[1] / lsa)
-    five = pooled(per_fit[5] / per_fit[1])
+    ratio = mean_over_seeds(per_fit[1] / lsa)
+    five = mean_over_seeds(per_fit[5] / per_fit[1])
     detail = f"An epoch of five steps costs {five.text(2, '')} epochs of one."
     evidence = every(above(ratio, 0.5), below(ratio, 2))
     return Finding(ratio.value, 0.5 < ratio.value < 2, ratio.estimate(), evidence, detail)

@@ -8,7 +8,7 @@ from termwise.reporting.claims import Finding, each_above, evidence_of, least, l
 from termwise.reporting.linear.tables import extreme_words
 from termwise.reporting.summary import Summary
 from termwise.statistics.verdicts import above, every, some, support_only
-from termwise.studies.elsa_thesis.scores import by_seed, paired_by_split, pooled
+from termwise.studies.elsa_thesis.scores import by_seed, mean_over_seeds, paired_by_split
 from termwise.studies.published import published
 
 _RUN = ("task", "scheme")
@@ -58,7 +58,7 @@ def stop_words(summary: Summary) -> Finding:
     for word, scheme, theirs in (("not", "tfidf", 3.25), ("the", "tfig", 2.94)):
         where = {"experiment": "words", "task": "CR", "word": word, "scheme": scheme}
         rows = summary.rows("watched", **where).set_index(["task", "seed"])
-        weights[f"“{word}” under {scheme}"] = pooled(rows["weight"])
+        weights[f"“{word}” under {scheme}"] = mean_over_seeds(rows["weight"])
         change = paired_by_split(100 * rows["reset"], 100 * rows["learned"])
         sentences.append(
             f"The published weight of “{word}” is {theirs}; resetting ours to 1 "
@@ -82,7 +82,9 @@ def overweights(summary: Summary) -> Finding:
     for scheme in _UNSUPERVISED:
         excess = paired_by_split(low[scheme], high[scheme])
         parts[f"{scheme} lowers more words than it raises"] = excess, support_only(above(excess))
-    lowered, raised = (listing({s: pooled(own[s]) for s in own}, 1, "") for own in (low, high))
+    lowered, raised = (
+        listing({s: mean_over_seeds(own[s]) for s in own}, 1, "") for own in (low, high)
+    )
     detail = f"Percent of words that end below {1 - MOVED}: {lowered}. Above {1 + MOVED}: {raised}."
     smaller = least(over_tfig)
     return Finding(

@@ -14,7 +14,7 @@ from termwise.reporting.section import Table
 from termwise.reporting.summary import Summary
 from termwise.statistics.intervals import Mean
 from termwise.studies.elsa_thesis.claims_training import time_to_target
-from termwise.studies.elsa_thesis.scores import DIMS, FEW_TASKS, pooled, tuned, tuned_lead
+from termwise.studies.elsa_thesis.scores import DIMS, FEW_TASKS, mean_over_seeds, tuned, tuned_lead
 
 _NOTE = "Intervals are 95%, over splits that all methods share, and allow for their overlap."
 _RATES = (0.001, 0.01, 0.1, 0.3, 1.0)
@@ -25,7 +25,9 @@ def _by_level(columns: Mapping[str, pd.Series], level: str) -> pd.DataFrame:
     cells = {}
     for name, values in columns.items():
         groups = values.groupby(level, sort=False)
-        cells[name] = {key: pooled(row).estimate(len(groups)).text(2, "") for key, row in groups}
+        cells[name] = {
+            key: mean_over_seeds(row).estimate(len(groups)).text(2, "") for key, row in groups
+        }
     return pd.DataFrame(cells).rename_axis(level).reset_index()
 
 
@@ -105,9 +107,11 @@ def steps(summary: Summary) -> Table:
     rows = [
         {
             "m": m,
-            "test accuracy": pooled(chosen(summary, experiment="more-steps", steps=m)).text(2, ""),
-            "epochs to the target": pooled(reached["epoch"][m]).text(1, ""),
-            "CPU seconds to the target": pooled(reached["seconds"][m]).text(2, ""),
+            "test accuracy": mean_over_seeds(
+                chosen(summary, experiment="more-steps", steps=m)
+            ).text(2, ""),
+            "epochs to the target": mean_over_seeds(reached["epoch"][m]).text(1, ""),
+            "CPU seconds to the target": mean_over_seeds(reached["seconds"][m]).text(2, ""),
         }
         for m in reached.index.unique("steps")
     ]
@@ -121,7 +125,7 @@ def stochastic(summary: Summary) -> Table:
         {
             "rate of w'": rate,
             "rate of the classifier": alpha,
-            "test accuracy": pooled(100 * runs.set_index("seed")["value"]).text(2, ""),
+            "test accuracy": mean_over_seeds(100 * runs.set_index("seed")["value"]).text(2, ""),
             "deviation": f"{100 * runs['value'].std():.2f}",
             "diverged": int((runs["status"] != "ok").sum()),
         }

@@ -75,7 +75,7 @@ def tuned_lead(
     return paired(summary, of, other, metric=metric, mean_over=["scheme"])
 
 
-def pooled(values: pd.Series) -> Mean:
+def mean_over_seeds(values: pd.Series) -> Mean:
     """Return the mean of a measurement over all else within each seed, then over the seeds."""
     return sample_mean(mean_by(values, "seed"), TEST_TO_TRAIN)
 

@@ -6,7 +6,7 @@ from termwise.reporting.claims import NEGLIGIBLE, Finding, each_above, evidence_
 from termwise.reporting.neighbors.runs import experiment_of, on_same_documents
 from termwise.reporting.summary import Summary
 from termwise.statistics.difference import Sample, paired_difference
-from termwise.statistics.intervals import Mean, pooled, with_variation
+from termwise.statistics.intervals import Mean, mean_of_means, with_variation
 from termwise.statistics.verdicts import above, every
 from termwise.studies.published import published
 from termwise.studies.soft_cosine.comparisons import (
@@ -37,7 +37,7 @@ def _with_training(mean: Mean, by_run: list[float]) -> Mean:
 
 def gain_over_identity(summary: Summary) -> Mean:
     by_run = [lead(run, REGULARIZED, IDENTITY).value for run in summary.training_runs()]
-    return _with_training(pooled(list(gains_over_identity(summary).values())), by_run)
+    return _with_training(mean_of_means(list(gains_over_identity(summary).values())), by_run)
 
 
 def beats_tfidf(summary: Summary) -> Finding:
