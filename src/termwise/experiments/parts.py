@@ -12,7 +12,7 @@ Columns = Mapping[str, Any]
 
 
 @dataclass(frozen=True)
-class Part:
+class StudyPart:
     """Some of the entries of a plan's `slices` and `described`."""
 
     slices: dict[str, list[tuple[str, dict[str, Any]]]]
@@ -26,7 +26,7 @@ class Part:
         return sorted(files)
 
 
-def chosen_part(plan: Plan, is_chosen: Callable[[Columns], bool]) -> Part:
+def chosen_part(plan: Plan, is_chosen: Callable[[Columns], bool]) -> StudyPart:
     """Return the results that hold a row with chosen columns, and their tasks' statistics."""
     slices = {
         name: [entry for entry in results if any(map(is_chosen, columns_of(plan, *entry)))]
@@ -41,7 +41,7 @@ def chosen_part(plan: Plan, is_chosen: Callable[[Columns], bool]) -> Part:
     return _part(slices, described)
 
 
-def finished_part(plan: Plan, root: Path) -> Part:
+def finished_part(plan: Plan, root: Path) -> StudyPart:
     """Return the results and statistics whose cached files exist under `root`."""
     slices = {
         name: [(path, columns) for path, columns in results if (root / path).exists()]
@@ -58,9 +58,9 @@ def finished_part(plan: Plan, root: Path) -> Part:
     return _part(slices, described)
 
 
-def _part(slices: dict[str, list], described: dict[str, dict[str, Any]]) -> Part:
+def _part(slices: dict[str, list], described: dict[str, dict[str, Any]]) -> StudyPart:
     kept = {name: results for name, results in slices.items() if results or described.get(name)}
-    return Part(kept, described)
+    return StudyPart(kept, described)
 
 
 def columns_of(plan: Plan, path: str, columns: Columns) -> list[Columns]:
@@ -71,7 +71,9 @@ def columns_of(plan: Plan, path: str, columns: Columns) -> list[Columns]:
     return [shared | setting for setting in grid] if isinstance(grid, list) else [shared]
 
 
-def merge_part(part: Part, study: Mapping[str, Any], folder: Path, inputs: Sequence[str]) -> None:
+def merge_part(
+    part: StudyPart, study: Mapping[str, Any], folder: Path, inputs: Sequence[str]
+) -> None:
     """Write the part's summary files into `folder`, from its cached files among `inputs`."""
     # Even a part without results has the study's settings.
     slices = part.slices or {"nothing": []}

@@ -12,7 +12,7 @@ from termwise.experiments.code_hash import code_hash, files_behind, hash_of_code
 from termwise.experiments.config.study import Study
 from termwise.experiments.fingerprints import short_hash
 from termwise.experiments.own_code import state_of_code
-from termwise.experiments.parts import Part, chosen_part, merge_part
+from termwise.experiments.parts import StudyPart, chosen_part, merge_part
 from termwise.experiments.plan import Plan
 from termwise.experiments.provenance import FILE_NAME as PROVENANCE
 from termwise.reporting.claim_tests import SHIPPED_CODE
@@ -64,7 +64,7 @@ def reads_by_file(sections: Sequence[Section]) -> dict[str, Reads]:
     return reads
 
 
-def part_read(plan: Plan, reads: Reads) -> Part:
+def part_read(plan: Plan, reads: Reads) -> StudyPart:
     """Return the part of the plan that holds what is read."""
     return chosen_part(plan, reads.includes)
 
