@@ -19,6 +19,7 @@ from termwise.core.privacy import Sources, keep_private
 from termwise.core.run_lock import claimed
 from termwise.datasets.user_files.dataset import read_dataset
 from termwise.methods.contract import Method
+from termwise.methods.holdout import read_rows
 from termwise.methods.vectors import vectors_for
 from termwise.text.tokenizers import NEWEST, TOKENIZERS
 
@@ -89,6 +90,13 @@ def _check_inputs(given: Namespace) -> None:
     terms = {word for text in documents.texts for word in TOKENIZERS[NEWEST](text)}
     if not terms:
         raise InputError(f"{paths[0]}: no text holds a word. Is another --text column meant?")
+    if given.test is None:
+        rows = read_rows(documents.texts, documents.labels, given.seed, Method())
+        if rows.is_padding.any():
+            raise InputError(
+                f"{paths[0]}: {rows.is_padding.sum():,} rows hold little but their class's name, "
+                "and would flatter every score. Take them out, or give real rows as --test."
+            )
     vectors_for(Method(), given.vectors, list(terms))
 
 

@@ -17,6 +17,9 @@ def summary(model: TextModel, metric: str) -> Iterator[str]:
         yield f"{info['rows']:,} rows in {len(model.classes_)} classes"
     if "picked" in info:
         yield f"{counted(info['picked'], 'row')} picked by `suggest`, and so never held out"
+    if "padding" in info:
+        padding = counted(info["padding"], "row")
+        yield f"{padding} with little but the class's name, and so never held out"
     if info["copies"]:
         repeated = counted(info["copies"], "repeated row")
         yield f"{repeated}, near-copies included, left out of choosing and testing"
@@ -46,7 +49,7 @@ def summary(model: TextModel, metric: str) -> Iterator[str]:
             if sure["rows"]:
                 low, high = sure["accuracy_interval"]
                 yield f"  and is right on {sure['accuracy']:.1%} of those ({low:.1%} to {high:.1%})"
-    elif is_named or "picked" in info:
+    elif is_named or "picked" in info or "padding" in info:
         yield "\nNo held-out scores: class names and picked rows are no fair test. For one, label"
         yield "a random sample for `evaluate`, and keep its texts out of `fit`."
     else:

@@ -180,11 +180,12 @@ class Training:
         if self.rows.corpus.label_sets is not None:
             raise InputError("--precision needs one label a text; several each get a threshold")
         if not self.rows.can_hold_out:
-            raise OutOfReach(
-                "--precision: too few rows to hold any out"
-                + ", as those that `suggest` picked are no fair test"
-                * ("picked" in self.rows.facts())
-            )
+            message = "--precision: too few rows to hold any out"
+            if "picked" in self.rows.facts():
+                message += ", as those that `suggest` picked are no fair test"
+            elif self.rows.is_padding.any():
+                message += ", as those with little but the class's name are no fair test"
+            raise OutOfReach(message)
         folds = []
         for held, model in self.out_of_fold(known_rows(self.rows.split)):
             if len(sampled := held[self.rows.is_sampled[held]]):

@@ -9,6 +9,7 @@ import numpy as np
 from termwise.core.errors import InputError
 from termwise.datasets.splits import PARTS, Split, held_out_folds, stratified_split
 from termwise.methods.contract import Method
+from termwise.methods.padding import padding_rows
 from termwise.methods.weights import weighted
 from termwise.statistics.by_class import marks
 from termwise.statistics.metrics import metrics
@@ -39,6 +40,7 @@ class SplitRows:
     unlabelled: Texts | None
     class_texts: Mapping[str, str]  # by class. They are the last rows.
     is_sampled: np.ndarray  # False for rows that are no fair test, and so are always trained on
+    is_padding: np.ndarray  # True for those of them that only restate their class's name
 
     @property
     def given(self) -> int:
@@ -59,13 +61,14 @@ class SplitRows:
     def facts(self) -> dict[str, Any]:
         distinct = np.concatenate(list(self.split.values()))
         distinct, truth = distinct[distinct < self.given], self.corpus.truth[: self.given]
-        picked = int(np.sum(~self.is_sampled[: self.given]))
+        picked = int(np.sum((~self.is_sampled & ~self.is_padding)[: self.given]))
         return {
             "rows": self.given,
             "copies": self.given - len(distinct),
             "conflicts": int(np.sum(np.bincount(self.originals[distinct]) > 1)),
             "class_sizes": marks(truth, len(self.corpus.classes)).sum(axis=0).tolist(),
             **({"picked": picked} if picked else {}),
+            **({"padding": int(self.is_padding.sum())} if self.is_padding.any() else {}),
             **({} if self.unlabelled is None else {"unlabelled": len(self.unlabelled)}),
         }
 
@@ -86,7 +89,7 @@ def read_rows(
     """Return the rows and their split. Rows of weight 0 are dropped.
 
     A label is a name, or a tuple of several. Each of the `class_texts` becomes a row of its class.
-    Neither those nor the `picked` rows are ever held out.
+    Those, the `picked` rows and padding are never held out.
     """
     class_texts = class_texts or {}
     is_sampled = np.ones(len(texts), bool) if picked is None else ~np.array(picked, bool)
@@ -111,6 +114,9 @@ def read_rows(
     originals = corpus.originals()
     distinct, is_sampled = distinct_rows(corpus.labels, originals), is_sampled[kept]
     is_sampled = ~np.isin(originals, originals[~is_sampled])
+    is_padding = is_sampled & padding_rows(corpus, distinct[is_sampled[distinct]])
+    is_padding = np.isin(originals, originals[is_padding])
+    is_sampled &= ~is_padding
     split = dict.fromkeys(PARTS, distinct[:0])
     if is_sampled.any():
         split = hold_out(distinct[is_sampled[distinct]], corpus.labels, originals, seed)
@@ -126,7 +132,17 @@ def read_rows(
         ]
         further = replace(scanned(raw, tokenizer), raw=raw)
     return SplitRows(
-        corpus, originals, split, seed, kept, tokenizer, copies, further, class_texts, is_sampled
+        corpus,
+        originals,
+        split,
+        seed,
+        kept,
+        tokenizer,
+        copies,
+        further,
+        class_texts,
+        is_sampled,
+        is_padding,
     )
 
 
