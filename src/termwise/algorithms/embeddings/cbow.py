@@ -7,18 +7,17 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
-from dataclasses import dataclass
 from functools import partial
 from itertools import count, cycle
-from numbers import Integral, Real
 from typing import IO, TYPE_CHECKING, Any
 
 import numpy as np
 
 from termwise.algorithms.embeddings import cbow_sampling as sampling
 from termwise.algorithms.embeddings.cbow_kernel import update
+from termwise.algorithms.embeddings.cbow_settings import CbowSettings
 from termwise.algorithms.embeddings.store import Embedding, quantize
-from termwise.core.errors import InputError, unknown_choice
+from termwise.core.errors import InputError
 from termwise.core.simd import LANES, aligned_empty
 
 if TYPE_CHECKING:
@@ -26,54 +25,21 @@ if TYPE_CHECKING:
 
 _RATE_FLOOR = 1e-4
 _BLOCK_TOKENS = 1 << 20
-_MOST = {"dimensions": 100_000, "window": 10**9, "negative": 10_000, "threads": 1024}
-
-
-@dataclass(frozen=True)
-class _Settings:
-    dimensions: int = 200
-    window: int = 10
-    negative: int = 24
-    epochs: int = 10
-    min_count: int = 5
-    bits: int = 32
-    threads: int = 1
-    seed: int = 0
-    subsample: float = 1e-4
-    learning_rate: float = 0.05
-
-    def __post_init__(self) -> None:
-        for name in ("dimensions", "window", "negative", "epochs", "min_count", "threads", "seed"):
-            value, least = getattr(self, name), 0 if name == "seed" else 1
-            if not isinstance(value, Integral) or int(value) < least:
-                raise InputError(f"{name} must be an integer of at least {least}, not {value!r}")
-            if int(value) > _MOST.get(name, np.inf):
-                raise InputError(f"{name} must be at most {_MOST[name]:,}, not {value!r}")
-            # NumPy's narrow integers would overflow in the sizes that the kernel trusts.
-            object.__setattr__(self, name, int(value))
-        if self.bits not in (1, 32):
-            raise InputError(unknown_choice("number of bits", self.bits, (1, 32)))
-        if not (isinstance(self.subsample, Real) and 0 <= self.subsample < 1):
-            raise InputError(f"subsample must be at least 0 and below 1, not {self.subsample!r}")
-        if not (isinstance(self.learning_rate, Real) and 0 < self.learning_rate < 1e38):
-            raise InputError(
-                f"learning_rate must be positive and below 1e38, not {self.learning_rate!r}"
-            )
 
 
 def train_cbow(
     sentences: Iterable[Iterable[str]],
     *,
-    dimensions: int = _Settings.dimensions,
-    window: int = _Settings.window,
-    negative: int = _Settings.negative,
-    epochs: int = _Settings.epochs,
-    min_count: int = _Settings.min_count,
-    bits: int = _Settings.bits,
-    threads: int = _Settings.threads,
-    seed: int = _Settings.seed,
-    subsample: float = _Settings.subsample,
-    learning_rate: float = _Settings.learning_rate,
+    dimensions: int = CbowSettings.dimensions,
+    window: int = CbowSettings.window,
+    negative: int = CbowSettings.negative,
+    epochs: int = CbowSettings.epochs,
+    min_count: int = CbowSettings.min_count,
+    bits: int = CbowSettings.bits,
+    threads: int = CbowSettings.threads,
+    seed: int = CbowSettings.seed,
+    subsample: float = CbowSettings.subsample,
+    learning_rate: float = CbowSettings.learning_rate,
 ) -> "KeyedVectors":
     """Train word vectors and return them as gensim `KeyedVectors`, commonest word first.
 
@@ -92,7 +58,7 @@ def train_cbow(
     subsample : words above about this relative frequency are thinned out; 0 keeps them all.
     learning_rate : the first step size, which falls linearly.
     """
-    settings = _Settings(
+    settings = CbowSettings(
         dimensions=dimensions,
         window=window,
         negative=negative,
@@ -125,7 +91,7 @@ def train_embedding(
     ends = offsets[:1].tolist() + offsets[-1:].tolist()
     if ends != [0, len(tokens)] or (np.diff(offsets) < 0).any():
         raise InputError(f"offsets must rise from 0 to the number of tokens, {len(tokens)}")
-    return _train(tokens, offsets, terms, _Settings(**settings))
+    return _train(tokens, offsets, terms, CbowSettings(**settings))
 
 
 def _spool(sentences: Iterable[Iterable[str]], file: IO[bytes]) -> tuple[np.ndarray, list[str]]:
@@ -156,7 +122,7 @@ def _spool(sentences: Iterable[Iterable[str]], file: IO[bytes]) -> tuple[np.ndar
 
 
 def _train(
-    tokens: np.ndarray, offsets: np.ndarray, terms: Sequence[str], settings: _Settings
+    tokens: np.ndarray, offsets: np.ndarray, terms: Sequence[str], settings: CbowSettings
 ) -> Embedding:
     vocabulary, counts = _frequent_terms(tokens, len(terms), settings.min_count)
     keep = np.zeros(len(terms))
@@ -202,7 +168,9 @@ class _Model:
     negatives from one. A part's rows lie together, or the processor would prefetch another's.
     """
 
-    def __init__(self, counts: np.ndarray, settings: _Settings, rng: np.random.Generator) -> None:
+    def __init__(
+        self, counts: np.ndarray, settings: CbowSettings, rng: np.random.Generator
+    ) -> None:
         self.settings = settings
         parts = sampling.count_parts(len(counts), settings.threads)
         dealt = [np.arange(part, len(counts), parts) for part in range(parts)]

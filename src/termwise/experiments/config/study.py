@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, JsonValue, field_validator
 
+from termwise.algorithms.embeddings.cbow_settings import CbowSettings
 from termwise.core.errors import unknown_choice
 from termwise.experiments.config.claims import PublishedScore, StatedClaim
 from termwise.experiments.config.experiments import Comparison, Experiment, Knn, Linear, Search
@@ -62,14 +63,14 @@ class TrainedEmbedding(Entry):
 
     name: Name
     corpus: Literal["train", "WIKIPEDIA"] = "train"  # `train` is each split's training part
-    bits: Integer = 32
-    dimensions: Count = 200
-    window: Count = 10
-    negative: Count = 24
-    epochs: Count = 10
-    min_count: Count = 5
-    subsample: Annotated[Number, Field(ge=0, lt=1)] = 0.0001
-    learning_rate: Positive = 0.05
+    bits: Integer = CbowSettings.bits
+    dimensions: Count = CbowSettings.dimensions
+    window: Count = CbowSettings.window
+    negative: Count = CbowSettings.negative
+    epochs: Count = CbowSettings.epochs
+    min_count: Count = CbowSettings.min_count
+    subsample: Annotated[Number, Field(ge=0, lt=1)] = CbowSettings.subsample
+    learning_rate: Positive = CbowSettings.learning_rate
 
     @field_validator("bits")
     @classmethod
