@@ -26,7 +26,7 @@ STAGES = {
     ],
     "norms of the training documents": [
         f"{_SEARCH}quadratic_forms",
-        "termwise.algorithms.similarity.dataset_terms:fold",
+        "termwise.algorithms.similarity.dataset_terms:fold_to_triangle",
     ],
     "S times the queries": [f"{_SEARCH}_expand"],
     "inner products and top k": [f"{_SEARCH}_keep_best"],

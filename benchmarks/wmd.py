@@ -24,7 +24,7 @@ _SEARCH, _SOLVE = f"{_PACKAGE}wmd_search:", f"{_PACKAGE}transport:Transport.cost
 STAGES = {
     "preparing the vectors and documents": [
         f"{_PACKAGE}wmd:prepare",
-        f"{_PACKAGE}wmd:Search",
+        f"{_PACKAGE}wmd:WmdSearch",
         f"{_PACKAGE}wmd_costs:WordSpace.on_grid",
     ],
     "distances between words": [f"{_PACKAGE}wmd_costs:WordSpace.fill_table"],

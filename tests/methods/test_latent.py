@@ -6,7 +6,7 @@ from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.neural_network import MLPClassifier
 
 from termwise import Context
-from termwise.algorithms.latent.formula import FROZEN, class_counts
+from termwise.algorithms.latent.formula import FROZEN, documents_by_class
 from termwise.algorithms.logistic import fit_logistic
 from termwise.methods.elsa_network import weight_gradient
 from termwise.methods.few_labels import labelled_rows, weigh_labelled_only, weigh_with_unlabelled
@@ -41,7 +41,7 @@ def test_bag_of_words_is_logistic_regression_on_scikit_learns_tfidf(topics, name
     seen = np.unique(train.tokens)
     counts = train.counts()[:, seen]
     tfidf = TfidfTransformer().fit(counts)
-    scales = FROZEN.weights(*class_counts(counts, train.labels)) if "formula" in name else 1
+    scales = FROZEN.weights(*documents_by_class(counts, train.labels)) if "formula" in name else 1
     coef, intercept = fit_logistic(tfidf.transform(counts).toarray() * scales, train.labels, 20)
     expected = tfidf.transform(test.counts()[:, seen]).toarray() * scales @ coef + intercept > 0
     predicted = resolve(name).prepare(train, Context())({"C": 20}).predict(test)

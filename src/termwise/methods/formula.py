@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from termwise.algorithms.latent.formula import FROZEN, class_counts
+from termwise.algorithms.latent.formula import FROZEN, documents_by_class
 from termwise.methods.bow import Bow
 from termwise.methods.lsa import Lsa, relative
 from termwise.methods.weighted import Weighted, weigh
@@ -12,7 +12,7 @@ from termwise.text.corpus import Corpus
 def weigh_by_formula(train: Corpus, seed: int) -> Weighted:
     """The frozen formula stands where eLSA's w' would, after the rows got unit length."""
     data = weigh(train)
-    scales = FROZEN.weights(*class_counts(data.M, data.labels))
+    scales = FROZEN.weights(*documents_by_class(data.M, data.labels))
     return replace(data, M=data.M.multiply(scales).tocsr(), scales=scales)
 
 

@@ -5,7 +5,13 @@ import pytest
 from scipy import sparse, stats
 
 from termwise.algorithms.elsa.learner import Learner
-from termwise.algorithms.latent.formula import FROZEN, STATISTICS, Formula, class_counts, search
+from termwise.algorithms.latent.formula import (
+    FROZEN,
+    STATISTICS,
+    Formula,
+    documents_by_class,
+    search,
+)
 from termwise.datasets.splits import stratified_split
 from termwise.methods.elsa import EPOCHS, LEARNING_RATE
 from termwise.methods.lsa import DIMENSIONS
@@ -14,7 +20,7 @@ from termwise.methods.weighted import weigh
 
 def test_the_frozen_formula_by_hand():
     M = sparse.csr_matrix([[2, 1], [1, 1], [0, 1], [0, 1]])
-    weights = FROZEN.weights(*class_counts(M, np.array([0, 0, 1, 1])))
+    weights = FROZEN.weights(*documents_by_class(M, np.array([0, 0, 1, 1])))
     telling = 1 + 0.087 * np.log(3 / 2) ** 1.5 * np.sqrt(2) - 0.25 * 2 / 102
     np.testing.assert_allclose(weights, [telling, 1 - 0.25 * 4 / 104])
 
@@ -28,7 +34,9 @@ def test_statistics_match_scipy(name, kind):
 
 def test_the_search_finds_a_planted_formula(topics):
     planted = Formula("g", 0.5, -0.25, 10, gain=0.3, drop=0.1)
-    counts = [class_counts(data.M, data.labels) for data in map(weigh, (topics(99), topics(99, 3)))]
+    counts = [
+        documents_by_class(data.M, data.labels) for data in map(weigh, (topics(99), topics(99, 3)))
+    ]
     best, explained = search([(*task, planted.weights(*task)) for task in counts])[0]
     assert astuple(best) == pytest.approx(astuple(planted))
     assert explained == pytest.approx([1, 1])
@@ -43,7 +51,7 @@ def test_the_search_on_the_development_data_gives_the_frozen_formula(real_corpus
         learner = Learner(data.M, data.labels, n_components=DIMENSIONS, C=20.0)
         for _ in range(EPOCHS):
             learner.step(LEARNING_RATE)
-        tasks.append((*class_counts(data.M, data.labels), learner.word_weights))
+        tasks.append((*documents_by_class(data.M, data.labels), learner.word_weights))
     fits = search(tasks)
     print("\nR^2 on CR, MR and TREC")
     for formula, explained in fits:

@@ -4,7 +4,7 @@ from scipy import sparse
 
 from termwise import similarity_matrix, soft_cosine, soft_cosine_neighbors
 from termwise.algorithms.similarity.dataset_terms import DatasetTerms
-from termwise.algorithms.similarity.quadratic_forms import compressed, fold, restrict
+from termwise.algorithms.similarity.quadratic_forms import compressed, fold_to_triangle, restrict
 from termwise.algorithms.similarity.scm_search import SoftCosineSearch
 from termwise.core.errors import InputError
 
@@ -102,7 +102,7 @@ def test_threads_and_block_cuts_change_no_bit(vectors, measure):
 @pytest.mark.parametrize("n", [0, 1, 3, 40, 50])
 def test_folding_adds_the_lower_triangle_to_the_upper(n, threads):
     S = sparse.random_array((50, 50), density=0.3, dtype=np.float32, format="csc", rng=0)
-    starts, ends, rows, data = fold(compressed(S), n, threads)
+    starts, ends, rows, data = fold_to_triangle(compressed(S), n, threads)
     folded = np.zeros((n, n), np.float32)
     for column, entries in enumerate(map(slice, starts, ends)):
         np.add.at(folded[:, column], rows[entries], data[entries])

@@ -35,7 +35,7 @@ class Formula:
     drop: float = 0.0
 
     def weights(self, table: np.ndarray, shares: np.ndarray) -> np.ndarray:
-        """From `class_counts`, in which every word must occur."""
+        """From `documents_by_class`, in which every word must occur."""
         return 1 + self.terms(table, shares) @ (self.gain, self.drop)
 
     def terms(self, table: np.ndarray, shares: np.ndarray) -> np.ndarray:
@@ -51,7 +51,7 @@ class Formula:
 FROZEN = Formula("lift", power=1.5, df_power=0.5, midpoint=100, gain=0.087, drop=0.25)
 
 
-def class_counts(M: sparse.csr_array, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def documents_by_class(M: sparse.csr_array, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Words x classes numbers of documents, and each class's share of all documents."""
     members = np.equal.outer(y, np.unique(y)).astype(np.float64)
     return (M != 0).T @ members, members.mean(axis=0)
@@ -62,7 +62,7 @@ def search(
 ) -> list[tuple[Formula, list[float]]]:
     """Every candidate with its R^2 on each task, the best mean first.
 
-    A task is its `class_counts` and its learned weights. All tasks share `gain` and `drop`.
+    A task is its `documents_by_class` and its learned weights. All tasks share `gain` and `drop`.
     """
     # Divided by these, a task's squared error is 1 - R^2, so least squares maximises the mean.
     spreads = [np.linalg.norm(learned - learned.mean()) for *_, learned in tasks]

@@ -15,7 +15,7 @@ from termwise.algorithms.similarity.quadratic_forms import (
     Compressed,
     Folded,
     compressed,
-    fold,
+    fold_to_triangle,
     restricted_columns,
 )
 from termwise.core.errors import InputError
@@ -77,5 +77,5 @@ class RestrictedMatrix:
 
     def folded(self, threads: int) -> Folded:
         if self._folded is None:
-            self._folded = fold(self.columns, self.terms.n_train_terms, threads)
+            self._folded = fold_to_triangle(self.columns, self.terms.n_train_terms, threads)
         return self._folded

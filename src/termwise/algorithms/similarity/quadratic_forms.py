@@ -24,7 +24,9 @@ def compressed(matrix: Any, dtype: Any = np.float32) -> Compressed:
 
 def soft_squares(X: sparse.csr_array, S: Any, threads: int = 1) -> np.ndarray:
     """x'Sx for each row. It is quickest if common terms come first."""
-    return quadratic_forms(compressed(X), fold(compressed(S), S.shape[0], threads), threads)
+    return quadratic_forms(
+        compressed(X), fold_to_triangle(compressed(S), S.shape[0], threads), threads
+    )
 
 
 def restrict(S: Any, terms: Any) -> sparse.csc_array:
@@ -63,7 +65,7 @@ def _copy_columns(
         new_indptr[column + 1] = end
 
 
-def fold(S: Compressed, n: int, threads: int) -> Folded:
+def fold_to_triangle(S: Compressed, n: int, threads: int) -> Folded:
     """A triangular matrix with the same x'Sx as the first `n` rows and columns of S.
 
     Each pair of terms moves to the column of the later one. With terms ordered from common to

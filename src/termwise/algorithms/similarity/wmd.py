@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from termwise.algorithms.similarity.wmd_documents import bag, prepare
-from termwise.algorithms.similarity.wmd_search import Search
+from termwise.algorithms.similarity.wmd_search import WmdSearch
 from termwise.core.checks import check_count
 from termwise.core.threads import run_each
 
@@ -24,7 +24,7 @@ def wmd(X: Any, Y: Any, vectors: Any, *, threads: int = 1) -> np.ndarray:
     # The distance is symmetric to the last bit, and each query costs a table.
     if left.shape[0] > right.shape[0]:
         left, right, by_query = right, left, distances.T
-    search = Search(space, right, right.shape[0])
+    search = WmdSearch(space, right, right.shape[0])
 
     def fill(row: int) -> None:
         values, columns = zip(*search.nearest(bag(left, row)), strict=True)
@@ -47,7 +47,7 @@ def wmd_neighbors(
     space, (queries, train) = prepare(vectors, X_query=X_query, X_train=X_train)
     shape = queries.shape[0], min(int(k), train.shape[0])
     distances, indices = np.empty(shape), np.empty(shape, np.int64)
-    search = Search(space, train, shape[1])
+    search = WmdSearch(space, train, shape[1])
 
     def fill(row: int) -> None:
         distances[row], indices[row] = zip(*search.nearest(bag(queries, row)), strict=True)

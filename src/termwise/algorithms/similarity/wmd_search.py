@@ -62,7 +62,7 @@ class _Part:
         return [piece for half in self.halves for piece in half.pieces(width)]
 
 
-class Search:
+class WmdSearch:
     """Finds the k nearest of some training documents, for queries from any number of threads."""
 
     def __init__(self, space: WordSpace, documents: sparse.csr_array, k: int) -> None:
