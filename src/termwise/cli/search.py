@@ -22,7 +22,7 @@ from termwise.datasets.trec_runs import check_distinct, run_lines
 from termwise.datasets.user_files.options import ReadOptions
 from termwise.datasets.user_files.unlabelled import TextReader
 from termwise.methods.search_index import SearchIndex, load_index
-from termwise.text.queries import parsed
+from termwise.text.queries import parse_query
 
 _HITS_PER_BATCH = 20_000
 _WORDS_NAMED = 20
@@ -63,7 +63,7 @@ class _Searcher:
     def _note(self, batch: _Batch, lost: int) -> None:
         for query in batch.queries:
             self.unreported |= dict.fromkeys(
-                (query if self.given.plain else parsed(query).text).split()
+                (query if self.given.plain else parse_query(query).text).split()
             )
         self.lost += lost
         if not self.given.data:

@@ -18,13 +18,13 @@ from termwise.core.files import PathLike, check_replaceable, load_arrays, readin
 from termwise.core.privacy import Sources
 from termwise.methods.former_names import refuse_former_name
 from termwise.methods.index_migration import migrate
-from termwise.models.filters import satisfying, with_values
+from termwise.models.filters import having_values, satisfying
 from termwise.models.hits import Hit, Match, QueryWords
 from termwise.models.inverted import InvertedIndex
 from termwise.models.score_parts import ScoreParts
 from termwise.models.text_column import TextColumn
 from termwise.text.corpus import Texts
-from termwise.text.queries import Query, parsed
+from termwise.text.queries import Query, parse_query
 from termwise.text.scanning import scanned
 from termwise.text.stems import TOKENIZER, Stems
 
@@ -170,13 +170,13 @@ class SearchIndex:
         if not where:
             return None
         columns = {"id": self.ids, "title": self.titles, **self.columns}
-        return with_values(columns, {name: _cells(value) for name, value in where.items()})
+        return having_values(columns, {name: _cells(value) for name, value in where.items()})
 
     def _search(
         self, queries: Sequence[str], k: int, allowed: np.ndarray | None = None, plain: bool = False
     ) -> tuple[np.ndarray, np.ndarray]:
         tables, k = self._inverted.tables, min(k, len(self))
-        asked = list(map(Query if plain else parsed, queries))
+        asked = list(map(Query if plain else parse_query, queries))
         weights = self._inverted.weigh_raw([query.text for query in asked])
         scores, indices = best_documents(tables, weights, k, allowed)
         for row, query in enumerate(asked):
@@ -199,7 +199,7 @@ class SearchIndex:
     def _read(
         self, typed: str, allowed: np.ndarray | None, plain: bool
     ) -> tuple[QueryWords, ScoreParts]:
-        query, inverted = Query(typed) if plain else parsed(typed), self._inverted
+        query, inverted = Query(typed) if plain else parse_query(typed), self._inverted
         weights, allowed = inverted.weigh_raw([query.text]), self._narrowed(query, allowed)
         return QueryWords(inverted, query.text), ScoreParts(inverted.tables, weights, allowed)
 

@@ -13,7 +13,7 @@ from termwise.text.spellings import EXACT, written_words
 from termwise.text.stems import IGNORED
 
 
-def with_values(
+def having_values(
     columns: Mapping[str, TextColumn], wanted: Mapping[str, Collection[str]]
 ) -> np.ndarray:
     """Return for each document whether it has one of the `wanted` values in each such column."""

@@ -25,7 +25,7 @@ class Query(NamedTuple):
     unwanted_words: tuple[str, ...] = ()
 
 
-def parsed(query: str) -> Query:
+def parse_query(query: str) -> Query:
     if not (operators := _OPERATOR.findall(query)):
         return Query(query)
     return Query(
