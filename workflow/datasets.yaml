@@ -421,6 +421,114 @@ OHSUMED-all:
       members: (.*/)?(training|test)/C\d\d/\d+
       sha256: b0657a2e8c8d36e9e5da968875bf91467fb5856a1f74f996c5dac9a34605f52d
 
+HWU64:
+  credit: Requests to a home assistant, written by crowd workers for Xingkun Liu et al. (2019), as arranged by Jianguo Zhang et al. CC BY 4.0.
+  reader: intents
+  tokenizer: folded
+  source: https://raw.githubusercontent.com/jianguoz/Few-Shot-Intent-Detection/fa9553312b1dba54b1be0aae2d30b13171f898e5/Datasets/HWU64/
+  files:
+    - {name: hwu64/train/seq.in, sha256: 6f37991e7920711e3c5024f5f5ac535882b9da1df84e837d889c5a53ef91cd4f}
+    - {name: hwu64/train/label, sha256: 90e21d2f25cba02dd332b6cdb7d09d4fe178680b91a4469adf1790f753f7df2c}
+    - {name: hwu64/valid/seq.in, sha256: fa939bc5394f708691c3d4d5c03bb59fc8301af4cc72a73e9e32fcedafd4e3c2}
+    - {name: hwu64/valid/label, sha256: aec9b5c05528709ec48202dddd7ee1789536a5562866d91feef102d5d9476815}
+    - {name: hwu64/test/seq.in, sha256: c0129df86114872dd58ac48448fd5559ed6679895b1938f469cf360f7c85ba79}
+    - {name: hwu64/test/label, sha256: aec9b5c05528709ec48202dddd7ee1789536a5562866d91feef102d5d9476815}
+
+ATIS:
+  credit: Spoken requests about flights, collected and transcribed by the team of Charles Hemphill et al. (1990), with their intents as arranged by Jianguo Zhang et al. It derives from a corpus of the LDC, and no licence is known.
+  reader: intents
+  tokenizer: folded
+  source: https://raw.githubusercontent.com/jianguoz/Few-Shot-Intent-Detection/fa9553312b1dba54b1be0aae2d30b13171f898e5/Datasets/ATIS/
+  files:
+    - {name: atis/train/seq.in, sha256: 3a670980841b21ab39088b2595efc17d487cdc45769c075a3e5f9458bba28c7f}
+    - {name: atis/train/label, sha256: d0a771547665eecbdf9f96ea015ef07d1f6ee9f063e861020dafabb3c2a04377}
+    - {name: atis/valid/seq.in, sha256: c7435b96e7948393608c34819628e863c5338f11ca68e8f896d2cc041d8e17f8}
+    - {name: atis/valid/label, sha256: 06957cfe6fdffac84f8280bc3a1f8ca85c85631b363817aa4543aac611f8addf}
+    - {name: atis/test/seq.in, sha256: 4b2119fc59c37f9398c6605db435d4f467505009e6ee3e5af04fed09f39dc397}
+    - {name: atis/test/label, sha256: ce4bfe6590d9498e1078f30b4137d3e8b3e94277b444b26360c0bf2e9e282761}
+
+NLUPP-banking:
+  credit: Requests to a bank from NLU++, each with any number of intents, written and labelled at PolyAI for Iñigo Casanueva et al. (2022). CC BY 4.0.
+  reader: nlupp
+  tokenizer: folded
+  multi_label: true
+  source: https://raw.githubusercontent.com/PolyAI-LDN/task-specific-datasets/57ec275d8078af65b7731c2a98be812d844a6d6b/nlupp/data/
+  files:
+    - {name: nlupp/banking/fold0.json, sha256: bc9544ba197f5f073d07beab056466997ad986077d1ee46b434a251568034d0c}
+    - {name: nlupp/banking/fold1.json, sha256: ebe7cb30185e0884c9f6a20c8650636bb7ed0419d1a1a5608d63eb323f5df2ec}
+    - {name: nlupp/banking/fold2.json, sha256: 9ce7cc6605cfa7dcb07be2b5f6ecb6cc075db5f344c998963a7a0be34727db99}
+    - {name: nlupp/banking/fold3.json, sha256: caff1b2b46503f85ae0ea2add66498857b341c87e87fa3dfbd3e8f12ee092fcd}
+    - {name: nlupp/banking/fold4.json, sha256: 2c5121f7bcdca72c5a790b6a5ab1de6e0d89f5e9c6038bfa36507942f91aae5e}
+    - {name: nlupp/banking/fold5.json, sha256: fbc4252be25dfe5fd81b246eb51bcd9fccf509e43d29968832b99dcd0595449e}
+    - {name: nlupp/banking/fold6.json, sha256: fc2cbe872188462202f0fa4abdc4ee3bb38df130530500cb29f0c58c7f130cf1}
+    - {name: nlupp/banking/fold7.json, sha256: 3029b8f9364ce6fc5ea202dc3b5d00b89a678cc90e49be0b865ace4cd944cea9}
+    - {name: nlupp/banking/fold8.json, sha256: 7c76964657343991ed2d2c874db11b679b35cbe9fbf1ab05259667c02fd87335}
+    - {name: nlupp/banking/fold9.json, sha256: 2d26f835b622d2c8bf83f4f29ebfc2cf5b1615f9cf7082e341f2cd77fd5d6a89}
+    - {name: nlupp/banking/fold10.json, sha256: a61de5477bd09ac0baa4152705be278f819de5ae60226c65c19d341b01330f6f}
+    - {name: nlupp/banking/fold11.json, sha256: cc01ca2a90f3da8c0e9d3762e59d1a84329bd357e5e9f17f490108ce5450b3a6}
+    - {name: nlupp/banking/fold12.json, sha256: d47c38523d56a9ffff0ffc1e4daa14339a6e42dfbf7b29ede030f1cc659dd612}
+    - {name: nlupp/banking/fold13.json, sha256: cb4c26ebecc7e68b8be0fafb4a691c9199fe6bb1368f0b549d29c6a1d6438fd1}
+    - {name: nlupp/banking/fold14.json, sha256: 2b5350380c0d13e9cdef211a02b7406d97be2a766081bdab9beba12035948b48}
+    - {name: nlupp/banking/fold15.json, sha256: 48ab8cf2a87cadfa3be845de6071f91cf22089b6618c471eceb749e6c719739e}
+    - {name: nlupp/banking/fold16.json, sha256: 29e3bce3fa74908b85ee8c595b17419ae8161414cd4eb682fc41a79abe93c2bc}
+    - {name: nlupp/banking/fold17.json, sha256: 4bf5dfe9d5114ef0300f970ed4c473eb7a9090900223a01af018e6a3e2a17bee}
+    - {name: nlupp/banking/fold18.json, sha256: f4f514ae92501dbe009ef639f229558d966eb63066f6273327558b51b9fcf69a}
+    - {name: nlupp/banking/fold19.json, sha256: c24f0fb42c4714d27f8639351c22df75e714e1e3e2451032d73452e4faa3942c}
+
+NLUPP-hotels:
+  credit: Requests to a hotel from NLU++, each with any number of intents, written and labelled at PolyAI for Iñigo Casanueva et al. (2022). CC BY 4.0.
+  reader: nlupp
+  tokenizer: folded
+  multi_label: true
+  source: https://raw.githubusercontent.com/PolyAI-LDN/task-specific-datasets/57ec275d8078af65b7731c2a98be812d844a6d6b/nlupp/data/
+  files:
+    - {name: nlupp/hotels/fold0.json, sha256: 16724351a44b5c8b32c84a827dcd8530f4d248c6fac4d309d88fd21245fca448}
+    - {name: nlupp/hotels/fold1.json, sha256: 123aeb21f3c73a47ce7df75ff28ba2cd318c9782f1c779e75e8e9322a36e68e7}
+    - {name: nlupp/hotels/fold2.json, sha256: 517732b73e40ac30993ec9ca7e7531ca2e7abac829258391961836dd7ebdc2d6}
+    - {name: nlupp/hotels/fold3.json, sha256: 555561c4484df605b2d180f762559d013bc864b304a6619a172d582eff15f859}
+    - {name: nlupp/hotels/fold4.json, sha256: a6c7459c085a09646a1c77de4c70a288076d2426a7f2f15c8838dc4e3d4ee9a6}
+    - {name: nlupp/hotels/fold5.json, sha256: 489b91cb4132083fc975b85cce9774602e9aa7af46db2b7561884af17e281453}
+    - {name: nlupp/hotels/fold6.json, sha256: 052e52bf41f87b24c5bbf246e871f6456b105230bd84a8f7f13ff65bedcc2cad}
+    - {name: nlupp/hotels/fold7.json, sha256: aa7869f8031cd3caa94675cc92052afd8526cbaa81b400de665fb95ba4b62c6c}
+    - {name: nlupp/hotels/fold8.json, sha256: 1d20d1b1b0ff349f33649d219b2359828977fd9663ba758e4e9e67672a0954a2}
+    - {name: nlupp/hotels/fold9.json, sha256: 0346a8658c7e47750d7a8589cd8b3b3e22f8beed3074b6488daa4213f47b5966}
+    - {name: nlupp/hotels/fold10.json, sha256: b5ed876c74026c5be1aa6ae3956134a89894e01baa410c1ded1e52e72750839e}
+    - {name: nlupp/hotels/fold11.json, sha256: 582d1de5ac593226182b5e32c146750b6678a9d6198aef4c0cdfe9ad8b077161}
+    - {name: nlupp/hotels/fold12.json, sha256: f36349037466f2cc01430fef6b39ffadb0d4222396c7beae028cf07f333f897a}
+    - {name: nlupp/hotels/fold13.json, sha256: ee9773b91c2e37ea566b4f09687b6951a5c44d36e22292cead93eb221904e06a}
+    - {name: nlupp/hotels/fold14.json, sha256: 722562aa47b087cbd432930064da2e080df0ada23000783a9493786125a22dad}
+    - {name: nlupp/hotels/fold15.json, sha256: f2d34e8c75d1e49f29b905de61d6690ae6f85f4e040f6f72882e161a09e57c24}
+    - {name: nlupp/hotels/fold16.json, sha256: dac95faf7ba946819714ec5e4e3014d0cf3e054634cc10f1ac9f7693a90280cb}
+    - {name: nlupp/hotels/fold17.json, sha256: 3e0a95d9c8097d40d8919b5405938c0088a80926d262f03c9234fc93a20a5d33}
+    - {name: nlupp/hotels/fold18.json, sha256: 1034017ae94f7eb50ecf2cfb4ef850c53e362506b69b02ee7c99f346eec16437}
+    - {name: nlupp/hotels/fold19.json, sha256: b0140eecf03dd9e6cb251c1a4b42edff2f4ea2c74079a9988777ee7181ebb3e7}
+
+PHRASEBANK:
+  credit: Sentences of financial news from the Financial PhraseBank, labelled by people with a background in finance for Pekka Malo et al. (2014). These are all on which half of them agreed. CC BY-NC-SA 3.0.
+  reader: phrasebank
+  tokenizer: folded
+  classes: [negative, neutral, positive]
+  source: https://raw.githubusercontent.com/maxwellsarpong/NLP-financial-text-processing-dataset/e890bb177402d40a03137251707e4be5df1784c2/
+  files:
+    - {name: phrasebank/Sentences_50Agree.txt, sha256: 13388b8bf2f878c68fb4d47564fa0072756eb4e9ba4a16467d6d7f0a29a6a742}
+
+AG-NEWS:
+  credit: The test file of AG News, from Antonio Gulli's corpus of news with their sections, arranged by Xiang Zhang et al. (2015). For non-commercial use.
+  reader: ag_news
+  tokenizer: folded
+  classes: [World, Sports, Business, Sci/Tech]
+  source: https://raw.githubusercontent.com/mhjabreel/CharCnn_Keras/555590db4219b1243abb1918effd6a7425a2d75f/data/ag_news_csv/
+  files:
+    - {name: ag_news/test.csv, sha256: 521465c2428ed7f02f8d6db6ffdd4b5447c1c701962353eb2c40d548c3c85699}
+
+GNAD:
+  credit: The test file of 10kGNAD, German articles under the sections that Der Standard gave them, arranged by Timo Block (2019) from the One Million Posts Corpus. CC BY-NC-SA 4.0.
+  reader: gnad
+  tokenizer: folded
+  source: https://raw.githubusercontent.com/tblock/10kGNAD/da845fe4a16f02a8de10903ffbc636d1c8d21862/
+  files:
+    - {name: gnad10k/test.csv, sha256: 68ba71a01919261f36b362b6a31e7fa34255dde102a5586db23d72eae2e41514}
+
 WIKIPEDIA:
   credit: The first 6,514 articles of English Wikipedia (2015), by its contributors, CC BY-SA 3.0; extracted with Giuseppe Attardi's WikiExtractor.
   stand_in: 16 million words of a 2015 Wikipedia dump, not the paper's enwik8

@@ -16,7 +16,7 @@ import numpy as np
 
 from termwise.core.errors import InputError
 from termwise.core.files import reading
-from termwise.datasets import short_texts
+from termwise.datasets import requests_and_news, short_texts
 from termwise.datasets.archives import read_members
 from termwise.datasets.catalog import Entry
 from termwise.datasets.reuters import read_reuters
@@ -191,6 +191,11 @@ _READERS: dict[str, Callable[[Paths, Entry], Documents]] = {
     "tweeteval": short_texts.tweeteval,
     "waimai": short_texts.waimai,
     "goemotions": short_texts.goemotions,
+    "intents": requests_and_news.read_intents,
+    "nlupp": requests_and_news.read_nlupp,
+    "phrasebank": requests_and_news.read_phrasebank,
+    "ag_news": requests_and_news.read_ag_news,
+    "gnad": requests_and_news.read_gnad,
     "wikiextractor": _articles(wikiextractor_articles),
     "enwik": _articles(enwik_articles),
 }
