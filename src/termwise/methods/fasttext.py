@@ -6,7 +6,8 @@ from importlib.metadata import PackageNotFoundError, version
 from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from types import ModuleType
+from typing import Protocol
 
 import numpy as np
 from scipy.special import logit
@@ -25,7 +26,8 @@ _MOST_BUCKETS = 2_000_000
 _SCHEDULES = ((5, 0.25), (10, 0.25), (25, 0.5), (100, 1.0))
 
 
-def _library() -> Any:
+def _library() -> ModuleType:
+    """Return the module `fasttext`, unless it is missing or of a version with a known fault."""
     try:
         import fasttext
     except ImportError:
@@ -37,22 +39,28 @@ def _library() -> Any:
 
 
 class FastText(Method):
+    """fastText's supervised model, on words or with bigrams too."""
+
     info = Info(
         "fastText", "The library's classifier, trained from scratch.", "Joulin et al. (2017)"
     )
     needs = Needs(packages=("fasttext",), punctuation=True)
     several_labels = True
     grid = tuple(
-        {"wordNgrams": n, "epoch": e, "lr": rate} for n in (1, 2) for e, rate in _SCHEDULES
+        {"wordNgrams": ngrams, "epoch": epochs, "lr": rate}
+        for ngrams in (1, 2)
+        for epochs, rate in _SCHEDULES
     )
 
     def prepare(self, train: Corpus, context: Context) -> Fit:
-        fasttext, columns = _library(), Columns(train.terms)
+        """Put the texts into fastText's format, and return the function that fits one setting."""
+        fasttext = _library()
+        columns = Columns(train.terms)
         lines = _lines(train, columns)
         # fastText reads its file in order, and datasets often come sorted by class.
         order = np.random.default_rng(context.seed).permutation(len(train))
-        has = train.has(np.arange(len(train.classes)))
-        tags = ["".join(f"{_LABEL}{label} " for label in np.flatnonzero(own)) for own in has]
+        marks = train.has(np.arange(len(train.classes)))
+        tags = ["".join(f"{_LABEL}{label} " for label in np.flatnonzero(row)) for row in marks]
         text = "".join(f"{tags[row]}{lines[row]}\n" for row in order)
         fixed = {
             # The paper's ten dimensions, unless there are more classes to keep apart.
@@ -77,26 +85,36 @@ class FastText(Method):
         return fit
 
 
+class _Trained(Protocol):
+    """The library's model."""
+
+    def predict(self, lines: list[str], k: int = 1) -> tuple[list[list[str]], list[np.ndarray]]:
+        """Return each line's k likeliest tags, or all for -1, and their probabilities."""
+
+
 @dataclass(frozen=True, eq=False)
 class _Model:
-    model: Any
+    """The library's model, as one that reads our texts and answers with our classes' numbers."""
+
+    model: _Trained
     columns: Columns
     classes: int
 
     def margins(self, texts: Texts) -> np.ndarray:
+        """Return the texts × classes log odds."""
         shares = np.zeros((len(texts), self.classes))
-        for row, (tags, own) in enumerate(
-            zip(*self.model.predict(_lines(texts, self.columns), -1), strict=True)
-        ):
-            shares[row, [int(tag.removeprefix(_LABEL)) for tag in tags]] = own
+        tags, probabilities = self.model.predict(_lines(texts, self.columns), -1)
+        for row, tags_of_row in enumerate(tags):
+            shares[row, [int(tag.removeprefix(_LABEL)) for tag in tags_of_row]] = probabilities[row]
         return logit(shares.clip(1e-6, 1 - 1e-6))
 
     def predict(self, texts: Texts) -> np.ndarray:
-        answers = self.model.predict(_lines(texts, self.columns))[0]
-        return np.array([int(best.removeprefix(_LABEL)) for (best,) in answers])
+        """Return the number of each text's likeliest class."""
+        tags, _ = self.model.predict(_lines(texts, self.columns))
+        return np.array([int(best.removeprefix(_LABEL)) for (best,) in tags])
 
 
 def _lines(texts: Texts, columns: Columns) -> list[str]:
-    """Terms go by their numbers, so that fastText neither splits one nor takes it for a label."""
+    """Return each text as term numbers, which fastText neither splits nor takes for labels."""
     tokens = columns.find(texts.terms)[texts.tokens].tolist()
     return [" ".join(map(str, tokens[start:end])) for start, end in pairwise(texts.offsets)]

@@ -11,14 +11,20 @@ from termwise.text.corpus import Corpus, Texts
 
 
 def encoded(texts: Texts, context: Context) -> np.ndarray:
-    """A text's row depends on nothing else, so a fit learns nothing of the others."""
-    rows = context.encode or remembering(MINILM)
-    return rows(texts.raw_or_joined())
+    """Return the texts × dimensions vectors of the context's encoder, or else of MiniLM.
+
+    A text's vector depends on no other text, so test texts may be encoded beforehand.
+    """
+    encode = context.encode or remembering(MINILM)
+    return encode(texts.raw_or_joined())
 
 
 class MiniLM(OnFeatures):
+    """Logistic regression on the encoder's vector of each text."""
+
     info = Info("MiniLM + LR", "Logistic regression on a frozen transformer, all-MiniLM-L6-v2.")
     needs = Needs(encoder=True, packages=PACKAGES)
 
     def features(self, train: Corpus, context: Context) -> Features:
+        """Return the function that encodes texts. It learns nothing from the training texts."""
         return partial(encoded, context=context)
