@@ -45,7 +45,12 @@ def test_a_method_learns_repeatably_and_keeps_its_promises(name, classes, topics
     assert method.info.label and method.info.about.endswith(".")
     assert method.info.base in (None, *METHODS) and method.with_vectors in (None, *METHODS)
     has_vectors = method.needs.vectors != "none"
+    described = {
+        label: " ".join(f"w{20 + 10 * at + n}" for n in range(10))
+        for at, label in enumerate(train.classes)
+    }
     context = Context(
+        class_texts=described if name == "nearest_name" else {},
         vectors=vectors_of(train.terms, method.needs.one_bit) if has_vectors else None,
         encode=counted_words,
         unlabelled=topics(60, classes, seed=2).unlabelled(),

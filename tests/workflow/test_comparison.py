@@ -56,13 +56,20 @@ def test_a_comparison_of_several_labels_with_all_rows_and_with_few(empty):
     experiment = {"tasks": ["own"], "methods": ["wordsum", "char_svm"], "splits": 2}
     study = {"study": "tiny", "metric": "macro_f1", "datasets": [data]}
     study["comparison"] = [experiment, experiment | {"name": "few", "per_class": 8}]
+    for budget in (30, 60):
+        picked = {"name": f"picked-{budget}", "budget": budget, "suggest": {"rounds": 2}}
+        study["comparison"].append(experiment | picked | {"methods": ["wordsum"]})
     (empty.folder / "study.yaml").write_text(yaml.safe_dump(study))
     empty.run()
     fits, compared, few = (
         pd.read_csv(io.StringIO(empty.read(f"{name}.csv")))
         for name in ("summary/contest_fits", "tables/comparison", "tables/few_labels")
     )
-    assert fits.groupby("experiment").size().to_dict() == {"comparison": 2, "few": 4}
+    sizes = {"comparison": 2, "few": 4, "picked-30": 2, "picked-60": 2}
+    assert fits.groupby("experiment").size().to_dict() == sizes
+    assert set(fits.query("experiment == 'picked-30'")["train_size"]) == {30}
+    assert list(few["experiment"]) == ["few", "few", "picked-30", "picked-60"]
+    assert 'id="label_curve"' in empty.read("report.html")
     assert fits.query("experiment == 'few'")["train_size"].between(8, 24).all()
     assert (compared["macro_f1"] > 95).all() and (few["own"] > 70).all()
     assert "no results" not in empty.read("report.html")

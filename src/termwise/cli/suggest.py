@@ -14,14 +14,11 @@ from termwise.cli.formats import TABLES, Content
 from termwise.cli.output import Output
 from termwise.cli.terminal import tell
 from termwise.core.errors import InputError
-from termwise.datasets.user_files.labelled import PICKED, Labelled
+from termwise.datasets.user_files.labelled import PICKED
 from termwise.datasets.user_files.options import ReadOptions
 from termwise.datasets.user_files.tally import counted
 from termwise.datasets.user_files.unlabelled import TextReader
-from termwise.methods.fitting import Training, usable
-from termwise.methods.holdout import read_rows
-from termwise.methods.suggestions import candidates_in, suggest
-from termwise.methods.wordsum import WORDSUM
+from termwise.methods.suggestions import candidates_in, suggest, training_so_far
 
 _COLUMNS = ("text", "label", PICKED)
 _SHEET = Content("table of suggestions", TABLES, _COLUMNS)
@@ -48,12 +45,8 @@ def execute(given: Namespace) -> int:
     if not (candidates := candidates_in(pool, data.documents.texts)):
         raise InputError(f"{given.data}: holds no text that is not labelled yet")
     with threadpool_limits(given.cores):
-        training = _training(given, data, class_texts)
-        encode = None
-        if given.teacher:
-            encode = (
-                training.context.encode if training else remembering(given.teacher, given.cores)
-            )
+        encode = remembering(given.teacher, given.cores) if given.teacher else None
+        training = training_so_far(data.documents, class_texts, given.seed, encode, given.cores)
         texts = suggest(candidates, given.count, given.seed, encode, training)
     kind = "doubtful" if training else "typical"
     rows = [(text, None, kind) for text in texts]
@@ -75,13 +68,3 @@ def _check_unfilled(output: Output) -> None:
         reader = TextReader(ReadOptions(text="text"), lambda note: None, kept={"label": labels})
         if any("".join(labels).strip() for _ in reader.from_file(path)):
             raise InputError(f"--out: {path} holds labels, which would be lost; name a new file")
-
-
-def _training(given: Namespace, data: Labelled, class_texts: dict[str, str]) -> Training | None:
-    """Return None while the labels are too few for a model that could have doubts."""
-    if len(data.sizes()) < (1 if class_texts else 2):
-        return None
-    method = usable(WORDSUM, "wordsum", False, given.teacher is not None)
-    texts, labels = data.documents.texts, data.documents.labels
-    rows = read_rows(texts, labels, given.seed, method, class_texts=class_texts)
-    return Training(method, "wordsum", rows, teacher=given.teacher, threads=given.cores)

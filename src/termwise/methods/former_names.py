@@ -26,7 +26,7 @@ REPLACEMENTS = {
     },
 }
 # Methods that no longer exist: the label of their stored scores, and the nearest thing to use.
-_VARIANT = "a variant of wordsum, as in workflow/studies/classifier.yaml"
+_VARIANT = "a variant of wordsum, as docs/configuration.md shows"
 DELETED = {
     "wordsum_first": ("wordsum, first recipe", "wordsum"),
     "wordsum_first_vectors": ("wordsum with vectors, first recipe", "wordsum_vectors"),

@@ -20,6 +20,7 @@ METHODS = {
     "mean_vectors": "mean_vectors:MeanVectors",
     "nb_plus_vectors": "added_margins:AddedMargins",
     "minilm": "minilm:MiniLM",
+    "nearest_name": "nearest_name:NearestName",
     "constant": "constant:Constant",
     "bow": "bow:BOW",
     "lsa": "lsa:LSA",

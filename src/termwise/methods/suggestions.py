@@ -1,6 +1,6 @@
 """The unlabelled texts that are most worth labelling."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from math import ceil
 
@@ -14,9 +14,12 @@ from termwise.algorithms.wordsum.recipe import Recipe
 from termwise.algorithms.wordsum.views import document_frequency
 from termwise.methods.contract import Encode
 from termwise.methods.fitting import Training
-from termwise.methods.taught import Taught
+from termwise.methods.holdout import read_rows
+from termwise.methods.taught import TAUGHT, Taught
+from termwise.methods.wordsum import WORDSUM
 from termwise.models.model import probabilities
 from termwise.text.copies import near_copies
+from termwise.text.documents import Documents
 from termwise.text.scanning import scanned
 from termwise.text.tokenizers import NEWEST, OF_RAW_TEXT
 
@@ -32,6 +35,29 @@ def candidates_in(pool: Sequence[str], labelled: Sequence[str]) -> list[str]:
     texts = [text for text in dict.fromkeys(pool) if text.strip()]
     firsts = near_copies([*labelled, *texts])[len(labelled) :] - len(labelled)
     return [text for row, text in enumerate(texts) if firsts[row] == row]
+
+
+def training_so_far(
+    labelled: Documents,
+    class_texts: Mapping[str, str],
+    seed: int,
+    encode: Encode | None,
+    threads: int = 1,
+) -> Training | None:
+    """Return the training whose doubts guide `suggest`, or None while the labels are too few.
+
+    `encode` is the teacher, if there is one.
+    """
+    classes: set[str] = set()
+    for label in labelled.labels:
+        classes.update(label if isinstance(label, tuple) else [label])
+    if len(classes) < (1 if class_texts else 2):
+        return None
+    method = TAUGHT if encode else WORDSUM
+    rows = read_rows(labelled.texts, labelled.labels, seed, method, class_texts=class_texts)
+    training = Training(method, "wordsum", rows, threads=threads)
+    training.context = replace(training.context, encode=encode)
+    return training
 
 
 def suggest(

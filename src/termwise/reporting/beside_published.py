@@ -68,7 +68,7 @@ def _side_by_side(summary: Summary) -> pd.DataFrame:
 def _ours(summary: Summary, metric: str, method: str, task: str) -> float:
     """Return the mean score in the first experiment with all labels that has one, or else NaN."""
     for _, entry in summary.study.experiments():
-        if method in entry.methods and not getattr(entry, "per_class", None):
+        if method in entry.methods and not getattr(entry, "has_few_labels", False):
             with suppress(NoResults):
                 where = {"experiment": entry.name, "method": method, "task": task}
                 return chosen(summary, ["task"], "test", metric, **where).mean(skipna=False)

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from math import nan
 from operator import attrgetter
-from typing import Any
 
 import pandas as pd
 
@@ -62,16 +61,18 @@ def macro_f1_section(study: Study) -> Section | None:
 def _compared(study: Study) -> list[Experiment]:
     """Return the comparisons with all labels, or else linear and kNN ones on equal splits."""
     if study.comparison:
-        return [entry for entry in study.comparison if not entry.per_class]
+        return [entry for entry in study.comparison if not entry.has_few_labels]
     return [*study.linear, *study.knn] if _shares_splits(study) else []
 
 
 def _scores_of(study: Study, experiments: list[str]) -> Reads:
+    """Return the choice of all methods' results in these experiments, from the first training."""
     methods = [name for _, experiment in study.experiments() for name in experiment.methods]
     return Reads(experiment=experiments, method=methods, training_run=0)
 
 
 def _shares_splits(study: Study) -> bool:
+    """Return whether all linear and kNN experiments have the same splits, and distinct names."""
     draws = {("stratified", linear.splits, linear.deduplicate) for linear in study.linear}
     knn_draws = {(knn.split, knn.splits, knn.deduplicate) for knn in study.knn}
     names_clash = {linear.name for linear in study.linear} & {knn.name for knn in study.knn}
@@ -79,20 +80,20 @@ def _shares_splits(study: Study) -> bool:
 
 
 def comparison(summary: Summary) -> Table:
+    """Return the table of every method's score and time, and of its distance from the leader."""
     study = summary.study
     entries = _compared(study)
     data = pd.concat(_of_each_task(summary, entries), ignore_index=True)
     data = data.assign(p_holm=holm(data["p"]))
     has_baseline = study.baseline in set(data["method"])
     reference = summary.label(str(study.baseline)) if has_baseline else "the leader"
-    cells = [_cells(summary, row, reference) for row in data.to_dict("records")]
+    cells = [_cells(summary, row, reference) for _, row in data.iterrows()]
     names = {entry.name for entry in entries}
     unnamed = ["experiment"] if len(names) == (1 if study.comparison else 2) else []
     timed = _TIMED[bool(study.comparison)]
     note = _NOTE.format(metric=METRIC_NAMES[summary.metric], reference=reference, timed=timed)
-    if slow := [
-        name for name in data["method"].unique() if declared(summary.study, name).needs.sampling
-    ]:
+    slow = [name for name in data["method"].unique() if declared(study, name).needs.sampling]
+    if slow:
         labels = " and ".join(summary.label(name) for name in slow)
         note += f" On large data, only a sample of the test texts scores {labels}."
     title = "All methods on the same splits, ranked on validation data"
@@ -101,12 +102,12 @@ def comparison(summary: Summary) -> Table:
 
 def _of_each_task(summary: Summary, entries: Sequence[Experiment]) -> Iterator[pd.DataFrame]:
     """Yield a task's rows of the table, the best on validation data first."""
-    where: dict[str, Any] = {"experiment": [entry.name for entry in entries]}
-    accuracy = chosen(summary, _KEYS, **where).sort_index()
+    experiments = [entry.name for entry in entries]
+    accuracy = chosen(summary, _KEYS, experiment=experiments).sort_index()
     f1 = None
     with suppress(NoResults):  # The first release stored no F1.
-        f1 = mean_by(chosen(summary, _KEYS, metric="macro_f1", **where), *_KEYS)
-    valid = mean_by(chosen(summary, _KEYS, "valid", summary.metric, **where), *_KEYS)
+        f1 = mean_by(chosen(summary, _KEYS, metric="macro_f1", experiment=experiments), *_KEYS)
+    valid = mean_by(chosen(summary, _KEYS, "valid", summary.metric, experiment=experiments), *_KEYS)
     kinds = {entry.name: type(entry) for entry in entries}
     for task, of_task in accuracy.groupby("task"):
         ranking = valid.reindex(of_task.droplevel("seed").index.unique())
@@ -132,17 +133,21 @@ def _of_each_task(summary: Summary, entries: Sequence[Experiment]) -> Iterator[p
 
 
 def _lead(summary: Summary, key: tuple[str, ...], reference: tuple[str, ...]) -> Mean:
+    """Return one row's lead over the reference's. Each is a task, an experiment and a method."""
     of, over = (dict(zip(_KEYS, names, strict=True)) for names in (key, reference))
     return paired(summary, of, over, metric=summary.metric).difference()
 
 
-def _cells(summary: Summary, row: Mapping[Any, Any], reference: str) -> dict[str, str]:
-    name, study = row["method"], summary.study
+def _cells(summary: Summary, row: pd.Series, reference: str) -> dict[str, str]:
+    """Return a row of the table's data as it is shown, by column."""
+    study = summary.study
+    name = row["method"]
     shown = summary.label(name)
     if name not in study.labels:
-        shown = "kNN: " * isinstance(declared(summary.study, name), Knn) + shown
-        # `fit --method` takes the name.
-        shown += f" ({name})" if study.comparison and shown != name else ""
+        if isinstance(declared(study, name), Knn):
+            shown = f"kNN: {shown}"
+        if study.comparison and shown != name:
+            shown += f" ({name})"  # which `fit --method` takes
     lead = Estimate(*(row[f"difference_{part}"] for part in ("value", "low", "high"))).text(1)
     role = "the baseline" if name == study.baseline else "leads in validation"
     return {
@@ -157,7 +162,7 @@ def _cells(summary: Summary, row: Mapping[Any, Any], reference: str) -> dict[str
 
 
 def fit_command(summary: Summary) -> str:
-    """For a comparison on the user's one file: fits the best-ranked method that saves."""
+    """Return the command that fits the best-ranked method that saves, on the user's one file."""
     study = summary.study
     if len(study.datasets) != 1 or not study.comparison:
         raise NoResults
@@ -176,13 +181,17 @@ def fit_command(summary: Summary) -> str:
     switches = {True: ["--multi-label"], False: ["--no-multi-label"], None: []}
     words = switches[flags.pop("multi_label", None)]
     words += [
-        f"--{key.replace('_', '-')}={one}" for key, value in flags.items() for one in listed(value)
+        f"--{key.replace('_', '-')}={value}"
+        for key, values in flags.items()
+        for value in listed(values)
     ]
-    path = "./" * data.path.startswith("-") + data.path
+    # Else it would be read as a flag.
+    path = f"./{data.path}" if data.path.startswith("-") else data.path
     return shlex.join(["termwise", "fit", path, "--method", winner, *words, "--out", "model.zip"])
 
 
-def _seconds(summary: Summary, kind: type[Experiment], where: dict[str, Any]) -> float:
+def _seconds(summary: Summary, kind: type[Experiment], where: Mapping[str, str]) -> float:
+    """Return the median CPU time of the method's fits on the task."""
     table = {Linear: "fits", Comparison: "contest_fits"}.get(kind, "knn_timings")
     try:
         rows = summary.rows(table, **where)
@@ -193,17 +202,19 @@ def _seconds(summary: Summary, kind: type[Experiment], where: dict[str, Any]) ->
 
 
 def _points(value: float) -> str:
+    """Return a score with one decimal, or "failed" for NaN."""
     return Estimate(value, nan, nan).text(1, "")
 
 
 def macro_f1(summary: Summary) -> Table:
+    """Return the table of macro F1, with a row for each method and a column for each task."""
     names = [experiment.name for _, experiment in summary.study.experiments()]
     rows = [
         key for key in ("experiment", "method", "scheme") if key in summary.scores(experiment=names)
     ]
     points = chosen(summary, [*rows, "task"], metric="macro_f1", experiment=names)
     data = mean_by(points, *rows, "task").rename("macro_f1").reset_index().fillna({"scheme": ""})
-    cells: dict[Any, dict[str, str]] = {}
+    cells: dict[tuple[str, ...], dict[str, str]] = {}
     for *key, task, value in data.itertuples(index=False):
         row = cells.setdefault(tuple(key), dict(zip(rows, key, strict=True)))
         row["method"] = summary.study.labels.get(key[1], key[1])

@@ -90,8 +90,9 @@ def differences_section(study: Study) -> Section | None:
     if study.baseline:
         methods_of = {name: ran for name, ran in methods_of.items() if study.baseline in ran}
     # With all labels of one task, the table `comparison` shows them.
-    tasks = {(task, entry.per_class) for entry in study.comparison for task in entry.tasks}
-    is_shown = not others and len(tasks) == 1 and not study.comparison[0].per_class
+    tasks = {task for entry in study.comparison for task in entry.tasks}
+    has_few_labels = any(entry.has_few_labels for entry in study.comparison)
+    is_shown = not others and len(tasks) == 1 and not has_few_labels
     if is_shown or all(len(set(methods)) == 1 for methods in methods_of.values()):
         return None
     names = [name for first in methods_of for name in study.pooled_with(first)]

@@ -7,7 +7,8 @@ import pytest
 from termwise import Method, Skip
 from termwise.algorithms.elsa.checks import Diverged
 from termwise.datasets.splits import make_splits
-from termwise.experiments.comparison.driver import edges, run_comparison
+from termwise.experiments.comparison.driver import run_comparison
+from termwise.experiments.comparison.widening import edges
 from termwise.experiments.fit_store import FitStore
 from termwise.experiments.inputs import TaskData
 from termwise.methods.selection import Trial, best_trial

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from termwise.core.errors import InputError
@@ -23,6 +25,15 @@ def entered(*experiments):
         ({"comparison": [NBSVM | {"methods": ["nbsmv"]}]}, "Did you mean 'nbsvm'"),
         ({"comparison": [NBSVM | {"methods": ["mean_vectors"]}]}, "needs the key `vectors`"),
         ({"comparison": [NBSVM | {"splits": 2}]}, "not both"),
+        ({"comparison": [NBSVM | {"budget": 9, "per_class": 2}]}, "`budget`, not both"),
+        ({"comparison": [NBSVM | {"budget": 0}]}, "needs `class_names: true`"),
+        ({"comparison": [NBSVM | {"suggest": {}}]}, "`suggest` needs a `budget`"),
+        ({"comparison": [NBSVM | {"class_names": True}]}, "needs `budget` or `per_class`"),
+        ({"comparison": [NBSVM, NBSVM | {"budget": 9}]}, "another `budget` needs another `name`"),
+        (
+            {"comparison": [NBSVM | {"tasks": ["GOEMOTIONS"], "budget": 0, "class_names": True}]},
+            "`class_names` gives one",
+        ),
         ({"comparison": [NBSVM, NBSVM | {"folds": 5}]}, r"comparison\[1\].folds: must be 10"),
         (
             {"comparison": [NBSVM | {"name": "main"}], "linear": [{"tasks": ["CR"]}]},
@@ -37,6 +48,14 @@ def test_a_fault_is_named(config, message):
 
 def test_a_method_enters_a_task_once():
     assert entered(NBSVM, NBSVM | {"name": "again"}) == ["nbsvm"]
+
+
+def test_all_methods_get_the_same_suggested_rows():
+    few = NBSVM | {"methods": ["nbsvm", "wordsum"], "budget": 40}
+    plan = plan_study({"comparison": [few, few | {"name": "picked", "suggest": {"rounds": 2}}]})
+    keys = [Path(path).name.removesuffix(".json.gz") for path, _ in plan.slices["CR"]]
+    sheets = [plan[key]["inputs"].get("suggested") for key in keys]
+    assert sheets[:2] == [None, None] and sheets[2] == sheets[3] is not None
 
 
 def test_only_an_optional_experiment_drops_what_is_not_installed(monkeypatch, capsys):

@@ -26,19 +26,24 @@ def read_class_list(path: str) -> dict[str, str]:
             raise InputError(f"{path}, line {line}: a description without a class. {_LAYOUT}")
         if (first := line_of.setdefault(label_key(name), line)) != line:
             raise InputError(f"{path}, line {line}: {name[:60]!r} is in line {first} too")
-        words = _BETWEEN_WORDS.sub(" ", name) if any(map(str.isalpha, name)) else ""
-        if not (words or description):
+        texts[name] = class_text(name, description)
+        if not texts[name]:
             raise InputError(
                 f"{path}, line {line}: {name[:60]!r} does not say what the class is about; "
                 "describe it after a tab"
             )
-        texts[name] = ": ".join(filter(None, [words, description]))
     if not 2 <= len(texts) <= limits.CLASSES:
         raise InputError(
             f"{path}: a classifier takes 2 to {limits.CLASSES:,} classes, and these are "
             f"{len(texts):,}. {_LAYOUT}"
         )
     return texts
+
+
+def class_text(name: str, description: str = "") -> str:
+    """Return the words of a class's name, then its description. A name without letters has none."""
+    words = _BETWEEN_WORDS.sub(" ", name) if any(map(str.isalpha, name)) else ""
+    return ": ".join(filter(None, [words, description]))
 
 
 def _entries(path: str) -> Iterator[tuple[int, str, str]]:

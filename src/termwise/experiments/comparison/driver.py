@@ -3,32 +3,31 @@
 All but the test part goes through the very steps of `termwise fit`.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, partial
-from itertools import compress
 from time import process_time
-from typing import Any
 
 import numpy as np
 
-from termwise.datasets.splits import few_of_each, known_rows
+from termwise.datasets.splits import held_out_folds, known_rows
 from termwise.experiments.cells import encode_answers
+from termwise.experiments.comparison.labelling import also_encoding, class_texts_of, drawn_rows
+from termwise.experiments.comparison.settings import Settings
+from termwise.experiments.comparison.widening import edges, search_grid
 from termwise.experiments.fit_store import FitStore
 from termwise.experiments.inputs import TaskData
 from termwise.experiments.results import Results
 from termwise.experiments.sampling import sampled_queries
-from termwise.methods.contract import Context, Method, Setting, Skip, setting_text
-from termwise.methods.holdout import cross_validation, read_rows
+from termwise.methods.contract import Context, Method, Skip, setting_text
+from termwise.methods.holdout import SplitRows, cross_validation, read_rows
 from termwise.methods.selection import (
     FAILURES,
     Parts,
     Trial,
-    best_trial,
     default_trial,
     fit_chosen,
-    try_settings,
     with_thresholds,
 )
 from termwise.methods.vectors import vectors_for
@@ -39,35 +38,45 @@ from termwise.statistics.metrics import CHOOSING_METRICS, metrics
 from termwise.text.corpus import Corpus
 from termwise.text.tokenizers import OF_RAW_TEXT
 
-Settings = Mapping[str, Any]
 _WARM_UP_DOCUMENTS = 300
 
 
 @dataclass(frozen=True, eq=False)
-class _Known:
+class _Seen:
     """All that a method sees of a split."""
 
-    corpus: Corpus
-    choosing: Parts
+    rows: SplitRows
+    validation: Parts  # empty if no setting is chosen
     context: Context
-    predict: Callable[[Model, Corpus], np.ndarray]
 
 
-def run_comparison(method: Method, data: TaskData, settings: Settings, store: FitStore) -> Results:
-    results, warm_up = Results(), cache(partial(_warm_up, method, data))
+def run_comparison(
+    method: Method,
+    data: TaskData,
+    settings: Settings,
+    store: FitStore,
+    suggested: Mapping[int, np.ndarray] | None = None,
+) -> Results:
+    """Return the method's scores, settings, times and predictions on every split.
+
+    `suggested` has, by seed, the training rows that keep their labels, if `suggest` picked them.
+    """
+    warm_up = cache(partial(_warm_up, method, data))
 
     def run(seed: int) -> Results:
         warm_up()
-        own = Results()
+        of_split = Results()
         try:
-            _run_split(own, method, data, seed, settings)
+            seen = _as_fit(method, data, seed, settings, suggested[seed] if suggested else None)
+            _run_split(of_split, method, data, seen, settings)
         except Skip as reason:
-            own.add("skipped", seed=seed, reason=str(reason))
+            of_split.add("skipped", seed=seed, reason=str(reason))
         except FAILURES as failure:
             print(f"split {seed}: {failure}")
-            _add_scores(own, seed, "test", dict.fromkeys(CHOOSING_METRICS))
-        return own
+            _add_scores(of_split, seed, "test", dict.fromkeys(CHOOSING_METRICS))
+        return of_split
 
+    results = Results()
     for seed in data.splits.by_seed:
         results += store.results(data.key(seed), partial(run, seed))
     return results
@@ -90,96 +99,120 @@ def _warm_up(method: Method, data: TaskData) -> None:
             score(sample.raw)
 
 
-def _as_fit(method: Method, data: TaskData, seed: int, settings: Settings) -> _Known:
-    """With all labels, even a single setting is validated, as that ranks the methods."""
-    known, others = data.corpus.subset(known_rows(data.splits.by_seed[seed])), None
-    if per_class := settings.get("per_class"):
-        is_drawn = few_of_each(known, per_class, seed)
-        others = list(compress(known.raw, ~is_drawn)) if method.needs.unlabelled else None
-        known = known.subset(np.flatnonzero(is_drawn))
-    classes = None if known.label_sets is None else known.classes
+def _as_fit(
+    method: Method, data: TaskData, seed: int, settings: Settings, suggested: np.ndarray | None
+) -> _Seen:
+    """Return the split's training texts as `fit` reads them, with the labels that are left."""
+    training = data.corpus.subset(known_rows(data.splits.by_seed[seed]))
+    class_texts = class_texts_of(training, settings)
+    with_label = drawn_rows(training, settings, seed) if suggested is None else suggested
+    labelled, unlabelled = training, None
+    if with_label is not None:
+        labelled = training.subset(with_label)
+        if not class_texts and len(np.unique(labelled.truth, axis=0)) < 2:
+            raise Skip("all labelled texts are of one class")
+        if method.needs.unlabelled:
+            unlabelled = training.subset(np.setdiff1d(range(len(training)), with_label)).raw
     rows = read_rows(
-        known.raw, known.named_labels(), seed, method, classes=classes, unlabelled=others
+        labelled.raw,
+        labelled.named_labels(),
+        seed,
+        method,
+        classes=None if training.label_sets is None else training.classes,
+        unlabelled=unlabelled,
+        class_texts=class_texts,
     )
-    index_of = {name: index for index, name in enumerate(known.classes)}
-
-    def predict(model: Model, test: Corpus) -> np.ndarray:
-        fitted = TextModel("", rows.tokenizer, rows.corpus.classes, model, {})
-        if fitted.thresholds_ is not None:
-            return fitted._answers(test.raw)
-        return np.array([index_of[name] for name in fitted.predict(test.raw)])
-
-    if per_class:
-        choosing = cross_validation(rows.corpus, seed) if len(method.grid) > 1 else []
+    if with_label is None:
+        # With all labels, even a single setting is validated, as that ranks the methods.
+        validation = [rows.for_choosing()] if rows.can_hold_out else []
     else:
-        choosing = [rows.for_choosing()] if rows.can_hold_out else []
-    vectors = vectors_for(method, data.vectors, rows.corpus.terms)
-    more = {"vectors": vectors, "metric": settings["metric"], "unlabelled": rows.unlabelled}
-    return _Known(rows.corpus, choosing, replace(data.context(seed), **more), predict)
+        validation = _folds_of_labelled(rows, len(labelled)) if len(method.grid) > 1 else []
+    context = Context(
+        seed,
+        vectors=vectors_for(method, data.vectors, rows.corpus.terms),
+        metric=settings["metric"],
+        unlabelled=rows.unlabelled,
+        encode=also_encoding(class_texts, data.encode),
+        class_texts=class_texts,
+    )
+    return _Seen(rows, validation, context)
+
+
+def _folds_of_labelled(rows: SplitRows, count: int) -> list[tuple[Corpus, Corpus]]:
+    """Return folds of the first `count` rows. The classes' names follow, and are never held out."""
+    corpus, folds = rows.corpus, []
+    for is_held in held_out_folds(corpus.labels, corpus.originals(), rows.seed):
+        is_held[count:] = False
+        if is_held.any():
+            fitted, held = np.flatnonzero(~is_held), np.flatnonzero(is_held)
+            folds.append((corpus.subset(fitted), corpus.subset(held)))
+    return folds
 
 
 def _run_split(
-    results: Results, method: Method, data: TaskData, seed: int, settings: Settings
+    results: Results, method: Method, data: TaskData, seen: _Seen, settings: Settings
 ) -> None:
+    """Choose a setting, fit it and test it, and add all that this finds to the results."""
+    corpus, validation, context = seen.rows.corpus, seen.validation, seen.context
+    seed = context.seed
     split = data.splits.by_seed[seed]
-    known = _as_fit(method, data, seed, settings)
-    test, choosing = data.corpus.subset(split["test"]), known.choosing
-    tested, chosen, start = np.arange(len(test)), default_trial(method), process_time()
-    if len(choosing) == 1 and settings["cap"]:
-        ((train, valid),) = choosing
+    test = data.corpus.subset(split["test"])
+    tested = np.arange(len(test))
+    start = process_time()
+    if len(validation) == 1 and settings["cap"]:
+        ((train, valid),) = validation
         parts = dict(zip(split, (part.counts() for part in (train, valid, test)), strict=True))
         sampled, tested = sampled_queries(parts, seed, settings["cap"]).values()
-        choosing = [(train, valid.subset(sampled))]
-    if choosing:
-        trials = list(try_settings(method, choosing, known.context, calibrate=True))
-        chosen = _choose(results, seed, trials, settings["metric"])
-    if len(choosing) == 1:
-        chosen = with_thresholds(
-            method, partial(cross_validation, known.corpus, seed), known.context, chosen
-        )
+        validation = [(train, valid.subset(sampled))]
+    chosen, tried = default_trial(method), method.grid
+    if validation:
+        chosen, trials = search_grid(method, validation, context, settings.get("widen", 0))
+        tried = [trial.setting for trial in trials]
+        _add_search(results, seed, trials, chosen)
+    if len(validation) == 1:
+        chosen = with_thresholds(method, partial(cross_validation, corpus, seed), context, chosen)
     searched = process_time()
-    model = fit_chosen(method, known.corpus, known.context, chosen)
+    model = fit_chosen(method, corpus, context, chosen)
     fitted = process_time()
-    predicted, read = known.predict(model, test.subset(tested)), len(known.corpus)
-    # A teacher encodes texts only to fit.
-    to_fit = data.seconds_per_text * (read + len(known.context.unlabelled or ()))
-    to_predict = 0 if isinstance(model, Scorer) else data.seconds_per_text * len(tested)
+    predicted = _answers(model, seen.rows, test.subset(tested))
+    # The encoder's work was done beforehand, and counts here. A teacher encodes texts only to fit.
+    encoding_to_fit = data.seconds_per_text * (len(corpus) + len(context.unlabelled or ()))
+    encoding_to_predict = 0 if isinstance(model, Scorer) else data.seconds_per_text * len(tested)
     results.add(
         "contest_fits",
         seed=seed,
         setting=setting_text(chosen.setting),
-        settings=len(method.grid),
-        at_edge=" ".join(edges(chosen.setting, method.grid)),
-        train_size=read,
+        settings=len(tried),
+        at_edge=" ".join(edges(chosen.setting, tried)),
+        train_size=len(corpus) - len(context.class_texts),
         test_size=len(tested),
-        search_seconds=round(searched - start, 4) if len(method.grid) > 1 else 0.0,
-        fit_seconds=round(fitted - searched + to_fit, 5),
-        predict_seconds=round(process_time() - fitted + to_predict, 6),
+        search_seconds=round(searched - start, 4) if len(tried) > 1 else 0.0,
+        fit_seconds=round(fitted - searched + encoding_to_fit, 5),
+        predict_seconds=round(process_time() - fitted + encoding_to_predict, 6),
     )
     _add_scores(results, seed, "test", metrics(predicted, test.truth[tested]))
     results.add("predictions", seed=seed, **encode_answers(predicted, tested, test.truth))
 
 
-def _choose(results: Results, seed: int, trials: list[Trial], metric: str) -> Trial:
+def _answers(model: Model, rows: SplitRows, test: Corpus) -> np.ndarray:
+    """Return the model's answers to the raw test texts, in the shape of `test.truth`."""
+    text_model = TextModel("", rows.tokenizer, rows.corpus.classes, model, {})
+    if text_model.thresholds_ is not None:
+        return text_model._answers(test.raw)
+    index_of = {name: index for index, name in enumerate(test.classes)}
+    return np.array([index_of[name] for name in text_model.predict(test.raw)])
+
+
+def _add_search(results: Results, seed: int, trials: list[Trial], chosen: Trial) -> None:
+    """Add each setting's validation scores, and the chosen one's as those of the method."""
     for trial in trials:
         scores = {name: (trial.scores or {}).get(name) for name in CHOOSING_METRICS}
         results.add("contest_search", seed=seed, setting=setting_text(trial.setting), **scores)
-    best = best_trial(trials, metric)
-    _add_scores(results, seed, "valid", best.scores or {})
-    return best
+    _add_scores(results, seed, "valid", chosen.scores or {})
 
 
-def _add_scores(results: Results, seed: int, part: str, values: Mapping[str, Any]) -> None:
+def _add_scores(results: Results, seed: int, part: str, values: Mapping[str, float | None]) -> None:
+    """Add a row of the scores for each metric. None stands for a fit that failed."""
     for metric, value in values.items():
         status = "failed" if value is None else "ok"
         results.add("scores", seed=seed, split=part, metric=metric, value=value, status=status)
-
-
-def edges(setting: Setting, grid: Sequence[Setting]) -> list[str]:
-    """The numbers at an end of their range. With two values that would say nothing."""
-    names = []
-    for name, value in setting.items():
-        tried = {other[name] for other in grid if isinstance(other.get(name), int | float)}
-        if len(tried) > 2 and isinstance(value, int | float) and value in (min(tried), max(tried)):
-            names.append(name)
-    return names

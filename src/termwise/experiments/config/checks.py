@@ -107,6 +107,8 @@ def _check_data(
             raise InputError(
                 f"{place}: {task} has several labels a text, which only a `comparison` takes"
             )
+        if task in with_several_labels and getattr(experiment, "class_names", False):
+            raise InputError(f"{place}: {task} has several labels a text; `class_names` gives one")
 
 
 def _check_method(study: Study, experiment: Experiment, name: str) -> None:
@@ -121,10 +123,10 @@ def _check_method(study: Study, experiment: Experiment, name: str) -> None:
         raise InputError(f"{name} is a classifier, and cannot search")
     elif method.needs.vectors == "required" and not experiment.vectors:
         raise InputError(f"{name} needs the key `vectors`")
-    leaves_texts_unlabelled = isinstance(experiment, Comparison) and experiment.per_class
+    leaves_texts_unlabelled = isinstance(experiment, Comparison) and experiment.has_few_labels
     if method.needs.unlabelled and not leaves_texts_unlabelled:
         raise InputError(
-            f"{name} needs unlabelled texts, which `per_class` of a `comparison` leaves"
+            f"{name} needs unlabelled texts, which `per_class` or `budget` of a `comparison` leaves"
         )
 
 
@@ -153,8 +155,9 @@ def _check_comparisons(study: Study) -> None:
         if experiment.name in other_names:
             raise InputError(f"{place}: the name {experiment.name!r} is already taken")
         namesake = next(entry for entry in study.comparison if entry.name == experiment.name)
-        if experiment.per_class != namesake.per_class:
-            raise InputError(f"{place}: another `per_class` needs another `name`")
+        for key in (*experiment.labelling, *namesake.labelling):
+            if getattr(experiment, key) != getattr(namesake, key):
+                raise InputError(f"{place}: another `{key}` needs another `name`")
         if (experiment.folds, experiment.test_parts) != (first.folds, first.test_parts):
             key = "folds" if first.folds else "splits"
             raise InputError(f"{place}.{key}: must be {first.test_parts}, as in the earlier ones")

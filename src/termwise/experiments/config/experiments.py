@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field, model_validator
+from pydantic import Field, JsonValue, model_validator
 
 from termwise.experiments.config.fields import (
     Count,
@@ -26,6 +26,13 @@ GIVEN = "search engine"
 _USUAL_SPLITS = 5
 
 
+class Suggest(Entry):
+    """How `termwise suggest` picks a comparison's labelled texts."""
+
+    rounds: Count = 4
+    teacher: Literal["minilm"] | None = None
+
+
 class Comparison(Entry):
     """Methods as `termwise fit` trains them, on the same splits or folds."""
 
@@ -37,6 +44,11 @@ class Comparison(Entry):
     own_test: bool = False
     deduplicate: bool = False
     per_class: Annotated[Integer, Field(ge=2)] | None = None
+    budget: Annotated[Integer, Field(ge=0)] | None = None
+    suggest: Suggest | None = None
+    class_names: bool = False
+    descriptions: dict[str, str] = {}
+    widen: Annotated[Integer, Field(ge=0)] = 0
     vectors: str | None = None
     optional: bool = False
 
@@ -48,6 +60,31 @@ class Comparison(Entry):
         if values.get("splits") is not None:
             raise ValueError("give `splits` or `folds`, not both")
         return values | {"splits": None}
+
+    @model_validator(mode="after")
+    def _has_one_source_of_labels(self) -> "Comparison":
+        if self.per_class and self.budget is not None:
+            raise ValueError("give `per_class` or `budget`, not both")
+        if self.suggest and (self.budget or 0) < self.suggest.rounds:
+            raise ValueError("`suggest` needs a `budget` of at least one label for each round")
+        if self.budget == 0 and not self.class_names:
+            raise ValueError("`budget: 0` needs `class_names: true`, or there is nothing to learn")
+        if self.class_names and not self.has_few_labels:
+            raise ValueError("`class_names` needs `budget` or `per_class`")
+        if self.descriptions and not self.class_names:
+            raise ValueError("`descriptions` needs `class_names: true`")
+        return self
+
+    @property
+    def has_few_labels(self) -> bool:
+        """Return whether some of the training texts lose their labels."""
+        return self.per_class is not None or self.budget is not None
+
+    @property
+    def labelling(self) -> dict[str, JsonValue]:
+        """Return the keys that say which labels the methods get. With all labels, it is empty."""
+        keys = {"per_class", "budget", "suggest", "class_names", "descriptions"}
+        return self.model_dump(include=keys) if self.has_few_labels else {}
 
     @property
     def test_parts(self) -> int:

@@ -152,11 +152,13 @@ class Study(Entry):
     def pooled_with(self, name: str) -> list[str]:
         """Return the names of the experiments that hold this one's results.
 
-        Of comparisons with equally many labels, the first that names a method and a task runs them.
+        Of comparisons with the same labels, the first that names a method and a task runs them.
         """
-        per_class = [entry.per_class for entry in self.comparison if entry.name == name]
-        names = [entry.name for entry in self.comparison if entry.per_class in per_class]
-        return list(dict.fromkeys(names)) or [name]
+        labellings = [entry.labelling for entry in self.comparison if entry.name == name]
+        if not labellings:
+            return [name]
+        names = [entry.name for entry in self.comparison if entry.labelling == labellings[0]]
+        return list(dict.fromkeys(names))
 
     def portable(self) -> dict[str, JsonValue]:
         """Return the settings that a slice records, without the paths of one machine."""
