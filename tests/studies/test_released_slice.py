@@ -32,6 +32,16 @@ def test_a_slice_of_the_deleted_study_redraws_under_todays_names(tmp_path):
     assert "| wordsum, first recipe | 91.4 " in (tmp_path / "tables/comparison.md").read_text()
 
 
+def test_a_slice_of_the_earlier_classifier_study_gets_any_studys_tables(tmp_path):
+    merge_slices(find_slices(Path(__file__).with_name("fixtures") / "classifier"), tmp_path)
+    summary = Summary(tmp_path)
+    write_report(summary, sections_of(summary.study), "make TARGET")
+    all_labels = pd.read_csv(tmp_path / "tables/comparison.csv").set_index("method")["macro_f1"]
+    assert all_labels[["wordsum", "minilm"]].round(1).tolist() == [69.1, 66.3]
+    few_labels = pd.read_csv(tmp_path / "tables/few_labels.csv").set_index("method")["IRONY"]
+    assert few_labels[["wordsum", "wordsum_taught"]].round(1).tolist() == [53.0, 54.1]
+
+
 def test_a_slice_of_a_search_opens_with_each_querys_scores(tmp_path):
     merge_slices(find_slices(Path(__file__).with_name("fixtures") / "search"), tmp_path)
     summary = Summary(tmp_path)

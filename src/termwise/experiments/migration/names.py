@@ -19,7 +19,8 @@ _LABELS = _SELF_TUNED | {name: label for name, (label, _) in DELETED.items()}
 
 def update_names(config: dict[str, Any], tables: dict[str, list[Row]]) -> None:
     """Give every method today's name, in place. One that is gone gets a label of its own."""
-    if config.get("reproduces") == "beyond":
+    # The one study is gone, and the other has new datasets, so they get any study's tables.
+    if config.get("reproduces") in ("beyond", "classifier"):
         config["reproduces"] = "nothing"
     renamed: dict[tuple[str, str, str], str | None] = {}
     for kind in _KINDS:

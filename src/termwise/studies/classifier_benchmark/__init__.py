@@ -1,1 +1,1 @@
-"""wordsum against its peers, and eLSA against its relatives."""
+"""wordsum on datasets that it was not developed on: with all labels, with few and with none."""
