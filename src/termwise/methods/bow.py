@@ -1,7 +1,5 @@
 """Logistic regression on the weighted words."""
 
-from typing import Any
-
 import numpy as np
 
 from termwise.algorithms.logistic import class_targets, minimize_log_loss
@@ -11,22 +9,32 @@ from termwise.methods.weighted import WIDE_GRID, Solution, Solve, Weighted, Weig
 
 
 class Bow(WeightedLinear):
+    """This is logistic regression on a bag of words, each class against the rest."""
+
     tolerance = 1e-11
 
     def solve(self, data: Weighted, context: Context) -> Solve:
-        X, targets = data.M, class_targets(data.labels, data.labels.max() + 1).T
+        """Return the function that solves for one C, starting from the previous solution."""
+        X = data.M
+        targets = class_targets(data.labels, data.labels.max() + 1).T
         squared_norms = np.bincount(X.indices, X.data**2, X.shape[1])
-        last: list[Any] = [None] * len(targets)
+        previous: list[np.ndarray | None] = [None] * len(targets)
 
         def fit(setting: Setting) -> Solution:
-            def fit_one(output: int) -> np.ndarray:
-                problem = X, targets[output], setting["C"], squared_norms
-                return minimize_log_loss(*problem, tolerance=self.tolerance, start=last[output])
+            def fit_output(output: int) -> np.ndarray:
+                return minimize_log_loss(
+                    X,
+                    targets[output],
+                    setting["C"],
+                    squared_norms,
+                    tolerance=self.tolerance,
+                    start=previous[output],
+                )
 
-            # Each C starts from the last one's answer.
-            last[:] = run_each(fit_one, range(len(targets)), context.threads)
-            solution = np.column_stack(last)
-            return Solution(solution[:-1], solution[-1])
+            by_output = run_each(fit_output, range(len(targets)), context.threads)
+            previous[:] = by_output
+            stacked = np.column_stack(by_output)
+            return Solution(coef=stacked[:-1], intercept=stacked[-1])
 
         return fit
 

@@ -11,10 +11,13 @@ from termwise.text.corpus import Corpus
 
 
 class Constant(Method):
+    """This always answers with the commonest class."""
+
     info = Info("majority class", "Always answers the commonest class.")
     saves = True
 
     def prepare(self, train: Corpus, context: Context) -> Fit:
+        """Return the function that gives a linear model of no words, with the classes' shares."""
         bag = Bag(Columns([]), fit_weighting("none", np.empty((1, 0))))
         log_prior = np.log(np.bincount(train.labels))
         return lambda _: LinearScorer.from_outputs(bag, np.empty((0, len(log_prior))), log_prior)

@@ -18,17 +18,21 @@ from termwise.text.vocabulary import Vocabulary
 if TYPE_CHECKING:
     from termwise.algorithms.similarity.matrix_grid import DatasetMatrices
 
-Encode = Callable[[Sequence[str]], np.ndarray]  # from raw texts to a row for each
+# One point of a grid, such as {"C": 10}. Only the method knows the types of its own parameters.
 Setting = Mapping[str, Any]
+# What `Method.prepare` returns: it takes a setting and gives a fitted model.
 Fit = Callable[[Setting], Model]
-Ranked = tuple[np.ndarray, np.ndarray]  # as `Index.search` returns it
+# It takes raw texts and gives their vectors, as texts × dimensions.
+Encode = Callable[[Sequence[str]], np.ndarray]
+# Scores and document indices, each queries × hits, best first. The index -1 stands for no match.
+Ranked = tuple[np.ndarray, np.ndarray]
 
 
 @dataclass(frozen=True)
 class Info:
-    """How reports and `termwise methods` present a method."""
+    """Reports and `termwise methods` present a method with these facts."""
 
-    label: str = ""
+    label: str = ""  # its name in tables and figures
     about: str = ""  # one sentence
     citation: str = ""
     family: str = ""  # "wordsum" and "latent" have tables of their own
@@ -38,31 +42,52 @@ class Info:
 
 @dataclass(frozen=True)
 class Needs:
-    """What a method wants in its `Context`, and of the machine."""
+    """A method declares with this what it needs in its `Context`, and of the machine.
+
+    Parameters
+    ----------
+    vectors : whether it uses word vectors, which it then finds in `context.vectors`.
+    unseen_words : it also wants the vectors of words that the training texts lack.
+    one_bit : it wants vectors that were trained with one bit per value.
+    neighbors : it wants each word's nearest words, in `context.matrices`.
+    encoder : it wants a transformer's vector of each text, from `context.encode`.
+    passages : it wants such vectors of passages and queries, as a search index has them.
+    packages : the modules that it imports, beyond the default install.
+    sampling : it answers so slowly that large test parts are sampled.
+    unlabelled : it learns from further texts, in `context.unlabelled`.
+    punctuation : when raw text is split for it, punctuation marks count as words.
+    """
 
     vectors: Literal["none", "optional", "required"] = "none"
-    unseen_words: bool = False  # also the vectors of words that the training texts lack
-    one_bit: bool = False  # vectors that were trained with one bit per value
-    neighbors: bool = False  # each word's nearest words
-    encoder: bool = False  # a transformer's vector of each text
-    passages: bool = False  # its vectors of passages and queries, as a search index has them
-    packages: tuple[str, ...] = ()  # beyond the default install
-    sampling: bool = False  # it answers so slowly that large test parts are sampled
-    unlabelled: bool = False  # further texts
-    punctuation: bool = False  # as words of their own, where it reads raw text
+    unseen_words: bool = False
+    one_bit: bool = False
+    neighbors: bool = False
+    encoder: bool = False
+    passages: bool = False
+    packages: tuple[str, ...] = ()
+    sampling: bool = False
+    unlabelled: bool = False
+    punctuation: bool = False
 
 
 @dataclass(frozen=True, eq=False)
 class Context:
-    """What a fit is given beside its training texts. It never holds a test label.
+    """A fit is given this beside its training texts. It never holds a test label.
 
-    `vectors.aligned(terms)` gives a row per term. `settings` lists all that will be asked for.
-    `metric` is what it will be judged by, and `unlabelled` holds further texts to learn from.
-    `class_texts` says what each class is about, by its name; these are among the training texts.
-    `vocabulary` lists the words that a retriever may use, where an experiment prescribes them.
-
-    `encode` and `matrices` hold work that was done beforehand. Without them a method does that
-    work itself: with MiniLM, and from the vectors.
+    Attributes
+    ----------
+    seed : for every random draw.
+    threads : how many the fit may use.
+    vectors : word vectors, if `needs` asks. `vectors.aligned(terms)` is terms × dimensions.
+    settings : all the settings that the function from `prepare` will be called with.
+    metric : what the model will be judged by, "accuracy" or "macro_f1".
+    unlabelled : further texts to learn from, if `needs` asks.
+    vocabulary : the words that a retriever may use, where an experiment prescribes them.
+    encode : gives texts × dimensions for raw texts. Without it, a method runs MiniLM itself.
+    matrices : term similarities that were computed beforehand. Without them, a method computes
+        its own from the vectors.
+    class_texts : for each class's name, a text that says what the class is about. These are also
+        among the training texts.
     """
 
     seed: int = 0
@@ -82,23 +107,25 @@ class Skip(InputError):
 
 
 class Declared:
-    info = Info()
-    needs = Needs()
-    grid: Sequence[Setting] = ({},)
-    saves = False  # whether a model file can hold what it fits
+    """Methods and retrievers declare these attributes, in their class or as keywords."""
 
-    def __init__(self, **attributes: Any) -> None:
+    info: Info = Info()
+    needs: Needs = Needs()
+    grid: Sequence[Setting] = ({},)
+    saves: bool = False  # whether a model file can hold what it fits
+
+    def __init__(self, **attributes: object) -> None:
         vars(self).update(attributes)
 
-    def but(self, **attributes: Any) -> Self:
-        """The same with other attributes, as for an ablation."""
+    def but(self, **attributes: object) -> Self:
+        """Return a copy with these attributes changed, as for an ablation."""
         changed = copy(self)
         vars(changed).update(attributes)
         return changed
 
 
 class Method(Declared):
-    """A way to learn a classifier. Subclass it and write `prepare`.
+    """A method is a way to learn a classifier. Subclass it and write `prepare`.
 
     Attributes
     ----------
@@ -108,42 +135,59 @@ class Method(Declared):
     weighs : whether it heeds `train.weights`.
     several_labels : whether it takes `train.label_sets`. Its model then has `margins(texts)`,
         with a column per label, and validation data sets their thresholds.
+    heeds_metric : whether it suits its model to `context.metric`. If not, and the model has
+        `margins(texts)`, validation data shifts those to suit macro F1.
     """
 
     default: Setting | None = None
-    heeds_metric = False  # else validation data shifts its model's `margins` to suit macro F1
-    weighs = several_labels = saves_several_labels = False
-    # The settings whose values a `linear` experiment lists, in place of the `grid`.
+    weighs: bool = False
+    several_labels: bool = False
+    heeds_metric: bool = False
+    saves_several_labels: bool = False  # whether a model file can hold such a model too
+    # The parameters whose values a `linear` experiment lists, in place of the `grid`.
     linear_parameters: tuple[str, ...] = ()
-    # The methods that stand in for it when `fit` is given vectors, or a teacher.
+    # The names of the methods that `fit` takes instead when it is given vectors, or a teacher.
     with_vectors: str | None = None
     with_teacher: str | None = None
 
     @property
     def tokenizer(self) -> str:
+        """Return the name of the tokenizer that splits raw text for this method."""
         return NEWEST_PUNCTUATED if self.needs.punctuation else NEWEST
 
     def prepare(self, train: Corpus, context: Context) -> Fit:
-        """Do the work that all settings share, and return the function that fits one of them."""
+        """Do the work that all settings share, and return the function that fits one of them.
+
+        That function takes a setting of the `grid` and returns a model: any object whose
+        `predict(texts)` gives, for each of the `Texts`, an index into `train.classes`. It may also
+        have `predict_proba(texts)`, which gives texts × classes.
+        """
         raise InputError(f"{type(self).__name__} must define prepare(train, context)")
 
 
 class Index(Protocol):
-    """Documents, ready to be searched."""
+    """An index holds documents, ready to be searched."""
 
-    def search(self, queries: Texts, k: int, /) -> tuple[np.ndarray, np.ndarray]:
-        """Scores and document indices, each queries × at most k, best first; -1 for no match."""
+    def search(self, queries: Texts, k: int, /) -> Ranked:
+        """Return scores and document indices, each queries × at most k, best first.
+
+        The index -1 stands for no match.
+        """
+
+
+# What `Retriever.prepare` returns: it takes a setting and gives the documents' index.
+BuildIndex = Callable[[Setting], Index]
 
 
 @dataclass(frozen=True, eq=False)
 class FunctionIndex:
-    """An `Index` that is no more than its search function."""
+    """This turns a search function into an `Index`."""
 
     search: Callable[[Texts, int], Ranked]
 
 
 class Retriever(Declared):
-    """A way to find similar documents. Subclass it and write `prepare`.
+    """A retriever is a way to find similar documents. Subclass it and write `prepare`.
 
     Wherever a method is named, a retriever stands for a vote among the nearest training texts.
     It has `grid` and `needs` as a `Method` does.
@@ -152,16 +196,24 @@ class Retriever(Declared):
     parameters: tuple[str, ...] = ()  # the keys of a `knn` experiment that replace its grid
     transform: str | None = None  # what is done to the word vectors first
 
-    def prepare(self, documents: Texts, context: Context) -> Callable[[Setting], Index]:
-        """Do the work that all settings share, and return the function that indexes for one."""
+    def prepare(self, documents: Texts, context: Context) -> BuildIndex:
+        """Do the work that all settings share, and return the function that indexes for one.
+
+        That function takes a setting of the `grid` and returns an index: any object whose
+        `search(queries, k)` gives scores and document indices, each queries × k, best first.
+        """
         raise InputError(f"{type(self).__name__} must define prepare(documents, context)")
 
 
-def grid_of(**values: Iterable[Any]) -> list[dict[str, Any]]:
-    """Every combination; the last parameter changes fastest."""
+def grid_of(**values: Iterable[object]) -> list[dict[str, Any]]:
+    """Return a setting for every combination of the values. The last parameter changes fastest."""
     return [dict(zip(values, chosen, strict=True)) for chosen in product(*values.values())]
 
 
 def setting_text(setting: Setting) -> str:
-    parts = (f"{k}={v:g}" if isinstance(v, float) else f"{k}={v}" for k, v in setting.items())
+    """Return a setting as tables show it, such as "C=10, beta=0.25", or "fixed" if it is empty."""
+    parts = (
+        f"{name}={value:g}" if isinstance(value, float) else f"{name}={value}"
+        for name, value in setting.items()
+    )
     return ", ".join(parts) or "fixed"

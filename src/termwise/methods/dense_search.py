@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from termwise.methods.contract import (
+    BuildIndex,
     Context,
     FunctionIndex,
     Index,
@@ -20,7 +21,8 @@ from termwise.methods.full_scan import by_scores, without_unmatched
 from termwise.methods.stem_counts import VECTORS, OverStems, StemCounts, of_unit_length
 from termwise.text.corpus import Texts
 
-_LEAST_DIMENSIONS, _MOST_DIMENSIONS = 10, 1000
+_LEAST_DIMENSIONS = 10
+_MOST_DIMENSIONS = 1000
 
 
 def _by_cosine(rows_of: Callable[[Texts], np.ndarray], documents: Texts) -> Index:
@@ -31,8 +33,11 @@ def _by_cosine(rows_of: Callable[[Texts], np.ndarray], documents: Texts) -> Inde
     return by_scores(lambda queries: unit_rows(rows_of(queries)) @ document_rows.T)
 
 
-def _units(counted: StemCounts, centred: bool, numbers: bool = True) -> np.ndarray:
-    """A row for each stem. A method that can match a word only by its vector wants `numbers`."""
+def _unit_vectors(counted: StemCounts, centred: bool, numbers: bool = True) -> np.ndarray:
+    """Return stems × dimensions, with rows of length 1, or of zeros for a stem without a vector.
+
+    Numbers get a vector only with `numbers`, for a method that has no other way to match a word.
+    """
     from termwise.algorithms.search.soft_matches import comparable
 
     stems, vectors = counted.vectors(numbers)
@@ -42,14 +47,18 @@ def _units(counted: StemCounts, centred: bool, numbers: bool = True) -> np.ndarr
 
 
 class MeanVector(OverStems):
-    info = Info("mean word vector", "The cosine of the texts' mean word vectors.")
-    needs, grid = VECTORS, grid_of(centred=(True, False), tfidf=(True, False))
+    """This ranks by the cosine of the texts' mean word vectors."""
 
-    def prepare(self, documents: Texts, context: Context) -> Callable[[Setting], Index]:
+    info = Info("mean word vector", "The cosine of the texts' mean word vectors.")
+    needs = VECTORS
+    grid = grid_of(centred=(True, False), tfidf=(True, False))
+
+    def prepare(self, documents: Texts, context: Context) -> BuildIndex:
+        """Count the stems, and return the function that averages their vectors for a setting."""
         counted = self.counted(documents, context)
 
         def build(setting: Setting) -> Index:
-            units = _units(counted, setting["centred"])
+            units = _unit_vectors(counted, setting["centred"])
             weigh = counted.tfidf if setting["tfidf"] else lambda counts: counts
             return _by_cosine(lambda texts: weigh(counted.stems.counts(texts)) @ units, documents)
 
@@ -57,18 +66,21 @@ class MeanVector(OverStems):
 
 
 class DenseSoftCosine(OverStems):
-    """It differs from `scm_stems` only in keeping every positive cosine."""
+    """This ranks by the soft cosine as `scm_stems` does, but keeps every positive cosine."""
 
     info = Info(
         "soft cosine, dense", "The soft cosine over all pairs of stems.", "Sidorov et al. (2014)"
     )
-    needs, grid = VECTORS, grid_of(exponent=(4, 1, 2, 3))
+    needs = VECTORS
+    grid = grid_of(exponent=(4, 1, 2, 3))
 
-    def prepare(self, documents: Texts, context: Context) -> Callable[[Setting], Index]:
+    def prepare(self, documents: Texts, context: Context) -> BuildIndex:
+        """Weigh the documents, and return the function that gives an exponent's search."""
         from termwise.algorithms.similarity.powered import powered_neighbors
 
         counted = self.counted(documents, context)
-        units, Y = _units(counted, centred=True, numbers=False), counted.tfidf(counted.counts)
+        units = _unit_vectors(counted, centred=True, numbers=False)
+        Y = counted.tfidf(counted.counts)
 
         def search(setting: Setting, queries: Texts, k: int) -> Ranked:
             X = counted.weighted(queries)
@@ -78,23 +90,27 @@ class DenseSoftCosine(OverStems):
 
 
 class LsaCosine(OverStems):
-    """Its dimensions are a share of the documents, so that one setting suits all collections."""
+    """This ranks by the cosine in the first singular directions of the tf-idf weights.
+
+    Their number is a share of the documents, so that one setting suits all collections.
+    """
 
     info = Info(
         "LSA cosine", "The cosine in the main directions of tf-idf.", "Deerwester et al. (1990)"
     )
     grid = grid_of(share=(0.1, 0.05, 0.2, 0.4, 0.8))
 
-    def prepare(self, documents: Texts, context: Context) -> Callable[[Setting], Index]:
+    def prepare(self, documents: Texts, context: Context) -> BuildIndex:
+        """Take the largest SVD of the grid, and return the function that keeps a share of it."""
         from sklearn.utils.extmath import randomized_svd
 
         def dimensions(setting: Setting) -> int:
-            return int(
-                np.clip(setting["share"] * len(documents), _LEAST_DIMENSIONS, _MOST_DIMENSIONS)
-            )
+            wanted = setting["share"] * len(documents)
+            return int(np.clip(wanted, _LEAST_DIMENSIONS, _MOST_DIMENSIONS))
 
         counted = self.counted(documents, context)
-        X, most = of_unit_length(counted.tfidf(counted.counts)), max(map(dimensions, self.grid))
+        X = of_unit_length(counted.tfidf(counted.counts))
+        most = max(map(dimensions, self.grid))
         directions = randomized_svd(X, min(most, *X.shape), random_state=context.seed)[2]
 
         def build(setting: Setting) -> Index:
@@ -105,23 +121,27 @@ class LsaCosine(OverStems):
 
 
 class Wmd(OverStems):
+    """This ranks by the word mover's distance. A hit's score is its negative distance."""
+
     info = Info(
         "WMD of stems", "The word mover's distance of tf-idf weights.", "Kusner et al. (2015)"
     )
     needs = Needs(vectors="required", unseen_words=True, sampling=True)
 
-    def prepare(self, documents: Texts, context: Context) -> Callable[[Setting], Index]:
+    def prepare(self, documents: Texts, context: Context) -> BuildIndex:
+        """Weigh the documents, and return the function that gives the one index."""
         from termwise.algorithms.similarity.lone_words import with_lone_words
         from termwise.algorithms.similarity.wmd import wmd_neighbors
 
         counted = self.counted(documents, context)
-        units = with_lone_words(_units(counted, centred=True, numbers=False))
+        units = with_lone_words(_unit_vectors(counted, centred=True, numbers=False))
         Y, filled_documents = _filled_rows(counted.tfidf(counted.counts))
 
         def search(queries: Texts, k: int) -> Ranked:
             X, filled_queries = _filled_rows(counted.weighted(queries))
             shape = len(queries), min(k, max(len(filled_documents), 1))
-            scores, indices = np.zeros(shape), np.full(shape, -1)
+            scores = np.zeros(shape)
+            indices = np.full(shape, -1)
             if len(filled_queries) and len(filled_documents):
                 distances, nearest = wmd_neighbors(X, Y, units, k, threads=context.threads)
                 scores[filled_queries] = -distances

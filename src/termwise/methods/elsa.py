@@ -1,50 +1,59 @@
 """eLSA: word weights learned by gradient descent through LSA."""
 
 from collections.abc import Callable
-from typing import Any
 
 from termwise.algorithms.elsa.training import train
 from termwise.methods.contract import Context, Info, Setting, grid_of
-from termwise.methods.lsa import Lsa, relative, solution_of
+from termwise.methods.lsa import AnyLearner, Lsa, relative, solution_of
 from termwise.methods.weighted import THESIS, Solution, Solve, Weighted
 
-LEARNING_RATE, EPOCHS = 0.1, 40
+LEARNING_RATE = 0.1
+EPOCHS = 40
 _PARAMETERS = ("dim", "C", "learning_rate", "steps")
 
 
 class Elsa(Lsa):
+    """This is LSA with a weight for each word, which gradient descent learns from the labels."""
+
     learning_rate: float | None = LEARNING_RATE  # None suits it to the number of documents
     epochs = EPOCHS
 
     def solve(self, data: Weighted, context: Context) -> Solve:
+        """Return the function that trains for a setting's C and number of epochs."""
         start = self.start(data, context)
         # The error is a sum over documents, so the step shrinks with their number.
         rate = self.learning_rate or 1000 / max(len(data.labels), 2000)
-        trained: dict[float, tuple[int, Any]] = {}
+        # By its C, the latest learner and its epochs. A setting with more epochs goes on from it.
+        latest: dict[float, tuple[int, AnyLearner]] = {}
 
         def fit(setting: Setting) -> Solution:
-            """A setting with more epochs goes on from the last one."""
             epochs = setting.get("epochs", self.epochs)
-            done, learner = trained.pop(setting["C"], (0, None))
-            trained.clear()
+            done, learner = latest.pop(setting["C"], (0, None))
+            latest.clear()
             if learner is None or done > epochs:
-                done, learner = 0, start(setting)
+                done = 0
+                learner = start(setting)
             train(learner, {}, learning_rate=rate, max_epochs=epochs - done, stop_rule=False)
-            trained[setting["C"]] = epochs, learner
+            latest[setting["C"]] = epochs, learner
             return solution_of(learner)
 
         return fit
 
 
 class Stochastic(Elsa):
+    """This is eLSA that learns from a few documents at a time, and updates its SVD as it goes."""
+
     epochs = 4
 
-    def start(self, data: Weighted, context: Context) -> Callable[[Setting], Any]:
+    def start(self, data: Weighted, context: Context) -> Callable[[Setting], AnyLearner]:
+        """Return the function that gives a setting's untrained stochastic learner."""
         from termwise.algorithms.elsa.stochastic import StochasticLearner
 
-        lsa = super().start(data, context)
+        batch_learner = self._batch_learners(data, context)
         return lambda setting: StochasticLearner(
-            lsa(setting), seed=context.seed, classifier_rate=setting.get("classifier_rate", 0.01)
+            batch_learner(setting),
+            seed=context.seed,
+            classifier_rate=setting.get("classifier_rate", 0.01),
         )
 
 

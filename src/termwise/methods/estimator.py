@@ -1,9 +1,9 @@
 """A scikit-learn estimator of raw text as a method."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,23 +13,31 @@ from termwise.methods.contract import Context, Fit, Method, Setting
 from termwise.models.scorer import softmax
 from termwise.text.corpus import Corpus, Texts
 
+if TYPE_CHECKING:
+    from sklearn.base import BaseEstimator
+
 
 @dataclass(frozen=True, eq=False)
 class Fitted:
-    """An estimator that was fitted on `features`, and on labels that are `classes` or indices."""
+    """This presents a fitted scikit-learn estimator as a model."""
 
-    estimator: Any
-    features: Callable[[Texts], Any]
-    classes: list[Any]
+    estimator: "BaseEstimator"
+    features: Callable[[Texts], np.ndarray | Sequence[str]]  # gives what the estimator takes
+    classes: Sequence[Hashable]  # for each class index, the label that the estimator knows it by
 
     def predict(self, texts: Texts) -> np.ndarray:
+        """Return each text's class index."""
         index_of = {label: index for index, label in enumerate(self.classes)}
         labels = np.asarray(self.estimator.predict(self.features(texts))).tolist()
-        if strange := [label for label in labels if label not in index_of]:
-            raise InputError(f"the estimator predicted {strange[0]!r}, which is none of the labels")
+        if unknown := [label for label in labels if label not in index_of]:
+            raise InputError(f"the estimator predicted {unknown[0]!r}, which is none of the labels")
         return np.array([index_of[label] for label in labels], np.intp)
 
     def predict_proba(self, texts: Texts) -> np.ndarray:
+        """Return texts × classes: the estimator's probabilities, or the softmax of its margins.
+
+        An estimator with neither gives 1 to the class that it predicts.
+        """
         X = self.features(texts)
         if hasattr(self.estimator, "predict_proba"):
             shares = self.estimator.predict_proba(X)
@@ -38,15 +46,19 @@ class Fitted:
         else:
             return np.eye(len(self.classes))[self.predict(texts)]
         # scikit-learn sorts the labels.
-        return shares[:, np.argsort(np.argsort(self.classes))]
+        return shares[:, np.argsort(np.argsort(np.array(self.classes)))]
 
 
 class Estimator(Method):
-    """Its `grid` attribute, if it has one, is what `GridSearchCV` takes as `param_grid`."""
+    """This presents a scikit-learn estimator of raw text as a method.
 
-    label_of: Mapping[str, Any] = {}  # the labels in their own type, where they have another
+    The estimator's `grid` attribute, if it has one, is what `GridSearchCV` takes as `param_grid`.
+    """
 
-    def __init__(self, estimator: Any, name: str) -> None:
+    # By a class's name, its label as the user gave it, such as the number 5 for "5".
+    label_of: Mapping[str, Hashable] = {}
+
+    def __init__(self, estimator: "BaseEstimator", name: str) -> None:
         from sklearn.base import clone
         from sklearn.model_selection import ParameterGrid
 
@@ -81,6 +93,7 @@ class Estimator(Method):
         return self.but(estimator=estimator, grid=grid)
 
     def prepare(self, train: Corpus, context: Context) -> Fit:
+        """Return the function that fits a clone of the estimator with a setting's parameters."""
         from sklearn.base import clone
 
         classes = [self.label_of.get(name, name) for name in train.classes]

@@ -12,8 +12,8 @@ from termwise.algorithms.embeddings.encoder import MINILM, load_encoder, remembe
 from termwise.algorithms.embeddings.store import Embedding
 from termwise.core.errors import InputError
 from termwise.datasets.splits import held_out_folds, known_rows
+from termwise.methods.answer_scores import answered, rarely_found
 from termwise.methods.contract import Context, Method
-from termwise.methods.evaluation import answered, rarely_found
 from termwise.methods.holdout import SplitRows, cross_validation, scores
 from termwise.methods.loading import missing_packages
 from termwise.methods.registry import resolve
@@ -116,7 +116,7 @@ class Training:
         """Yield, for up to five folds of these rows, the fold and a model of the other rows."""
         corpus = self.rows.corpus.subset(rows)
         for is_held in held_out_folds(corpus.labels, corpus.originals(), self.rows.seed):
-            is_held &= rows < self.rows.given
+            is_held &= rows < self.rows.labelled_count
             if is_held.any():
                 yield rows[is_held], self.fit(corpus.subset(np.flatnonzero(~is_held)))
 

@@ -3,7 +3,7 @@
 from termwise.core.errors import InputError
 
 ANYWHERE = ""
-# For each key of a study file, what takes the place of a name. `search` also stands for indexes.
+# For each key of a study file, the new name by the old. `search` also stands for indexes.
 REPLACEMENTS = {
     ANYWHERE: {
         "fit_wordsum": "wordsum",

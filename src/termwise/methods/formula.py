@@ -10,7 +10,7 @@ from termwise.text.corpus import Corpus
 
 
 def weigh_by_formula(train: Corpus, seed: int) -> Weighted:
-    """The frozen formula stands where eLSA's w' would, after the rows got unit length."""
+    """Return unit tf-idf rows, times the formula's estimate of eLSA's word weights."""
     data = weigh(train)
     scales = FROZEN.weights(*documents_by_class(data.M, data.labels))
     return replace(data, M=data.M.multiply(scales).tocsr(), scales=scales)

@@ -14,13 +14,16 @@ def by_scores(scores_of: Callable[[Texts], np.ndarray]) -> Index:
     """Return the index that ranks by the queries × documents that `scores_of` gives."""
 
     def search(queries: Texts, k: int) -> Ranked:
-        scores, indices, size = [], [], _QUERIES_PER_BLOCK
-        for block in np.split(np.arange(len(queries)), range(size, len(queries), size)):
+        scores = []
+        indices = []
+        block_starts = range(_QUERIES_PER_BLOCK, len(queries), _QUERIES_PER_BLOCK)
+        for block in np.split(np.arange(len(queries)), block_starts):
             table = scores_of(queries.subset(block))
-            indices.append(np.empty((len(table), min(k, table.shape[1])), np.intp))
-            for row, places in zip(table, indices[-1], strict=True):
-                places[:] = _highest(row, len(places))
-            scores.append(np.take_along_axis(table, indices[-1], 1))
+            best = np.empty((len(table), min(k, table.shape[1])), np.intp)
+            for query, query_scores in enumerate(table):
+                best[query] = _highest(query_scores, best.shape[1])
+            indices.append(best)
+            scores.append(np.take_along_axis(table, best, 1))
         return without_unmatched(np.vstack(scores), np.vstack(indices))
 
     return FunctionIndex(search)
@@ -33,5 +36,5 @@ def _highest(scores: np.ndarray, k: int) -> np.ndarray:
 
 
 def without_unmatched(scores: np.ndarray, indices: np.ndarray) -> Ranked:
-    """A query whose scores are all zero matches nothing."""
+    """Return the scores and indices, with -1 as the indices of a query whose scores are all 0."""
     return scores, np.where(scores.any(axis=1, keepdims=True), indices, -1)

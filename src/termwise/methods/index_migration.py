@@ -24,11 +24,13 @@ def migrate(header: dict[str, Any], arrays: dict[str, np.ndarray]) -> None:
     if header["version"] == 1:
         names = REPLACEMENTS[ANYWHERE] | REPLACEMENTS["search"]
         header["method"] = names.get(str(header["method"]), header["method"])
-        # It lists stems, but not the words that its stemmer cut to them.
-        header["words"], arrays["word_terms"] = [], np.empty(0, np.int32)
+        # Version 1 lists stems, but not the words that its stemmer cut to them.
+        header["words"] = []
+        arrays["word_terms"] = np.empty(0, np.int32)
         # Nor has it titles, further forms of words, passages or an encoder's vectors.
         header |= {"has_forms": False, "passage_share": 0, "meaning": 0}
-        arrays["owners"], arrays["titles_data"] = np.empty(0, np.int32), np.empty(0, np.uint8)
+        arrays["owners"] = np.empty(0, np.int32)
+        arrays["titles_data"] = np.empty(0, np.uint8)
         arrays["titles_starts"] = np.zeros(len(arrays["units_starts"]), np.int64)
         for name in ("word_vectors", "row_vectors"):
             arrays[f"{name}_codes"], arrays[f"{name}_scales"] = NO_VECTORS
@@ -48,25 +50,29 @@ def _terms_of_words(index: InvertedIndex, texts: Texts) -> dict[str, int]:
 
     Today's stemmer is believed wherever it gives a term just as many texts as the index does.
     """
-    stems, (starts, documents, _) = index.stems, index.tables.postings
+    stems = index.stems
+    starts, documents, _ = index.tables.postings
     words = [word for word in commonest_first(texts) if word not in stems.ignored]
     term_of = dict(zip(words, stems.ids(words).tolist(), strict=True))
-    agrees = np.bincount(stems.counts(texts).indices, minlength=len(stems.terms)) == np.diff(starts)
-    if doubtful := {word for word, term in term_of.items() if term == UNKNOWN or not agrees[term]}:
+    texts_by_term = np.bincount(stems.counts(texts).indices, minlength=len(stems.terms))
+    agrees = texts_by_term == np.diff(starts)
+    doubtful = {word for word, term in term_of.items() if term == UNKNOWN or not agrees[term]}
+    if doubtful:
         shape = len(stems.terms), len(index)
-        held = sparse.csr_array((np.ones(len(documents), bool), documents, starts), shape).T.tocsr()
-        holders = texts.counts().T.tocsr()
+        postings = sparse.csr_array((np.ones(len(documents), bool), documents, starts), shape)
+        terms_of_text = postings.T.tocsr()
+        texts_of_word = texts.counts().T.tocsr()
         for number, word in enumerate(texts.terms):
             if word in doubtful:
-                rows = holders[[number]].indices
-                terms, counts = np.unique(held[rows].indices, return_counts=True)
+                rows = texts_of_word[[number]].indices
+                terms, counts = np.unique(terms_of_text[rows].indices, return_counts=True)
                 candidates = {stems.terms[term]: int(term) for term in terms[counts == len(rows)]}
                 term_of[word] = _likeliest_term(word, candidates)
     return {word: term for word, term in term_of.items() if term != UNKNOWN}
 
 
 def _likeliest_term(word: str, term_of_stem: dict[str, int]) -> int:
-    """Of the terms that all of a word's texts hold, return the one that starts most like it."""
+    """Return the term whose stem shares the longest start with the word, or `UNKNOWN`."""
 
     def shared_start(stem: str) -> int:
         return sum(takewhile(bool, map(eq, word, stem)))

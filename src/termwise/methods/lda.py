@@ -11,10 +11,13 @@ from termwise.text.corpus import Corpus
 
 
 class Lda(OnFeatures):
+    """This is logistic regression on the shares of a text's topics."""
+
     info = relative("LDA", "Logistic regression on a text's 200 topics.", "Blei et al. (2003)")
     grid = grid_of(C=(0.003, 0.03, 0.3))
 
     def features(self, train: Corpus, context: Context) -> Features:
+        """Learn the topics, and return the function that gives texts × topics."""
         columns = Columns.of(train)
         topics = LatentDirichletAllocation(DIMENSIONS, random_state=context.seed)
         topics.fit(columns.counts(train).astype(np.float64))

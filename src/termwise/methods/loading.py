@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from importlib.util import find_spec
 from inspect import ismethod
-from typing import Any
 
 from termwise.core.errors import InputError, unknown_choice
 from termwise.core.user_code import load_object
@@ -13,29 +12,34 @@ from termwise.methods.knn import Knn
 
 
 def load_method(address: str, folder: str = ".") -> Method:
+    """Return the method at `file.py:object` or `module:object`, which may lie in `folder`."""
     return as_method(load_object(address, folder), address)
 
 
-def as_method(found: Any, name: str) -> Method:
-    """From a `Method`, a `Retriever` or a scikit-learn estimator of raw text, or a class of one."""
-    if isinstance(found, type):
+def as_method(candidate: object, name: str) -> Method:
+    """Return a `Method`, a `Retriever` or a scikit-learn estimator of raw text as a `Method`.
+
+    A class of one is instantiated. Error messages call the candidate by `name`.
+    """
+    if isinstance(candidate, type):
         try:
-            found = found()
+            candidate = candidate()
         except TypeError as error:
             raise InputError(f"{name}: {error}. Name an object of the class instead.") from error
-    if isinstance(found, Retriever):
-        found = Knn(found)
-    elif all(hasattr(found, action) for action in ("fit", "predict", "get_params")):
-        found = Estimator(found, name)
-    if not isinstance(found, Method):
+    if isinstance(candidate, Retriever):
+        candidate = Knn(candidate)
+    elif all(hasattr(candidate, action) for action in ("fit", "predict", "get_params")):
+        candidate = Estimator(candidate, name)
+    if not isinstance(candidate, Method):
         raise InputError(
             f"{name}: expected a termwise.Method, a termwise.Retriever or a scikit-learn "
-            f"classifier of raw text, not a {type(found).__name__}"
+            f"classifier of raw text, not a {type(candidate).__name__}"
         )
-    grid = found.grid
-    if not (isinstance(grid, list | tuple) and grid and all(isinstance(s, Mapping) for s in grid)):
+    grid = candidate.grid
+    is_filled_list = isinstance(grid, list | tuple) and len(grid) > 0
+    if not (is_filled_list and all(isinstance(setting, Mapping) for setting in grid)):
         raise InputError(f"{name}: its grid must be a list of settings, such as [{{'C': 1}}]")
-    return found
+    return candidate
 
 
 def with_settings(method: Method, settings: Mapping[str, object]) -> Method:
@@ -54,4 +58,5 @@ def with_settings(method: Method, settings: Mapping[str, object]) -> Method:
 
 
 def missing_packages(method: Method) -> list[str]:
+    """Return the packages that the method needs and that are not installed."""
     return [name for name in method.needs.packages if find_spec(name) is None]

@@ -6,14 +6,17 @@ from termwise.methods.weighted import Solution, Solve, Weighted
 
 
 class LsaSvm(Lsa):
+    """This is a linear SVM on LSA's dimensions."""
+
     info = relative("SVM on LSA", "A linear SVM on LSA's 200 dimensions.")
     # The squared hinge is about four times as steep as the log loss.
     grid = grid_of(C=(0.7, 5.0, 40.0))
 
     def solve(self, data: Weighted, context: Context) -> Solve:
+        """Take the SVD, and return the function that fits the SVM for one C."""
         from sklearn.svm import LinearSVC
 
-        basis = self.start(data, context)({"C": 1}).right_vectors()
+        basis = self._batch_learners(data, context)({"C": 1}).right_vectors()
         features = data.M @ basis
 
         def fit(setting: Setting) -> Solution:

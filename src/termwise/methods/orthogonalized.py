@@ -1,26 +1,34 @@
 """The soft cosine with a sparse term similarity matrix, over a grid of such matrices."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache, partial
-from typing import Any
 
 from termwise.algorithms.weighting.schemes import fit_weighting
-from termwise.methods.contract import Context, FunctionIndex, Index, Info, Ranked, Setting, grid_of
+from termwise.methods.contract import BuildIndex, Context, FunctionIndex, Info, Ranked, grid_of
 from termwise.methods.similarities import ONE_BIT, PAPER, VECTORS, Similarity, words_of
 from termwise.text.corpus import Texts
 
 # This order lets neighbouring settings share the most work.
 MATRIX_PARAMETERS = ("limit", "idf", "symmetric", "dominant", "overflow", "threshold", "exponent")
-_VALUES: Any = ([100], [True], [True], [True, False], ["paper"], [-1], [2, 4])
 
 
 class Orthogonalized(Similarity):
+    """This ranks by the soft cosine in which each word matches only its nearest words."""
+
     saves = False
     parameters = MATRIX_PARAMETERS
-    grid = grid_of(**dict(zip(MATRIX_PARAMETERS, _VALUES, strict=True)))
+    grid = grid_of(
+        limit=[100],
+        idf=[True],
+        symmetric=[True],
+        dominant=[True, False],
+        overflow=["paper"],
+        threshold=[-1],
+        exponent=[2, 4],
+    )
 
-    def prepare(self, documents: Texts, context: Context) -> Callable[[Setting], Index]:
+    def prepare(self, documents: Texts, context: Context) -> BuildIndex:
+        """Find each word's neighbours, and return the function that builds a setting's matrix."""
         from termwise.algorithms.embeddings.transforms import vocabulary_neighbors
         from termwise.algorithms.similarity.dataset_terms import RestrictedMatrix
         from termwise.algorithms.similarity.matrix_grid import DatasetMatrices
@@ -29,7 +37,8 @@ class Orthogonalized(Similarity):
         vocabulary, _ = words_of(documents, context)
         counts = vocabulary.columns.counts(documents)
         # The scheme gives no weight to a word that the documents lack.
-        weighting, matrices = fit_weighting(self.scheme, counts), context.matrices
+        weighting = fit_weighting(self.scheme, counts)
+        matrices = context.matrices
         if matrices is None:
             embedding = self.embedding(documents, vocabulary, context)
             limit = max(setting["limit"] for setting in self.grid)
@@ -37,12 +46,14 @@ class Orthogonalized(Similarity):
             matrices = DatasetMatrices(neighbors, vocabulary.idf, counts)
 
         @lru_cache(1)
-        def laid_out(queries: Texts) -> SoftCosineSearch:
-            X, Y = map(weighting.weigh, (vocabulary.columns.counts(queries), counts))
+        def prepared_search(queries: Texts) -> SoftCosineSearch:
+            """Return what the searches for these queries share, whatever the matrix."""
+            X = weighting.weigh(vocabulary.columns.counts(queries))
+            Y = weighting.weigh(counts)
             return SoftCosineSearch(X, Y, terms=matrices.terms)
 
         def search(S: RestrictedMatrix, queries: Texts, k: int) -> Ranked:
-            return laid_out(queries).neighbors(k, S, threads=context.threads)
+            return prepared_search(queries).neighbors(k, S, threads=context.threads)
 
         return lambda setting: FunctionIndex(partial(search, matrices.build(setting)))
 

@@ -1,20 +1,32 @@
 """A control: the dense soft cosine with the sparse one's threshold, exponent and self-matches."""
 
-from collections.abc import Callable
 from functools import partial
 
-from termwise.methods.contract import Context, FunctionIndex, Index, Info, Ranked, Setting, grid_of
+from termwise.methods.contract import (
+    BuildIndex,
+    Context,
+    FunctionIndex,
+    Info,
+    Ranked,
+    Setting,
+    grid_of,
+)
 from termwise.methods.similarities import VECTORS, Similarity
 from termwise.text.corpus import Texts
 
 
 class Powered(Similarity):
+    """This ranks by the soft cosine over all pairs of words, with cosines cut off and powered."""
+
     info = Info("SCM, tuned t and o", "scm_dense with cosines cut off and raised to a power.")
-    needs, saves, transform = VECTORS, False, "unit"
+    needs = VECTORS
+    saves = False
+    transform = "unit"
     parameters = ("threshold", "exponent")
     grid = grid_of(threshold=[-1], exponent=[2, 4])
 
-    def prepare(self, documents: Texts, context: Context) -> Callable[[Setting], Index]:
+    def prepare(self, documents: Texts, context: Context) -> BuildIndex:
+        """Weigh the documents, and return the function that gives a setting's search."""
         from termwise.algorithms.similarity.powered import powered_neighbors
 
         dense = self.document_indexes(documents, context)({})

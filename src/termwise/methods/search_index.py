@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -28,16 +28,22 @@ from termwise.text.queries import Query, parse_query
 from termwise.text.scanning import scanned
 from termwise.text.stems import TOKENIZER, Stems
 
+if TYPE_CHECKING:
+    # Only building an index imports these, so that opening one stays quick.
+    from termwise.methods.contract import Retriever
+    from termwise.methods.vectors import VectorSource
+
 DEFAULT = "soft_bm25"
 _FORMAT = ("search index", 2)
-_INDEXING = "soft_bm25, soft_bm25_no_feedback, bm25_stems, tfidf or scm_stems"
+_INDEXING_METHODS = "soft_bm25, soft_bm25_no_feedback, bm25_stems, tfidf or scm_stems"
 
-Where = Mapping[str, Any] | None
+# By column, the value that a hit must have, or a list of the values that it may have.
+Where = Mapping[str, object] | None
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class SearchIndex:
-    """Documents, ready to be searched. `build` or `load_index` makes one.
+    """An index holds documents, ready to be searched. `build` or `load_index` makes one.
 
     `texts[i]`, `ids[i]`, `titles[i]` and `columns[name][i]` give what it keeps of document `i`; `i`
     may be a row of `search`'s indices, and -1 gives None.
@@ -56,15 +62,15 @@ class SearchIndex:
         texts: Iterable[str],
         *,
         method: str = DEFAULT,
-        vectors: Any = None,
+        vectors: "VectorSource | None" = None,
         encoder: PathLike | None = None,
         language: str | None = None,
-        ids: Iterable[Any] | None = None,
-        titles: Iterable[Any] | None = None,
-        columns: Mapping[str, Iterable[Any]] | None = None,
+        ids: Iterable[object] | None = None,
+        titles: Iterable[object] | None = None,
+        columns: Mapping[str, Iterable[object]] | None = None,
         threads: int = 1,
     ) -> "SearchIndex":
-        """Index raw texts. Without `vectors` or an `encoder`, the default method is BM25.
+        """Return an index of raw texts. Without `vectors` or an `encoder`, it ranks by BM25.
 
         `vectors` is a path, a name such as `minilm`, or gensim's `KeyedVectors`. An `encoder`, such
         as `minilm`, gives the word vectors and also reads each passage. `language` names a Snowball
@@ -74,14 +80,17 @@ class SearchIndex:
         from termwise.methods.contract import Context
         from termwise.methods.soft_bm25 import SoftBm25
 
-        retriever, raw = indexing(method, vectors, encoder, language), _listed("texts", texts)
+        retriever = indexing(method, vectors, encoder, language)
+        raw = _listed("texts", texts)
         if not raw:
             raise InputError("there is no text to index")
-        columns = {} if columns is None else dict(columns.items())
-        ids = range(1, len(raw) + 1) if ids is None else ids
-        titles = [""] * len(raw) if titles is None else titles
-        cells = [TextColumn.of(list(map(_cell, c))) for c in (ids, titles, *columns.values())]
-        if any(len(column) != len(raw) for column in cells):
+        id_column = _text_column(range(1, len(raw) + 1) if ids is None else ids)
+        title_column = _text_column([""] * len(raw) if titles is None else titles)
+        named_columns = {}
+        if columns is not None:
+            named_columns = {str(name): _text_column(cells) for name, cells in columns.items()}
+        kept_columns = id_column, title_column, *named_columns.values()
+        if any(len(column) != len(raw) for column in kept_columns):
             raise InputError(f"ids, titles and columns each need {len(raw):,} values, as the texts")
         # Soft BM25 reads the raw texts itself, and only a file's vectors are picked by these words.
         has_vector_file = vectors is not None and not is_encoder(vectors)
@@ -94,15 +103,15 @@ class SearchIndex:
             encode=passage_reader(encoder, threads) if encoder else None,
         )
         inverted = retriever.prepare(documents, context)(retriever.grid[0])
-        named = dict(zip(map(str, columns), cells[2:], strict=True))
-        return cls(method, TextColumn.of(raw), cells[0], cells[1], named, inverted)
+        assert isinstance(inverted, InvertedIndex)
+        return cls(method, TextColumn.of(raw), id_column, title_column, named_columns, inverted)
 
     def __len__(self) -> int:
         return len(self.texts)
 
     @property
     def language(self) -> str:
-        """The name of its stemmer, or `none`."""
+        """Return the name of its stemmer, or `none`."""
         return self._inverted.stems.language
 
     def search(
@@ -117,11 +126,12 @@ class SearchIndex:
         check_count("k", k, 1)
         raw = _listed("queries", queries)
         scores, indices = self._search(raw, k, self._allowed(where), plain)
-        if len(lost := np.flatnonzero(indices[:, 0] < 0)):
-            more = f" (and {len(lost) - 1:,} more)" * (len(lost) > 1)
-            warnings.warn(f"no text matches {raw[lost[0]]!r:.80}{more}", stacklevel=2)
-        missing = (0, 0), (0, k - indices.shape[1])
-        return np.pad(scores, missing), np.pad(indices, missing, constant_values=-1)
+        unmatched = np.flatnonzero(indices[:, 0] < 0)
+        if len(unmatched):
+            more = f" (and {len(unmatched) - 1:,} more)" if len(unmatched) > 1 else ""
+            warnings.warn(f"no text matches {raw[unmatched[0]]!r:.80}{more}", stacklevel=2)
+        padding = (0, 0), (0, k - indices.shape[1])
+        return np.pad(scores, padding), np.pad(indices, padding, constant_values=-1)
 
     def hits(
         self, query: str, k: int = 10, where: Where = None, *, plain: bool = False
@@ -149,7 +159,7 @@ class SearchIndex:
         return words.evidence(parts, index, self.texts[index]).matches
 
     def unknown_words(self, query: str) -> list[str]:
-        """Return those that no document holds, and that are like no document's word."""
+        """Return the query's words that no document holds, and that are like no word of one."""
         return QueryWords(self._inverted, query).unknown()
 
     def typos(self, query: str) -> dict[str, str]:
@@ -175,43 +185,62 @@ class SearchIndex:
     def _search(
         self, queries: Sequence[str], k: int, allowed: np.ndarray | None = None, plain: bool = False
     ) -> tuple[np.ndarray, np.ndarray]:
-        tables, k = self._inverted.tables, min(k, len(self))
-        asked = list(map(Query if plain else parse_query, queries))
-        weights = self._inverted.weigh_raw([query.text for query in asked])
+        """Return scores and indices of the `allowed` documents, each queries × at most k."""
+        tables = self._inverted.tables
+        k = min(k, len(self))
+        parsed_queries = list(map(Query if plain else parsed, queries))
+        weights = self._inverted.weigh_raw([query.text for query in parsed_queries])
         scores, indices = best_documents(tables, weights, k, allowed)
-        for row, query in enumerate(asked):
-            if (narrower := self._narrowed(query, allowed)) is not allowed:
-                alone = self._inverted.weigh_raw([query.text])
-                (scores[row],), (indices[row],) = best_documents(tables, alone, k, narrower)
+        for row, query in enumerate(parsed_queries):
+            suitable = self._narrowed(query, allowed)
+            if suitable is not allowed:
+                # A query that filters the documents further is searched again, by itself.
+                weights = self._inverted.weigh_raw([query.text])
+                query_scores, query_indices = best_documents(tables, weights, k, suitable)
+                scores[row] = query_scores[0]
+                indices[row] = query_indices[0]
         return scores, indices
 
     def _narrowed(self, query: Query, allowed: np.ndarray | None) -> np.ndarray | None:
         """Return which of the `allowed` documents suit the query's phrases and minus signs."""
-        if self._inverted.stems.has_forms and self._inverted.query_terms.is_common_phrase(
-            query.text
-        ):
+        inverted = self._inverted
+        if inverted.stems.has_forms and inverted.query_terms.is_common_phrase(query.text):
             query = query._replace(phrases=(*query.phrases, query.text))
-        if not any(query[1:]):
+        if not (query.phrases or query.unwanted_phrases or query.unwanted_words):
             return allowed
-        suitable = satisfying(query, self._inverted, self.texts)
+        suitable = satisfying(query, inverted, self.texts)
         return suitable if allowed is None else suitable & allowed
 
     def _read(
         self, typed: str, allowed: np.ndarray | None, plain: bool
     ) -> tuple[QueryWords, ScoreParts]:
-        query, inverted = Query(typed) if plain else parse_query(typed), self._inverted
-        weights, allowed = inverted.weigh_raw([query.text]), self._narrowed(query, allowed)
+        """Return a query's words, and what splits a document's score among them."""
+        inverted = self._inverted
+        query = Query(typed) if plain else parsed(typed)
+        weights = inverted.weigh_raw([query.text])
+        allowed = self._narrowed(query, allowed)
         return QueryWords(inverted, query.text), ScoreParts(inverted.tables, weights, allowed)
 
     def _hits(self, query: str, k: int, allowed: np.ndarray | None, plain: bool) -> list[Hit]:
         words, parts = self._read(query, allowed, plain)
         scores, rows = best_documents(parts.tables, parts.query, min(k, len(self)), parts.allowed)
         hits = []
-        for at, row in enumerate(rows[rows >= 0].tolist()):
-            text, cells = self.texts[row], {name: c[row] for name, c in self.columns.items()}
+        for place, row in enumerate(rows[rows >= 0].tolist()):
+            text = self.texts[row]
             matches, passage, marks = words.evidence(parts, row, text)
-            found = at + 1, self.ids[row], float(scores[0, at]), matches, text, cells
-            hits.append(Hit(*found, row, self.titles[row], passage, marks))
+            hit = Hit(
+                rank=place + 1,
+                id=self.ids[row],
+                score=float(scores[0, place]),
+                matches=matches,
+                text=text,
+                columns={name: column[row] for name, column in self.columns.items()},
+                row=row,
+                title=self.titles[row],
+                passage=passage,
+                marks=marks,
+            )
+            hits.append(hit)
         return hits
 
 
@@ -227,7 +256,7 @@ def save_index(path: PathLike, index: SearchIndex, sources: Sources = ()) -> Non
 
 
 def load_index(path: PathLike) -> SearchIndex:
-    """Open what `termwise index` or `SearchIndex.save` wrote. It is checked, and read whole."""
+    """Return the index that `termwise index` or `SearchIndex.save` wrote, read whole."""
     header, arrays = load_arrays(path, *_FORMAT)
     with reading(path, _FORMAT[0]):
         try:
@@ -236,26 +265,28 @@ def load_index(path: PathLike) -> SearchIndex:
         except InputError as error:
             raise ValueError(str(error).removeprefix(f"{path}: damaged: ")) from None
         names = list(map(str, header["columns"]))
-        cells = [
+        texts, ids, *further = [
             TextColumn.from_stored(arrays, f"column_{number}", len(inverted))
             for number in range(2 + len(names))
         ]
-        columns = dict(zip(names, cells[2:], strict=True))
+        columns = dict(zip(names, further, strict=True))
         titles = TextColumn.from_stored(arrays, "titles", len(inverted))
-        return SearchIndex(str(header["method"]), cells[0], cells[1], titles, columns, inverted)
+        return SearchIndex(str(header["method"]), texts, ids, titles, columns, inverted)
 
 
-def indexing(method: str, vectors: Any, encoder: PathLike | None, language: str | None) -> Any:
-    """Return the retriever of this name, if an index file can hold it and it suits the rest."""
+def indexing(
+    method: str, vectors: "VectorSource | None", encoder: PathLike | None, language: str | None
+) -> "Retriever":
+    """Return the named retriever. Refuse one that no index holds, or that suits no such input."""
     from termwise.methods.registry import retriever_named
     from termwise.methods.soft_bm25 import WITH_ENCODER, SoftBm25
 
     refuse_former_name(method, "search")
-    retriever: Any = None
+    retriever = None
     with suppress(InputError):
         retriever = retriever_named(method)
-    if not getattr(retriever, "indexes", False):
-        raise InputError(f"no index holds the method {method!r}; take {_INDEXING}")
+    if retriever is None or not getattr(retriever, "indexes", False):
+        raise InputError(f"no index holds the method {method!r}; take {_INDEXING_METHODS}")
     if encoder is not None:
         if not isinstance(retriever, SoftBm25):
             raise InputError(f"{method} takes no encoder")
@@ -269,17 +300,23 @@ def indexing(method: str, vectors: Any, encoder: PathLike | None, language: str 
         retriever = retriever.but(needs=WITH_ENCODER.needs)
     elif retriever.needs.passages:
         raise InputError(f"{method} needs an encoder")
-    elif retriever.needs.vectors == ("required" if vectors is None else "none"):
-        raise InputError(f"{method} {'needs' if vectors is None else 'takes no'} word vectors")
-    return retriever.but(
-        language=None if language is None else Stems.for_language(language).language
-    )
+    elif vectors is None and retriever.needs.vectors == "required":
+        raise InputError(f"{method} needs word vectors")
+    elif vectors is not None and retriever.needs.vectors == "none":
+        raise InputError(f"{method} takes no word vectors")
+    if language is not None:
+        language = Stems.for_language(language).language
+    return retriever.but(language=language)
 
 
 def word_vectors(
-    retriever: Any, source: Any, documents: Texts, threads: int = 1
+    retriever: "Retriever", source: "VectorSource | None", documents: Texts, threads: int = 1
 ) -> Embedding | None:
-    """An encoder is asked later, for just the words that are wanted."""
+    """Return the source's word vectors for these documents.
+
+    An encoder gives only its own words here. It is asked for the others later, once it is known
+    which are wanted.
+    """
     from termwise.algorithms.embeddings.encoded_words import EncodedWords
     from termwise.methods.vectors import vectors_for
 
@@ -287,16 +324,24 @@ def word_vectors(
     return vectors_for(retriever, source, () if is_lazy else documents.terms, threads)
 
 
-def _cell(value: Any) -> str:
+def _text_column(values: Iterable[object]) -> TextColumn:
+    return TextColumn.of(list(map(_cell, values)))
+
+
+def _cell(value: object) -> str:
+    """Return a value as text, and a missing one as empty text."""
     return "" if value is None or (isinstance(value, float) and np.isnan(value)) else str(value)
 
 
-def _cells(values: Any) -> list[str]:
-    is_several = isinstance(values, Iterable) and not isinstance(values, str)
-    return list(map(_cell, values if is_several else [values]))
+def _cells(values: object) -> list[str]:
+    """Return one value, or each of several, as text."""
+    if isinstance(values, Iterable) and not isinstance(values, str):
+        return list(map(_cell, values))
+    return [_cell(values)]
 
 
 def _listed(name: str, texts: Iterable[str]) -> list[str]:
+    """Return the argument of this name as a list, and refuse anything but one column of texts."""
     if isinstance(texts, str | bytes | Mapping) or not isinstance(texts, Iterable):
         raise InputError(f"{name} must be a list of texts, not one {type(texts).__name__}")
     if getattr(texts, "ndim", 1) != 1:

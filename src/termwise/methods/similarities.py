@@ -7,7 +7,16 @@ import numpy as np
 
 from termwise.algorithms.embeddings.store import Embedding
 from termwise.algorithms.weighting.schemes import fit_weighting
-from termwise.methods.contract import Context, Index, Info, Needs, Retriever, Setting, Skip, grid_of
+from termwise.methods.contract import (
+    BuildIndex,
+    Context,
+    Info,
+    Needs,
+    Retriever,
+    Setting,
+    Skip,
+    grid_of,
+)
 from termwise.models.bag import Bag
 from termwise.models.index import COSINE, SUM, WMD, DocumentIndex
 from termwise.text.columns import Columns
@@ -22,20 +31,27 @@ _CBOW = {"window": 5, "negative": 5, "min_count": 1, "subsample": 1e-3}
 
 
 class Similarity(Retriever):
-    """Documents are weighted by `scheme`. Words outside the vocabulary are dropped."""
+    """This weighs documents by `scheme` and compares them by `measure`.
+
+    Words outside the vocabulary are dropped.
+    """
 
     saves = True
-    scheme, measure = "dtb", COSINE
+    scheme = "dtb"
+    measure = COSINE
     separates_lone_words = False  # whether WMD tells apart the words that have no vector
 
-    def prepare(self, documents: Texts, context: Context) -> Callable[[Setting], Index]:
+    def prepare(self, documents: Texts, context: Context) -> BuildIndex:
+        """Return the function that indexes the documents for one setting."""
         return self.document_indexes(documents, context)
 
     def document_indexes(
         self, documents: Texts, context: Context
     ) -> Callable[[Setting], DocumentIndex]:
+        """Return the function that gives the `DocumentIndex` for a setting of the scheme."""
         vocabulary, columns = words_of(documents, context)
-        counts, vectors = columns.counts(documents), None
+        counts = columns.counts(documents)
+        vectors = None
         if self.needs.vectors != "none":
             vectors = self.embedding(documents, vocabulary, context).aligned(columns.terms)
             if self.separates_lone_words:
@@ -63,13 +79,17 @@ class Similarity(Retriever):
 
 
 def words_of(documents: Texts, context: Context) -> tuple[Vocabulary, Columns]:
-    """The experiment's vocabulary, or else the documents' own, and the terms that are in it."""
+    """Return the vocabulary, and columns for those of the documents' terms that are in it.
+
+    The vocabulary is the experiment's, or else that of the documents.
+    """
     vocabulary = context.vocabulary or Vocabulary.of(documents)
     known = np.flatnonzero(vocabulary.ids(documents.terms) >= 0)
     return vocabulary, Columns([documents.terms[term] for term in known.tolist()])
 
 
 def trained_vectors(documents: Texts, seed: int, one_bit: bool = False) -> Embedding:
+    """Return CBOW vectors that are trained on the documents alone."""
     from termwise.algorithms.embeddings.cbow import train_embedding
 
     size = {"bits": 1, "dimensions": 256} if one_bit else {"dimensions": 100}

@@ -1,12 +1,11 @@
 """The soft cosine and WMD as they serve users' data best: log counts, and unit vectors."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
 from termwise.algorithms.weighting.schemes import fit_weighting
-from termwise.methods.contract import Context, Index, Info, Retriever, Setting
+from termwise.methods.contract import BuildIndex, Context, Info, Retriever
 from termwise.methods.similarities import PAPER, VECTORS, trained_vectors
 from termwise.models import index
 from termwise.models.bag import Bag
@@ -18,32 +17,42 @@ _FEWEST_TEXTS = 5
 
 
 class SoftNeighbors(Retriever):
+    """This ranks by the soft cosine or by the word mover's distance, as `measure` says."""
+
     saves = True
     measure: str
 
-    def prepare(self, documents: Texts, context: Context) -> Callable[[Setting], Index]:
+    def prepare(self, documents: Texts, context: Context) -> BuildIndex:
+        """Return the function that gives the index. There are no settings to choose from."""
         from termwise.algorithms.similarity.inputs import unit_rows
 
-        columns, is_given = Columns.of(documents), context.vectors is not None
+        columns = Columns.of(documents)
         counts = columns.counts(documents)
         embedding = context.vectors or trained_vectors(documents, context.seed)
-        vectors, S = unit_rows(embedding.aligned(columns.terms)), None
+        vectors = unit_rows(embedding.aligned(columns.terms))
         weighting = fit_weighting("log_smooth", counts, normalize=True)
+        # WMD needs the vectors, and the soft cosine only their terms × terms similarities.
+        S = None
+        wmd_vectors = None
         if self.measure == index.WMD:
             from termwise.algorithms.similarity.lone_words import with_lone_words
 
-            vectors = with_lone_words(vectors)
+            wmd_vectors = with_lone_words(vectors)
         else:
             from termwise.algorithms.similarity.term_matrix import similarity_matrix
 
             frequency = np.bincount(counts.indices, minlength=len(columns))
-            if not is_given:
+            if context.vectors is None:
                 vectors[frequency < _FEWEST_TEXTS] = 0
-            idf, threads = -np.log1p(frequency), context.threads
-            S = similarity_matrix(vectors, dominant=True, exponent=4, idf=idf, threads=threads)
-        S, units = (None, vectors) if S is None else (S.tocsr(), None)
-        bag, rows = Bag(columns, weighting), weighting.weigh(counts)
-        return lambda _: index.DocumentIndex(bag, rows, self.measure, S, units, context.threads)
+            idf = -np.log1p(frequency)
+            S = similarity_matrix(
+                vectors, dominant=True, exponent=4, idf=idf, threads=context.threads
+            ).tocsr()
+        bag = Bag(columns, weighting)
+        rows = weighting.weigh(counts)
+        return lambda _: index.DocumentIndex(
+            bag, rows, self.measure, S, wmd_vectors, context.threads
+        )
 
 
 SCM = SoftNeighbors(

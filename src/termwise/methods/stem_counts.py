@@ -8,7 +8,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import count
-from typing import Any
 
 import numpy as np
 from tqdm import tqdm
@@ -33,29 +32,33 @@ _NUMBER = re.compile(r"\d")
 
 @dataclass(frozen=True, eq=False)
 class StemCounts:
-    """The collection's stems come first, by frequency. Those that only have a vector follow.
+    """This holds how often each text of a collection has each stem.
 
-    Last come the further forms of text/spellings.py, if these were counted.
+    The collection's stems come first, by frequency. Those that only have a vector follow. Last come
+    the further forms of text/spellings.py, if these were counted.
     """
 
     stems: Stems
-    counts: sparse.csr_array
+    counts: sparse.csr_array  # texts × terms
     lengths: np.ndarray  # of each text, in words
-    own: int  # how many occur in the collection
+    in_collection: int  # how many stems occur in the collection
     spellings: list[str]  # a word for each stem, but for the further forms
     embedding: Embedding | None
 
     @property
     def frequencies(self) -> np.ndarray:
+        """Return for each term how many texts hold it."""
         return np.bincount(self.counts.indices, minlength=len(self.stems.terms))
 
     @property
     def idf(self) -> np.ndarray:
-        """Lucene's, which is never negative."""
-        found = self.frequencies
-        return np.log1p((self.counts.shape[0] - found + 0.5) / (found + 0.5)).astype(np.float32)
+        """Return each term's inverse document frequency as in Lucene, which is never negative."""
+        holding = self.frequencies
+        lacking = self.counts.shape[0] - holding
+        return np.log1p((lacking + 0.5) / (holding + 0.5)).astype(np.float32)
 
-    def tfidf(self, counts: Any) -> sparse.csr_array:
+    def tfidf(self, counts: sparse.csr_array) -> sparse.csr_array:
+        """Return the weights of these texts × terms counts: 1 + log(count), times the idf."""
         return with_values(counts, (1 + np.log(counts.data)) * self.idf[counts.indices])
 
     def weighted(self, texts: Texts) -> sparse.csr_array:
@@ -63,59 +66,80 @@ class StemCounts:
         return self.tfidf(self.stems.counts(texts))
 
     def saturated(self, k1: float, b: float) -> sparse.csr_array:
-        """BM25's weights, without the idf."""
-        X, lengths = self.counts, self.lengths
-        halfway = k1 * (1 - b + b * lengths / lengths.mean())
+        """Return BM25's weights without the idf, as texts × terms."""
+        X = self.counts
+        # In each text, the count that gets half of the greatest weight.
+        halfway = k1 * (1 - b + b * self.lengths / self.lengths.mean())
         return with_values(X, X.data / (X.data + halfway.repeat(np.diff(X.indptr))))
 
     def vectors(self, numbers: bool = False) -> tuple[np.ndarray, np.ndarray]:
-        """The stems that may have one, and theirs. Numbers that look alike mean nothing alike."""
+        """Return the indices of the stems that may have a vector, and these stems × dimensions.
+
+        A stem without a vector gets zeros. Stems with digits are left out unless `numbers` is set,
+        as numbers that look alike mean nothing alike.
+        """
         assert self.embedding
-        stems = (*range(min(self.own, MOST_VECTORS)), *range(self.own, len(self.spellings)))
-        chosen = [stem for stem in stems if numbers or not _NUMBER.search(self.spellings[stem])]
+        commonest = range(min(self.in_collection, MOST_VECTORS))
+        outside = range(self.in_collection, len(self.spellings))
+        chosen = [
+            stem
+            for stem in (*commonest, *outside)
+            if numbers or not _NUMBER.search(self.spellings[stem])
+        ]
         rows = self.embedding.aligned(self.spellings[stem] for stem in chosen)
         if self.embedding.encoder:
-            _, kind, copies = np.unique(rows[:, :8], False, True, True, axis=0)
-            rows[copies[kind] > _MOST_ALIKE] = 0
+            # The first few values suffice to tell vectors apart.
+            _, group_of, group_sizes = np.unique(
+                rows[:, :8], return_inverse=True, return_counts=True, axis=0
+            )
+            rows[group_sizes[group_of] > _MOST_ALIKE] = 0
         else:
             # Where the commonest spelling has none, the first other one's will do.
             terms = self.stems.ids(_as_indexed(self.embedding.words, self.stems)).tolist()
-            row_of = dict(reversed([*zip(terms, count())]))
+            first_row_of = dict(reversed([*zip(terms, count())]))
             lacking = np.flatnonzero(~rows.any(axis=1))
-            others = [row_of.get(chosen[row], -1) for row in lacking]
-            rows[lacking] = rows_or_zeros(self.embedding.vectors, others)
+            substitutes = [first_row_of.get(chosen[row], -1) for row in lacking]
+            rows[lacking] = rows_or_zeros(self.embedding.vectors, substitutes)
         return np.array(chosen, np.intp), rows
 
 
 class OverStems(Retriever):
+    """This is the base of the retrievers that stem the documents' words."""
+
     language: str | None = None  # None finds it from the raw texts
     indexes = False  # whether it gives an `InvertedIndex`, which an index file can hold
 
     def counted(self, documents: Texts, context: Context) -> StemCounts:
-        stems, own, spellings = self._vocabulary(
-            self._empty_stems(documents.raw), commonest_first(documents), context
+        """Return the counts of the documents' stems."""
+        stems = self._empty_stems(documents.raw)
+        stems, in_collection, spellings = self._vocabulary(
+            stems, commonest_first(documents), context
         )
         counts = stems.counts(documents)
-        return StemCounts(stems, counts, counts.sum(axis=1), own, spellings, self._vectors(context))
+        return StemCounts(
+            stems, counts, counts.sum(axis=1), in_collection, spellings, self._vectors(context)
+        )
 
     def counted_forms(self, texts: Sequence[str], context: Context) -> StemCounts:
-        """Count every form of the raw texts' words, and not just one."""
+        """Return the counts of the raw texts' stems, with every form that finds a word."""
         stems = replace(self._empty_stems(texts), has_forms=True)
         bar = tqdm(texts, "indexing", unit=" texts", delay=1, leave=False, disable=None)
+        # A stretch is what stands between two spaces. Most recur, so each is read only once.
         written = stretches(map(without_markup, bar))
         words, in_text, is_main = _forms_by_stretch(written.terms, stems)
         occurrences = written.counts()
         frequencies = occurrences.sum(axis=0, dtype=np.float64) @ is_main
         commonest = np.argsort(-frequencies, kind="stable")[: np.count_nonzero(frequencies)]
         main_words = [words[word] for word in commonest.tolist()]
-        stems, own, spellings = self._vocabulary(stems, main_words, context)
+        stems, in_collection, spellings = self._vocabulary(stems, main_words, context)
         stems, _ = stems.including([words[word] for word in np.flatnonzero(frequencies == 0)])
         term_of_word = stems.counts(Texts(words, np.arange(len(words)), np.arange(len(words) + 1)))
         counts = (occurrences @ (in_text @ term_of_word)).sorted_indices()
         lengths = occurrences @ is_main.sum(axis=1)
-        return StemCounts(stems, counts, lengths, own, spellings, self._vectors(context))
+        return StemCounts(stems, counts, lengths, in_collection, spellings, self._vectors(context))
 
     def _empty_stems(self, texts: Sequence[str]) -> Stems:
+        """Return the stemmer of the texts' language, with no terms yet."""
         return Stems.for_language(self.language or (language_of(texts) if texts else ENGLISH))
 
     def _vectors(self, context: Context) -> Embedding | None:
@@ -124,18 +148,23 @@ class OverStems(Retriever):
     def _vocabulary(
         self, stems: Stems, words: Sequence[str], context: Context
     ) -> tuple[Stems, int, list[str]]:
-        """Return the stems of `words` and the vectors, how many `words` gave, and a word each."""
+        """Return the stems of `words`, followed by those of the vectors' commonest words.
+
+        Also return how many of the stems come from `words`, and a spelling for each stem.
+        """
         stems, spellings = stems.including(words)
-        if not (own := len(spellings)):
+        in_collection = len(spellings)
+        if not in_collection:
             raise Skip("no text holds a word to search for")
         if embedding := self._vectors(context):
             general = embedding.words[: embedding.general][:MOST_VECTORS]
-            stems, others = stems.including(_as_indexed(general, stems))
-            spellings += others
-        return stems, own, spellings
+            stems, outside_spellings = stems.including(_as_indexed(general, stems))
+            spellings += outside_spellings
+        return stems, in_collection, spellings
 
 
 def _as_indexed(words: Sequence[str], stems: Stems) -> Sequence[str]:
+    """Return the words in the spelling that these stems are made from."""
     return list(map(plain, words)) if stems.has_forms else words
 
 
@@ -144,7 +173,10 @@ def _forms_by_stretch(
 ) -> tuple[list[str], sparse.csr_array, sparse.csr_array]:
     """Return all forms, and as stretches × forms how much each counts and whether it is main."""
     column_of: dict[str, int] = defaultdict(count().__next__)
-    ends, columns, in_text, is_main = array("i", [0]), array("i"), array("f"), array("f")
+    ends = array("i", [0])
+    columns = array("i")
+    in_text = array("f")
+    is_main = array("f")
     for stretch in stretches:
         for form in forms_of(stretch, stems.ignored):
             columns.append(column_of[form.word])
@@ -159,14 +191,16 @@ def _forms_by_stretch(
     )
 
 
-def with_values(X: Any, values: np.ndarray) -> sparse.csr_array:
+def with_values(X: sparse.csr_array, values: np.ndarray) -> sparse.csr_array:
+    """Return a float32 matrix with these values in the places of X's entries."""
     return sparse.csr_array((values.astype(np.float32, copy=False), X.indices, X.indptr), X.shape)
 
 
-def divided(X: Any, squares: np.ndarray) -> sparse.csr_array:
-    """Each row by the root of its entry in `squares`."""
+def divided(X: sparse.csr_array, squares: np.ndarray) -> sparse.csr_array:
+    """Return X with each row divided by the root of its entry in `squares`."""
     return with_values(X, X.data / np.sqrt(squares).repeat(np.diff(X.indptr)))
 
 
-def of_unit_length(X: Any) -> sparse.csr_array:
+def of_unit_length(X: sparse.csr_array) -> sparse.csr_array:
+    """Return X with each row scaled to length 1."""
     return divided(X, with_values(X, X.data**2).sum(axis=1))

@@ -5,7 +5,6 @@ Its original protocol trains word2vec on all text, test included, and scales not
 
 from collections.abc import Mapping
 from functools import lru_cache, partial
-from typing import Any
 
 import numpy as np
 
@@ -22,6 +21,8 @@ _MOST_DOCUMENTS_FOR_ALL_PAIRS = 10_000
 
 
 class Pretrained(Method):
+    """This classifies the mean of a text's pretrained word vectors."""
+
     info = Info("pretrained vectors", "The thesis's classifier on the mean pretrained vector.")
     needs = Needs(vectors="required", unseen_words=True)
     grid = grid_of(classifier=["lr"], C=(0.001, 0.01, 0.1))
@@ -29,15 +30,17 @@ class Pretrained(Method):
     standardizes = True
 
     def prepare(self, train: Corpus, context: Context) -> Fit:
+        """Return the function that fits a setting's classifier on the mean vectors."""
         assert context.vectors
         return self.classifiers(summed(context.vectors, mean=True), train)
 
-    def classifiers(self, raw: Features, train: Corpus) -> Fit:
+    def classifiers(self, text_vectors: Features, train: Corpus) -> Fit:
+        """Return the function that fits logistic regression or an SVM on the texts' vectors."""
         from sklearn.metrics.pairwise import rbf_kernel
         from sklearn.svm import SVC
 
-        unscaled = lru_cache(4)(lambda texts: raw(texts).astype(np.float64))
-        features = standardized(raw, train) if self.standardizes else unscaled
+        unscaled = lru_cache(4)(lambda texts: text_vectors(texts).astype(np.float64))
+        features = standardized(text_vectors, train) if self.standardizes else unscaled
         X = features(train)
         # The penalty ignores a rotation, and orthogonal columns make the solver's steps cheap.
         rotation = np.linalg.eigh(X.T @ X)[1]
@@ -47,21 +50,20 @@ class Pretrained(Method):
             if setting["classifier"] == "lr":
                 theta, intercept = fit_logistic(X @ rotation, train.labels, setting["C"])
                 return Margins(lambda texts: features(texts) @ (rotation @ theta) + intercept)
-            # A multiple of 1 / features, the thesis's value.
-            gamma, all_pairs = (
-                setting["gamma"] / X.shape[1],
-                len(X) <= _MOST_DOCUMENTS_FOR_ALL_PAIRS,
-            )
-            inputs: Any = partial(kernel, gamma=gamma) if all_pairs else features
+            # The setting is a multiple of the thesis's value, 1 / features.
+            gamma = setting["gamma"] / X.shape[1]
+            all_pairs = len(X) <= _MOST_DOCUMENTS_FOR_ALL_PAIRS
+            inputs: Features = partial(kernel, gamma=gamma) if all_pairs else features
             svc = SVC(C=setting["C"], gamma=gamma, kernel="precomputed" if all_pairs else "rbf")
-            return Fitted(
-                svc.fit(inputs(train), train.labels), inputs, [*range(len(train.classes))]
-            )
+            svc.fit(inputs(train), train.labels)
+            return Fitted(svc, inputs, range(len(train.classes)))
 
         return fit
 
 
 class Word2Vec(Pretrained):
+    """This classifies the sum of a text's word vectors, trained on the training texts."""
+
     info = Info(
         "word2vec", "The thesis's classifier on summed CBOW vectors.", "Mikolov et al. (2013)"
     )
@@ -71,6 +73,8 @@ class Word2Vec(Pretrained):
     trained: Mapping[int, Embedding] = {}  # vectors that were trained beforehand, by their epochs
 
     def prepare(self, train: Corpus, context: Context) -> Fit:
+        """Return the function that trains a setting's vectors and fits its classifier."""
+
         @lru_cache(1)
         def classifiers(dim: int, epochs: int) -> Fit:
             vectors = self.trained.get(epochs) or word2vec(
@@ -81,8 +85,8 @@ class Word2Vec(Pretrained):
         return lambda setting: classifiers(setting["dim"], setting["vector_epochs"])(setting)
 
 
-def word2vec(texts: Texts, **options: Any) -> Embedding:
-    """By gensim, on one thread, which makes it repeatable."""
+def word2vec(texts: Texts, **options: float) -> Embedding:
+    """Return vectors that gensim trains on the texts. One thread makes them repeatable."""
     from gensim.models import Word2Vec
 
     vectors = Word2Vec(list(texts), min_count=1, workers=1, **options).wv

@@ -14,10 +14,13 @@ from termwise.methods.weighted import Solution, Solve, Weighted, WeightedLinear
 
 
 class Projected(WeightedLinear):
+    """This is logistic regression on the directions that the function `basis` finds."""
+
     dim = DIMENSIONS
-    basis: Callable[..., np.ndarray]
+    basis: Callable[..., np.ndarray]  # from the rows, their labels and `dim` to terms × dimensions
 
     def solve(self, data: Weighted, context: Context) -> Solve:
+        """Find the directions, and return the function that fits the regression for one C."""
         basis = self.basis(data.M, data.labels, self.dim, seed=context.seed)
         features = data.M @ basis
 

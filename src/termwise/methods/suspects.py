@@ -10,6 +10,8 @@ from termwise.models.model import probabilities
 
 @dataclass(frozen=True)
 class Suspect:
+    """A suspect is a row that gets another answer from a model that was fitted without it."""
+
     row: int
     labels: list[str]
     suggested: list[str]
@@ -17,20 +19,23 @@ class Suspect:
 
 
 def find_suspects(training: Training) -> list[Suspect]:
-    """Rows that get another answer from a model fitted without them, the most doubtful first."""
-    corpus, found = training.rows.corpus, []
-    names, classes = np.array(corpus.classes, object), np.arange(len(corpus.classes))
+    """Return the rows that cross-validation answers otherwise, the most doubtful first."""
+    corpus = training.rows.corpus
+    names = np.array(corpus.classes, object)
+    classes = np.arange(len(names))
+    suspects = []
     for rows, model in training.out_of_fold(np.arange(len(corpus))):
-        own = corpus.subset(rows)
-        shares, given = probabilities(model, own.unlabelled(), len(names)), own.has(classes)
+        held_out = corpus.subset(rows)
+        shares = probabilities(model, held_out.unlabelled(), len(names))
+        is_labelled = held_out.has(classes)
         if corpus.label_sets is None:
-            suggested = np.equal.outer(shares.argmax(axis=1), classes)
-            doubts = shares[suggested] - shares[given]
+            is_suggested = np.equal.outer(shares.argmax(axis=1), classes)
+            doubts = shares[is_suggested] - shares[is_labelled]
         else:
-            suggested = shares > 0.5
-            doubts = (2 * abs(shares - given) - 1).max(axis=1)
-        found += [
-            Suspect(int(rows[at]), [*names[given[at]]], [*names[suggested[at]]], float(doubts[at]))
-            for at in np.flatnonzero(doubts > 0)
-        ]
-    return sorted(found, key=lambda suspect: (-suspect.doubt, suspect.row))
+            is_suggested = shares > 0.5
+            doubts = (2 * abs(shares - is_labelled) - 1).max(axis=1)
+        for i in np.flatnonzero(doubts > 0):
+            labels = list(names[is_labelled[i]])
+            suggested = list(names[is_suggested[i]])
+            suspects.append(Suspect(int(rows[i]), labels, suggested, float(doubts[i])))
+    return sorted(suspects, key=lambda suspect: (-suspect.doubt, suspect.row))

@@ -23,12 +23,23 @@ _VECTORS = replace(_WORDS, vectors="required", unseen_words=True)
 
 
 class Wordsum(Method):
-    saves = several_labels = saves_several_labels = weighs = heeds_metric = True
+    """This fits several linear classifiers, each a view of the texts, and adds up their mix."""
+
+    saves = True
+    several_labels = True
+    saves_several_labels = True
+    weighs = True
+    heeds_metric = True
     needs = _WORDS
     # For ablations, which a study file declares under `variants`.
-    pairs = pieces = bayes = svm = class_ratios = True
+    pairs = True
+    pieces = True
+    bayes = True
+    svm = True
+    class_ratios = True
 
     def prepare(self, train: Corpus, context: Context) -> Fit:
+        """Return the function that trains the model. wordsum has no settings to choose from."""
         return lambda setting: self.train(train, context)[0]
 
     def train(
@@ -38,23 +49,30 @@ class Wordsum(Method):
         outside: Mapping[str, View] | None = None,
         targets: np.ndarray | None = None,
     ) -> tuple[WordsumScorer, Mixed]:
-        """`outside` views join the mix, but not the table. `targets` are as `mix_views` takes."""
+        """Return the model, and the mix of views that it was added up from.
+
+        The `outside` views take part in the mix, but are left out of the model. `targets`, as texts
+        × classes, are probabilities to fit the mix to, in place of the labels.
+        """
         from termwise.algorithms.wordsum import training
         from termwise.algorithms.wordsum.design import make_design
         from termwise.algorithms.wordsum.folds import fit_views
 
-        given = context.vectors if self.needs.vectors != "none" else None
-        if given:
+        embedding = context.vectors if self.needs.vectors != "none" else None
+        if embedding:
             # Words that only the vectors know get a weight too.
-            own, general = set(train.terms), dict.fromkeys(given.words[: given.general])
-            train = replace(train, terms=[*train.terms, *(w for w in general if w not in own)])
+            general = dict.fromkeys(embedding.words[: embedding.general])
+            training_terms = set(train.terms)
+            further = [word for word in general if word not in training_terms]
+            train = replace(train, terms=[*train.terms, *further])
         recipe = Recipe() if self.pairs else Recipe(most_pairs=0)
-        design, exclusive = make_design(train, recipe), train.label_sets is None
+        design = make_design(train, recipe)
+        exclusive = train.label_sets is None
         vectors = None
-        if given:
+        if embedding:
             # `terms` may list the words of held-out rows, which must fare as new words will.
             is_known = np.bincount(train.tokens, minlength=len(design.terms)) > 0
-            vectors = given.aligned(design.terms)
+            vectors = embedding.aligned(design.terms)
             vectors[~is_known & [term not in general for term in design.terms]] = 0
         views = training.usual_views(design, vectors, exclusive, self.class_ratios)
         is_wanted = {"pieces": self.pieces, "bayes": self.bayes, "svm": self.svm}
