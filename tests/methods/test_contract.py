@@ -5,9 +5,10 @@ import pickle
 import numpy as np
 import pytest
 
-from termwise import Context, TextClassifier, load_model
+from termwise import Context, Retriever, TextClassifier, load_model
 from termwise.algorithms.embeddings.store import Embedding, quantize
 from termwise.core.errors import InputError
+from termwise.methods.contract import FunctionIndex
 from termwise.methods.loading import missing_packages
 from termwise.methods.registry import METHODS, resolve
 from termwise.methods.selection import default_trial, prepared
@@ -100,3 +101,15 @@ def test_no_two_methods_share_a_label():
 def test_a_misspelt_name_gets_a_suggestion():
     with pytest.raises(InputError, match="Did you mean 'nbsvm'"):
         resolve("nbsmv")
+
+
+def test_a_retriever_may_name_the_arguments_of_its_search_as_it_likes(topics):
+    class Renamed(Retriever):
+        def prepare(self, documents, context):
+            index = resolve("identity").retriever.prepare(documents, context)({})
+            return lambda _: FunctionIndex(lambda texts, count: index.search(texts, count))
+
+    corpus = topics(60, 3)
+    texts = [" ".join(words) for words in corpus]
+    fitted = TextClassifier(Renamed(), test=False).fit(texts, corpus.labels)
+    assert fitted.score(texts, corpus.labels) > 0.8

@@ -83,7 +83,7 @@ def _label_lists(labels: Iterable[object] | Sparse, model: TextModel) -> list[li
     names = list(map(str, getattr(labels, "columns", model.classes_)))
     if isinstance(labels, sparse.sparray | sparse.spmatrix):
         labels = labels.toarray()
-    rows = np.asarray(labels).tolist() if hasattr(labels, "shape") else list(labels)
+    rows: list[Any] = np.asarray(labels).tolist() if hasattr(labels, "shape") else list(labels)
     several = model.thresholds_ is not None
     for number, row in enumerate(rows):
         if row is None or (not isinstance(row, str) and str(row) in ("nan", "<NA>")):

@@ -128,7 +128,7 @@ class Training:
         With `precision`, it has the `threshold` from which on that share of its answers is right.
         """
         rows, corpus = self.rows, self.rows.corpus
-        info = rows.facts() | {"seed": rows.seed}
+        info: dict[str, Any] = {**rows.facts(), "seed": rows.seed}
         if self.context.vectors:
             info["vector_coverage"] = _coverage(self.context.vectors, corpus)
         # With None, tqdm draws on a terminal only.

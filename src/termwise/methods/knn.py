@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import lru_cache
 
 import numpy as np
 
@@ -54,7 +54,7 @@ def _votes(index: Index, train: Corpus, largest_k: int) -> Callable[[int], Vote]
         vote_class = NeighborsScorer
         labels = labels[is_filled]
         index = replace(index, documents=index.documents[is_filled].astype(np.float32))
-    shared_search = lru_cache(1)(partial(index.search, k=largest_k))
+    shared_search = lru_cache(1)(lambda queries: index.search(queries, largest_k))
     asked_for = []
 
     def vote(k: int) -> Vote:

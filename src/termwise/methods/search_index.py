@@ -188,7 +188,7 @@ class SearchIndex:
         """Return scores and indices of the `allowed` documents, each queries × at most k."""
         tables = self._inverted.tables
         k = min(k, len(self))
-        parsed_queries = list(map(Query if plain else parsed, queries))
+        parsed_queries = list(map(Query if plain else parse_query, queries))
         weights = self._inverted.weigh_raw([query.text for query in parsed_queries])
         scores, indices = best_documents(tables, weights, k, allowed)
         for row, query in enumerate(parsed_queries):
@@ -216,7 +216,7 @@ class SearchIndex:
     ) -> tuple[QueryWords, ScoreParts]:
         """Return a query's words, and what splits a document's score among them."""
         inverted = self._inverted
-        query = Query(typed) if plain else parsed(typed)
+        query = Query(typed) if plain else parse_query(typed)
         weights = inverted.weigh_raw([query.text])
         allowed = self._narrowed(query, allowed)
         return QueryWords(inverted, query.text), ScoreParts(inverted.tables, weights, allowed)

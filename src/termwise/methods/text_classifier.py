@@ -196,7 +196,8 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         check_is_fitted(self)
         if "threshold" not in self.info_:
             return super().score(X, y, sample_weight)
-        return float(np.average(self.predict(X) == column_or_1d(y), weights=sample_weight))
+        weights = None if sample_weight is None else np.asarray(sample_weight)
+        return float(np.average(self.predict(X) == column_or_1d(y), weights=weights))
 
     def decision_function(self, X: Iterable[str]) -> np.ndarray:
         """Return each class's log odds; of two classes, only the second's.
