@@ -1,7 +1,5 @@
 """A bootstrap of test documents, for one model's score."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from termwise.statistics.intervals import ALPHA, Estimate
@@ -9,18 +7,20 @@ from termwise.statistics.metrics import metrics
 
 
 def metric_interval(truth: np.ndarray, predicted: np.ndarray, metric: str) -> Estimate:
-    answers = np.stack([predicted, truth], axis=1)
-    return _over_rows(answers, lambda rows, n: metrics(rows[:, 0], rows[:, 1], n)[metric])
+    """Return the score with its 95% interval, from resamples of the test documents.
 
+    Both arrays hold a class index for each text, or are texts × labels masks.
+    """
+    # Texts with the same prediction and truth are alike, so a resample only needs their counts.
+    outcomes, counts = np.unique(np.stack([predicted, truth], axis=1), axis=0, return_counts=True)
 
-def _over_rows(
-    answers: np.ndarray, statistic: Callable[[np.ndarray, np.ndarray], float]
-) -> Estimate:
-    """`statistic` takes the distinct rows, and how often each occurs."""
-    rows, counts = np.unique(answers, axis=0, return_counts=True)
-    random, shares = np.random.default_rng(0), counts / len(answers)
-    # Sets of labels make many distinct rows, and each resample dear.
-    resamples = 4000 if answers.ndim == 2 else 1000
-    drawn = [statistic(rows, random.multinomial(len(answers), shares)) for _ in range(resamples)]
-    low, high = np.quantile(drawn, [ALPHA / 2, 1 - ALPHA / 2])
-    return Estimate(statistic(rows, counts), float(low), float(high))
+    def score(outcome_counts: np.ndarray) -> float:
+        return metrics(outcomes[:, 0], outcomes[:, 1], outcome_counts)[metric]
+
+    random = np.random.default_rng(0)
+    shares = counts / len(truth)
+    # Sets of labels make many distinct outcomes, and each resample dear.
+    resamples = 4000 if truth.ndim == 1 else 1000
+    scores = [score(random.multinomial(len(truth), shares)) for _ in range(resamples)]
+    low, high = np.quantile(scores, [ALPHA / 2, 1 - ALPHA / 2])
+    return Estimate(score(counts), float(low), float(high))

@@ -63,15 +63,18 @@ def paired_difference(*training_runs: Sequence[Sample]) -> Difference:
 
 
 def _on_one_task(sample: Sample) -> Mean:
+    """Return one task's mean difference, with a variance from its splits or else its documents."""
     splits, overlap = len(sample.by_split), sample.test_to_train
     by_documents = [sample_mean(values) for values in sample.by_document]
     if overlap is None or splits == 1:
-        unknown = Mean(float(sample.by_split.mean()), np.nan, np.nan)
-        return _with_floor(over_repeats(by_documents), sample, 1) if by_documents else unknown
+        # With one test set, only its documents can show the variance.
+        if not by_documents:
+            return Mean(float(sample.by_split.mean()), np.nan, np.nan)
+        return _with_floor(over_repeats(by_documents), sample, 1)
     mean = sample_mean(sample.by_split, overlap)
     if by_documents and not sample.shows_spread():
         # Nadeau and Bengio's formula, with the variance of one split taken from its documents.
-        of_one_split = float(np.mean([one.variance for one in by_documents]))
+        of_one_split = float(np.mean([split_mean.variance for split_mean in by_documents]))
         variance = of_one_split * min(1, 1 / splits + overlap)
         mean = Mean(mean.value, variance, by_documents[0].freedom)
     # However many splits there are, they draw on the same documents.
@@ -79,9 +82,10 @@ def _on_one_task(sample: Sample) -> Mean:
 
 
 def _with_floor(mean: Mean, sample: Sample, test_parts: float) -> Mean:
-    """Agreement by chance is no certainty, so the variance is at least that of a few answers.
+    """Return `mean` with at least the variance that a few differing answers would give it.
 
-    Two methods differ on at least the answers that make their difference, and on one more.
+    Agreement by chance is no certainty: two methods differ on at least the answers that make their
+    difference, and on one more. `test_parts` is how many separate test sets the splits are worth.
     """
     if not sample.answers:
         return mean
@@ -101,8 +105,8 @@ def by_cluster(values: np.ndarray, clusters: np.ndarray) -> np.ndarray:
 
 def holm(p_values: Sequence[float]) -> np.ndarray:
     """Return the p-values with Holm's correction for their number. A NaN is not counted."""
-    plain = np.asarray(p_values, float)
-    order = np.argsort(plain)[: np.isfinite(plain).sum()]
-    corrected = np.full(len(plain), np.nan)
-    corrected[order] = np.maximum.accumulate(plain[order] * np.arange(len(order), 0, -1))
+    raw = np.asarray(p_values, float)
+    order = np.argsort(raw)[: np.isfinite(raw).sum()]
+    corrected = np.full(len(raw), np.nan)
+    corrected[order] = np.maximum.accumulate(raw[order] * np.arange(len(order), 0, -1))
     return corrected.clip(max=1)

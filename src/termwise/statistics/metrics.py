@@ -1,7 +1,5 @@
 """Scores of predicted class indices."""
 
-from typing import Any
-
 import numpy as np
 
 from termwise.statistics.label_sets import set_metrics
@@ -11,14 +9,20 @@ CHOOSING_METRICS = ("accuracy", "macro_f1")
 SEARCH_METRICS = ("ndcg_10", "map", "recall_100")
 
 
-def metrics(predicted: np.ndarray, truth: np.ndarray, weights: Any = None) -> dict[str, float]:
-    """As scikit-learn's: balanced accuracy averages the classes in `truth`, F1 those in either."""
+def metrics(
+    predicted: np.ndarray, truth: np.ndarray, weights: np.ndarray | None = None
+) -> dict[str, float]:
+    """Return `accuracy`, `balanced_accuracy` and `macro_f1`, with any weight for each text.
+
+    As in scikit-learn, balanced accuracy averages the classes in `truth`, and F1 those in either
+    array. For texts × labels masks, `micro_f1` takes the place of balanced accuracy.
+    """
     if truth.ndim == 2:
         return set_metrics(predicted, truth, weights)
-    size = max(truth.max(), predicted.max()) + 1
-    hits = np.bincount(truth, (predicted == truth) * (1 if weights is None else weights), size)
-    sizes = np.bincount(truth, weights, size)
-    mentions = sizes + np.bincount(predicted, weights, size)
+    classes = max(truth.max(), predicted.max()) + 1
+    hits = np.bincount(truth, (predicted == truth) * (1 if weights is None else weights), classes)
+    sizes = np.bincount(truth, weights, classes)
+    mentions = sizes + np.bincount(predicted, weights, classes)
     return {
         "accuracy": float(hits.sum() / sizes.sum()),
         "balanced_accuracy": float(np.mean(hits[sizes > 0] / sizes[sizes > 0])),
@@ -27,12 +31,15 @@ def metrics(predicted: np.ndarray, truth: np.ndarray, weights: Any = None) -> di
 
 
 def accuracies(part: str, predicted: np.ndarray, truth: np.ndarray) -> dict[str, float]:
-    """The same, as `<part>_<metric>`."""
+    """Return the metrics of a split's part, under names such as `test_accuracy`."""
     return {f"{part}_{name}": value for name, value in metrics(predicted, truth).items()}
 
 
 def soft_targets(labels: np.ndarray, classes: int) -> np.ndarray:
-    """As Platt's: a few rows that are all right must not make a model certain."""
+    """Return texts × classes probabilities to calibrate against, a little short of 0 and 1.
+
+    As in Platt's scaling, a few rows that are all right must not make a model certain.
+    """
     doubt = 1 / (len(labels) + 2)
     targets = np.full((len(labels), classes), doubt / (classes - 1))
     targets[np.arange(len(labels)), labels] = 1 - doubt

@@ -11,7 +11,10 @@ from termwise.statistics.intervals import Mean
 
 @dataclass(frozen=True)
 class Evidence:
-    """Each side takes the number of chances that it shares its error rate with (Bonferroni)."""
+    """Whether the data support a statement, and whether they contradict it. `~` negates it.
+
+    Each of the two tests takes the number of tests that share its error rate (Bonferroni).
+    """
 
     supports: Callable[[int], bool]
     contradicts: Callable[[int], bool]
@@ -24,6 +27,7 @@ NO_EVIDENCE = Evidence(lambda _: False, lambda _: False)
 
 
 def above(mean: Mean, threshold: float = 0.0) -> Evidence:
+    """Return the evidence that the true mean lies above `threshold`."""
     return Evidence(
         lambda chances: mean.estimate(chances).low > threshold,
         lambda chances: mean.estimate(chances).high < threshold,
@@ -31,16 +35,20 @@ def above(mean: Mean, threshold: float = 0.0) -> Evidence:
 
 
 def below(mean: Mean, threshold: float = 0.0) -> Evidence:
+    """Return the evidence that the true mean lies below `threshold`."""
     return ~above(mean, threshold)
 
 
 def exactly(holds: bool) -> Evidence:
-    """For a computation that has no sampling error."""
+    """Return the evidence of a computation without sampling error, which always decides."""
     return Evidence(lambda _: holds, lambda _: not holds)
 
 
 def every(*parts: Evidence) -> Evidence:
-    """Support needs all parts, so it needs no correction. Any one may contradict, so that does."""
+    """Return the evidence that all parts hold.
+
+    Support takes all of them, so it needs no correction. Any one may contradict, so that does.
+    """
     return Evidence(
         lambda chances: all(part.supports(chances) for part in parts),
         lambda chances: any(part.contradicts(chances * len(parts)) for part in parts),
@@ -48,9 +56,10 @@ def every(*parts: Evidence) -> Evidence:
 
 
 def some(*parts: Evidence) -> Evidence:
+    """Return the evidence that at least one part holds, with support corrected for their number."""
     return ~every(*(~part for part in parts))
 
 
 def support_only(evidence: Evidence) -> Evidence:
-    """For a statement that the test could miss, though it is true."""
+    """Return the evidence without its power to contradict, for a test that may miss the truth."""
     return replace(evidence, contradicts=NO_EVIDENCE.contradicts)
