@@ -3,61 +3,76 @@
 from __future__ import annotations
 
 from numbers import Integral
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from termwise.core.errors import InputError
 from termwise.core.lazy import sparse
 
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike, DTypeLike
 
-def check_count(name: str, value: Any, least: int) -> None:
+    from termwise.core.arrays import MatrixLike, Sparse
+    from termwise.core.sparse_rows import RowMatrix
+
+
+def check_count(name: str, value: object, least: int) -> None:
+    """Raise an InputError unless the argument `name` is a whole number of at least `least`."""
     if not isinstance(value, Integral) or int(value) < least:
         raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}")
 
 
-def first_bad_entry(matrix: Any, *, signed: bool) -> tuple[int, int, float] | None:
-    """Row, column and value of a CSR entry that is not finite or, unless `signed`, is negative."""
-    bad = np.flatnonzero(~np.isfinite(matrix.data) | ((matrix.data < 0) & (not signed)))
+def first_bad_entry(matrix: RowMatrix, *, signed: bool) -> tuple[int, int, float] | None:
+    """Return the row, column and value of a CSR matrix's first bad entry, or None if it has none.
+
+    An entry is bad if it is not finite or, unless `signed`, if it is negative.
+    """
+    is_bad = ~np.isfinite(matrix.data)
+    if not signed:
+        is_bad |= matrix.data < 0
+    bad = np.flatnonzero(is_bad)
     if not len(bad):
         return None
     row = np.searchsorted(matrix.indptr, bad[0], side="right") - 1
     return int(row), int(matrix.indices[bad[0]]), float(matrix.data[bad[0]])
 
 
-def checked_csr(name: str, matrix: Any) -> sparse.csr_array:
-    """Any dense or sparse matrix of real numbers, with a structure that compiled code can trust.
+def checked_csr(name: str, matrix: MatrixLike) -> sparse.csr_array:
+    """Return any matrix of real numbers as a CSR array whose structure compiled code can trust.
 
     It may share memory with `matrix`, and hold unsorted or repeated entries, NaN and infinity.
     """
     return checked_matrix(name, matrix).tocsr()
 
 
-def checked_if_sparse(name: str, X: Any) -> Any:
-    """For an estimator's input: scikit-learn trusts a sparse matrix's indices."""
+def checked_if_sparse(name: str, X: MatrixLike) -> MatrixLike:
+    """Return a sparse X as a checked CSR array, and any other X as it is.
+
+    scikit-learn validates an estimator's input, but trusts a sparse matrix's indices.
+    """
     return checked_csr(name, X) if sparse.issparse(X) else X
 
 
-def checked_matrix(name: str, matrix: Any) -> Any:
-    """As `checked_csr`, but a sparse array by columns if `matrix` is, which saves a conversion."""
-    if not sparse.issparse(matrix):
-        matrix = real_array(name, matrix)
-    if matrix.ndim != 2 or matrix.dtype.kind not in "biuf":
+def checked_matrix(name: str, matrix: MatrixLike) -> sparse.csr_array | sparse.csc_array:
+    """Return what `checked_csr` does, but leave a CSC matrix CSC, which saves a conversion."""
+    array: Sparse = matrix if sparse.issparse(matrix) else real_array(name, matrix)
+    if array.ndim != 2 or array.dtype.kind not in "biuf":
         raise InputError(
-            f"{name} must be a matrix of real numbers, not {matrix.dtype} of shape {matrix.shape}"
+            f"{name} must be a matrix of real numbers, not {array.dtype} of shape {array.shape}"
         )
     # SciPy computes neither in half precision nor in a foreign byte order.
-    dtype = np.float32 if matrix.dtype.char == "e" else matrix.dtype.newbyteorder("=")
-    if not sparse.issparse(matrix):
-        return sparse.csr_array(matrix.astype(dtype, copy=False))
+    dtype = np.float32 if array.dtype.char == "e" else array.dtype.newbyteorder("=")
+    if not sparse.issparse(array):
+        return sparse.csr_array(array.astype(dtype, copy=False))
     try:
-        return _rebuilt(matrix, dtype)
+        return _rebuilt(array, dtype)
     except (ValueError, TypeError, OverflowError) as error:
         raise InputError(f"{name} is a damaged sparse matrix: {error}") from error
 
 
-def real_array(name: str, values: Any) -> np.ndarray:
-    """`values` as an array of real numbers; not copied if it already is one."""
+def real_array(name: str, values: ArrayLike) -> np.ndarray:
+    """Return `values` as an array of real numbers, which is no copy if they already are one."""
     try:
         array = np.asarray(values)
         array = array.astype(np.float64) if array.dtype in (object, np.longdouble) else array
@@ -68,8 +83,11 @@ def real_array(name: str, values: Any) -> np.ndarray:
     return array
 
 
-def _rebuilt(matrix: Any, dtype: Any) -> Any:
-    """SciPy's constructors check the arrays' lengths, and all of a COO or DIA matrix."""
+def _rebuilt(matrix: Sparse, dtype: DTypeLike) -> sparse.csr_array | sparse.csc_array:
+    """Return the matrix built anew from its arrays, which raises an error if they are damaged.
+
+    SciPy's constructors check the arrays' lengths, and all of a COO or DIA matrix.
+    """
     if matrix.format == "lil":
         lengths = [len(row) for row in matrix.rows]
         if len(lengths) != matrix.shape[0] or lengths != [len(row) for row in matrix.data]:

@@ -9,7 +9,7 @@ class InputError(ValueError):
 
 
 def unknown_choice(kind: str, name: object, choices: Iterable[object]) -> str:
-    """Say that `name` is no valid `kind`, with the nearest and all valid choices."""
+    """Return the message that `name` is no valid `kind`, with the nearest and all valid choices."""
     valid = [str(choice) for choice in choices]
     by_lower_case = {choice.lower(): choice for choice in valid}
     near = get_close_matches(str(name).lower(), by_lower_case, n=1)

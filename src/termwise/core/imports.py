@@ -18,9 +18,8 @@ def modules_used(start: Path, root: Path = PACKAGE.parent, top: str = "termwise"
     used, pending = {start}, [start]
     while pending:
         path = pending.pop()
-        imported = imported_files(path, root, top) | imported_files(
-            path, PACKAGE.parent, "termwise"
-        )
+        of_termwise = imported_files(path, PACKAGE.parent, "termwise")
+        imported = imported_files(path, root, top) | of_termwise
         pending.extend(imported - used)
         used |= imported
     return used
@@ -36,7 +35,9 @@ def imported_files(
     for statement in _with_nested(statements) if in_blocks else statements:
         if not isinstance(statement, ast.Import | ast.ImportFrom):
             continue
-        module, dots = getattr(statement, "module", None), getattr(statement, "level", 0)
+        # A plain `import` has neither a module to import from nor leading dots.
+        module = getattr(statement, "module", None)
+        dots = getattr(statement, "level", 0)
         for alias in statement.names:
             parts = (*(module.split(".") if module else ()), *alias.name.split("."))
             if dots:
@@ -56,7 +57,10 @@ def syntax_tree(path: Path) -> ast.Module:
 
 
 def _with_nested(statements: list[ast.stmt]) -> Iterator[ast.stmt]:
-    """`ast.walk` would also visit every expression, which takes several times as long."""
+    """Yield the statements and all those inside them, except under `if TYPE_CHECKING`.
+
+    `ast.walk` would also visit every expression, which takes several times as long.
+    """
     for statement in statements:
         yield statement
         # What is imported only for annotations never runs.

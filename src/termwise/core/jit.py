@@ -32,13 +32,14 @@ class _CompilingNotice(event.Listener):
     """Explains the wait, once a process. A kernel that loads from the cache raises no event."""
 
     def __init__(self) -> None:
-        self.folders: dict[Any, Path | None] = {}
-        self._given = False
+        # The cache folder of each of termwise's kernels. Other libraries' kernels get no notice.
+        self.folders: dict[object, Path | None] = {}
+        self._was_shown = False
 
-    def on_start(self, started: Any) -> None:
+    def on_start(self, started: event.Event) -> None:
         dispatcher = started.data["dispatcher"]
-        if not self._given and dispatcher in self.folders:
-            self._given = True
+        if not self._was_shown and dispatcher in self.folders:
+            self._was_shown = True
             logging.getLogger(__name__).info(
                 "compiling code for your processor, which takes some seconds; %s",
                 "this happens once for each method"
@@ -46,7 +47,7 @@ class _CompilingNotice(event.Listener):
                 else "set NUMBA_CACHE_DIR to a folder that can be written and locked to keep it",
             )
 
-    def on_end(self, ended: Any) -> None:
+    def on_end(self, ended: event.Event) -> None:
         pass
 
 
@@ -55,12 +56,16 @@ event.register("numba:compile", _NOTICE)
 
 
 def kernel(*, reorder: bool = False, inline: bool = False) -> Callable[[Callable[..., Any]], Any]:
-    """Compile on first call and cache on disk. Kernels release the GIL for threads to share."""
+    """Return a decorator that compiles a function on its first call, and caches it on disk.
+
+    The kernel releases the GIL. `reorder` lets the compiler reorder floating-point operations, and
+    `inline` has the function's code copied into the kernels that call it.
+    """
 
     def decorate(function: Callable[..., Any]) -> Any:
         folder = cache_folder(Path(inspect.getfile(function)).parent)
         # Numba reads this setting as it decorates; other libraries' kernels keep their own.
-        usual, _SETTINGS.CACHE_DIR = _SETTINGS.CACHE_DIR, str(folder)
+        usual_folder, _SETTINGS.CACHE_DIR = _SETTINGS.CACHE_DIR, str(folder)
         try:
             dispatcher: Any = numba.njit(  # type: ignore[call-overload]
                 cache=folder is not None,
@@ -72,7 +77,7 @@ def kernel(*, reorder: bool = False, inline: bool = False) -> Callable[[Callable
                 inline="always" if inline else "never",
             )(function)
         finally:
-            _SETTINGS.CACHE_DIR = usual
+            _SETTINGS.CACHE_DIR = usual_folder
         _NOTICE.folders[dispatcher] = folder
         if folder and hasattr(dispatcher, "compile"):
             dispatcher._cache.load_overload = partial(_load, dispatcher._cache)
@@ -82,25 +87,29 @@ def kernel(*, reorder: bool = False, inline: bool = False) -> Callable[[Callable
     return decorate
 
 
-def _load(stored: Any, signature: Any, context: Any) -> Any:
-    """Numba would first import all that compiling needs, in 0.3 s. Running needs only its runtime.
+def _load(kernel_cache: Any, signature: Any, context: Any) -> Any:
+    """Return a kernel's cached code for this signature, or None, without preparing to compile.
 
-    That holds for any kernel that hashes no string.
+    Numba would first import all that compiling needs, in 0.3 s. To run, a kernel that hashes no
+    string needs only numba's runtime.
     """
     rtsys.initialize(context)
-    return stored._load_overload(signature, context)
+    return kernel_cache._load_overload(signature, context)
 
 
 @cache
 def cache_folder(package: Path) -> Path | None:
-    """A folder for this processor and these kernels; None if it cannot be written and locked.
+    """Return the cache folder for a package's kernels on this processor.
 
-    Numba notices edits only in a kernel's own file, so the name covers its siblings' code too.
+    It is None if it cannot be written and locked. Numba notices edits only in a kernel's own file,
+    so the folder's name holds a hash of its siblings' code too.
     """
     shared = [Path(__file__).parents[1] / name for name in _INLINED_ELSEWHERE]
     paths = [*sorted(package.glob("*.py")), *shared]
     sources = [path.read_bytes() for path in paths]
-    digest = hashlib.sha256(b"".join(s for s in sources if b"@kernel" in s or b"numba" in s))
+    digest = hashlib.sha256(
+        b"".join(source for source in sources if b"@kernel" in source or b"numba" in source)
+    )
     processor = _SETTINGS.CPU_NAME or llvm.get_host_cpu_name()
     features = _SETTINGS.CPU_FEATURES
     digest.update(
@@ -125,7 +134,7 @@ def _host_features() -> str:
 
 @cache
 def _lock(folder: Path, process: int) -> FileLock:
-    """One per process: a forked child must not share its parent's."""
+    """Return the folder's lock for this process: a forked child must not share its parent's."""
     return _file_lock(folder)
 
 
@@ -135,7 +144,10 @@ def _file_lock(folder: Path) -> FileLock:
 
 
 def _one_at_a_time(compile_: Callable[[Any], Any], folder: Path) -> Callable[[Any], Any]:
-    """Numba's index races between processes. With a lock, one compiles and the others load."""
+    """Return `compile_` under the folder's lock, so that one process compiles and the others load.
+
+    Without it, processes would race to write numba's index of the cache.
+    """
 
     def locked(signature: Any) -> Any:
         # Numba's own lock comes first, as it does when one kernel calls another.

@@ -8,7 +8,10 @@ NOTICE_GIVEN = Path(".snakemake", "told-of-compiling")
 
 
 def show_first_notice() -> None:
-    """Call it before standard error is sent to the job's log."""
+    """Send this job's notice of compiling to the terminal, unless an earlier job has shown one.
+
+    Call it before standard error is sent to the job's log.
+    """
     handler = logging.StreamHandler()
     handler.setFormatter(logging.Formatter("termwise: %(message)s"))
     handler.addFilter(_is_first)
@@ -18,6 +21,7 @@ def show_first_notice() -> None:
 
 
 def _is_first(record: logging.LogRecord) -> bool:
+    """Return True only in the one job that gets to create the marker file."""
     try:
         NOTICE_GIVEN.touch(exist_ok=False)
     except OSError:

@@ -25,6 +25,7 @@ def _partial_in(folder: Path) -> Path:
 
 
 def _machine() -> str:
+    """Return a short hash that is equal for processes that can see each other's ids."""
     # Containers may share a host name, yet number their processes apart.
     numbering = Path(os.path.realpath("/proc/self/ns/pid")).name
     return hashlib.sha256(os.fsencode(platform.node() + numbering)).hexdigest()[:8]
@@ -40,6 +41,7 @@ def remove_abandoned(folder: Path) -> None:
 
 
 def _is_abandoned(path: Path) -> bool:
+    """Return whether the file's writer has died or, on another machine, has long been silent."""
     from psutil import pid_exists
 
     if not (name := _NAME.fullmatch(path.name)):
@@ -55,9 +57,12 @@ def replacing(target: Path, sources: Sources) -> Iterator[tuple[int, Path]]:
 
     At no time is it open to anyone whom an existing `target`, or one of `sources`, shuts out.
     """
-    hidden, gates = _partial_in(target.parent), closed_gates(target, sources)
+    hidden = _partial_in(target.parent)
+    gates = closed_gates(target, sources)
     old = target.stat() if target.exists() else None
-    first_mode = old.st_mode & 0o600 if old else 0o600 if gates else 0o666
+    first_mode = 0o600 if gates else 0o666
+    if old:
+        first_mode = old.st_mode & 0o600
     try:
         descriptor, path = _create(hidden, first_mode)
         try:
@@ -109,5 +114,6 @@ def _inherit(path: Path, target: Path, gates: list[Path]) -> None:
 
 def _umask() -> int:
     """Return the umask, which can be read only by setting it."""
-    os.umask(mask := os.umask(0o077))
+    mask = os.umask(0o077)
+    os.umask(mask)
     return mask

@@ -1,4 +1,7 @@
-"""What is made from a private file is no more readable than that file."""
+"""What is made from a private file is no more readable than that file.
+
+A gate is a source, or a folder on the way to one. It is closed if its mode shuts someone out.
+"""
 
 import os
 import stat
@@ -9,6 +12,8 @@ from pathlib import Path
 Sources = Sequence[str | os.PathLike[str] | None]
 
 EVERYONE, OWNER_AND_GROUP, OWNER = 0o777, 0o770, 0o700
+# The execute bits of these classes of users.
+_GROUP, _OTHERS = 0o010, 0o001
 
 
 def keep_private(path: str | os.PathLike[str], sources: Sources) -> None:
@@ -17,7 +22,8 @@ def keep_private(path: str | os.PathLike[str], sources: Sources) -> None:
     Closing a folder covers all that is written into it later.
     """
     mode = stat.S_IMODE(Path(path).stat().st_mode)
-    if excess := mode & EVERYONE & ~allowed_mode(Path(path), closed_gates(path, sources)):
+    allowed = allowed_mode(Path(path), closed_gates(path, sources))
+    if excess := mode & EVERYONE & ~allowed:
         Path(path).chmod(mode & ~excess)
 
 
@@ -25,7 +31,8 @@ def keep_new_files_private(sources: Sources) -> None:
     """Close all that this process and its children create to whoever cannot read `sources`."""
     here = Path.cwd()
     allowed = allowed_mode(here, closed_gates(here / "results", sources))
-    os.umask(os.umask(0o077) | (EVERYONE & ~allowed))
+    earlier_mask = os.umask(0o077)  # It can be read only by setting it.
+    os.umask(earlier_mask | (EVERYONE & ~allowed))
 
 
 def closed_gates(output: str | os.PathLike[str], sources: Sources) -> list[Path]:
@@ -40,7 +47,7 @@ def closed_gates(output: str | os.PathLike[str], sources: Sources) -> list[Path]
                 gates.update(path.parents)
             gates.add(path)
     gates -= set(Path(os.path.realpath(output)).parents)
-    return [gate for gate in gates if not _admits(gate, 0o011)]
+    return [gate for gate in gates if not _admits(gate, _GROUP | _OTHERS)]
 
 
 def allowed_mode(output: Path, gates: Sequence[Path]) -> int:
@@ -48,7 +55,7 @@ def allowed_mode(output: Path, gates: Sequence[Path]) -> int:
     if not gates:
         return EVERYONE
     group = output.stat().st_gid
-    is_shared = all(gate.stat().st_gid == group and _admits(gate, 0o010) for gate in gates)
+    is_shared = all(gate.stat().st_gid == group and _admits(gate, _GROUP) for gate in gates)
     # With an access list, the group's bits stand for the people on that list.
     has_list = any(map(_has_access_list, [output, *gates]))
     return OWNER_AND_GROUP if is_shared and not has_list else OWNER
@@ -57,17 +64,19 @@ def allowed_mode(output: Path, gates: Sequence[Path]) -> int:
 def _files_and_folders(source: Path) -> Iterator[Path]:
     """Yield the real path of `source` and of everything in it."""
     if source.is_file() or source.is_dir():
-        yield (real := source.resolve())
+        real = source.resolve()
+        yield real
         for path in real.rglob("*"):
             yield path.resolve() if path.is_symlink() else path
 
 
 def _admits(gate: Path, classes: int) -> bool:
-    """Say if `classes`, given by their execute bits, may enter this folder or read this file."""
+    """Return whether these classes of users may all enter this folder, or read this file."""
     try:
         mode = gate.stat().st_mode
     except FileNotFoundError:  # a dangling link, or a file that was deleted while open
         return True
+    # A class's read bit lies two above its execute bit.
     needed = classes if stat.S_ISDIR(mode) else classes << 2
     return mode & needed == needed
 

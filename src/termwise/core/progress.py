@@ -6,19 +6,20 @@ import sys
 from tqdm import tqdm
 
 _FORMAT = "{percentage:3.0f}%|{bar}| {n_fmt} of {total_fmt} jobs, {elapsed}"
-_LINES = 10
+_LINES = 10  # of progress, where standard error is no terminal
 # Snakemake's answers to an interruption, which it logs as mere information.
 _STOPPING = ("Terminating", "Will exit", "Cancelling")
 
 
 class ProgressBar(logging.Filter):
-    """For the terminal's handler. Records with `done` and `total` move it, and problems pass."""
+    """A filter for the terminal's log handler that draws a bar and lets only problems pass."""
 
     def __init__(self) -> None:
         super().__init__()
         self._bar: tqdm | None = None
 
     def filter(self, record: logging.LogRecord) -> bool:
+        """Return whether to show the record. One with `done` and `total` moves the bar instead."""
         if hasattr(record, "done") and hasattr(record, "total"):
             self._advance(record.done, record.total)
         elif record.levelno >= logging.WARNING or str(record.msg).startswith(_STOPPING):
@@ -42,9 +43,10 @@ class ProgressBar(logging.Filter):
 
 
 def show_progress(logger: logging.Logger, total: int) -> None:
+    """Replace what the logger prints to the terminal by a bar for `total` jobs."""
     for handler in logger.handlers:
-        if isinstance(handler, logging.StreamHandler) and not isinstance(
-            handler, logging.FileHandler
-        ):
-            handler.addFilter(bar := ProgressBar())
+        is_file = isinstance(handler, logging.FileHandler)
+        if isinstance(handler, logging.StreamHandler) and not is_file:
+            bar = ProgressBar()
+            handler.addFilter(bar)
             bar.filter(logging.makeLogRecord({"done": 0, "total": total}))

@@ -13,6 +13,7 @@ _RUNNING = Path(".snakemake", "running")
 
 
 def _flock(descriptor: int, alone: bool = False) -> None:
+    """Take a shared lock on the file or, if `alone`, an exclusive one without waiting for it."""
     if sys.platform == "win32":
         raise OSError("Windows has no flock")
     import fcntl
@@ -21,7 +22,7 @@ def _flock(descriptor: int, alone: bool = False) -> None:
 
 
 def mark_running() -> None:
-    """For as long as this process lives, in the current folder."""
+    """Mark the current folder as in use by a run, for as long as this process lives."""
     with suppress(OSError):
         _flock(os.open(_RUNNING, os.O_RDWR | os.O_CREAT, 0o666))
 

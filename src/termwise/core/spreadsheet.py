@@ -13,7 +13,7 @@ _NEEDS_CARE = re.compile(rf'[",;{_CONTROL}=+\-@]')
 
 
 def guard(text: str) -> str:
-    """Put an apostrophe before text that could start a formula. Plain numbers need none."""
+    """Return the text, after an apostrophe if it could start a formula and is no plain number."""
     return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
 
 

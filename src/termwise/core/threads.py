@@ -3,13 +3,16 @@
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
 
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
-def run_each(work: Callable[[Any], Any], items: Iterable[Any], threads: int) -> list[Any]:
-    """`work(item)` for every item, in their order."""
+
+def run_each(work: Callable[[Item], Result], items: Iterable[Item], threads: int) -> list[Result]:
+    """Return `work(item)` for every item, in their order, computed on this many threads."""
     if threads == 1:
         return [work(item) for item in items]
     with ThreadPoolExecutor(threads) as pool:
@@ -17,7 +20,10 @@ def run_each(work: Callable[[Any], Any], items: Iterable[Any], threads: int) -> 
 
 
 def stretches(indptr: np.ndarray, threads: int) -> list[tuple[int, int]]:
-    """Cut a compressed matrix's rows into a few (start, stop) per thread, with equal entries."""
+    """Return a few (start, stop) ranges of a CSR matrix's rows for each thread.
+
+    The ranges cover all rows, and hold about equally many entries.
+    """
     parts = 1 if threads == 1 else min(4 * threads, 16)
-    inner = np.searchsorted(indptr, np.arange(1, parts, dtype=indptr.dtype) * (indptr[-1] // parts))
-    return list(pairwise([0, *inner.tolist(), len(indptr) - 1]))
+    cuts = np.searchsorted(indptr, np.arange(1, parts, dtype=indptr.dtype) * (indptr[-1] // parts))
+    return list(pairwise([0, *cuts.tolist(), len(indptr) - 1]))

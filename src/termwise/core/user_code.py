@@ -14,11 +14,15 @@ from termwise.core.errors import InputError, unknown_choice
 
 
 def is_address(name: object) -> bool:
+    """Return whether `name` is written as an address, unlike the name of something built in."""
     return isinstance(name, str) and ":" in name
 
 
-def load_object(address: str, folder: str = ".") -> Any:
-    """A relative file starts from `folder`, which is also the last place to look for a module."""
+def load_object(address: str, folder: str = ".") -> Any:  # noqa: ANN401
+    """Return the object at the address, after running its file or importing its module.
+
+    A relative file starts from `folder`, which is also the last place to look for a module.
+    """
     source, _, name = address.rpartition(":")
     path = source_file(address, folder)
     try:
@@ -34,6 +38,7 @@ def load_object(address: str, folder: str = ".") -> Any:
 
 
 def source_file(address: str, folder: str = ".") -> Path:
+    """Return the path of the address's file or module, and make its neighbours importable."""
     source = address.rpartition(":")[0]
     if _is_file(source):
         path = Path(folder, Path(source).expanduser()).resolve()
@@ -59,18 +64,19 @@ def _is_file(source: str) -> bool:
 
 
 def _search_last(folder: Path) -> None:
-    """Last, so that the user's files shadow no installed module."""
+    """Put the folder at the end of the module search path, where it shadows no installed module."""
     if str(folder) not in sys.path:
         sys.path.append(str(folder))
 
 
 @cache
-def _run(path: Path, content: bytes) -> dict[str, Any]:
-    """Once for each `content` of the file."""
+def _run(path: Path, content: bytes) -> dict[str, object]:
+    """Return what the file defines, by name. `content` keys the cache, so an edit reruns it."""
     return runpy.run_path(str(path), run_name=f"termwise_user_{path.stem}")
 
 
 def _line(error: BaseException, path: Path) -> str:
+    """Return ", line N" for the file's last line in the error's traceback, or else nothing."""
     frames = traceback.extract_tb(error.__traceback__)
     lines = [frame.lineno for frame in frames if frame.filename == str(path)]
     return f", line {lines[-1]}" if lines else ""

@@ -15,7 +15,7 @@ _SNAKEMAKE_SYNTAX = re.compile(r"[{}<>]")
 
 
 def workflow_root() -> Path:
-    """The folder of the Snakefile: inside the package in a wheel, else the checkout."""
+    """Return the folder of the Snakefile: inside the package in a wheel, else the checkout."""
     package = Path(__file__).resolve().parents[1]
     packaged = package / "packaged"
     return packaged if packaged.is_dir() else package.parent.parent
@@ -27,7 +27,7 @@ def shipped_folder(name: str) -> Path:
 
 
 def readable_by_snakemake(path: Path) -> str:
-    """`path` as a rule's input: itself, or a link to it with a plain name."""
+    """Return `path` for a rule's input or, if Snakemake would misread it, a link to it."""
     if not _SNAKEMAKE_SYNTAX.search(str(path)):
         return str(path)
     folder = hashlib.sha256(bytes(path.absolute())).hexdigest()[:12]
@@ -44,9 +44,10 @@ def readable_by_snakemake(path: Path) -> str:
 
 
 def start_python_by_name() -> None:
-    """Snakemake pastes `sys.executable` into shell commands unquoted, here and on a cluster.
+    """Have jobs start Python by its bare name, if its path would need quotes in a shell.
 
-    Where that would break, put its folder first on the PATH, which jobs inherit, and use its name.
+    Snakemake pastes `sys.executable` into shell commands unquoted, here and on a cluster. Python's
+    folder goes first on the PATH, which jobs inherit.
     """
     if shlex.quote(sys.executable) != sys.executable:
         folder, sys.executable = os.path.split(sys.executable)
