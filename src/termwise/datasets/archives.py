@@ -22,4 +22,5 @@ def read_members(path: Path, pattern: str | None = None) -> dict[str, bytes]:
                 if member.isfile() and (content := archive.extractfile(member))
             }
     names = [name for name in members if pattern is None or re.fullmatch(pattern, name)]
-    return {name: members[name] for name in sorted(names, key=lambda n: n.encode(errors="replace"))}
+    names.sort(key=lambda name: name.encode(errors="replace"))
+    return {name: members[name] for name in names}

@@ -3,16 +3,16 @@
 import hashlib
 import tarfile
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from termwise.core.errors import InputError
 from termwise.core.files import file_sha256
 from termwise.datasets.archives import read_members
+from termwise.datasets.catalog import Entry, FileEntry
 
 
-def checksum(path: Path, file: Mapping[str, Any]) -> str:
+def checksum(path: Path, file: FileEntry) -> str:
     """Return the SHA-256 of the catalog's `file` at `path`.
 
     Repacking changes a tarball's bytes, so there it covers the members that are read.
@@ -30,14 +30,14 @@ def checksum(path: Path, file: Mapping[str, Any]) -> str:
     return digest.hexdigest()
 
 
-def is_intact(path: Path, file: Mapping[str, Any]) -> bool:
+def is_intact(path: Path, file: FileEntry) -> bool:
     """Return whether `path` has the catalog's checksum, or the one that its publisher gives."""
     is_published = "published_sha256" in file and file_sha256(path) == file["published_sha256"]
     return is_published or checksum(path, file) == file["sha256"]
 
 
-def check_downloads(entry: Mapping[str, Any], paths: Sequence[str]) -> None:
-    """Plain text shows no damage of its own, so check a dataset's files again before reading."""
+def check_downloads(entry: Entry, paths: Sequence[str]) -> None:
+    """Refuse a dataset's files if their checksums have changed: plain text shows no damage."""
     for file, path in zip(entry.get("files", []), paths, strict=False):
         if not is_intact(Path(path), file):
             raise InputError(f"{path}: damaged since it was downloaded")

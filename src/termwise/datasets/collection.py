@@ -12,7 +12,7 @@ Judgements = dict[str, dict[str, float]]  # query -> document -> grade; above 0 
 
 @dataclass(eq=False)
 class Collection:
-    """Texts go by their ids. `parts`, such as `test`, each judge some of the queries."""
+    """Documents and queries by their ids, and `parts`, such as `test`, that judge some queries."""
 
     documents: dict[str, str] = field(default_factory=dict)
     queries: dict[str, str] = field(default_factory=dict)
@@ -24,15 +24,20 @@ class Collection:
     language: str | None = None  # of its documents, once that is known
 
     def judge(self, part: str, query: str, document: str, grade: float) -> None:
+        """Record in this part the grade that a document has for a query, both given by id."""
         self.parts.setdefault(part, {}).setdefault(query, {})[document] = grade
 
     def passages_and_queries(self) -> list[str]:
+        """Return the texts of the passages that the documents are cut into, then the queries."""
         return [*Passages.of(self.documents.values()).texts, *self.queries.values()]
 
 
 def save_collection(path: PathLike, collection: Collection) -> None:
+    """Write the collection as a versioned file, for `load_collection`."""
     save_arrays(path, *_FORMAT, {"collection": vars(collection)}, {})
 
 
 def load_collection(path: PathLike) -> Collection:
-    return Collection(**load_arrays(path, *_FORMAT)[0]["collection"])
+    """Return the collection that `save_collection` wrote."""
+    header, _ = load_arrays(path, *_FORMAT)
+    return Collection(**header["collection"])

@@ -17,11 +17,13 @@ Reader = Callable[[Entry, Sequence[Path]], Collection]
 
 
 def _lines(path: Path) -> list[str]:
-    """Some texts hold characters at which `splitlines` would cut."""
-    return [own.rstrip("\r") for own in path.read_bytes().decode("utf-8-sig").split("\n") if own]
+    """Return the lines that are not empty. `splitlines` would also cut inside some texts."""
+    lines = path.read_bytes().decode("utf-8-sig").split("\n")
+    return [line.rstrip("\r") for line in lines if line]
 
 
 def _beir(entry: Entry, paths: Sequence[Path]) -> Collection:
+    """Return a collection from BEIR's files: documents, queries, then each part's judgements."""
     return read_tables(paths[0], paths[1], dict(zip(entry["parts"], paths[2:], strict=True)))
 
 
@@ -30,40 +32,48 @@ def _question(subject: str | None, body: str | None) -> str:
 
 
 def _semeval_xml(entry: Entry, paths: Sequence[Path]) -> Collection:
-    """A new question is repeated for each related one, and these come in the engine's order."""
+    """Return SemEval's new forum questions as queries, each with the related ones to rerank.
+
+    The XML repeats a new question for each related one, and has these in the search engine's order.
+    """
     collection = Collection(reranking=True)
     for path in paths:
         for new in ElementTree.parse(path).getroot():
-            query, old = new.get("ORGQ_ID"), new.find("Thread/RelQuestion")
-            document, label = old.get("RELQ_ID"), old.get("RELQ_RELEVANCE2ORGQ")
-            collection.queries[query] = _question(*map(new.findtext, ("OrgQSubject", "OrgQBody")))
-            collection.documents[document] = _question(
-                *map(old.findtext, ("RelQSubject", "RelQBody"))
+            related = new.find("Thread/RelQuestion")
+            query, document = new.get("ORGQ_ID"), related.get("RELQ_ID")
+            collection.queries[query] = _question(
+                new.findtext("OrgQSubject"), new.findtext("OrgQBody")
             )
-            collection.judge(entry["parts"][0], query, document, int(label != "Irrelevant"))
+            collection.documents[document] = _question(
+                related.findtext("RelQSubject"), related.findtext("RelQBody")
+            )
+            is_relevant = related.get("RELQ_RELEVANCE2ORGQ") != "Irrelevant"
+            collection.judge(entry["parts"][0], query, document, int(is_relevant))
     return collection
 
 
 def _semeval_lines(entry: Entry, paths: Sequence[Path]) -> Collection:
+    """Return SemEval's questions to rerank, from JSON Lines with a new question on each line."""
     collection = Collection(reranking=True)
     for new in map(json.loads, _lines(paths[0])):
         collection.queries[new["id"]] = _question(new["subject"], new["body"])
-        for old in sorted(new["related"], key=lambda own: own["rank"]):
-            collection.documents[old["id"]] = _question(old["subject"], old["body"])
-            collection.judge(entry["parts"][0], new["id"], old["id"], int(old["relevant"]))
+        for related in sorted(new["related"], key=lambda question: question["rank"]):
+            collection.documents[related["id"]] = _question(related["subject"], related["body"])
+            collection.judge(entry["parts"][0], new["id"], related["id"], int(related["relevant"]))
     return collection
 
 
 def _pairs(entry: Entry, paths: Sequence[Path]) -> Collection:
-    """A pair's first sentence is a query, and its second is that query's only document."""
+    """Return graded pairs of sentences: the first is a query, and the second its only document."""
     collection = Collection(reranking=True)
+    grade_column, query_column, document_column = entry["columns"]
     for part, path in zip(entry["parts"], paths, strict=True):
         for number, line in enumerate(_lines(path)[entry["header_lines"] :], 1):
-            cells, id = line.split("\t"), f"{part}-{number}"
-            grade, collection.queries[id], collection.documents[id] = (
-                cells[n] for n in entry["columns"]
-            )
-            collection.judge(part, id, id, float(grade))
+            cells = line.split("\t")
+            pair = f"{part}-{number}"
+            collection.queries[pair] = cells[query_column]
+            collection.documents[pair] = cells[document_column]
+            collection.judge(part, pair, pair, float(cells[grade_column]))
     return collection
 
 
@@ -87,6 +97,7 @@ _READERS: dict[str, Reader] = {
 
 
 def read_collection(entry: Entry, paths: Sequence[str | Path]) -> Collection:
+    """Return the collection in an entry's files, given in its order, with its language detected."""
     collection = _READERS[entry["reader"]](entry, [Path(path) for path in paths])
     collection.language = language_of(list(collection.documents.values()))
     return collection

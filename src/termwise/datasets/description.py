@@ -7,11 +7,13 @@ from termwise.text.corpus import Corpus
 
 
 def describe(corpus: Corpus, splits: Splits) -> dict[str, float]:
-    """Statistics of the whole dataset, then of its splits, as means over the seeds."""
+    """Return named statistics of the whole dataset, then of its splits as means over the seeds."""
     lengths = np.diff(corpus.offsets)
     originals = corpus.originals()
     all_splits = list(splits.by_seed.values())
-    repeated = [np.isin(originals[s["test"]], originals[s["train"]]).mean() for s in all_splits]
+    repeated_shares = [
+        np.isin(originals[split["test"]], originals[split["train"]]).mean() for split in all_splits
+    ]
     statistics = {
         "examples": len(corpus),
         "classes": len(splits.classes),
@@ -23,7 +25,7 @@ def describe(corpus: Corpus, splits: Splits) -> dict[str, float]:
         "median_length": np.median(lengths),
         "majority_share": np.bincount(splits.labels).max() / len(corpus),
         **{f"{part}_size": np.mean([len(split[part]) for split in all_splits]) for part in PARTS},
-        "test_share_also_in_train": np.mean(repeated),
+        "test_share_also_in_train": np.mean(repeated_shares),
     }
     if corpus.groups is not None:
         statistics["copies"] = len(corpus) - len(np.unique(originals))

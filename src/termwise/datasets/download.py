@@ -8,16 +8,19 @@ import sys
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING
 
 import tenacity
 
 from termwise.core.errors import InputError
 from termwise.core.files import atomic_write, reading
+from termwise.datasets.catalog import FileEntry
 from termwise.datasets.checksums import checksum, is_intact
+
+if TYPE_CHECKING:
+    import requests
 
 ATTEMPTS = 4
 TIMEOUT_SECONDS = 30
@@ -26,14 +29,15 @@ _WORTH_RETRYING = {408, 429, 500, 502, 503, 504}
 
 
 class _Unreachable(Exception):
-    """The source gave no whole answer."""
+    """The source gave no whole answer. `retry_after` is the server's Retry-After header."""
 
-    def __init__(self, problem: str, passing: bool = False, retry_after: str = "") -> None:
+    def __init__(self, problem: str, is_transient: bool = False, retry_after: str = "") -> None:
         super().__init__(problem)
-        self.passing, self.retry_after = passing, retry_after
+        self.is_transient = is_transient
+        self.retry_after = retry_after
 
 
-def fetch(file: Mapping[str, Any], target: Path, mirror: str | None, pause: float = 1.0) -> None:
+def fetch(file: FileEntry, target: Path, mirror: str | None, pause: float = 1.0) -> None:
     """Write the catalog's `file` to `target`, which appears only if its checksum is right."""
     with atomic_write(target) as out:
         if copy := find_in_mirror(file["name"], mirror):
@@ -52,12 +56,13 @@ def fetch(file: Mapping[str, Any], target: Path, mirror: str | None, pause: floa
             raise InputError(_how_to_supply(file, mirror, error)) from error
 
 
-def has_source(file: Mapping[str, Any]) -> bool:
+def has_source(file: FileEntry) -> bool:
     """Return whether the catalog's `file` can be downloaded, and needs no mirror."""
     return bool(file.keys() & {"wheel", "conda", "url"})
 
 
 def find_in_mirror(name: str, mirror: str | None) -> Path | None:
+    """Return the mirror's copy of the file `name`, plain or gzipped, or None if it has none."""
     candidates = [Path(mirror, name), Path(mirror, f"{name}.gz")] if mirror else []
     return next((path for path in candidates if path.is_file()), None)
 
@@ -68,7 +73,8 @@ def _copy(source: Path, out: IO[bytes], gunzip: bool) -> None:
     out.write(content)
 
 
-def _urls(file: Mapping[str, Any]) -> list[str]:
+def _urls(file: FileEntry) -> list[str]:
+    """Return the file's address or, if it comes in parts to be joined, the address of each."""
     if "conda" in file:
         from rattler import Channel
 
@@ -81,23 +87,33 @@ def _urls(file: Mapping[str, Any]) -> list[str]:
 
 
 def _retrying(pause: float) -> tenacity.Retrying:
-    def wait(state: Any) -> float:
-        asked = state.outcome.exception().retry_after
+    """Return a caller that retries transient failures, after pauses that double from `pause`."""
+
+    def last_failure(state: tenacity.RetryCallState) -> _Unreachable:
+        failure = state.outcome and state.outcome.exception()
+        assert isinstance(failure, _Unreachable)  # Nothing else is retried.
+        return failure
+
+    def wait(state: tenacity.RetryCallState) -> float:
+        asked = last_failure(state).retry_after
         seconds = float(asked) if asked.isdecimal() else pause * 2 ** (state.attempt_number - 1)
         return min(seconds, _LONGEST_PAUSE_SECONDS)
 
-    def give_up(state: Any) -> None:
-        raise _Unreachable(f"{state.outcome.exception()}, in {ATTEMPTS} attempts")
+    def give_up(state: tenacity.RetryCallState) -> None:
+        raise _Unreachable(f"{last_failure(state)}, in {ATTEMPTS} attempts")
 
     return tenacity.Retrying(
-        retry=tenacity.retry_if_exception(lambda e: isinstance(e, _Unreachable) and e.passing),
+        retry=tenacity.retry_if_exception(
+            lambda error: isinstance(error, _Unreachable) and error.is_transient
+        ),
         stop=tenacity.stop_after_attempt(ATTEMPTS),
         wait=wait,
         retry_error_callback=give_up,
     )
 
 
-def _download(file: Mapping[str, Any], out: IO[bytes], pause: float) -> None:
+def _download(file: FileEntry, out: IO[bytes], pause: float) -> None:
+    """Replace the content of `out` by the file from its addresses, and verify it."""
     out.seek(0)
     out.truncate()
     known_whole = True
@@ -110,26 +126,32 @@ def _download(file: Mapping[str, Any], out: IO[bytes], pause: float) -> None:
 
 
 def _member(content: bytes, name: str | None) -> bytes:
-    """Of a zip archive. What is none stays whole, and fails its checksum."""
-    with suppress(zipfile.BadZipFile, zlib.error):
-        for member in (archive := zipfile.ZipFile(io.BytesIO(content))).namelist() if name else ():
-            if f"/{member}".endswith(f"/{name}"):
-                return archive.read(member)
+    """Return the member `name` of a zip archive, in whichever folder, or without a name all of it.
+
+    A damaged archive, or one without that member, is returned whole, and so fails its checksum.
+    """
+    if name:
+        with suppress(zipfile.BadZipFile, zlib.error):
+            archive = zipfile.ZipFile(io.BytesIO(content))
+            for member in archive.namelist():
+                if f"/{member}".endswith(f"/{name}"):
+                    return archive.read(member)
     return content
 
 
-def _get(url: str) -> Any:
+def _get(url: str) -> "requests.Response":
+    """Return the server's successful response, or raise `_Unreachable`."""
     import requests
 
     try:
         response = requests.get(url, timeout=TIMEOUT_SECONDS)
     except requests.RequestException as error:
         problem = f"{url}: no whole answer ({type(error).__name__})"
-        raise _Unreachable(problem, passing=True) from error
+        raise _Unreachable(problem, is_transient=True) from error
     if not response.ok:
         raise _Unreachable(
             f"{url}: HTTP {response.status_code} {response.reason}",
-            passing=response.status_code in _WORTH_RETRYING,
+            is_transient=response.status_code in _WORTH_RETRYING,
             retry_after=response.headers.get("Retry-After", ""),
         )
     return response
@@ -148,40 +170,46 @@ def _download_wheel(requirement: str, out: IO[bytes]) -> None:
             shutil.copyfileobj(wheel, out)
 
 
-def _verify(out: IO[bytes], file: Mapping[str, Any], source: str, known_whole: bool = True) -> None:
+def _verify(out: IO[bytes], file: FileEntry, source: str, known_whole: bool = True) -> None:
+    """Raise an error with advice unless what was written to `out` has the file's checksum.
+
+    Unless the download is `known_whole`, a wrong checksum may be a cut, and is worth another try.
+    """
     out.flush()
     path = Path(out.name)
     if is_intact(path, file):
         return
-    found = checksum(path, file)
+    actual = checksum(path, file)
     with path.open("rb") as content:
         is_page = content.read(200).lstrip().lower().startswith((b"<!doctype html", b"<html"))
     if not (known_whole or is_page):
         problem = f"{source}: wrong checksum and no stated length, so probably cut off"
-        raise _Unreachable(problem, passing=True)
+        raise _Unreachable(problem, is_transient=True)
     advice = (
         "It is an HTML page, not the data: a proxy or a login page may be in the way."
         if is_page
         else "If this copy is whole and you trust it, add to your config:\n"
-        f"  checksums:\n    {file['name']}: {found}"
+        f"  checksums:\n    {file['name']}: {actual}"
     )
     raise InputError(
         f"{file['name']}: wrong checksum from {source}\n"
-        f"  expected {file['sha256']}\n  found    {found}\n{advice}"
+        f"  expected {file['sha256']}\n  found    {actual}\n{advice}"
     )
 
 
-def _how_to_supply(file: Mapping[str, Any], mirror: str | None, error: Exception) -> str:
+def _how_to_supply(file: FileEntry, mirror: str | None, error: Exception) -> str:
+    """Return the message that a download failed, with how to put the file into a mirror by hand."""
     if "wheel" in file:
-        what = f"the wheel from `pip download --no-deps {file['wheel']}`"
+        download = f"the wheel from `pip download --no-deps {file['wheel']}`"
     else:
         urls = _urls(file)
-        what = urls[0] if len(urls) == 1 else f"{urls[0]} to {urls[-1]}, joined in order,"
-        what = f"{file['member']} of {what}" if "member" in file else what
-    then = (
+        download = urls[0] if len(urls) == 1 else f"{urls[0]} to {urls[-1]}, joined in order,"
+        if "member" in file:
+            download = f"{file['member']} of {download}"
+    next_step = (
         "" if mirror else " and run again with TERMWISE_MIRROR=mirror or `--config mirror=mirror`"
     )
     return (
         f"{file['name']}: not in a mirror, and the download failed ({error}).\n"
-        f"Save {what} as {Path(mirror or 'mirror', file['name'])}{then}."
+        f"Save {download} as {Path(mirror or 'mirror', file['name'])}{next_step}."
     )

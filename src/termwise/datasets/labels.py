@@ -31,7 +31,9 @@ def class_names(labels: Iterable[str], classes: Iterable[str] = ()) -> dict[str,
 
     A class is named by the first of `classes` that spells it, or else by its commonest spelling.
     """
-    counts, spellings, classes = Counter(labels), Counter[str](), list(classes)
+    classes = list(classes)
+    counts = Counter(labels)
+    spellings = Counter[str]()
     for label, count in counts.items():
         spellings[trimmed(label)] += count
     commonest = sorted(spellings, key=lambda name: (-spellings[name], len(name), name))

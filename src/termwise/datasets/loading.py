@@ -10,5 +10,6 @@ from termwise.text.tokenizers import TOKENIZERS
 
 
 def read_corpus(entry: Entry, paths: Sequence[str | Path]) -> Corpus:
+    """Return the tokenized texts and the labels in an entry's files, given in its order."""
     documents = read_documents(entry, [Path(path) for path in paths])
     return tokenize(documents, TOKENIZERS[entry["tokenizer"]], entry.get("classes"))

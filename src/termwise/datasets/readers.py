@@ -27,7 +27,7 @@ Paths = Sequence[Path]
 
 
 def read_documents(entry: Entry, paths: Paths) -> Documents:
-    """Read the files of a catalog entry, given in the entry's order."""
+    """Return the texts and labels in a catalog entry's files, given in the entry's order."""
     with reading(paths[0], entry["reader"]):
         documents = _READERS[entry["reader"]](paths, entry)
     if not documents.texts:
@@ -45,6 +45,7 @@ def _rows(content: bytes) -> Iterator[dict[str, str]]:
 
 
 def _labelled_files(paths: Paths, entry: Entry) -> Documents:
+    """Return each line as a text, with the label that the catalog gives its file."""
     documents = Documents()
     for path, file in zip(paths, entry["files"], strict=True):
         for line in _lines(path):
@@ -53,6 +54,7 @@ def _labelled_files(paths: Paths, entry: Entry) -> Documents:
 
 
 def _trec(paths: Paths, entry: Entry) -> Documents:
+    """Return questions with their coarse classes, from lines such as `LOC:city Where is ...`."""
     documents = Documents()
     for path, is_test in zip(paths, (False, True), strict=True):
         for line in _lines(path):
@@ -61,11 +63,12 @@ def _trec(paths: Paths, entry: Entry) -> Documents:
     return documents
 
 
-def _from_csv(content: bytes, text: str, label: str, entry: Entry) -> Documents:
+def _from_csv(content: bytes, text_column: str, label_column: str, entry: Entry) -> Documents:
+    """Return the rows whose label is one of the entry's classes."""
     documents = Documents()
     for row in _rows(content):
-        if row[label] in entry["classes"]:
-            documents.add(row[text], row[label])
+        if row[label_column] in entry["classes"]:
+            documents.add(row[text_column], row[label_column])
     return documents
 
 
@@ -89,49 +92,60 @@ def _members(path: Path, entry: Entry) -> list[tuple[list[str], bytes]]:
     pattern = entry["files"][0].get("members") if "files" in entry else None
     try:
         members = read_members(path, pattern)
-        return [(["", *name.split("/")], data) for name, data in members.items()]
+        # The empty first part gives a file at the top a folder too.
+        return [(["", *name.split("/")], content) for name, content in members.items()]
     except tarfile.TarError as error:
         raise InputError(f"{path}: neither a folder nor a whole tar archive") from error
 
 
 def _ohsumed(paths: Paths, entry: Entry) -> Documents:
-    """An abstract lies in the folder of each of its classes; keep those in just one of ours."""
-    members = [
-        (name, data) for name, data in _members(paths[0], entry) if name[-2] in entry["classes"]
+    """Return the abstracts that are in just one of the entry's classes.
+
+    The archive has a copy of an abstract in the folder of each of its classes.
+    """
+    abstracts = [
+        (label, number, content)
+        for (*_, label, number), content in _members(paths[0], entry)
+        if label in entry["classes"]
     ]
-    copies = Counter(name[-1] for name, _ in members)
+    copies = Counter(number for _, number, _ in abstracts)
     documents = Documents()
-    for (*_, label, number), data in members:
+    for label, number, content in abstracts:
         if copies[number] == 1:
-            documents.add(data.decode(errors="replace"), label)
+            documents.add(content.decode(errors="replace"), label)
     return documents
 
 
 def _ohsumed_all(paths: Paths, entry: Entry) -> Documents:
-    texts, labels = {}, defaultdict(list)
-    for (*_, part, label, number), data in _members(paths[0], entry):
-        texts[part, number] = data.decode(errors="replace")
+    """Return each abstract once, with the labels of all the folders that hold a copy of it."""
+    texts = {}
+    labels = defaultdict(list)
+    for (*_, part, label, number), content in _members(paths[0], entry):
+        texts[part, number] = content.decode(errors="replace")
         labels[part, number].append(label)
     documents = Documents()
-    for key in sorted(texts):
-        documents.add(texts[key], tuple(labels[key]), key[0] == "test")
+    for part, number in sorted(texts):
+        documents.add(texts[part, number], tuple(labels[part, number]), part == "test")
     return documents
 
 
 def _newsgroups(paths: Paths, entry: Entry) -> Documents:
+    """Return the training posts and then the test posts, each labelled with its newsgroup."""
     members = _members(paths[0], entry)
     documents = Documents()
     for part in ("train", "test"):
-        posts = [(name[-2], data) for name, data in members if name[-3].endswith(part)]
+        # A post's path ends in its part, its newsgroup and its number.
+        posts = [(name[-2], content) for name, content in members if name[-3].endswith(part)]
         # The paper cuts the posts off in scikit-learn's order, which shuffles twice.
         for seed in (0, 42):
             posts = [posts[i] for i in np.random.RandomState(seed).permutation(len(posts))]
-        for group, data in posts:
-            documents.add(data.decode("latin-1"), group, part == "test")
+        for group, content in posts:
+            documents.add(content.decode("latin-1"), group, part == "test")
     return documents
 
 
 def _amazon(paths: Paths, entry: Entry) -> Documents:
+    """Return Blitzer's reviews, each with the label that the catalog gives its file."""
     documents = Documents()
     for path, file in zip(paths, entry["files"], strict=True):
         # The files only look like XML: parsers reject them.
@@ -141,7 +155,10 @@ def _amazon(paths: Paths, entry: Entry) -> Documents:
 
 
 def _mcauley(paths: Paths, entry: Entry) -> Documents:
-    """A folder of `reviews_<category>_5.json.gz`, sampled on the way: they hold 12M reviews."""
+    """Return a uniform sample of the reviews in a folder of `reviews_<category>_5.json.gz`.
+
+    The files hold 12 million, so the sample is drawn as they are read (reservoir sampling).
+    """
     size = sum(entry["draw"])
     random = np.random.default_rng(0)
     sample: list[tuple[bytes, Path, int]] = []
@@ -164,6 +181,8 @@ def _mcauley(paths: Paths, entry: Entry) -> Documents:
 
 
 def _articles(read: Callable[[Path], Iterator[str]]) -> Callable[[Paths, Entry], Documents]:
+    """Return a reader of unlabelled articles, given the function that yields those of one file."""
+
     def read_all(paths: Paths, entry: Entry) -> Documents:
         documents = Documents()
         for path in paths:

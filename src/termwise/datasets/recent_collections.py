@@ -17,46 +17,61 @@ def _rows(content: bytes) -> list[list[str]]:
 
 
 def read_zipped_beir(entry: Entry, paths: Sequence[Path]) -> Collection:
-    """Grades count from the entry's `irrelevant` one, and only those above it are kept."""
+    """Return a collection from BEIR's three files in an archive.
+
+    Grades count from the entry's `irrelevant` one, and only those above it are kept.
+    """
     members = read_members(paths[0])
     documents, queries, judgements = (members[name] for name in entry["members"])
     collection = Collection(_beir_texts(documents))
     text_of = _beir_texts(queries)
     for query, document, grade in _rows(judgements)[1:]:
-        if (gain := int(grade) - entry["irrelevant"]) > 0:
+        gain = int(grade) - entry["irrelevant"]
+        if gain > 0:
             collection.queries[query] = text_of[query]
             collection.judge(entry["parts"][0], query, document, gain)
     return collection
 
 
 def _beir_texts(lines: bytes) -> dict[str, str]:
-    records = map(json.loads, lines.splitlines())
-    return {r["_id"]: f"{r.get('title', '')}\n{r['text']}".strip() for r in records}
+    """Return the text of each JSON line, below any title, by its id."""
+    return {
+        record["_id"]: f"{record.get('title', '')}\n{record['text']}".strip()
+        for record in map(json.loads, lines.splitlines())
+    }
 
 
 def read_checkthat(entry: Entry, paths: Sequence[Path]) -> Collection:
-    """The training and development tweets form one part."""
+    """Return fact-checked claims, with the training and development tweets as their queries."""
     members = read_members(paths[0])
     claims = _rows(members["v3.0/verified_claims.docs.tsv"])[1:]
     collection = Collection({id: f"{title}\n{claim}" for id, claim, title in claims})
     for folder in ("v3.0/train", "v3.0/dev"):
-        collection.queries.update(_rows(members[f"{folder}/tweets.queries.tsv"])[1:])  # type: ignore[arg-type]
+        for tweet, text in _rows(members[f"{folder}/tweets.queries.tsv"])[1:]:
+            collection.queries[tweet] = text
         for tweet, _, claim, _ in _rows(members[f"{folder}/tweet-vclaim-pairs.qrels"]):
             collection.judge(entry["parts"][0], tweet, claim, 1)
     return collection
 
 
 def read_obliqa(entry: Entry, paths: Sequence[Path]) -> Collection:
-    """Passages that share an id are joined, and blank ones are left out."""
+    """Return passages of regulations, and the questions that were written from them.
+
+    Passages that share an id are joined, and blank ones are left out.
+    """
     collection = Collection()
     for name, content in read_members(paths[0]).items():
-        for passage in () if name.startswith("__MACOSX") else json.loads(content):
-            id = _passage_id(passage)
-            if text := f"{collection.documents.get(id, '')}\n{passage['Passage']}".strip():
-                collection.documents[id] = text
+        if name.startswith("__MACOSX"):
+            continue
+        for passage in json.loads(content):
+            document = _passage_id(passage)
+            if text := f"{collection.documents.get(document, '')}\n{passage['Passage']}".strip():
+                collection.documents[document] = text
     for question in json.loads(paths[1].read_bytes()):
-        query, answers = question["QuestionID"], list(map(_passage_id, question["Passages"]))
-        collection.queries[query], collection.sources[query] = question["Question"], answers[0]
+        query = question["QuestionID"]
+        answers = list(map(_passage_id, question["Passages"]))
+        collection.queries[query] = question["Question"]
+        collection.sources[query] = answers[0]
         for document in answers:
             collection.judge(entry["parts"][0], query, document, 1)
     return collection
@@ -67,7 +82,7 @@ def _passage_id(passage: dict[str, str]) -> str:
 
 
 def read_wikiqa(entry: Entry, paths: Sequence[Path]) -> Collection:
-    """Every sentence is searched, by the questions that have a correct one."""
+    """Return every sentence as a document, and as queries the questions that one answers."""
     collection = Collection()
     for line in paths[0].read_bytes().decode().strip().split("\n")[1:]:
         query, question, _, _, document, sentence, label = line.split("\t")
@@ -79,7 +94,7 @@ def read_wikiqa(entry: Entry, paths: Sequence[Path]) -> Collection:
 
 
 def read_squad(entry: Entry, paths: Sequence[Path]) -> Collection:
-    """A question is to find the text that it was written from."""
+    """Return the paragraphs in SQuAD's format, each to be found by the questions about it."""
     collection = Collection()
     for article in json.loads(paths[0].read_bytes())["data"]:
         for paragraph in article["paragraphs"]:
@@ -89,11 +104,12 @@ def read_squad(entry: Entry, paths: Sequence[Path]) -> Collection:
 
 
 def read_qmsum(entry: Entry, paths: Sequence[Path]) -> Collection:
-    """A specific query is to find the meeting that it was written from."""
+    """Return transcripts of meetings, each to be found by the specific queries about it."""
     collection = Collection()
     for path in paths:
         for meeting in map(json.loads, path.read_bytes().splitlines()):
-            turns = (f"{t['speaker']}: {t['content']}" for t in meeting["meeting_transcripts"])
+            transcript = meeting["meeting_transcripts"]
+            turns = (f"{turn['speaker']}: {turn['content']}" for turn in transcript)
             queries = [record["query"] for record in meeting["specific_query_list"]]
             _add_source(collection, entry["parts"][0], "\n".join(turns), queries)
     return collection
@@ -105,12 +121,16 @@ def _add_source(collection: Collection, part: str, text: str, queries: Sequence[
     collection.documents[document] = text
     for question in queries:
         query = f"q{len(collection.queries) + 1}"
-        collection.queries[query], collection.sources[query] = question, document
+        collection.queries[query] = question
+        collection.sources[query] = document
         collection.judge(part, query, document, 1)
 
 
 def read_proofwiki(entry: Entry, paths: Sequence[Path]) -> Collection:
-    """A statement is to find the others that its proof cites. Titles are only ids."""
+    """Return mathematical statements. As a query, one is to find those that its proof cites.
+
+    Their titles serve only as ids, and are not searched.
+    """
     collection = Collection(json.loads(paths[0].read_bytes()))
     for path in paths[1:]:
         for title, premises in json.loads(path.read_bytes()).items():

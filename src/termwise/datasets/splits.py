@@ -1,9 +1,9 @@
 """Seeded train, validation and test splits, shared by all methods of a task."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TypedDict
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from termwise.core.files import PathLike, load_arrays, save_arrays
 from termwise.text.corpus import Corpus
 
 PARTS = ("train", "valid", "test")
-Split = dict[str, np.ndarray]
+Split = dict[str, np.ndarray]  # the row numbers of each part
 
 _FORMAT = ("splits", 1)
 _PAPER_RANDOM_STATE = 42
@@ -28,56 +28,85 @@ class Splits:
     by_seed: dict[int, Split]
 
 
-def make_splits(corpus: Corpus, settings: Mapping[str, Any]) -> Splits:
-    """`settings` has `task`, `positive`, `kind`, `seeds`, `deduplicate` and `draw`."""
+class SplitRecipe(TypedDict):
+    """How a task is split."""
+
+    task: str
+    positive: str | None  # the class that stands against the rest, if any
+    kind: str  # "folds", "own test" or "stratified"; any other is the soft cosine paper's
+    seeds: list[int]
+    deduplicate: bool  # only the first of several copies of a text is used
+    draw: Sequence[int] | None  # the soft cosine paper's sizes for training and test
+
+
+def make_splits(corpus: Corpus, settings: SplitRecipe) -> Splits:
+    """Return the task's labels and a split for each seed. Grouped rows stay in one part."""
     classes, labels = corpus.classes, corpus.labels
     if positive := settings["positive"]:
-        classes, labels = ["rest", positive], (labels == classes.index(positive)).astype(np.int32)
-    # A group's first row is drawn, and the others follow it. A given test set stays as it is.
+        labels = (labels == classes.index(positive)).astype(np.int32)
+        classes = ["rest", positive]
+    # Only the first row of each group is drawn. The others are dropped, or else follow it.
     is_grouped = settings["deduplicate"] or corpus.groups is not None
-    keys = corpus.originals() if is_grouped else np.arange(len(corpus))
-    keys = keys if settings["deduplicate"] else 2 * keys + corpus.is_test
-    rows = np.sort(np.unique(keys, return_index=True)[1])
-    seeds = settings["seeds"]
-    if settings["kind"] == "folds":
-        drawn = folds(labels[rows], corpus.is_test[rows], len(seeds), seeds[0])
-    elif settings["kind"] == "own test":
-        if not corpus.is_test.any():
-            raise InputError(f"{settings['task']}: has no test set of its own")
-        random = np.random.default_rng(seeds[0])
-        drawn = [_around(corpus.is_test[rows], labels[rows], 1 / 9, random)] * len(seeds)
-    elif settings["kind"] == "stratified":
-        drawn = [stratified_split(labels[rows], seed) for seed in seeds]
-    else:
-        drawn = [paper_split(corpus.is_test[rows], settings["draw"], seed) for seed in seeds]
+    group_of = corpus.originals() if is_grouped else np.arange(len(corpus))
+    if not settings["deduplicate"]:
+        # A dataset's own test set stays as it is, so a group that straddles it counts as two.
+        group_of = 2 * group_of + corpus.is_test
+    first_rows = np.sort(np.unique(group_of, return_index=True)[1])
+    if settings["kind"] == "own test" and not corpus.is_test.any():
+        raise InputError(f"{settings['task']}: has no test set of its own")
+    drawn = _draw(labels[first_rows], corpus.is_test[first_rows], settings)
     by_seed = {}
-    for seed, split in zip(seeds, drawn, strict=False):
-        by_seed[seed] = {part: rows[split[part]] for part in PARTS}
+    # Folds give a dataset with its own test set one split, however many seeds there are.
+    for seed, split_of_groups in zip(settings["seeds"], drawn, strict=False):
+        split = {part: first_rows[split_of_groups[part]] for part in PARTS}
         if is_grouped and not settings["deduplicate"]:
-            by_seed[seed] = {
-                p: np.flatnonzero(np.isin(keys, keys[r])) for p, r in by_seed[seed].items()
+            split = {
+                part: np.flatnonzero(np.isin(group_of, group_of[rows]))
+                for part, rows in split.items()
             }
-        _check(by_seed[seed], labels, settings["task"])
+        _check(split, labels, settings["task"])
+        by_seed[seed] = split
     return Splits(classes, labels, by_seed)
 
 
+def _draw(labels: np.ndarray, is_test: np.ndarray, settings: SplitRecipe) -> list[Split]:
+    """Return the splits of these rows, of the kind that the settings name."""
+    seeds = settings["seeds"]
+    if settings["kind"] == "folds":
+        return folds(labels, is_test, len(seeds), seeds[0])
+    if settings["kind"] == "own test":
+        random = np.random.default_rng(seeds[0])
+        return [_around_test_rows(is_test, labels, 1 / 9, random)] * len(seeds)
+    if settings["kind"] == "stratified":
+        return [stratified_split(labels, seed) for seed in seeds]
+    return [paper_split(is_test, settings["draw"], seed) for seed in seeds]
+
+
 def known_rows(split: Split) -> np.ndarray:
-    """All but the test rows."""
+    """Return the training and validation rows together, in order."""
     return np.union1d(split["train"], split["valid"])
 
 
 def few_of_each(corpus: Corpus, count: int, seed: int) -> np.ndarray:
-    """A mask of texts, drawn until every class has `count` or no more. Several labels overshoot."""
-    is_drawn, sizes = np.zeros(len(corpus), bool), np.zeros(len(corpus.classes), int)
-    has = corpus.has(np.arange(len(sizes)))
+    """Return a mask of random texts: `count` of each class, or all that it has.
+
+    Where a text has several labels, drawing it for one class may take another past `count`.
+    """
+    is_drawn = np.zeros(len(corpus), bool)
+    sizes = np.zeros(len(corpus.classes), int)
+    has_class = corpus.has(np.arange(len(sizes)))
     for row in np.random.default_rng(seed).permutation(len(corpus)):
-        if (sizes[has[row]] < count).any():
-            is_drawn[row], sizes = True, sizes + has[row]
+        if (sizes[has_class[row]] < count).any():
+            is_drawn[row] = True
+            sizes = sizes + has_class[row]
     return is_drawn
 
 
 def stratified_split(labels: np.ndarray, seed: int, share: float = 0.1) -> Split:
-    """Hold out `share` of each class twice. Every class keeps a training example."""
+    """Return a split with `share` of each class for validation, and as much for the test.
+
+    Every class keeps a training example.
+    """
     random = np.random.default_rng(seed)
     parts: dict[str, list[np.ndarray]] = {part: [] for part in PARTS}
     for label in np.unique(labels):
@@ -89,57 +118,66 @@ def stratified_split(labels: np.ndarray, seed: int, share: float = 0.1) -> Split
 
 
 def folds(labels: np.ndarray, is_test: np.ndarray, count: int, seed: int) -> list[Split]:
-    """Stratified folds that test every row once, with a ninth of the other rows for validation.
+    """Return `count` stratified splits that together test every row once.
 
-    A dataset with its own test set gets that one split, and a fifth of the rest for validation.
+    A ninth of the other rows is for validation. A dataset with its own test set gets that one
+    split, with a fifth of the rest for validation.
     """
     random = np.random.default_rng(seed)
     if is_test.any():
-        return [_around(is_test, labels, 1 / 5, random)]
+        return [_around_test_rows(is_test, labels, 1 / 5, random)]
     if count > len(labels):
         raise InputError(f"{len(labels)} documents are too few for {count} folds")
     fold_of = deal(np.arange(len(labels)), labels, count, random)
-    return [_around(fold_of == fold, labels, 1 / 9, random) for fold in range(count)]
+    return [_around_test_rows(fold_of == fold, labels, 1 / 9, random) for fold in range(count)]
 
 
 def held_out_folds(labels: np.ndarray, originals: np.ndarray, seed: int) -> Iterator[np.ndarray]:
-    """Up to five stratified masks of rows. Copies stay together, and no class is held out whole."""
+    """Yield up to five stratified masks of rows to hold out. None takes a class's last row.
+
+    `originals` gives each row's first copy, and copies are held out together.
+    """
     fold_of = deal(np.unique(originals), labels, _INNER_FOLDS, np.random.default_rng(seed))
     sizes = np.bincount(labels)
     for fold in range(_INNER_FOLDS):
-        held = fold_of[originals] == fold
-        emptied = np.bincount(labels[held], minlength=len(sizes)) == sizes
-        held &= ~np.isin(originals, originals[emptied[labels]])
-        if held.any():
-            yield held
+        is_held = fold_of[originals] == fold
+        is_emptied = np.bincount(labels[is_held], minlength=len(sizes)) == sizes
+        is_held &= ~np.isin(originals, originals[is_emptied[labels]])
+        if is_held.any():
+            yield is_held
 
 
 def deal(
     rows: np.ndarray, labels: np.ndarray, count: int, random: np.random.Generator
 ) -> np.ndarray:
-    """Each row's fold, with every class of `rows` spread evenly. Other rows get -1."""
+    """Return each row's fold of `count`, with every class spread evenly; -1 if not among `rows`."""
     shuffled = random.permutation(rows)
     fold_of = np.full(len(labels), -1)
     fold_of[shuffled[np.argsort(labels[shuffled], kind="stable")]] = np.arange(len(rows)) % count
     return fold_of
 
 
-def _around(
+def _around_test_rows(
     is_test: np.ndarray, labels: np.ndarray, share: float, random: np.random.Generator
 ) -> Split:
-    """`share` of each class's other rows is for validation, but never its last one."""
+    """Return the split with these test rows, and `share` of each class's others for validation.
+
+    A class's last row always stays for training.
+    """
     is_valid = np.zeros(len(labels), bool)
     for label in np.unique(labels[~is_test]):
         rows = random.permutation(np.flatnonzero(~is_test & (labels == label)))
-        is_valid[rows[: min(max(1, round(share * len(rows))), len(rows) - 1)]] = True
+        size = min(max(1, round(share * len(rows))), len(rows) - 1)
+        is_valid[rows[:size]] = True
     masks = (~is_test & ~is_valid, is_valid, is_test)
     return {part: np.flatnonzero(mask) for part, mask in zip(PARTS, masks, strict=True)}
 
 
 def paper_split(is_test: np.ndarray, draw: Sequence[int] | None, seed: int) -> Split:
-    """The soft cosine paper's unstratified split; seed 0 repeats its very draws.
+    """Return the soft cosine paper's unstratified split. Seed 0 repeats its very draws.
 
-    A dataset's own test set stays fixed. A fifth of the training set is for validation.
+    `draw` holds the training and test sizes; without it, 30% are tested. A dataset's own test set
+    stays fixed. A fifth of the training set is for validation.
     """
     random = np.random.RandomState(_PAPER_RANDOM_STATE + seed)
     if is_test.any():
@@ -157,6 +195,7 @@ def paper_split(is_test: np.ndarray, draw: Sequence[int] | None, seed: int) -> S
 
 
 def _check(split: Split, labels: np.ndarray, task: str) -> None:
+    """Refuse a split that trains on a single class, or has an empty part."""
     if len(np.unique(labels[split["train"]])) < 2:
         raise InputError(f"{task}: the training part has one class; a classifier needs two")
     if not (len(split["valid"]) and len(split["test"])):
@@ -166,6 +205,7 @@ def _check(split: Split, labels: np.ndarray, task: str) -> None:
 
 
 def save_splits(path: PathLike, splits: Splits) -> None:
+    """Write the splits as a versioned file, for `load_splits`."""
     rows = {
         f"{part}{seed}": split[part] for seed, split in splits.by_seed.items() for part in PARTS
     }
@@ -174,6 +214,7 @@ def save_splits(path: PathLike, splits: Splits) -> None:
 
 
 def load_splits(path: PathLike) -> Splits:
+    """Return the splits that `save_splits` wrote."""
     header, arrays = load_arrays(path, *_FORMAT)
     by_seed = {seed: {part: arrays[f"{part}{seed}"] for part in PARTS} for seed in header["seeds"]}
     return Splits(header["classes"], arrays["labels"], by_seed)

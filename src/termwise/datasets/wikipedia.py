@@ -33,12 +33,16 @@ _HIDDEN = [
 
 
 def wikiextractor_articles(path: Path) -> Iterator[str]:
+    """Yield the articles in a file that WikiExtractor wrote, without its placeholders and tags."""
     for article in _EXTRACTED.findall(path.read_text(encoding="utf-8")):
         yield _LEFT_BY_EXTRACTOR.sub(" ", article)
 
 
 def enwik_articles(path: Path) -> Iterator[str]:
-    """enwik8, text8, or any text with an article per line; plain, zipped or gzipped."""
+    """Yield the articles of enwik8, of text8 or of any text with an article per line.
+
+    The file may be zipped or gzipped. A single line, as text8 is, comes in pieces of equal length.
+    """
     text = _unpacked(path).decode(errors="replace")
     if text.lstrip().startswith("<mediawiki"):
         yield from _dump_articles(text)
@@ -61,6 +65,7 @@ def _unpacked(path: Path) -> bytes:
 
 
 def _dump_articles(dump: str) -> Iterator[str]:
+    """Yield the visible text of each page in MediaWiki's XML that is no redirect."""
     for escaped in _PAGE_TEXT.findall(dump):
         if escaped.lstrip().lower().startswith("#redirect"):
             continue
