@@ -14,6 +14,7 @@ from termwise.datasets.user_files.source import open_source
 _LAYOUT = "Write a class a line, with any description after a tab."
 _HEADINGS = {"class", "classes", "label", "labels", "category", "categories", "intent", "name"}
 _BETWEEN_WORDS = re.compile(r"_|(?<=[a-z])(?=[A-Z])")
+# What people write between a name and its description in place of a tab.
 _FALSE_TAB = (",", ";", "|", "  ")
 
 
@@ -24,8 +25,9 @@ def read_class_list(path: str) -> dict[str, str]:
     for line, name, description in _entries(path):
         if not name:
             raise InputError(f"{path}, line {line}: a description without a class. {_LAYOUT}")
-        if (first := line_of.setdefault(label_key(name), line)) != line:
-            raise InputError(f"{path}, line {line}: {name[:60]!r} is in line {first} too")
+        first_line = line_of.setdefault(label_key(name), line)
+        if first_line != line:
+            raise InputError(f"{path}, line {line}: {name[:60]!r} is in line {first_line} too")
         texts[name] = class_text(name, description)
         if not texts[name]:
             raise InputError(
@@ -54,20 +56,21 @@ def _entries(path: str) -> Iterator[tuple[int, str, str]]:
         if trimmed("".join(cells)) and not cells[0].startswith("# ")
     }
     for sign in _FALSE_TAB:
-        holding = [line for line, cells in rows.items() if sign in cells[0].strip()]
-        if len(holding) > len(rows) / 2 and all(len(cells) == 1 for cells in rows.values()):
+        with_sign = [line for line, cells in rows.items() if sign in cells[0].strip()]
+        if len(with_sign) > len(rows) / 2 and all(len(cells) == 1 for cells in rows.values()):
             raise InputError(
-                f"{path}, line {holding[0]}: has {sign!r}, but no tab. {_LAYOUT} If the names "
+                f"{path}, line {with_sign[0]}: has {sign!r}, but no tab. {_LAYOUT} If the names "
                 "are meant as they stand, end one with a tab."
             )
-    for at, (line, (name, *others)) in enumerate(rows.items()):
-        if sum(bool(trimmed(cell)) for cell in others) > 1:
+    for position, (line, (name, *further_cells)) in enumerate(rows.items()):
+        if sum(bool(trimmed(cell)) for cell in further_cells) > 1:
             raise InputError(f"{path}, line {line}: has more than two columns. {_LAYOUT}")
-        name, description = trimmed(name), trimmed(" ".join(others))
+        name = trimmed(name)
+        description = trimmed(" ".join(further_cells))
         if fold(description) == "description" and fold(name) in _HEADINGS | LABEL_NAMES:
-            if at:
+            if position > 0:
                 raise InputError(f"{path}, line {line}: a header below other lines; remove those")
-        elif not at and not description and fold(name) in _HEADINGS:
+        elif position == 0 and not description and fold(name) in _HEADINGS:
             raise InputError(
                 f"{path}, line {line}: {name!r} looks like a header; remove it or, if it is a "
                 "class, describe it after a tab"
@@ -77,6 +80,7 @@ def _entries(path: str) -> Iterator[tuple[int, str, str]]:
 
 
 def _rows(path: str) -> list[tuple[int, list[str]]]:
+    """Return the line number and the tab-separated cells of each row. JSON is refused."""
     with open_source(path) as source:
         if not source.is_text or source.start().lstrip().startswith((b"{", b'["', b"[\n", b"[{")):
             raise InputError(f"{path}: is no plain text. {_LAYOUT}")

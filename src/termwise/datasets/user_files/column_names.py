@@ -21,21 +21,25 @@ _BOOKKEEPING = re.compile(
 
 
 def fold(name: str) -> str:
-    """Equal for names that differ only in case, spaces, underscores or Unicode form."""
+    """Return a key that ignores a name's case, spaces, underscores and Unicode form."""
     plain = unicodedata.normalize("NFKC", name).replace("_", " ").replace("\u200b", "")
     return "".join(plain.casefold().split())
 
 
 def is_bookkeeping(name: str) -> bool:
+    """Return whether a column so named holds ids or annotators, and so neither text nor label."""
     return bool(_BOOKKEEPING.fullmatch(name.strip()))
 
 
 def is_text_name(name: str) -> bool:
-    """A usual name, alone or as the end of one such as `email_text`."""
+    """Return whether this is a usual name for text, or ends in one, as `email_text` does."""
     return fold(name) in TEXT_NAMES or fold(re.split(r"[_.]", name)[-1]) in TEXT_NAMES
 
 
-def known_names(given: Iterable[str | None]) -> frozenset[str]:
-    """The usual names and the `given` ones, folded. A number gives a position, not a name."""
-    own = {fold(name) for name in given if name and not name.isdecimal()}
-    return TEXT_NAMES | LABEL_NAMES | _OTHER_NAMES | own
+def known_names(further: Iterable[str | None]) -> frozenset[str]:
+    """Return the folded names that mark a row as a header: the usual ones and these `further` ones.
+
+    A number among them is left out, as it gives a column's position and not its name.
+    """
+    folded = {fold(name) for name in further if name and not name.isdecimal()}
+    return TEXT_NAMES | LABEL_NAMES | _OTHER_NAMES | folded

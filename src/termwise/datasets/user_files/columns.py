@@ -12,6 +12,7 @@ from termwise.text.words import words
 
 _ROWS_TO_JUDGE_TEXT = 200
 _LEAST_WORDS = 2.5
+_MOST_LISTED = 20
 _LIST_NAMES = frozenset({"intents", "tags", "categories", "classes", "topics", "targets"})
 # Label Studio's, as `fold` spells them. They may have as few values as labels do.
 _NO_LABELS = frozenset({"createdat", "updatedat", "leadtime", "agreement"})
@@ -19,7 +20,7 @@ _WRAPPER = re.compile(r"^(data|fields|inputs|responses)\.|\.responses$")
 
 
 def named_column(table: Table, flag: str, wanted: str) -> int:
-    """The column with this name or, failing that, this number from 1."""
+    """Return the index of the column that `flag` asks for, by name or else by number from 1."""
     exact = [at for at, name in enumerate(table.names) if name == wanted]
     matches = exact or _with_names(table, range(len(table.names)), {fold(wanted)})
     if len(matches) > 1:
@@ -36,11 +37,15 @@ def named_column(table: Table, flag: str, wanted: str) -> int:
 
 
 def find_texts(
-    table: Table, given: Sequence[str], taken: Sequence[int] = (), fitted: Sequence[str] = ()
+    table: Table, wanted: Sequence[str], taken: Sequence[int] = (), fitted: Sequence[str] = ()
 ) -> list[int]:
-    """`fitted` names the columns which the model learned from."""
-    if given:
-        return list(dict.fromkeys(named_column(table, "--text", name) for name in given))
+    """Return the indices of the columns that hold the text.
+
+    They are the `wanted` ones of --text, or else the `fitted` ones that a model learned from, or
+    else the likeliest column that is not `taken`.
+    """
+    if wanted:
+        return list(dict.fromkeys(named_column(table, "--text", name) for name in wanted))
     if columns := fitted_columns(table, fitted):
         return columns
     if len(fitted) > 1 and any(fitted_columns(table, [name]) for name in fitted):
@@ -52,17 +57,20 @@ def find_texts(
 
 
 def fitted_columns(table: Table, names: Sequence[str]) -> list[int]:
-    """Return the columns that a model learned from, or none if the table lacks any of them."""
-    everything = range(len(table.names))
-    matches = [
-        [at for at in everything if table.names[at] == name]
-        or _with_names(table, everything, {fold(name)})
-        for name in names
-    ]
-    return [columns[0] for columns in matches] if all(len(c) == 1 for c in matches) else []
+    """Return the column of each of these names, or none unless the table has each exactly once."""
+    all_columns = range(len(table.names))
+    columns = []
+    for name in names:
+        exact = [at for at in all_columns if table.names[at] == name]
+        matches = exact or _with_names(table, all_columns, {fold(name)})
+        if len(matches) != 1:
+            return []
+        columns.append(matches[0])
+    return columns
 
 
 def _find_text(table: Table, taken: Sequence[int]) -> int:
+    """Return the column named `text`, or else the only one with many words. A doubt is an error."""
     columns = [at for at in range(len(table.names)) if at not in taken]
     if len(named := _with_names(table, columns, {"text"})) == 1:
         return named[0]
@@ -76,13 +84,15 @@ def _find_text(table: Table, taken: Sequence[int]) -> int:
         if not cells or fold(table.names[0]) in TEXT_NAMES or not all(map(is_number, cells)):
             return 0
     wordiness = {at: _wordiness(table.sample[:_ROWS_TO_JUDGE_TEXT], at) for at in columns}
-    most = max(wordiness.values(), default=0)
-    rivals = [at for at in columns if wordiness[at] >= most / 2]
+    most_words = max(wordiness.values(), default=0)
+    rivals = [at for at in columns if wordiness[at] >= most_words / 2]
     if len(named := _with_names(table, rivals, TEXT_NAMES)) == 1:
         return named[0]
-    if len(rivals) == 1 and (most >= _LEAST_WORDS or (most > 0.5 and len(table.names) == 2)):
+    is_wordy = most_words >= _LEAST_WORDS
+    # Beside a single other column, texts of one word will do.
+    if len(rivals) == 1 and (is_wordy or (most_words > 0.5 and len(table.names) == 2)):
         return rivals[0]
-    if most >= _LEAST_WORDS:
+    if is_wordy:
         cause = f"the text could be in {_listed(table, rivals, ' or ')}"
     else:
         cause = f"no column looks like text among {_listed(table, range(len(table.names)))}"
@@ -90,17 +100,23 @@ def _find_text(table: Table, taken: Sequence[int]) -> int:
 
 
 def find_label(
-    table: Table, rows: Sequence[Row], texts: Sequence[int], several: bool = False
+    table: Table, rows: Sequence[Row], taken: Sequence[int], several: bool = False
 ) -> int:
-    """Judged on all rows, as a file may be sorted by class."""
-    columns = [at for at in range(len(table.names)) if at not in texts]
+    """Return the label's column among those not `taken`: by a usual name, or else by its values.
+
+    It takes all `rows`, as a file may be sorted by class. `several` allows several labels a row.
+    """
+    columns = [at for at in range(len(table.names)) if at not in taken]
     # Where Prodigy asked about a single label, its answers are the classes.
-    answers, labels = (_with_names(table, columns, {name}) for name in ("answer", "label"))
+    answers = _with_names(table, columns, {"answer"})
+    labels = _with_names(table, columns, {"label"})
     if answers and labels and len({row.cell(labels[0]) for row in rows} - {""}) == 1:
         return answers[0]
-    for names in ({"label"}, LABEL_NAMES):
-        if len(named := _with_names(table, columns, names)) == 1:
-            return named[0]
+    if len(labels) == 1:
+        return labels[0]
+    named = _with_names(table, columns, LABEL_NAMES)
+    if len(named) == 1:
+        return named[0]
     if several and not named and len(lists := _with_names(table, columns, _LIST_NAMES)) == 1:
         return lists[0]
     values = {at: [row.cell(at) for row in rows if is_filled(row.cell(at))] for at in columns}
@@ -116,18 +132,15 @@ def find_label(
     ]
     if len(likely) == 1:
         return likely[0]
+    advice = "choose one with --label NAME or --label NUMBER"
     if likely:
-        advice = "" if several else "; if each is one of several labels, give --multi-label"
-        either = (f"{table.column_name(at)} ({len(set(values[at]))} values)" for at in likely)
-        cause = f"the label could be in {' or '.join(either)}"
+        candidates = (f"{table.column_name(at)} ({len(set(values[at]))} values)" for at in likely)
+        cause = f"the label could be in {' or '.join(candidates)}"
+        if not several:
+            advice += "; if each is one of several labels, give --multi-label"
     else:
-        advice, cause = (
-            "",
-            f"no column looks like labels among {_listed(table, range(len(table.names)))}",
-        )
-    raise InputError(
-        f"{table.grid.name}: {cause}; choose one with --label NAME or --label NUMBER{advice}"
-    )
+        cause = f"no column looks like labels among {_listed(table, range(len(table.names)))}"
+    raise InputError(f"{table.grid.name}: {cause}; {advice}")
 
 
 def _looks_like_labels(cells: Sequence[str], is_named_list: bool) -> bool:
@@ -135,23 +148,28 @@ def _looks_like_labels(cells: Sequence[str], is_named_list: bool) -> bool:
     lists = [items_of(cell) for cell in cells]
     if any(items and is_object(items[0]) for items in lists):
         return False
-    items = [item for cell, inside in zip(cells, lists, strict=True) for item in inside or [cell]]
-    return is_named_list or 2 <= len(set(items)) <= len(items) / 2
+    values = [item for cell, items in zip(cells, lists, strict=True) for item in items or [cell]]
+    return is_named_list or 2 <= len(set(values)) <= len(values) / 2
 
 
 def _with_names(table: Table, columns: Iterable[int], names: Iterable[str]) -> list[int]:
-    """Those so named or, if there are none, the keys that tools wrap, such as `data.text`."""
-    own = {at: fold(table.names[at]) for at in columns if table.names[at]}
-    whole = [at for at, name in own.items() if name in names]
-    return whole or [at for at, name in own.items() if _WRAPPER.sub("", name) in names]
+    """Return the columns that have one of these folded names.
+
+    If none does, return those that have one inside a tool's wrapping, such as `data.text`.
+    """
+    folded = {at: fold(table.names[at]) for at in columns if table.names[at]}
+    matches = [at for at, name in folded.items() if name in names]
+    return matches or [at for at, name in folded.items() if _WRAPPER.sub("", name) in names]
 
 
 def _listed(table: Table, columns: Sequence[int], joint: str = ", ") -> str:
-    return joint.join(map(table.column_name, columns[:20])) + " ..." * (len(columns) > 20)
+    """Return the names of the first of these columns, for a message."""
+    names = joint.join(map(table.column_name, columns[:_MOST_LISTED]))
+    return f"{names} ..." if len(columns) > _MOST_LISTED else names
 
 
 def _wordiness(rows: Sequence[Row], column: int) -> float:
-    """Words per row. Repeated values count once, and an address or a code as one word."""
+    """Return the words per row. A repeated value counts once, and an address as one word."""
     total = 0
     for cell in {row.cell(column).strip()[:1000] for row in rows}:
         count = sum(word[0].isalpha() for word in words(cell))

@@ -12,19 +12,20 @@ from termwise.text.tokenizers import NEWEST, TOKENIZERS
 
 
 def read_dataset(paths: Sequence[PathLike], options: ReadOptions) -> Labelled:
-    """The rows of the first file, then those of any test file, marked as such."""
+    """Return the rows of the first file, then those of any further file, marked as test rows."""
     data = read_labelled(paths[0], options)
     for path in paths[1:]:
-        own, columns = data.documents, (data.text_column, data.label_column)
-        test = read_test_rows(path, options, paths[0], data.sizes(), *columns)
-        other = test.documents
+        test = read_test_rows(
+            path, options, paths[0], data.sizes(), data.text_column, data.label_column
+        )
         data.notes += [test.description, *test.notes]
-        for text, label in zip(other.texts, other.labels, strict=True):
-            own.add(text, label, is_test=True)
+        for text, label in zip(test.documents.texts, test.documents.labels, strict=True):
+            data.documents.add(text, label, is_test=True)
     return data
 
 
 def read_own_corpus(entry: Entry, paths: Sequence[PathLike]) -> Corpus:
+    """Return a user's labelled files, tokenized and with near copies grouped, and log the notes."""
     data = read_dataset(paths, ReadOptions(**entry["options"]))
     print(data.description, *data.notes, sep="\n")  # into the job's log
     return with_groups(tokenize(data.documents, TOKENIZERS[NEWEST]))

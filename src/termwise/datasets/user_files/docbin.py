@@ -11,6 +11,7 @@ from termwise.datasets.user_files.source import Source
 
 
 def docbin_grid(source: Source) -> Grid:
+    """Return a row for each document of a DocBin, with its text and its categories."""
     import msgpack
 
     try:
@@ -25,6 +26,7 @@ def docbin_grid(source: Source) -> Grid:
 
 
 def _records(stored: dict) -> list[Fields]:
+    """Return each document's fields. The unpacked file has all documents' tokens end to end."""
     import numpy as np
 
     from termwise.text.spacy_strings import SYMBOL_OF_KEY, words_by_key
@@ -32,8 +34,10 @@ def _records(stored: dict) -> list[Fields]:
     word_of_key = words_by_key(stored["strings"]) | SYMBOL_OF_KEY
     # A row of attributes for each token, of which the first is its spelling.
     keys = np.frombuffer(stored["tokens"], "<u8")[:: len(stored["attrs"])].tolist()
-    spaces = stored["spaces"]
-    tokens = [word_of_key[key] + " " * bool(gap) for key, gap in zip(keys, spaces, strict=True)]
+    tokens = [
+        word_of_key[key] + (" " if has_space else "")
+        for key, has_space in zip(keys, stored["spaces"], strict=True)
+    ]
     ends = np.frombuffer(stored["lengths"], "<i4").cumsum().tolist()
     return [
         fields_of({"text": "".join(tokens[start:end]), "cats": cats})

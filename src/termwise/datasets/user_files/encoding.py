@@ -33,12 +33,12 @@ def detected_encoding(name: str, file: IO[bytes]) -> str:
     # chardet reads only the start of its input, so it gets the stretches with an accent, and a
     # start with the zero bytes of UTF-16. Of plain ASCII it gets nothing, which it calls UTF-8.
     blocks = pairwise(chain([b""], iter(partial(file.read, _BLOCK_BYTES), b"")))
-    telling = (
+    telling_blocks = (
         block
         for before, block in blocks
         if not (before[-1:] + block).isascii() or (not before and b"\0" in block.rstrip(b"\0"))
     )
-    sample = b"".join(islice(telling, _SAMPLE_BLOCKS))
+    sample = b"".join(islice(telling_blocks, _SAMPLE_BLOCKS))
     guess = chardet.detect(sample, include_encodings=_CANDIDATES, prefer_superset=True)
     if not (encoding := guess["encoding"]):
         raise InputError(f"{name}: not a text file. If it is one, give its --encoding.")

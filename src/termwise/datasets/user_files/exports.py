@@ -1,9 +1,10 @@
 """Find the label in the records that labelling tools and spaCy export."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from typing import Any
 
-Record = dict[str, Any]
+Record = dict[str, Any]  # a JSON object, as the user's file has it
 
 # Label Studio's short exports have this column, which is empty for a task that nobody has done.
 ANNOTATION_ID = "annotation_id"
@@ -13,14 +14,13 @@ _NOT_SUBMITTED = ("draft", "discarded", "0", "2")
 
 
 def with_label(record: Record) -> Record:
-    """The record with its labels as plain values. One of no known kind stays as it is."""
+    """Return the record with its labels as plain values. One of no known tool stays as it is."""
     try:
         match record:
-            case {"data": dict(), "annotations": list(done)} | {
-                "data": dict(),
-                "completions": list(done),
-            }:
-                return {"id": record.get("id"), "data": record["data"], **_label_studio(done)}
+            case {"data": dict(), "annotations": list(annotations)}:
+                return _label_studio(record, annotations)
+            case {"data": dict(), "completions": list(annotations)}:  # its earlier versions
+                return _label_studio(record, annotations)
             case {"answer": "accept" | "reject" | "ignore"}:
                 return _prodigy(record)
             case {"status": _} if any(key.endswith(_RESPONSES) for key in record):
@@ -30,7 +30,8 @@ def with_label(record: Record) -> Record:
             case {"cats": dict(scores)}:
                 return record | {"label": _spacy(scores)}
             case {"cats": list(scores), "raw": text}:  # spaCy 2
-                return {"text": text, "label": _spacy({s["label"]: s["value"] for s in scores})}
+                score_of = {score["label"]: score["value"] for score in scores}
+                return {"text": text, "label": _spacy(score_of)}
             case {"cats": list(labels)}:  # doccano
                 return record | {"label": labels}
             case {"fields": dict(), "responses": dict(questions)}:  # Argilla
@@ -43,7 +44,7 @@ def with_label(record: Record) -> Record:
     return record
 
 
-def chosen_labels(value: Any) -> list[str] | None:
+def chosen_labels(value: object) -> list[str] | None:
     """Return the labels in one of Label Studio's answers, or None for any other value."""
     match value:
         case [dict() as only]:
@@ -57,22 +58,32 @@ def chosen_labels(value: Any) -> list[str] | None:
     return None
 
 
-def _label_studio(annotations: list[Record]) -> Record:
-    """Return a column for each question. An annotation marked as the truth overrules the rest."""
-    kept = [done for done in annotations if not (done.get("was_cancelled") or done.get("skipped"))]
-    votes = defaultdict(list)
-    for done in [done for done in kept if done.get("ground_truth")] or kept:
-        for result in done["result"]:
+def _label_studio(task: Record, annotations: list[Record]) -> Record:
+    """Return the task's id and data, with the agreed answer to each question as a further key.
+
+    An annotation that is marked as the truth overrules the rest.
+    """
+    finished = [
+        annotation
+        for annotation in annotations
+        if not (annotation.get("was_cancelled") or annotation.get("skipped"))
+    ]
+    truths = [annotation for annotation in finished if annotation.get("ground_truth")]
+    votes_by_question = defaultdict(list)
+    for annotation in truths or finished:
+        for result in annotation["result"]:
             if labels := chosen_labels(result.get("value")):
-                votes[result.get("from_name", "label")].append(labels)
-    answers = {question: _agreed(given) for question, given in votes.items()}
-    is_settled = kept and None not in answers.values()
-    return answers | {ANNOTATION_ID: kept[0].get("id", "1") if is_settled else None}
+                votes_by_question[result.get("from_name", "label")].append(labels)
+    answers = {question: _agreed(votes) for question, votes in votes_by_question.items()}
+    is_settled = finished and None not in answers.values()
+    annotation_id = finished[0].get("id", "1") if is_settled else None
+    return {"id": task.get("id"), "data": task["data"], **answers, ANNOTATION_ID: annotation_id}
 
 
 def _argilla(responses: list[Record]) -> list[str] | None:
     """Return the commonest of the answers that were submitted."""
-    return _agreed([one["value"] for one in responses if one.get("status") not in _NOT_SUBMITTED])
+    submitted = (response for response in responses if response.get("status") not in _NOT_SUBMITTED)
+    return _agreed([response["value"] for response in submitted])
 
 
 def _flat_argilla(record: Record) -> Record:
@@ -86,16 +97,20 @@ def _flat_argilla(record: Record) -> Record:
     return {key: value for key, value in record.items() if f"{_RESPONSES}." not in key} | agreed
 
 
-def _agreed(answers: list[Any]) -> list[str] | None:
-    """Return the labels of the commonest answer, or None for a tie."""
-    lists = (one if isinstance(one, list) else [one] for one in answers if one is not None)
-    votes = Counter(tuple(sorted(map(str, labels))) for labels in lists)
-    (best, most), (_, second), *_ = [*votes.most_common(2), ((), 0), ((), 0)]
-    return list(best) if most > second else None
+def _agreed(answers: Sequence[object]) -> list[str] | None:
+    """Return the labels of the commonest answer, or None if there is a tie or no answer."""
+    votes = Counter[tuple[str, ...]]()
+    for answer in answers:
+        if answer is not None:
+            labels = answer if isinstance(answer, list) else [answer]
+            votes[tuple(sorted(map(str, labels)))] += 1
+    most_votes = max(votes.values(), default=0)
+    winners = [labels for labels, count in votes.items() if count == most_votes]
+    return list(winners[0]) if len(winners) == 1 else None
 
 
 def _prodigy(record: Record) -> Record:
-    """Return the record with its label. One that was rejected or passed over is none."""
+    """Return Prodigy's record with its label, which is None if it was rejected or passed over."""
     answer, label = record["answer"], record.get("label")
     if label is None and "accept" not in record:
         return record
@@ -109,6 +124,7 @@ def _prodigy(record: Record) -> Record:
 
 
 def _spacy(scores: Record) -> list[str]:
+    """Return the categories that score at least a half."""
     chosen = sorted(label for label, score in scores.items() if float(score or 0) >= 0.5)
     # A single category is a question with two answers.
     return [f"not {label}" for label in scores] if len(scores) == 1 and not chosen else chosen

@@ -28,23 +28,28 @@ class Folder:
                 f"Name a table itself, such as {root / tables[0]}."
             )
         self._encoding = encoding
-        self._found: Counter[str] = Counter()
+        self._files_by_encoding: Counter[str] = Counter()
 
     def texts(self) -> Iterator[str]:
+        """Yield the text of each file, in the order of `files`."""
         return (self.read(self.root / file) for file in self.files)
 
     def labels(self) -> list[str]:
-        """The top folder of each file, if any."""
-        parents = {file.parts[:2] for file in self.files if len(file.parts) > 2}
-        tops = {top.lower() for top, _ in parents}
+        """Return the name of each file's top folder, or "" for a file that lies in the root.
+
+        Top folders such as `train`, with further folders in them, are refused as classes.
+        """
+        nested = {file.parts[:2] for file in self.files if len(file.parts) > 2}
+        tops = {top.lower() for top, _ in nested}
         if tops & {"train", "training"} or tops == {"test"}:
-            inner = self.root / min(parents)[0]
-            raise InputError(f"{self.root}: the class folders lie deeper; name one like {inner}")
+            example = self.root / min(nested)[0]
+            raise InputError(f"{self.root}: the class folders lie deeper; name one like {example}")
         return [file.parts[0] if len(file.parts) > 1 else "" for file in self.files]
 
     def description(self) -> str:
-        """Complete once the texts have been read."""
-        encodings = ", ".join(f"{count:,} in {name}" for name, count in self._found.most_common())
+        """Return words for the user that count the files read so far by their encoding."""
+        counts = self._files_by_encoding.most_common()
+        encodings = ", ".join(f"{count:,} in {name}" for name, count in counts)
         return f"a folder of files, {encodings}"
 
     def read(self, path: Path) -> str:
@@ -52,16 +57,18 @@ class Folder:
         with open_source(str(path)) as source:
             if not source.is_text:
                 raise InputError(f"{path}: not a text file")
+            # A character takes at most four bytes, so a longer file is refused undecoded.
             content = source.start(4 * limits.FIELD_CHARACTERS + 1)
             limits.check_length(str(path), (len(content) + 3) // 4)
             encoding = source.encoding(self._encoding)
         text = content.decode(encoding)
         limits.check_length(str(path), len(text))
-        self._found[encoding] += 1
+        self._files_by_encoding[encoding] += 1
         return text.removeprefix("\ufeff")
 
 
 def _walk(folder: Path, above: set[Path]) -> Iterator[Path]:
+    """Yield the visible files below the folder. `above` holds the real paths that led to it."""
     try:
         entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
     except OSError as error:

@@ -19,6 +19,7 @@ _JSON_START = re.compile(
 )
 _FURTHER_CELL = re.compile(r"[ \t,;|]+[^\s,;|\[{]")
 _BETWEEN_VALUES = re.compile(r"[\s,\ufeff\0\x1a]*")
+# The keys under which an object usually has its list of records.
 _WRAPPERS = ("data", "records", "rows", "items", "examples", "results", "documents")
 
 
@@ -28,14 +29,17 @@ def starts_json(start: str) -> bool:
         return False
     text = start.lstrip("\ufeff \t\r\n")
     try:
-        rest = text[DECODER.raw_decode(text)[1] :]
+        _, end = DECODER.raw_decode(text)
     except (ValueError, RecursionError):
         return True  # the value is longer than the start
-    return not _FURTHER_CELL.match(rest)
+    return not _FURTHER_CELL.match(text[end:])
 
 
 def json_grid(source: Source, encoding: str, known: Collection[str]) -> Grid:
-    """`known` holds the folded usual names of columns."""
+    """Return a row for each record. JSON Lines is read line by line, and other JSON whole.
+
+    `known` holds the folded usual names of columns.
+    """
     with closing(source.lines(encoding, cut=True)) as lines:
         first = next(filter(is_filled, lines), "")
     if not first or line_record(first, known) is not None:
@@ -60,16 +64,17 @@ def json_grid(source: Source, encoding: str, known: Collection[str]) -> Grid:
 
 
 def line_record(line: str, known: Collection[str]) -> Fields | None:
-    """The one record on this line. None if it holds less, or a whole table."""
+    """Return the fields of the one record on this line, or None if it holds less or a table."""
     try:
         value = DECODER.decode(line)
-        is_one = not isinstance(value, list) and _unwrapped(value, known, True) == [value]
-        return fields_of(value) if is_one else None
+        is_record = not isinstance(value, list) and _unwrapped(value, known, True) == [value]
+        return fields_of(value) if is_record else None
     except (ValueError, RecursionError):
         return None
 
 
 def line_fields(place: str, line: str) -> Fields | None:
+    """Return the fields on a line of JSON Lines, or None if it is blank. An error names `place`."""
     try:
         return fields_of(DECODER.decode(line)) if is_filled(line) else None
     except (ValueError, RecursionError) as error:
@@ -79,10 +84,11 @@ def line_fields(place: str, line: str) -> Fields | None:
         ) from error
 
 
-def _values(source: Source, encoding: str) -> Iterator[Any]:
-    """One document, or several in a row as `jq` prints them."""
+def _values(source: Source, encoding: str) -> Iterator[object]:
+    """Yield the file's JSON value, or each of several in a row, as `jq` prints them."""
     limits.check_whole(source.name, source.size())
-    text, at = source.start(-1).decode(encoding), 0
+    text = source.start(-1).decode(encoding)
+    at = 0
     while (gap := _BETWEEN_VALUES.match(text, at)) and gap.end() < len(text):
         try:
             value, at = DECODER.raw_decode(text, gap.end())
@@ -96,34 +102,48 @@ def _values(source: Source, encoding: str) -> Iterator[Any]:
         yield value
 
 
-def _unwrapped(value: Any, known: Collection[str], alone: bool) -> list[Any]:
-    """The records in a value: a list, an object around one, or a table as pandas writes it."""
-    if isinstance(value, list) and (alone or _holds(value, dict)):
-        # spaCy 2 groups its texts.
-        nested: list[Any] = [isinstance(v, dict) and v.get("paragraphs") for v in value]
-        return [
-            record
-            for outer, inner in zip(value, nested, strict=True)
-            for record in (inner if _holds(inner, dict) and "raw" in inner[0] else [outer])
-        ]
-    if not (alone and isinstance(value, dict)) or isinstance(value.get("text"), str):
-        return [value]
-    if _holds(value.get("columns"), str) and _holds(value.get("data"), list):
-        return [dict(zip(value["columns"], row, strict=False)) for row in value["data"]]
-    lists = [key for key, inner in value.items() if _holds(inner, dict)]
-    is_record = any(fold(key) in known and isinstance(v, str) for key, v in value.items())
-    if named := [key for key in lists if key in _WRAPPERS] or ([] if is_record else lists):
-        return value[named[0]] if len(named) == 1 else [value]
-    parts = list(value.values())
-    if _holds(parts, dict) and all(part.keys() == parts[0].keys() for part in parts):
-        if not any(fold(key) in known for key in value) and (len(parts) > 1 or "0" in value):
-            return parts
-        if any(key.isdecimal() for key in parts[0]) or len(parts) > 1:
-            return [{name: part[row] for name, part in value.items()} for row in parts[0]]
-    if _holds(parts, list) and len(parts) > 1 and len(set(map(len, parts))) == 1:
-        return [dict(zip(value, row, strict=True)) for row in zip(*parts, strict=True)]
+def _unwrapped(value: object, known: Collection[str], is_whole_file: bool) -> list[object]:
+    """Return the records in a JSON value, which is itself the only one unless it holds a table."""
+    if isinstance(value, list) and (is_whole_file or _is_list_of(value, dict)):
+        return [record for item in value for record in _ungrouped(item)]
+    if is_whole_file and isinstance(value, dict) and not isinstance(value.get("text"), str):
+        return _records_in_object(value, known)
     return [value]
 
 
-def _holds(value: Any, kind: type) -> bool:
-    return isinstance(value, list) and bool(value) and all(isinstance(v, kind) for v in value)
+def _ungrouped(item: object) -> list[object]:
+    """Return the texts of one of spaCy 2's groups of `paragraphs`, or else the item alone."""
+    paragraphs = item.get("paragraphs", []) if isinstance(item, dict) else []
+    return paragraphs if _is_list_of(paragraphs, dict) and "raw" in paragraphs[0] else [item]
+
+
+def _records_in_object(table: dict[str, Any], known: Collection[str]) -> list[object]:
+    """Return the records that an object wraps or holds as pandas does, or else the object."""
+    # {"columns": ["text", ...], "data": [["a text", ...], ...]}
+    if _is_list_of(table.get("columns"), str) and _is_list_of(table.get("data"), list):
+        return [dict(zip(table["columns"], row, strict=False)) for row in table["data"]]
+
+    # {"rows": [{"text": ...}, ...]}
+    lists = [key for key, value in table.items() if _is_list_of(value, dict)]
+    is_record = any(fold(key) in known and isinstance(value, str) for key, value in table.items())
+    if wrappers := [key for key in lists if key in _WRAPPERS] or ([] if is_record else lists):
+        return table[wrappers[0]] if len(wrappers) == 1 else [table]
+
+    parts = list(table.values())
+    if _is_list_of(parts, dict) and all(part.keys() == parts[0].keys() for part in parts):
+        # {"0": {"text": ...}, "1": {"text": ...}}
+        if not any(fold(key) in known for key in table) and (len(parts) > 1 or "0" in table):
+            return parts
+        # {"text": {"0": ..., "1": ...}, "label": {"0": ..., "1": ...}}
+        if any(key.isdecimal() for key in parts[0]) or len(parts) > 1:
+            return [{name: column[row] for name, column in table.items()} for row in parts[0]]
+
+    # {"text": [...], "label": [...]}
+    if _is_list_of(parts, list) and len(parts) > 1 and len(set(map(len, parts))) == 1:
+        return [dict(zip(table, row, strict=True)) for row in zip(*parts, strict=True)]
+    return [table]
+
+
+def _is_list_of(value: object, kind: type) -> bool:
+    """Return whether the value is a list with items, all of this kind."""
+    return isinstance(value, list) and bool(value) and all(isinstance(item, kind) for item in value)

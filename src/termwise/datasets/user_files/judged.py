@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 from termwise.core.errors import InputError
+from termwise.datasets.catalog import Entry
 from termwise.datasets.collection import Collection
 from termwise.datasets.trec_runs import check_distinct
 from termwise.datasets.user_files.column_names import fold
@@ -15,6 +15,7 @@ from termwise.datasets.user_files.source import open_source
 from termwise.datasets.user_files.table import open_table
 
 _BEIR = "corpus.jsonl", "queries.jsonl", "qrels/test.tsv"
+# The names of the judgements' three columns, in the order of preference.
 _QUERY = ("query-id", "query_id", "qid", "question_id", "query", "topic")
 _DOCUMENT = ("corpus-id", "doc_id", "document_id", "docno", "document", "doc")
 _GRADE = ("score", "relevance", "relevant", "grade", "rel", "label")
@@ -22,43 +23,53 @@ _GRADE = ("score", "relevance", "relevant", "grade", "rel", "label")
 _ITERATION = re.compile(r"[Qq]?\d+(\.\d+)?")
 
 
-def read_own_collection(entry: Mapping[str, Any], paths: Sequence[Path]) -> Collection:
-    """A file that the entry does not name lies where BEIR's layout has it."""
-    named = dict(
-        zip([k for k in ("path", "queries", "judgements") if k in entry], paths, strict=True)
-    )
-    folder, documents = paths[0], paths[0] / _BEIR[0]
-    if len(named) < 3 and not documents.exists():
+def read_own_collection(entry: Entry, paths: Sequence[Path]) -> Collection:
+    """Return a user's collection. A file that the entry does not name lies where BEIR has it."""
+    keys = [key for key in ("path", "queries", "judgements") if key in entry]
+    path_of = dict(zip(keys, paths, strict=True))
+    folder = paths[0]
+    documents, queries, judgements = (folder / name for name in _BEIR)
+    if len(path_of) < 3 and not documents.exists():
         raise InputError(
             f"{folder}: give the collection `queries` and `judgements`, or as its `path` a folder "
             f"with {', '.join(_BEIR)}"
         )
     return read_tables(
         documents if documents.exists() else folder,
-        named.get("queries", folder / _BEIR[1]),
-        {"test": named.get("judgements", folder / _BEIR[2])},
+        path_of.get("queries", queries),
+        {"test": path_of.get("judgements", judgements)},
         **entry["options"],
     )
 
 
 def read_tables(
-    documents: Path, queries: Path, parts: Mapping[str, Path], text: Any = None, id: Any = None
+    documents: Path,
+    queries: Path,
+    parts: Mapping[str, Path],
+    text: str | list[str] | None = None,
+    id: str | None = None,
 ) -> Collection:
-    held, asked = _by_id(documents, text, id, False), _by_id(queries, None, None, True)
-    collection = Collection(held)
+    """Return all documents, with the queries that the file of judgements of any part names.
+
+    `text` and `id` choose the documents' columns.
+    """
+    collection = Collection(_texts_by_id(documents, text, id))
+    query_texts = _texts_by_id(queries, are_queries=True)
     for part, path in parts.items():
         for place, query, document, grade in _judgements(path):
-            if query not in asked:
+            if query not in query_texts:
                 raise InputError(f"{place}: {queries} has no query with the id {query!r:.40}")
-            if collection.parts.get(part, {}).get(query, {}).get(document, grade) != grade:
+            earlier_grades = collection.parts.get(part, {}).get(query, {})
+            if earlier_grades.get(document, grade) != grade:
                 raise InputError(
                     f"{place}: an earlier row gives this query and document another grade"
                 )
-            collection.queries[query] = asked[query]
+            collection.queries[query] = query_texts[query]
             collection.judge(part, query, document, grade)
-        judged = [name for own in collection.parts.get(part, {}).values() for name in own]
+        grades_by_query = collection.parts.get(part, {})
+        judged = [document for grades in grades_by_query.values() for document in grades]
         # Published collections do judge a few documents that they lack.
-        lacking = [name for name in judged if name not in held]
+        lacking = [document for document in judged if document not in collection.documents]
         if 2 * len(lacking) >= len(judged):
             cause = (
                 f"no document with the id {lacking[0]!r:.40}" if lacking else "no judged document"
@@ -67,16 +78,22 @@ def read_tables(
     return collection
 
 
-def _by_id(path: Path, text: Any, id: Any, queries: bool) -> dict[str, str]:
-    rows = read_searchable(path, ReadOptions(text=text), id and str(id), print, queries=queries)
+def _texts_by_id(
+    path: Path,
+    text: str | list[str] | None = None,
+    id: str | None = None,
+    are_queries: bool = False,
+) -> dict[str, str]:
+    rows = read_searchable(path, ReadOptions(text=text), id and str(id), print, queries=are_queries)
     check_distinct(path, rows.ids)
     return dict(zip(rows.ids, rows.texts, strict=True))
 
 
 def _judgements(path: Path) -> Iterator[tuple[str, str, str, int]]:
-    """Each one's place, query, document and grade. Without a column of grades, all are 1."""
+    """Yield each judgement's place, query, document and grade, which is 1 if the file has none."""
     for place, cells in _rows(path):
-        query, document, grade = (cell.strip() for cell in [*cells, "1"][:3])
+        query, document = cells[0].strip(), cells[1].strip()
+        grade = cells[2].strip() if len(cells) > 2 else "1"
         try:
             if not float(grade).is_integer():
                 raise ValueError
@@ -86,6 +103,7 @@ def _judgements(path: Path) -> Iterator[tuple[str, str, str, int]]:
 
 
 def _rows(path: Path) -> Iterator[tuple[str, list[str]]]:
+    """Yield each row's place, and its query, document and any grade, from qrels or from a table."""
     with open_source(str(path)) as source:
         if source.is_text:
             lines = enumerate(map(str.split, source.lines(source.encoding(None))), 1)
@@ -111,12 +129,21 @@ def _rows(path: Path) -> Iterator[tuple[str, list[str]]]:
 
 
 def _columns(names: Sequence[str]) -> list[int]:
-    """By their names; without any, in the usual order. Empty if that leaves a doubt."""
+    """Return the columns of the query, the document and any grade, or none if there is a doubt.
+
+    Columns without any names are taken in that order.
+    """
     if not any(names):
         return list(range(len(names)))
     folded = list(map(fold, names))
-    query, document, grade = (
-        [folded.index(name) for name in map(fold, usual) if name in folded][:1]
-        for usual in (_QUERY, _DOCUMENT, _GRADE)
-    )
-    return [*query, *document, *grade] if query and document and (grade or len(names) == 2) else []
+
+    def first_of(usual_names: Sequence[str]) -> int | None:
+        return next((folded.index(name) for name in map(fold, usual_names) if name in folded), None)
+
+    query, document, grade = first_of(_QUERY), first_of(_DOCUMENT), first_of(_GRADE)
+    if query is None or document is None:
+        return []
+    if grade is None:
+        # A further column could hold grades under an unusual name.
+        return [query, document] if len(names) == 2 else []
+    return [query, document, grade]

@@ -14,23 +14,27 @@ _NO = frozenset({"0", "0.0", "0,0", "false", "no", "n"})
 
 
 def flag_columns(table: Table, rows: Sequence[Row], taken: Sequence[int]) -> list[int]:
-    """Return the named columns of 0 and 1, if there are several and none is named as labels are.
+    """Return the named columns of 0 and 1 that are not `taken`, if they seem to be the labels.
 
-    One with a stray value is among them, so that `from_flags` reports the value.
+    They do if there are several, and no other column has a name such as `label`. A column with a
+    stray value is among them, so that `from_flags` reports the value.
     """
 
     def holds_flags(column: int) -> bool:
         values = Counter(filter(None, (row.cell(column).strip().lower() for row in rows)))
         return 0 < values.total() <= 2 * sum(values[flag] for flag in _YES | _NO)
 
-    others = [at for at, name in enumerate(table.names) if at not in taken and name]
-    flags = [at for at in others if not is_bookkeeping(table.names[at]) and holds_flags(at)]
-    is_named = any(fold(table.names[at]) in LABEL_NAMES for at in others if at not in flags)
-    return flags if len(flags) > 1 and not is_named else []
+    free = [at for at, name in enumerate(table.names) if at not in taken and name]
+    flags = [at for at in free if not is_bookkeeping(table.names[at]) and holds_flags(at)]
+    has_label_column = any(fold(table.names[at]) in LABEL_NAMES for at in free if at not in flags)
+    return flags if len(flags) > 1 and not has_label_column else []
 
 
 def from_flags(table: Table, rows: Sequence[Row], columns: Sequence[int]) -> list[LabelSet]:
-    """Return each row's labels. Where no 0 is ever written, an empty cell stands for it."""
+    """Return, for each row, the names of the columns in which it has a 1.
+
+    A row with only empty cells is unlabelled, and gets None, unless the file never writes a 0.
+    """
     names = [table.names[at] or str(at + 1) for at in columns]
     flags_by_row = [[row.cell(at).strip().lower() for at in columns] for row in rows]
     for row, flags in zip(rows, flags_by_row, strict=True):

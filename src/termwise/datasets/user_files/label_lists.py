@@ -29,6 +29,7 @@ def is_object(item: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def _parsed(cell: str) -> list[str] | None:
+    """Return the items of a list written as text, or None. A record without labels is one item."""
     if not (match := _LIST.fullmatch(cell)):
         return None
     if is_object(cell):
@@ -38,12 +39,14 @@ def _parsed(cell: str) -> list[str] | None:
                     return labels
         return [cell]
     with suppress(ValueError, RecursionError):
-        if isinstance(items := json.loads(cell, parse_int=str, parse_float=str), list):
+        items = json.loads(cell, parse_int=str, parse_float=str)
+        if isinstance(items, list):
             items = [item for item in items if item is not None]
             return [item if isinstance(item, str) else json.dumps(item) for item in items]
     inside = "".join(filter(None, match.groups()))
-    if re.fullmatch(r"[\d\s.]*", inside):
+    if re.fullmatch(r"[\d\s.]*", inside):  # [0 1 1], as NumPy prints
         return inside.split()
     if re.fullmatch(r"[^'\"]*\]\s*\[[^'\"]*", inside):  # [Bug] [UI]
         return re.split(r"\]\s*\[", inside)
-    return [re.sub(r"\\(.)", r"\1", "".join(item)) for item in _ITEM.findall(inside)]
+    # An item is in single quotes, in double ones or in none, so one of its three groups is filled.
+    return [re.sub(r"\\(.)", r"\1", "".join(groups)) for groups in _ITEM.findall(inside)]

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 from itertools import chain, combinations, compress
 from math import inf
 from pathlib import Path
-from typing import Any
 
 from termwise.core.errors import InputError
 from termwise.core.files import PathLike
@@ -23,13 +22,14 @@ from termwise.datasets.user_files.folders import Folder
 from termwise.datasets.user_files.grid import Row, is_filled
 from termwise.datasets.user_files.label_column import LabelColumn
 from termwise.datasets.user_files.label_flags import flag_columns, from_flags
+from termwise.datasets.user_files.label_lists import LabelSet
 from termwise.datasets.user_files.options import ReadOptions
 from termwise.datasets.user_files.source import open_source
 from termwise.datasets.user_files.table import Table, TextColumns, open_table
 from termwise.datasets.user_files.tally import Tally, counted
 from termwise.text.documents import Documents
 
-_LISTED = 10
+_FIRST_TEXTS = 10  # by which a header that was read as data is noticed
 # The column in which `suggest` says why it picked a text.
 PICKED = "picked_as"
 # The columns of the tables that termwise writes for a person to fill in or correct.
@@ -38,6 +38,8 @@ _SHEETS = [("text", "label", PICKED), ("text", "label", "suggested", "doubt")]
 
 @dataclass
 class Labelled:
+    """The rows of a labelled file, with all that the user should hear of how they were read."""
+
     documents: Documents
     description: str  # the format, encoding and columns that were used
     notes: list[str] = field(default_factory=list)
@@ -49,8 +51,9 @@ class Labelled:
     picked: set[object] = field(default_factory=set)  # the places of the rows that `suggest` chose
 
     def sizes(self) -> Counter[str]:
-        labels = self.documents.labels
-        return Counter(one for own in labels for one in (own if isinstance(own, tuple) else [own]))
+        """Return how many rows have each label."""
+        label_sets = (row if isinstance(row, tuple) else [row] for row in self.documents.labels)
+        return Counter(chain.from_iterable(label_sets))
 
 
 def read_labelled(
@@ -76,10 +79,11 @@ def read_file(
     fitted: ReadOptions | None = None,
     among_others: bool = False,
 ) -> Labelled:
-    """Return what `read_labelled` does, whether or not the labels form classes.
+    """Return the rows that have a text and a label, whether or not the labels form classes.
 
-    `among_others`, a sheet that termwise wrote, or one of just `text` and `label`, keeps those
-    columns whichever the options name.
+    Labels are spelt as the known `classes` are, and `fitted` names the columns that those were
+    learned from. If the file is one `among_others`, the options may name another file's columns.
+    They are then ignored for a sheet that termwise wrote, or one of just `text` and `label`.
     """
     if Path(path).is_dir():
         data = _read_folder(path, options)
@@ -107,6 +111,7 @@ def check_classes(data: Labelled, options: ReadOptions) -> None:
 
 
 def _refusal(data: Labelled, cause: str) -> InputError:
+    """Return an error that says how the file was read, and then why it is refused."""
     flags = "--label" if data.sizes() else "--text or --label"
     advice = "" if data.unit == "file" else f" Is another {flags} meant?"
     return InputError("\n".join([data.description, *data.notes, f"{cause}.{advice}"]))
@@ -117,7 +122,9 @@ def _merge_spellings(documents: Documents, classes: Sequence[str], several: bool
     labels = documents.labels
     class_of = class_names(chain.from_iterable(labels) if several else labels, classes)
     if several:
-        documents.labels = [tuple(sorted({class_of[one] for one in row} - {""})) for row in labels]
+        documents.labels = [
+            tuple(sorted({class_of[label] for label in row} - {""})) for row in labels
+        ]
     else:
         documents.labels = [class_of[label] for label in labels]
     return spelling_notes(class_of)
@@ -131,7 +138,11 @@ def read_test_rows(
     text_column: str | list[str] | None = None,
     label_column: str | list[str] | None = None,
 ) -> Labelled:
-    """Return rows to test `learner` on. Its columns come first, if the file has them."""
+    """Return rows to test a model on, and refuse a file that has none of its `classes`.
+
+    `learner` names the model or its training file in messages. The columns that it learned from
+    are preferred, if the file has them.
+    """
     classes = list(classes)
     test = read_labelled(path, options, classes, ReadOptions(text_column, label_column))
     labels = set(test.sizes())
@@ -149,9 +160,11 @@ def read_test_rows(
 
 
 def _read_folder(path: PathLike, options: ReadOptions) -> Labelled:
+    """Return each file's text, labelled with the name of its top folder."""
     if options.multi_label or options.weight:
         raise InputError(f"{path}: a folder has no columns, so no weights and one label a text")
-    folder, tally = Folder(Path(path), options.encoding), Tally("file")
+    folder = Folder(Path(path), options.encoding)
+    tally = Tally("file")
     data = Labelled(Documents(), f"{path}: {folder.description()}; label: the folder", unit="file")
     _add_complete(data, zip(folder.files, folder.texts(), folder.labels(), strict=True), tally)
     data.notes = tally.notes()
@@ -165,15 +178,17 @@ def _read_table(
     fitted: ReadOptions,
     among_others: bool,
 ) -> Labelled:
+    """Return a table's rows that have a text and a label. The arguments are `read_file`'s."""
     with open_source(str(path)) as source:
         table = open_table(source, options, labelled=True)
         rows = [row for row in table.rows() if not row.is_empty]
     if not rows:
         raise InputError(f"{path}: has a header, but no rows below it")
     if len(table.names) < 2:
-        advice = " If the file has both, give its --separator, which may be `space`."
-        is_text = table.grid.names is None and table.grid.unit == "line"
-        raise InputError(f"{path}: found one column, but no label beside it.{advice * is_text}")
+        message = f"{path}: found one column, but no label beside it."
+        if table.grid.names is None and table.grid.unit == "line":
+            message += " If the file has both, give its --separator, which may be `space`."
+        raise InputError(message)
     tally = Tally(table.grid.unit)
     if table.header:
         for row in rows:
@@ -185,25 +200,21 @@ def _read_table(
     if among_others and (is_sheet or sorted(table.names) == ["label", "text"]):
         options = replace(options, text="text", label="label")
     roles = _find_roles(table, rows, options, fitted)
-    text, label = (_names(table, roles[role]) for role in ("text", "label"))
-    data = Labelled(Documents(), table.describe(**roles), [], text, label, table.grid.unit)
-    texts = TextColumns(
-        table, roles["text"], tally, max(*roles["label"], *roles.get("weight", ()), -1)
+    data = Labelled(
+        Documents(),
+        table.describe(**roles),
+        text_column=_names(table, roles["text"]),
+        label_column=_names(table, roles["label"]),
+        unit=table.grid.unit,
     )
-    labels: Sequence[str | list[str] | None]
-    if len(roles["label"]) > 1:
-        labels = from_flags(table, rows, roles["label"])
-    else:
-        cells = LabelColumn(table, rows, roles["label"][0], classes)
-        if options.multi_label:
-            labels = cells.several(options.label_separator)
-        else:
-            labels = cells.single(allow_combinations=options.multi_label is False)
+    weight_columns = roles.get("weight", [])
+    text_columns = TextColumns(table, roles["text"], tally, max(roles["label"] + weight_columns))
+    labels = _labels_of_rows(table, rows, roles["label"], options, classes)
     lines = (row.line for row in rows)
-    kept = _add_complete(data, zip(lines, map(texts.take, rows), labels, strict=True), tally)
+    kept = _add_complete(data, zip(lines, map(text_columns.take, rows), labels, strict=True), tally)
     if options.multi_label:
         kept = list(compress(kept, _gather_labels(data, tally)))
-    for column in roles.get("weight", ()):
+    for column in weight_columns:
         data.weights = [_weight(table, rows[at], column) for at in kept]
     for column in fitted_columns(table, [PICKED]):
         data.picked = {rows[at].line for at in kept if is_filled(rows[at].cell(column))}
@@ -214,6 +225,18 @@ def _read_table(
     if options.header is None and not any(table.names) and _starts_short(data.documents.texts):
         data.notes.append(table.header_advice())
     return data
+
+
+def _labels_of_rows(
+    table: Table, rows: list[Row], columns: list[int], options: ReadOptions, classes: Sequence[str]
+) -> Sequence[str | LabelSet]:
+    """Return each row's label or list of labels, from one column or from several of 0 and 1."""
+    if len(columns) > 1:
+        return from_flags(table, rows, columns)
+    column = LabelColumn(table, rows, columns[0], classes)
+    if options.multi_label:
+        return column.several(options.label_separator)
+    return column.single(allow_combinations=options.multi_label is False)
 
 
 def _gather_labels(data: Labelled, tally: Tally) -> list[bool]:
@@ -229,9 +252,11 @@ def _gather_labels(data: Labelled, tally: Tally) -> list[bool]:
     for at, text in enumerate(texts):
         first = first_row.setdefault(text, at)
         if not set(labels[at]) <= set(labels[first]):
-            labels[first], is_kept[at] = [*labels[first], *labels[at]], False
+            labels[first] = [*labels[first], *labels[at]]
+            is_kept[at] = False
             tally.add("with a further label of an earlier text, joined to it", data.places[at])
-    data.documents, data.places = Documents(), list(compress(data.places, is_kept))
+    data.places = list(compress(data.places, is_kept))
+    data.documents = Documents()
     for at in compress(range(len(texts)), is_kept):
         data.documents.add(texts[at], labels[first_row[texts[at]]])
     return is_kept
@@ -240,7 +265,7 @@ def _gather_labels(data: Labelled, tally: Tally) -> list[bool]:
 def _find_roles(
     table: Table, rows: list[Row], options: ReadOptions, fitted: ReadOptions
 ) -> dict[str, list[int]]:
-    """Return the columns of the text, of the label and of any weight."""
+    """Return the columns under the keys `text`, `label` and, if there is one, `weight`."""
     weight = [named_column(table, "--weight", options.weight)] if options.weight else []
     labels = list(dict.fromkeys(named_column(table, "--label", name) for name in options.labels))
     labels = labels or fitted_columns(table, fitted.labels)
@@ -248,29 +273,32 @@ def _find_roles(
     if options.multi_label:
         labels = labels or flag_columns(table, rows, texts + weight)
     labels = labels or [find_label(table, rows, texts + weight, bool(options.multi_label))]
-    roles = {"text": texts, "label": labels} | ({"weight": weight} if weight else {})
-    for (one, its), (other, theirs) in combinations(roles.items(), 2):
-        for both in set(its) & set(theirs):
+    roles = {"text": texts, "label": labels}
+    if weight:
+        roles["weight"] = weight
+    for first, second in combinations(roles, 2):
+        for column in set(roles[first]) & set(roles[second]):
             raise InputError(
-                f"{table.grid.name}: --{one} and --{other} both name {table.column_name(both)}"
+                f"{table.grid.name}: --{first} and --{second} both name {table.column_name(column)}"
             )
     return roles
 
 
 def _names(table: Table, columns: list[int]) -> str | list[str] | None:
+    """Return the name of one column, or a list for several, or None if any has no name."""
     names = [table.names[column] for column in columns]
-    return (names if len(names) > 1 else names[0]) if all(names) else None
+    if not all(names):
+        return None
+    return names if len(names) > 1 else names[0]
 
 
 def _weight(table: Table, row: Row, column: int) -> float:
+    """Return the number in the row's cell, which must be finite and not negative."""
     cell = row.cell(column).strip()
     with suppress(ValueError):
         # Where a comma is no separator of fields, it is a decimal one.
-        if (
-            0
-            <= (weight := float(cell if table.grid.separator == "," else cell.replace(",", ".")))
-            < inf
-        ):
+        weight = float(cell if table.grid.separator == "," else cell.replace(",", "."))
+        if 0 <= weight < inf:
             return weight
     raise InputError(
         f"{table.grid.place(row.line)}: the weight {cell[:60]!r} is no number from 0 up"
@@ -278,15 +306,15 @@ def _weight(table: Table, row: Row, column: int) -> float:
 
 
 def _starts_short(texts: list[str]) -> bool:
-    """Is the first text as short as a column's name, unlike the next ones?"""
-    short = [len(text.split()) <= 2 for text in texts[:_LISTED]]
-    return any(short[:1]) and not any(short[1:])
+    """Return whether the first text is as short as a column's name, unlike the next ones."""
+    is_short = [len(text.split()) <= 2 for text in texts[:_FIRST_TEXTS]]
+    return any(is_short[:1]) and not any(is_short[1:])
 
 
 def _add_complete(
-    data: Labelled, rows: Iterable[tuple[object, str, Any]], tally: Tally
+    data: Labelled, rows: Iterable[tuple[object, str, str | LabelSet]], tally: Tally
 ) -> list[int]:
-    """Returns their numbers."""
+    """Add each (place, text, label) that has both to `data`, and return their indices in `rows`."""
     kept = []
     for number, (place, text, label) in enumerate(rows):
         if label is None or (isinstance(label, str) and not trimmed(label)):
@@ -294,7 +322,7 @@ def _add_complete(
         elif not is_filled(text):
             tally.add("without text, left out", place)
         else:
-            data.documents.add(str(text), label)
+            data.documents.add(str(text), label if isinstance(label, str) else tuple(label))
             data.places.append(place)
             kept.append(number)
     return kept

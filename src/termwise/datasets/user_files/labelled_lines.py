@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 
 from termwise.datasets.user_files.column_names import fold
-from termwise.datasets.user_files.delimited import given_separator, is_spaced_table
+from termwise.datasets.user_files.delimited import is_spaced_table, separator_named
 from termwise.datasets.user_files.grid import Grid, Listed, Row, is_filled
 from termwise.datasets.user_files.options import ReadOptions
 from termwise.datasets.user_files.source import Source
@@ -15,7 +15,8 @@ _TAG_IN_TABLE = re.compile(r'__label__\S*[,;|"]')
 # Any other first word may just as well start a sentence.
 _PLAIN_LABEL = re.compile(r"[+-]?\d{1,3}(\.\d)?|pos(itive)?|neg(ative)?|neutral|ham|spam", re.I)
 _FIELD_BREAK = re.compile(r"\t|[,;|]\S")
-_MOST, _LEAST_TAGGED = 0.8, 0.1
+# Shares of the lines: with a field break, to make a table; with a tag, to make fastText's format.
+_LEAST_WITH_BREAK, _LEAST_TAGGED = 0.8, 0.1
 
 
 def is_fasttext(lines: list[str], known: Collection[str]) -> bool:
@@ -32,6 +33,7 @@ def is_fasttext(lines: list[str], known: Collection[str]) -> bool:
 def fasttext_grid(
     source: Source, encoding: str, options: ReadOptions, known: Collection[str]
 ) -> Grid | None:
+    """Return the columns `label` and `text` of a file in fastText's format, or None for another."""
     lines = list(filter(is_filled, source.first_lines(encoding)))
     by_number = any(name.isdecimal() for name in (*options.texts, *options.labels))
     as_table = options.format or by_number or options.separator not in (None, " ", "space")
@@ -50,36 +52,60 @@ def fasttext_grid(
 def spaced_grid(
     source: Source, encoding: str, options: ReadOptions, known: Collection[str], labelled: bool
 ) -> Grid | None:
-    """The label is the first or the last word. Unless told so, it must look like one."""
-    told = options.separator is not None and given_separator(options.separator) == " "
-    if not (told or (labelled and not options.separator)):
+    """Return a label and a text column, if each line's first or last word is its label, or None.
+
+    `--separator space` or a header says that it is. In a file that must be `labelled`, it is
+    enough that those words look like labels.
+    """
+    is_told = options.separator is not None and separator_named(options.separator) == " "
+    if not (is_told or (labelled and not options.separator)):
         return None
     sample = source.first_lines(encoding)
     lines = [line for line in sample if is_filled(line)]
     if not lines or is_spaced_table(sample, options, known):
         return None
     top = lines[0].split()
-    header = len(top) == 2 and "\t" not in lines[0] and all(fold(name) in known for name in top)
-    ends = [line.split() or [""] for line in lines[header:]]
-    firsts, lasts = ([words[end] for words in ends] for end in (0, -1))
-    plain = [all(map(_PLAIN_LABEL.fullmatch, labels)) for labels in (firsts, lasts)]
-    is_last = (not plain[1], len(set(lasts))) < (not plain[0], len(set(firsts)))
-    if not (told or header):
-        labels = lasts if is_last else firsts
-        # In `great box, 1` a comma parts the fields.
-        parted = (words[-2:-1] if is_last else words[:1] for words in ends)
-        has_fields = sum(bool(_FIELD_BREAK.search(line)) for line in lines) >= _MOST * len(lines)
-        is_parted = all(near and near[0][-1] in ",;|" for near in parted)
-        is_numbering = len(set(labels)) > max(2, len(labels) / 2)
-        if not plain[is_last] or has_fields or is_parted or is_numbering or max(map(len, ends)) < 2:
-            return None
+    has_header = len(top) == 2 and "\t" not in lines[0] and all(fold(name) in known for name in top)
+    words_by_line = [line.split() or [""] for line in (lines[1:] if has_header else lines)]
+    first_words = [words[0] for words in words_by_line]
+    last_words = [words[-1] for words in words_by_line]
+    is_last = _doubt_of_labels(last_words) < _doubt_of_labels(first_words)
+    if not (is_told or has_header or _shows_labels(lines, words_by_line, is_last)):
+        return None
 
     def rows() -> Iterator[Row]:
         for number, line in enumerate(source.lines(encoding), 1):
             parts = line.strip().rsplit(None, 1)[::-1] if is_last else line.strip().split(None, 1)
-            is_header = header and parts and line.split() == top
-            yield Row(number, [] if is_header else [*parts, ""][: 2 * bool(parts)])
+            if not parts or (has_header and line.split() == top):
+                yield Row(number, [])
+            else:
+                yield Row(number, parts if len(parts) == 2 else [parts[0], ""])
 
+    names = ["label", "text"]
+    if has_header:
+        names = top[::-1] if is_last else top
     layout = f"the label as the {'last' if is_last else 'first'} word of each line"
-    names = (top[::-1] if is_last else top) if header else ["label", "text"]
     return Grid(source.name, f"{layout}, {encoding}", rows, names)
+
+
+def _are_plain_labels(words: list[str]) -> bool:
+    return all(map(_PLAIN_LABEL.fullmatch, words))
+
+
+def _doubt_of_labels(words: list[str]) -> tuple[bool, int]:
+    """Return a key that is lower for likelier labels: usual ones, and then fewer different ones."""
+    return not _are_plain_labels(words), len(set(words))
+
+
+def _shows_labels(lines: list[str], words_by_line: list[list[str]], is_last: bool) -> bool:
+    """Return whether the first words, or the last, are labels that only a space sets off."""
+    labels = [words[-1 if is_last else 0] for words in words_by_line]
+    is_numbering = len(set(labels)) > max(2, len(labels) / 2)
+    has_texts = max(map(len, words_by_line)) > 1
+    if not _are_plain_labels(labels) or is_numbering or not has_texts:
+        return False
+    with_break = sum(bool(_FIELD_BREAK.search(line)) for line in lines)
+    # In `great box, 1` a comma parts the fields. It ends the word before the space.
+    before_space = ("".join(words[-2:-1]) if is_last else words[0] for words in words_by_line)
+    is_parted = all(word.endswith((",", ";", "|")) for word in before_space)
+    return with_break < _LEAST_WITH_BREAK * len(lines) and not is_parted

@@ -13,6 +13,7 @@ PACKING_RATIO = 200
 
 
 def check_unpacked(name: str, unpacked: int, packed: int) -> None:
+    """Refuse a file of `packed` bytes that unpacks to far more than text would, or to too many."""
     limit = min(UNPACKED_BYTES, max(SMALL_UNPACKED_BYTES, PACKING_RATIO * packed))
     if unpacked > limit:
         raise InputError(
@@ -21,6 +22,7 @@ def check_unpacked(name: str, unpacked: int, packed: int) -> None:
 
 
 def check_whole(name: str, size: int) -> None:
+    """Refuse a file of this many bytes if it is too large to be held in memory whole."""
     if size > WHOLE_BYTES:
         raise InputError(
             f"{name}: holds more than {WHOLE_BYTES // 2**20:,} MB, the limit for its format; "
@@ -29,10 +31,12 @@ def check_whole(name: str, size: int) -> None:
 
 
 def check_length(place: str, characters: int) -> None:
+    """Refuse a field, a line or a document that has too many characters."""
     if characters > FIELD_CHARACTERS:
         raise InputError(f"{place}: longer than the limit of {FIELD_CHARACTERS:,} characters")
 
 
 def check_columns(place: str, columns: int) -> None:
+    """Refuse a row that has too many columns."""
     if columns > COLUMNS:
         raise InputError(f"{place}: more than the limit of {COLUMNS:,} columns")

@@ -25,7 +25,8 @@ def read_merged(
     `has_pool` says that the options may be meant for a file of unlabelled texts.
     """
     merged = read_file(paths[0], options, classes, among_others=len(paths) > 1 or has_pool)
-    merged = _with_path(paths[0], merged) if len(paths) > 1 else merged
+    if len(paths) > 1:
+        merged = _with_path(paths[0], merged)
     columns = ReadOptions(merged.text_column, merged.label_column)
     for path in paths[1:]:
         later = read_file(path, options, [*classes, *merged.sizes()], columns, among_others=True)
@@ -35,8 +36,12 @@ def read_merged(
 
 def _with_path(path: str, data: Labelled) -> Labelled:
     """Return the rows with notes and places that name their file."""
-    named: dict[object, object] = {place: f"{path}, {data.unit} {place}" for place in data.places}
-    places, picked = [named[at] for at in data.places], {named[at] for at in data.picked}
+
+    def in_full(place: object) -> object:
+        return f"{path}, {data.unit} {place}"
+
+    places = list(map(in_full, data.places))
+    picked = set(map(in_full, data.picked))
     notes = [f"{path}: {note}" for note in data.notes]
     return replace(data, unit="place", places=places, picked=picked, notes=notes)
 
@@ -56,10 +61,10 @@ def _overruled(earlier: Labelled, later: Labelled, path: str) -> Labelled:
             f"({len(new_classes)} such)"
         )
     # A correction does not make a picked text a random one.
-    places = zip(earlier.places, earlier.documents.texts, strict=True)
-    were_picked = {text_key(text) for place, text in places if place in earlier.picked}
-    places = zip(later.places, later.documents.texts, strict=True)
-    still_picked = {place for place, text in places if text_key(text) in were_picked}
+    earlier_rows = zip(earlier.places, earlier.documents.texts, strict=True)
+    were_picked = {text_key(text) for place, text in earlier_rows if place in earlier.picked}
+    later_rows = zip(later.places, later.documents.texts, strict=True)
+    still_picked = {place for place, text in later_rows if text_key(text) in were_picked}
     stays = [text_key(text) not in after for text in earlier.documents.texts]
     texts = [*compress(earlier.documents.texts, stays), *later.documents.texts]
     labels = [*compress(earlier.documents.labels, stays), *later.documents.labels]
@@ -75,6 +80,7 @@ def _overruled(earlier: Labelled, later: Labelled, path: str) -> Labelled:
 
 
 def _labels_by_text(data: Labelled) -> dict[str, set[object]]:
+    """Return, by each text's key, the labels that the rows with that text have."""
     labels = defaultdict(set)
     for text, label in zip(data.documents.texts, data.documents.labels, strict=True):
         labels[text_key(text)].add(label)

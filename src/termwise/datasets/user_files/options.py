@@ -8,6 +8,8 @@ QUOTES = ("double", "single", "pipe", "backslash", "none")
 
 @dataclass(frozen=True)
 class ReadOptions:
+    """The flags that say how to read a file, under the same names."""
+
     text: str | list[str] | None = None  # a column's name, or its number from 1; or several
     label: str | list[str] | None = None  # several are columns of 0 and 1
     format: str | None = None
@@ -22,18 +24,22 @@ class ReadOptions:
 
     @property
     def texts(self) -> list[str]:
+        """Return the columns of `text` as a list, which is empty if none is named."""
         return listed(self.text)
 
     @property
     def labels(self) -> list[str]:
+        """Return the columns of `label` as a list, which is empty if none is named."""
         return listed(self.label)
 
     @property
     def describes_table(self) -> bool:
-        given = self.texts, self.label, self.separator, self.quotes
-        return self.format == "table" or any(given) or self.header is not None
+        """Return whether any option is set that only a table can have, unlike plain lines."""
+        table_options = self.texts, self.label, self.separator, self.quotes
+        return self.format == "table" or any(table_options) or self.header is not None
 
 
 def listed(columns: str | list[str] | None) -> list[str]:
-    several = columns if isinstance(columns, list) else [columns]
-    return [str(column) for column in several if column not in (None, "")]
+    """Return one column's name, several or none as a list, without empty names."""
+    names = columns if isinstance(columns, list) else [columns]
+    return [str(name) for name in names if name not in (None, "")]

@@ -31,6 +31,8 @@ _FAULTS_NAMED = 10
 
 
 class Page(NamedTuple):
+    """A file's title, which may be empty, and its text without markup."""
+
     title: str
     text: str
 
@@ -39,9 +41,11 @@ def read_pages(folder: Folder, tell: Callable[[str], None]) -> Iterator[tuple[Pa
     """Yield each file that has text, and then tell how many others were skipped."""
     from tqdm import tqdm  # slow to import
 
-    skipped, faults = Counter[str](), list[str]()
+    skipped = Counter[str]()  # by suffix
+    faults = []
     for file in tqdm(folder.files, "reading", leave=False, unit=" files", delay=1, disable=None):
-        suffix, path = suffix_of(file.name), folder.root / file
+        suffix = suffix_of(file.name)
+        path = folder.root / file
         if _NO_PROSE.fullmatch(suffix) or not path.is_file():
             skipped[suffix or "other"] += 1
             continue
@@ -64,6 +68,7 @@ def read_pages(folder: Folder, tell: Callable[[str], None]) -> Iterator[tuple[Pa
 
 
 def _page(path: Path, read_text: Callable[[Path], str]) -> Page:
+    """Return the file as a page, in the format of its suffix. The text starts with the title."""
     suffix = suffix_of(path.name)
     if suffix == ".pdf":
         title, text = _from_pdf(path)
@@ -79,6 +84,7 @@ def _page(path: Path, read_text: Callable[[Path], str]) -> Page:
 
 
 def _from_html(html: str) -> Page:
+    """Return the title and the paragraphs of the main content, without scripts and navigation."""
     from selectolax.lexbor import LexborHTMLParser
 
     tree = LexborHTMLParser(html)
@@ -96,16 +102,19 @@ def _from_html(html: str) -> Page:
 
 
 def _from_markdown(markdown: str) -> Page:
+    """Return the rendered text, with the title from the front matter or else the top heading."""
     from markdown_it import MarkdownIt
 
     markdown = "".join(f"{line.rstrip()}\n" for line in markdown.splitlines())
-    front = _FRONT_MATTER.match(markdown)
-    stated = _STATED_TITLE.search(front[1]) if front else None
-    page = _from_html(MarkdownIt().enable("table").render(markdown[front.end() if front else 0 :]))
-    return page._replace(title=stated[1]) if stated else page
+    front_matter = _FRONT_MATTER.match(markdown)
+    body = markdown[front_matter.end() :] if front_matter else markdown
+    page = _from_html(MarkdownIt().enable("table").render(body))
+    stated_title = _STATED_TITLE.search(front_matter[1]) if front_matter else None
+    return page._replace(title=stated_title[1]) if stated_title else page
 
 
 def _from_pdf(path: Path) -> Page:
+    """Return the title in the PDF's metadata and the text of all its pages."""
     import pypdfium2
 
     with open_source(str(path), may_be_pdf=True) as source:

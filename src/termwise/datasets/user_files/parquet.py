@@ -12,7 +12,7 @@ from termwise.datasets.user_files.records import DECODER, Records, fields_of, re
 from termwise.datasets.user_files.source import Source
 
 _BATCH_ROWS = 1000
-# It needs no extension that would have to be fetched, and no file of its own.
+# DuckDB needs no extension that would have to be fetched, and no file of its own.
 _SETTINGS: dict[str, Any] = {
     "threads": 1,
     "autoinstall_known_extensions": False,
@@ -21,6 +21,7 @@ _SETTINGS: dict[str, Any] = {
 
 
 def parquet_grid(source: Source) -> Grid:
+    """Return the file's rows. They pass through JSON, so nested values are read alike."""
     import duckdb  # slow to import
 
     # Not by its name, which would be read as a pattern or an address.

@@ -2,14 +2,13 @@
 
 import json
 from collections.abc import Callable, Iterator
-from typing import Any
 
 from termwise.datasets.user_files import limits
 from termwise.datasets.user_files.column_names import fold
-from termwise.datasets.user_files.exports import ANNOTATION_ID, chosen_labels, with_label
+from termwise.datasets.user_files.exports import ANNOTATION_ID, Record, chosen_labels, with_label
 from termwise.datasets.user_files.grid import Grid, Listed, Row
 
-Fields = dict[str, str]
+Fields = dict[str, str]  # a record's cells, by the names of their columns
 # Each record with its place. None stands for an empty line.
 Records = Iterator[tuple[int, Fields | None]]
 
@@ -20,14 +19,18 @@ DECODER = json.JSONDecoder(
 
 
 def records_grid(name: str, description: str, records: Callable[[], Records], unit: str) -> Grid:
+    """Return a grid of the file `name`, with a column for each key that any record has.
+
+    Each call of `records` must start from the top: one pass collects the keys.
+    """
     names: list[str] = []
-    by_folded: dict[str, int] = {}
+    column_of_folded: dict[str, int] = {}
     column_of: dict[str, int] = {}
     for place, record in records():
         if not record:
             continue
         for key in [key for key in record if key not in column_of]:
-            column = by_folded.setdefault(fold(key), len(names))
+            column = column_of_folded.setdefault(fold(key), len(names))
             # Keys that differ in case are one column, unless a record has both.
             if column == len(names) or names[column] in record:
                 column = len(names)
@@ -46,8 +49,11 @@ def records_grid(name: str, description: str, records: Callable[[], Records], un
     return Grid(name, description, rows, names, unit=unit)
 
 
-def fields_of(record: Any) -> Fields:
-    """Raises ValueError for a value that is no record."""
+def fields_of(record: object) -> Fields:
+    """Return a JSON value's cells by column, with the labels of a tool's export made plain.
+
+    A string is a `text`, and a list's items are numbered. Any other non-object is a ValueError.
+    """
     if isinstance(record, str):
         record = {"text": record}
     elif isinstance(record, list):
@@ -60,7 +66,8 @@ def fields_of(record: Any) -> Fields:
     return dict(_flattened(with_label(record)))
 
 
-def _flattened(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+def _flattened(record: Record, prefix: str = "") -> Iterator[tuple[str, str]]:
+    """Yield each cell with the name of its column, which is the dotted path of keys to it."""
     for key, value in record.items():
         # Label Studio's short exports wrap several choices, but not a single one.
         is_wrapped = ANNOTATION_ID in record or (
@@ -74,7 +81,8 @@ def _flattened(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, 
             yield prefix + key, _as_text(value)
 
 
-def _as_text(value: Any) -> str:
+def _as_text(value: object) -> str:
+    """Return a JSON value as a cell. A list keeps its items, and null is empty."""
     if isinstance(value, list):
         return Listed(list(map(_as_text, value)))
     if isinstance(value, str):

@@ -17,6 +17,7 @@ from termwise.core.errors import InputError
 from termwise.datasets.user_files import limits
 from termwise.datasets.user_files.encoding import checked_encoding, detected_encoding
 
+# How the files of each format start.
 GZIP = b"\x1f\x8b"
 ZIP = b"PK\x03\x04"
 PARQUET = b"PAR1\x15"
@@ -41,22 +42,28 @@ _SAMPLE_CHARACTERS = 2**21
 
 @dataclass(frozen=True)
 class Source:
+    """An open file that can be read from its start again and again, and its name for messages."""
+
     name: str
     file: IO[bytes]
 
     @property
     def suffix(self) -> str:
+        """Return the name's suffix, in lower case and from before any `.gz`."""
         return suffix_of(self.name)
 
     @property
     def is_text(self) -> bool:
+        """Return False if the file starts as a workbook, a Parquet file or spaCy's DocBin does."""
         return not self.start().startswith(NOT_TEXT)
 
     def start(self, size: int = 512) -> bytes:
+        """Return the first `size` bytes, or for -1 all of them."""
         self.file.seek(0)
         return self.file.read(size)
 
     def size(self) -> int:
+        """Return the number of bytes, after any gzip was unpacked."""
         return self.file.seek(0, io.SEEK_END)
 
     def encoding(self, stated: str | None) -> str:
@@ -76,7 +83,9 @@ class Source:
         return valid > len(accented) / 4
 
     def _check_decodes(self, encoding: str) -> None:
-        decoder, line = codecs.getincrementaldecoder(encoding)(), 1
+        """Refuse the file, by its first bad line, unless all of it is in this encoding."""
+        decoder = codecs.getincrementaldecoder(encoding)()
+        line = 1
         self.file.seek(0)
         try:
             while block := self.file.read(_BLOCK):
@@ -86,17 +95,19 @@ class Source:
             raise undecodable(self.name, line, encoding, error) from error
 
     def first_lines(self, encoding: str) -> list[str]:
-        """Enough of them to judge the file by."""
-        sample, characters = [], 0
+        """Return enough of the first lines, with their ends, to judge the file's format by."""
+        sample = []
+        characters = 0
         with closing(self.lines(encoding)) as lines:
             for line in islice(lines, _SAMPLE_LINES):
                 sample.append(line)
-                if (characters := characters + len(line)) > _SAMPLE_CHARACTERS:
+                characters += len(line)
+                if characters > _SAMPLE_CHARACTERS:
                     break
         return sample
 
     def lines(self, encoding: str, cut: bool = False) -> Generator[str, None, None]:
-        """All lines with their ends. Only one such pass may be under way at a time.
+        """Yield all lines with their ends. Only one such pass may be under way at a time.
 
         A line past the limit is refused or, with `cut`, comes in pieces.
         """
@@ -112,7 +123,7 @@ class Source:
                 yield line.removeprefix("\ufeff")
         finally:
             if not self.file.closed:
-                text.detach()
+                text.detach()  # or the wrapper would close the file as it goes
 
 
 def suffix_of(name: str) -> str:
@@ -122,7 +133,8 @@ def suffix_of(name: str) -> str:
 
 def undecodable(name: str, line: int, encoding: str, error: UnicodeError) -> InputError:
     """Return the error to raise for bytes that start in this line and do not decode."""
-    line += getattr(error, "object", b"")[: getattr(error, "start", 0)].count(b"\n")
+    valid_bytes = getattr(error, "object", b"")[: getattr(error, "start", 0)]
+    line += valid_bytes.count(b"\n")
     return InputError(
         f"{name}, line {line}: not valid {encoding}. Give its --encoding or, if it mixes "
         "encodings or is cut off, save it again as UTF-8."
@@ -133,9 +145,10 @@ def undecodable(name: str, line: int, encoding: str, error: UnicodeError) -> Inp
 def open_source(
     name: str, stream: IO[bytes] | None = None, head: bytes = b"", may_be_pdf: bool = False
 ) -> Iterator[Source]:
-    """Open the file `name`, or take `stream`, from which `head` was read already.
+    """Yield the file `name` as a source, or else `stream`, from which `head` was read already.
 
-    Pipes and gzip go through a temporary file.
+    Pipes and gzip go through a temporary file. Formats that termwise cannot read are refused,
+    unless the file `may_be_pdf`.
     """
     with ExitStack() as stack:
         try:
@@ -158,6 +171,7 @@ def open_source(
 
 
 def _unpacked(source: Source, target: IO[bytes]) -> Source:
+    """Return the content of a gzip file, unpacked into the empty `target` within the limits."""
     packed = source.size()
     source.file.seek(0)
     with gzip.GzipFile(fileobj=source.file, mode="rb") as content:

@@ -36,7 +36,7 @@ def starts_trec(start: str) -> bool:
 
 
 def unread_format(start: str) -> str | None:
-    """Return the name of another format of collections, whose lines are no texts either."""
+    """Return the name of the format that starts so, if termwise knows it but cannot read it."""
     return next((name for name, mark in _UNREAD_FORMATS.items() if mark.match(start)), None)
 
 
@@ -51,33 +51,44 @@ def trec_records(name: str, lines: Iterable[str]) -> Iterator[tuple[int, dict[st
 
 def _elements(name: str, lines: Iterable[str]) -> Iterator[tuple[int, str, str]]:
     """Yield the first line, the tag and the content of each <doc>, <top> or <topic>."""
-    tag, first, size, parts = "", 0, 0, list[str]()
+    # Of the element that is open. Between two elements, the tag is empty.
+    tag = ""
+    first_line = 0
+    parts: list[str] = []
+    characters = 0
     for number, line in enumerate(lines, 1):
         at = 0
-        while tag or (opening := _OPENING.search(line, at)):
-            if opening and not tag:
-                tag, first, at = opening[1].lower(), number, opening.start()
+        while True:
+            if not tag:
+                if not (opening := _OPENING.search(line, at)):
+                    break
+                tag = opening[1].lower()
+                first_line = number
+                at = opening.start()
                 closing = re.compile(f"</{tag}>", re.IGNORECASE)
             if not (end := closing.search(line, at)):
                 parts.append(line[at:])
-                size += len(parts[-1])
-                limits.check_length(f"{name}, line {first}", size)
+                characters += len(parts[-1])
+                limits.check_length(f"{name}, line {first_line}", characters)
                 break
             content = "".join([*parts, line[at : end.start()]])
             if content.lower().count(f"<{tag}>") > 1:
-                raise InputError(f"{name}, line {first}: this <{tag}> is never closed")
-            yield first, tag, content
-            tag, size, parts, at = "", 0, [], end.end()
+                raise InputError(f"{name}, line {first_line}: this <{tag}> is never closed")
+            yield first_line, tag, content
+            tag, parts, characters = "", [], 0
+            at = end.end()
     if tag:
-        raise InputError(f"{name}, line {first}: this <{tag}> is never closed")
+        raise InputError(f"{name}, line {first_line}: this <{tag}> is never closed")
 
 
 def _document(content: str) -> dict[str, str]:
+    """Return a <doc>'s `id`, and its `text` without tags and headers."""
     number = _DOCNO.search(content)
     return {"id": _plain(number[1]) if number else "", "text": _plain(_NO_TEXT.sub(" ", content))}
 
 
 def _topic(content: str) -> dict[str, str]:
+    """Return a topic's `id`, and by their tags its fields, without captions such as "Topic:"."""
     # The first tag is the topic's own.
     fields = {
         tag.lower(): _CAPTION.sub("", _plain(text)) for tag, text in _FIELD.findall(content)[1:]
