@@ -299,8 +299,14 @@ def test_a_folder_per_class(tmp_path):
     data = read_labelled(root, ReadOptions())
     assert sorted(rows_of(data)) == sorted(ROWS)
     assert data.notes == ["1 row without a label, left out (first: file README)"]
+    assert "2 in utf-16" in data.description
     with pytest.raises(InputError, match="class folders lie deeper"):
         read_labelled(tmp_path, ReadOptions())
+
+
+def test_several_label_columns_need_multi_label(read):
+    with pytest.raises(InputError, match="multi_label: true"):
+        read("text,bug,ui\nit crashes on start,1,0\nthe font is small,0,1\n", label=["bug", "ui"])
 
 
 def test_a_study_reads_the_users_table(tmp_path):

@@ -165,8 +165,10 @@ def _read_folder(path: PathLike, options: ReadOptions) -> Labelled:
         raise InputError(f"{path}: a folder has no columns, so no weights and one label a text")
     folder = Folder(Path(path), options.encoding)
     tally = Tally("file")
-    data = Labelled(Documents(), f"{path}: {folder.description()}; label: the folder", unit="file")
+    data = Labelled(Documents(), "", unit="file")
     _add_complete(data, zip(folder.files, folder.texts(), folder.labels(), strict=True), tally)
+    # Only now are the files' encodings known.
+    data.description = f"{path}: {folder.description()}; label: the folder"
     data.notes = tally.notes()
     return data
 
@@ -232,6 +234,12 @@ def _labels_of_rows(
 ) -> Sequence[str | LabelSet]:
     """Return each row's label or list of labels, from one column or from several of 0 and 1."""
     if len(columns) > 1:
+        if not options.multi_label:
+            # The commands refuse this themselves, so the words are those of a study file.
+            raise InputError(
+                f"{table.grid.name}: `label` names several columns; give one, or "
+                "`multi_label: true` for columns of 0 and 1"
+            )
         return from_flags(table, rows, columns)
     column = LabelColumn(table, rows, columns[0], classes)
     if options.multi_label:
