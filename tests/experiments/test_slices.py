@@ -105,7 +105,10 @@ def test_an_experiment_with_its_own_slice_may_join_a_finished_study(slices, tmp_
     amend(slices[0], config={"linear": [old], "notes": ["before"]})
     amend(slices[1], config={"linear": [old, new], "notes": ["after"]})
     merge_slices(slices, tmp_path / "study")
-    assert Summary(tmp_path / "study").config == {"linear": [old, new], "notes": ["after"]}
+    assert Summary(tmp_path / "study").provenance["config"] == {
+        "linear": [old, new],
+        "notes": ["after"],
+    }
     amend(slices[1], config={"linear": [old | {"C": [2]}, new]})
     with pytest.raises(InputError, match="the setting 'linear' differs"):
         merge_slices(slices, tmp_path / "other")

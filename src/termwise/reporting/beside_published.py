@@ -25,30 +25,34 @@ def published_section(study: Study) -> Section | None:
 
 
 def beside_published(summary: Summary) -> Table:
-    """A row for each method that was published or ran, and a column for each task that was both."""
+    """Return a table of methods × tasks, whose cells hold our score and the published one."""
     data = _side_by_side(summary)
     if data["ours"].isna().all():
         raise NoResults
     metrics = [METRIC_NAMES[metric] for metric in data["metric"].unique()]
     rows: dict[tuple[str, str], dict[str, str]] = {}
-    for task, method, metric, ours, theirs, _ in data.itertuples(index=False):
+    for task, method, metric, our_score, published_score, _ in data.itertuples(index=False):
         names = {"method": summary.label(method), "metric": METRIC_NAMES[metric]}
-        cell = "–" if isnan(ours) else f"{ours:.1f}"
-        rows.setdefault((metric, method), names)[task] = (
-            cell if isnan(theirs) else f"{cell} ({theirs:.1f})"
-        )
+        cell = "–" if isnan(our_score) else f"{our_score:.1f}"
+        if not isnan(published_score):
+            cell += f" ({published_score:.1f})"
+        rows.setdefault((metric, method), names)[task] = cell
     cells = pd.DataFrame(rows.values()).fillna("")
+    if len(metrics) == 1:
+        cells = cells.drop(columns="metric")
     title = f"Test {' and '.join(metrics)} beside the published, in percent"
-    return Table(
-        title, cells if len(metrics) > 1 else cells.drop(columns="metric"), _note(data), data
-    )
+    return Table(title, cells, _note(data), data)
 
 
 def _side_by_side(summary: Summary) -> pd.DataFrame:
+    """Return a row for each method, task and metric that has our score or a published one."""
     study = summary.study
     tasks = {task for _, entry in study.experiments() for task in entry.tasks}
     scores = [score for score in study.published if score.task in tasks]
-    published = {(s.task, s.method, s.metric): (100 * s.value, s.source) for s in scores}
+    published = {
+        (score.task, score.method, score.metric): (100 * score.value, score.source)
+        for score in scores
+    }
     methods = dict.fromkeys([*(score.method for score in scores), *methods_of(study)])
     columns = dict.fromkeys((score.metric, score.task) for score in scores)
     rows = [
@@ -56,7 +60,7 @@ def _side_by_side(summary: Summary) -> pd.DataFrame:
             task,
             method,
             metric,
-            _ours(summary, metric, method, task),
+            _our_score(summary, metric, method, task),
             *published.get((task, method, metric), (nan, "")),
         )
         for method, (metric, task) in product(methods, columns)
@@ -65,7 +69,7 @@ def _side_by_side(summary: Summary) -> pd.DataFrame:
     return data.dropna(subset=["ours", "published"], how="all")
 
 
-def _ours(summary: Summary, metric: str, method: str, task: str) -> float:
+def _our_score(summary: Summary, metric: str, method: str, task: str) -> float:
     """Return the mean score in the first experiment with all labels that has one, or else NaN."""
     for _, entry in summary.study.experiments():
         if method in entry.methods and not getattr(entry, "has_few_labels", False):
@@ -76,8 +80,10 @@ def _ours(summary: Summary, metric: str, method: str, task: str) -> float:
 
 
 def _note(data: pd.DataFrame) -> str:
+    """Return the table's note: how far apart the scores are, and where they were published."""
     sentences = ["This study's mean, then the published figure in brackets."]
-    if len(distances := (data["ours"] - data["published"]).abs().dropna()):
+    distances = (data["ours"] - data["published"]).abs().dropna()
+    if len(distances):
         sentences.append(
             f"The two are {distances.mean():.1f} points apart on average, and at most "
             f"{distances.max():.1f}."

@@ -13,7 +13,7 @@ from termwise.datasets.catalog import dataset_of
 from termwise.experiments.config.claim_checks import completed
 from termwise.experiments.config.claims import Part, StatedClaim
 from termwise.experiments.own_code import noting_reads
-from termwise.reporting.claim_wording import difference_in_words
+from termwise.reporting.claim_wording import difference_in_words, shown_part
 from termwise.reporting.claims import Finding, Parts, listing
 from termwise.reporting.design import is_retrained
 from termwise.reporting.pairs import Pairs, paired
@@ -45,6 +45,7 @@ class _Tested:
 
 
 def finding_of(claim: StatedClaim, summary: Summary) -> Finding:
+    """Return what the results say of the claim, or raise NoResults if they lack what it needs."""
     if claim.test:
         finding = _of_function(claim, _called(claim.test, summary))
     else:
@@ -68,11 +69,13 @@ def _weakened(finding: Finding, weaken: Callable[[Evidence], Evidence]) -> Findi
 
 
 def _of_differences(claim: StatedClaim, summary: Summary) -> Finding:
+    """Return the finding of a claim that compares methods' scores."""
     tested = _tested(claim, summary)
-    evidence, original = tested.evidence, None
+    evidence = tested.evidence
+    original = None
     if claim.fails_if:
-        against = _tested(claim.fails_if.within(claim), summary)
-        evidence = Evidence(evidence.supports, against.evidence.supports)
+        contradiction = _tested(claim.fails_if.within(claim), summary)
+        evidence = Evidence(evidence.supports, contradiction.evidence.supports)
     if claim.original:
         original = _tested(claim.original.within(claim), summary)
     shown = _tested(claim.shown.within(claim), summary) if claim.shown else tested
@@ -88,6 +91,7 @@ def _of_differences(claim: StatedClaim, summary: Summary) -> Finding:
 
 
 def _mean(leaf: Part, pairs: Pairs) -> Mean:
+    """Return the difference on these datasets or, if the part says so, on datasets in general."""
     difference = pairs.difference()
     if not leaf.general:
         return difference
@@ -97,34 +101,44 @@ def _mean(leaf: Part, pairs: Pairs) -> Mean:
 
 
 def _tested(part: Part, summary: Summary, has_siblings: bool = False) -> _Tested:
-    if parts := part.parts():
-        return _joined([_tested(one, summary, True) for one in parts], bool(part.any))
+    """Return the evidence on a part of a claim. Only a part among several gets a name."""
+    if subparts := part.parts():
+        tested = [_tested(subpart, summary, has_siblings=True) for subpart in subparts]
+        return _joined(tested, is_any=bool(part.any))
     leaf = completed(part, summary.study)
-    loops = [(leaf.for_any, True)] if leaf.for_any else []
-    loops += [(leaf.for_every, False)] if leaf.for_every else []
+    loops = []
+    if leaf.for_any:
+        loops.append((leaf.for_any, True))
+    if leaf.for_every:
+        loops.append((leaf.for_every, False))
     name = difference_in_words(leaf, summary.study) if has_siblings else ""
     return _looped(leaf, _pairs(leaf, summary), loops, name)
 
 
 def _looped(leaf: Part, pairs: Pairs, loops: list[tuple[str, bool]], name: str) -> _Tested:
-    """Each loop is a column, and whether any one of its values will do."""
+    """Return the evidence on one comparison, tested apart for each value of some columns.
+
+    Each of the `loops` is a column, and whether it is enough that one of its values passes.
+    """
     if not loops:
         return _held_against(leaf, _mean(leaf, pairs), name)
-    (column, is_any), *inner = loops
+    (column, is_any), *inner_loops = loops
     parts = [
-        _looped(leaf, of_value, inner, f"{name}, {value}" if name else str(value))
-        for value, of_value in pairs.each(column).items()
+        _looped(leaf, pairs_of_value, inner_loops, f"{name}, {value}" if name else str(value))
+        for value, pairs_of_value in pairs.each(column).items()
     ]
     return _joined(parts, is_any)
 
 
 def _held_against(part: Part, mean: Mean, name: str) -> _Tested:
+    """Return the evidence that the mean is on the side of the threshold that the part states."""
     side, sign = (above, 1) if part.at_most is None else (below, -1)
     evidence = side(mean, part.threshold)
     return _Tested(evidence, {name: (mean, evidence)}, mean, sign * (mean.value - part.threshold))
 
 
 def _joined(parts: list[_Tested], is_any: bool) -> _Tested:
+    """Return the evidence that every one of the parts is true or, if `is_any`, that some is."""
     combine, pick = (some, np.argmax) if is_any else (every, np.argmin)
     return replace(
         parts[pick([part.margin for part in parts])],
@@ -134,6 +148,7 @@ def _joined(parts: list[_Tested], is_any: bool) -> _Tested:
 
 
 def _pairs(leaf: Part, summary: Summary) -> Pairs:
+    """Return the paired results of the two methods that the leaf compares."""
     columns = dict.fromkeys([*(leaf.mean_over or ()), leaf.for_any, leaf.for_every])
     return paired(
         summary,
@@ -146,16 +161,20 @@ def _pairs(leaf: Part, summary: Summary) -> Pairs:
 
 
 def _further_sentences(claim: StatedClaim, summary: Summary) -> list[str]:
+    """Return the sentences on a claim's reach, its `also` parts and its `detail` function."""
     sentences = []
     if not claim.test:
-        sentences += _on_its_reach((claim.shown.within(claim) if claim.shown else claim), summary)
-    for name, part in claim.also.items():
+        sentences += _on_its_reach(shown_part(claim), summary)
+    for caption, part in claim.also.items():
         with suppress(NoResults):
             leaves = _tested(part.within(claim), summary).parts
-            means = {leaf: mean for leaf, (mean, _) in leaves.items()}
-            first, *others = means.values()
-            shown = listing(means, claim.digits) if others else first.text(claim.digits)
-            sentences.append(f"{name}: {shown}.")
+            means = {name: mean for name, (mean, _) in leaves.items()}
+            if len(means) > 1:
+                figures = listing(means, claim.digits)
+            else:
+                (mean,) = means.values()
+                figures = mean.text(claim.digits)
+            sentences.append(f"{caption}: {figures}.")
     if claim.detail:
         with suppress(NoResults):
             sentences.append(str(_called(claim.detail, summary)))
@@ -168,11 +187,12 @@ def _on_its_reach(part: Part, summary: Summary) -> list[str]:
     datasets = list(dict.fromkeys(map(dataset_of, leaf.tasks or {})))
     if part.parts() or part.for_every or part.for_any:
         return [] if part.general else ["These intervals speak of the study's datasets alone."]
-    pairs, sentences = _pairs(leaf, summary), []
+    pairs = _pairs(leaf, summary)
+    sentences = []
     if columns := [column for column in leaf.mean_over or () if column != "task"]:
         cases = [pairs]
         for column in ("task", *columns):
-            cases = [part for case in cases for part in case.each(column).values()]
+            cases = [subcase for case in cases for subcase in case.each(column).values()]
         ahead = sum(np.mean([pair.points for pair in case.pairs]) > 0 for case in cases)
         sentences.append(
             f"The difference is above 0 in {ahead} of the {len(cases)} combinations "
@@ -190,6 +210,7 @@ def _on_its_reach(part: Part, summary: Summary) -> list[str]:
 
 
 def _called(address: str, summary: Summary) -> object:
+    """Return what the function at this address gives for the summary."""
     # A stored study may come from anyone, so it cannot make a redrawing run code.
     if summary.code_folder is None and not address.startswith(SHIPPED_CODE):
         raise NoResults(address)
@@ -205,6 +226,7 @@ def _called(address: str, summary: Summary) -> object:
 
 
 def _of_function(claim: StatedClaim, result: object) -> Finding:
+    """Return the finding that the result of a claim's `test` function stands for."""
     if isinstance(result, Finding):
         return result
     if isinstance(result, bool | np.bool_):

@@ -13,22 +13,29 @@ def difference_in_words(leaf: Part, study: Study) -> str:
     return f"{_side_in_words(of, over, study)} minus {_side_in_words(over, of, study)}"
 
 
-def _side_in_words(side: Selection, other: Selection, study: Study) -> str:
+def _side_in_words(side: Selection, other_side: Selection, study: Study) -> str:
+    """Return the method's label with its settings, and its experiment if only that differs."""
     settings = [
         f"{column.replace('_', ' ')} {value}"
         for column, value in side.items()
         if column not in ("experiment", "method")
     ]
-    if side | {"experiment": ""} == other | {"experiment": ""}:
+    if side | {"experiment": ""} == other_side | {"experiment": ""}:
         settings.append(f"in {side['experiment']}")
     name = label(study, str(side["method"]))
     return f"{name} ({', '.join(settings)})" if settings else name
 
 
+def shown_part(claim: StatedClaim) -> Part:
+    """Return the part of the claim whose figure a report shows."""
+    return claim.shown.within(claim) if claim.shown else claim
+
+
 def quantity_of(claim: StatedClaim, study: Study) -> str:
+    """Return the words for what the claim's figure measures."""
     if claim.quantity or claim.test:
         return claim.quantity or f"What {claim.test} measures"
-    part = claim.shown.within(claim) if claim.shown else claim
+    part = shown_part(claim)
     leaf = completed(next(part.leaves()), study)
     metric = METRIC_NAMES[str(leaf.metric)]
     if part.parts() or part.for_every or part.for_any:
@@ -39,20 +46,24 @@ def quantity_of(claim: StatedClaim, study: Study) -> str:
 
 
 def rule_of(claim: StatedClaim, study: Study) -> str:
+    """Return the sentences that say when the claim holds and when it fails."""
     if claim.rule or claim.test:
         return claim.rule or f"The function {claim.test} decides."
     holds = f"It holds if the 95% intervals show that {_condition(claim, study)}."
     if not claim.can_fail:
         return f"{holds} Nothing here can contradict it."
-    opposite = f"that {_condition(claim.fails_if.within(claim), study)}" if claim.fails_if else ""
-    return f"{holds} It fails if they show {opposite or 'the opposite'}."
+    if claim.fails_if:
+        contradiction = _condition(claim.fails_if.within(claim), study)
+        return f"{holds} It fails if they show that {contradiction}."
+    return f"{holds} It fails if they show the opposite."
 
 
 def _condition(part: Part, study: Study) -> str:
-    if parts := part.parts():
+    """Return what the part states, as in "eLSA minus LSA is above 0 for every task"."""
+    if subparts := part.parts():
         conditions = [
-            f"({_condition(one, study)})" if one.parts() else _condition(one, study)
-            for one in parts
+            f"({_condition(subpart, study)})" if subpart.parts() else _condition(subpart, study)
+            for subpart in subparts
         ]
         return (", or " if part.any else ", and ").join(conditions)
     words = [difference_in_words(completed(part, study), study)]

@@ -31,18 +31,22 @@ def data_section(_: Study) -> Section:
 
 
 def warnings_of(summary: Summary) -> list[str]:
-    """What a reader must know before trusting a number."""
-    warnings = [f"{name} is a stand-in: {how}." for name, how in summary.stand_ins().items()]
+    """Return the sentences that a reader must know before trusting a number."""
+    warnings = [
+        f"{name} is a stand-in for data that we lack: {how}."
+        for name, how in summary.stand_ins().items()
+    ]
     by_task = _statistics(summary).set_index("task")
-    shares = by_task["test_share_also_in_train"]
     for task, count in by_task.get("copies", pd.Series()).dropna().items():
         warnings.append(
             f"{count:,.0f} texts of {task} are copies or near-copies of others. "
             "Random splits keep each such group on one side."
         )
-    if repeated := [
+    shares = by_task["test_share_also_in_train"]
+    repeated = [
         f"{task} {share:.0%}" for task, share in shares.items() if share >= _WORTH_A_WARNING
-    ]:
+    ]
+    if repeated:
         warnings.append(
             "Duplicates across splits flatter the scores. "
             f"Test texts that also occur in training: {', '.join(repeated)}."
@@ -53,23 +57,30 @@ def warnings_of(summary: Summary) -> list[str]:
 
 
 def left_out(summary: Summary) -> list[str]:
-    ran, skipped = set(), []
+    """Return a sentence for each task that a method skipped, and each optional method not run."""
+    sentences = []
     with suppress(NoResults):
-        ran = set(summary.rows("scores")["method"])
+        skipped = summary.rows("skipped").groupby(["method", "task", "reason"])["seed"].unique()
+        for (method, task, reason), seeds in skipped.items():
+            seed_list = ", ".join(map(str, seeds))
+            sentences.append(f"{method} skipped {task} (seeds {seed_list}): {reason}")
+    methods_run = set()
     with suppress(NoResults):
-        seeds = summary.rows("skipped").groupby(["method", "task", "reason"])["seed"].unique()
-        skipped = [
-            f"{method} skipped {task} (seeds {', '.join(map(str, own))}): {reason}"
-            for (method, task, reason), own in seeds.items()
-        ]
-    optional = (e.methods for e in summary.study.comparison if e.optional)
-    absent = dict.fromkeys(name for names in optional for name in names if name not in ran)
-    return skipped + [
-        f"{summary.label(name)} is optional, and this run left it out." for name in absent
-    ]
+        methods_run = set(summary.rows("scores")["method"])
+    optional_methods = dict.fromkeys(
+        method
+        for experiment in summary.study.comparison
+        if experiment.optional
+        for method in experiment.methods
+    )
+    for method in optional_methods:
+        if method not in methods_run:
+            sentences.append(f"{summary.label(method)} is optional, and this run left it out.")
+    return sentences
 
 
 def _statistics(summary: Summary) -> pd.DataFrame:
+    """Return a row of statistics for each task, from before deduplication where there is one."""
     try:
         return (
             summary.rows("datasets")
@@ -81,6 +92,7 @@ def _statistics(summary: Summary) -> pd.DataFrame:
 
 
 def _datasets(summary: Summary) -> Table:
+    """Return the table of each task's size, classes and words."""
     data = _statistics(summary)[["task", *_STATISTICS]]
     cells = data.astype(object)
     for name in _STATISTICS:
@@ -89,6 +101,7 @@ def _datasets(summary: Summary) -> Table:
 
 
 def _failures(summary: Summary) -> pd.DataFrame:
+    """Return a row with the setting and the status of each fit that failed."""
     try:
         scores = summary.rows("scores", split="test", metric="accuracy")
     except NoResults:
@@ -98,12 +111,14 @@ def _failures(summary: Summary) -> pd.DataFrame:
 
 
 def _failed(summary: Summary) -> Table:
+    """Return the table of failed fits."""
     failed = _failures(summary)
     note = "A failed fit has no score. A mean that would include one is shown as failed."
     return Table("Failed fits", failed if len(failed) else pd.DataFrame({"fits": ["none"]}), note)
 
 
 def _cost(summary: Summary) -> Table:
+    """Return the table of each rule's jobs, CPU time and memory."""
     rows = [
         {
             "rule": rule,

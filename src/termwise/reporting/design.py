@@ -52,11 +52,12 @@ def is_retrained(summary: Summary) -> bool:
     """Return whether the run shows the variance between training runs wherever the design does."""
     study = summary.study
     design = study if study.reproduces == "nothing" else shipped_study(study.reproduces)
-    ours, designed = (
-        {(experiment.name, method) for experiment in one.knn for method in experiment.retrained}
-        for one in (study, design)
-    )
-    return designed <= ours and len(summary.training_runs()) > 1
+    return _retrained(design) <= _retrained(study) and len(summary.training_runs()) > 1
+
+
+def _retrained(study: Study) -> set[tuple[str, str]]:
+    """Return each experiment and method that runs on every training of the word vectors."""
+    return {(entry.name, method) for entry in study.knn for method in entry.retrained}
 
 
 @lru_cache(4)
@@ -72,6 +73,7 @@ def _missing_cells(summary: Summary) -> list[Cell]:
 def _settings_by_cell(
     study: Study, slices: Collection[str] | None = None
 ) -> defaultdict[Cell, set[tuple]]:
+    """Return the settings that the study tries in each cell, within these `slices` or all."""
     settings = defaultdict[Cell, set[tuple]](set)
     experiments: list[Linear | Knn] = [*study.linear, *study.knn]
     for experiment in experiments:
@@ -83,6 +85,7 @@ def _settings_by_cell(
 
 
 def _grid(study: Study, experiment: Linear | Knn) -> set[tuple]:
+    """Return each setting of the experiment as a tuple, so that two studies' can be compared."""
     embeddings = {embedding.name: embedding for embedding in study.embeddings}
     values = experiment.model_dump()
     fixed = [values.get(key) for key in _FIXED]

@@ -52,22 +52,24 @@ def difference_table(
     digits: int = 1,
 ) -> Table:
     """Return the table, whose CSV file has a line per cell and names its column in `across`."""
-    rows = [row for row in rows if row[1]]
+    rows = [(names, means) for names, means in rows if means]
     if not rows:
         raise NoResults(title)
     corrected = iter(holm([mean.p_value for _, means in rows for mean in means.values()]))
-    cells, records = [], []
+    cells = []
+    records = []
     for names, means in rows:
         methods = {key: summary.label(str(names[key])) for key in _METHOD_COLUMNS if key in names}
         cells.append({**names, **methods})
         for column, mean in means.items():
-            estimate, p_holm = mean.estimate().in_points(), next(corrected)
+            estimate = mean.estimate().in_points()
+            p_holm = next(corrected)
             cells[-1][column] = estimate.text(digits) + (" *" if p_holm < ALPHA else "")
             tests = {"p": mean.p_value, "p_holm": p_holm}
             records.append({**names, across: column, **vars(estimate), **tests})
     frame = pd.DataFrame(cells).fillna("")
-    last = [column for column in (MEAN, GENERAL) if column in frame]
-    frame = frame[[*frame.columns.drop(last), *last]]
+    last_columns = [column for column in (MEAN, GENERAL) if column in frame]
+    frame = frame[[*frame.columns.drop(last_columns), *last_columns]]
     if "experiment" in frame and frame["experiment"].nunique() == 1:
         frame = frame.drop(columns="experiment")
     sentences = [
@@ -75,7 +77,7 @@ def difference_table(
         "Points, with paired 95% intervals. A star marks p < 0.05 after Holm's correction for all "
         "the differences in this table.",
     ]
-    if GENERAL in last:
+    if GENERAL in last_columns:
         sentences.append("Only the last column treats the datasets as a sample of others.")
     return Table(title, frame, " ".join(filter(None, sentences)), pd.DataFrame(records))
 
@@ -83,16 +85,18 @@ def difference_table(
 def differences_section(study: Study) -> Section | None:
     """Return the table of each classifier minus its baseline, where no other table holds that."""
     methods_of: dict[str, list[str]] = {}
-    others: list[Linear | Knn] = [*study.linear, *study.knn] if study.baseline else []
-    entries: list[Experiment] = [*study.comparison, *others]
+    linear_and_knn: list[Linear | Knn] = [*study.linear, *study.knn] if study.baseline else []
+    entries: list[Experiment] = [*study.comparison, *linear_and_knn]
     for entry in entries:
         methods_of.setdefault(study.pooled_with(entry.name)[0], []).extend(entry.methods)
     if study.baseline:
-        methods_of = {name: ran for name, ran in methods_of.items() if study.baseline in ran}
+        methods_of = {
+            name: methods for name, methods in methods_of.items() if study.baseline in methods
+        }
     # With all labels of one task, the table `comparison` shows them.
     tasks = {task for entry in study.comparison for task in entry.tasks}
     has_few_labels = any(entry.has_few_labels for entry in study.comparison)
-    is_shown = not others and len(tasks) == 1 and not has_few_labels
+    is_shown = not linear_and_knn and len(tasks) == 1 and not has_few_labels
     if is_shown or all(len(set(methods)) == 1 for methods in methods_of.values()):
         return None
     names = [name for first in methods_of for name in study.pooled_with(first)]
@@ -101,16 +105,19 @@ def differences_section(study: Study) -> Section | None:
 
 
 def _from_baselines(methods_of: Mapping[str, list[str]], summary: Summary) -> Table:
-    study, rows = summary.study, []
+    """Return the table of each method minus its baseline, given each experiment's methods."""
+    rows = []
     for experiment, methods in methods_of.items():
         for method in dict.fromkeys(methods):
-            baseline = study.baseline or _usual_baseline(summary, method, methods)
-            of, over = ({"experiment": experiment, "method": name} for name in (method, baseline))
-            if method != baseline:
-                with suppress(NoResults):
-                    pairs = paired(summary, of, over, metric=summary.metric)
-                    rows.append(({**of, "minus": baseline}, by_task_and_mean(pairs)))
-    note = "A mean covers the tasks of its row." if any(MEAN in row[1] for row in rows) else ""
+            baseline = summary.study.baseline or _usual_baseline(summary, method, methods)
+            if method == baseline:
+                continue
+            of = {"experiment": experiment, "method": method}
+            with suppress(NoResults):
+                pairs = paired(summary, of, of | {"method": baseline}, metric=summary.metric)
+                rows.append((of | {"minus": baseline}, by_task_and_mean(pairs)))
+    has_mean = any(MEAN in means for _, means in rows)
+    note = "A mean covers the tasks of its row." if has_mean else ""
     return difference_table(summary, f"Differences in {METRIC_NAMES[summary.metric]}", rows, note)
 
 

@@ -20,9 +20,10 @@ _BY_CLASS = {"macro_f1": f1_by_text, "balanced_accuracy": balanced_accuracy_by_t
 
 def stored_predictions(summary: Summary, fit: Fit) -> Fit:
     """Return the row of predictions that belongs to this row of the scores."""
-    is_given = fit["method"] == GIVEN
-    for row in _rows(summary.whole, fit.get("training_run", summary.training_run), fit["task"]):
-        if is_given:
+    training_run = fit.get("training_run", summary.training_run)
+    for row in _rows(summary.whole, training_run, fit["task"]):
+        # Every row also holds the scores of the order that the documents came in.
+        if fit["method"] == GIVEN:
             return {
                 column.removeprefix("given_"): row[column] for column in row if "given_" in column
             }
@@ -34,6 +35,7 @@ def stored_predictions(summary: Summary, fit: Fit) -> Fit:
 
 @lru_cache(64)
 def _rows(summary: Summary, training_run: int, task: str) -> list[Fit]:
+    """Return a task's rows of predictions, each without its empty cells."""
     rows = summary.view(training_run=training_run).rows("predictions", task=task)
     return [
         {str(column): value for column, value in row.items() if pd.notna(value)}
@@ -49,7 +51,7 @@ def scores_by_document(predictions: Fit, metric: str) -> np.ndarray:
         raise NoResults(metric)
     if metric == "accuracy":
         return _are_right(cell)
-    return _decoded(cell) / (predictions["neighbors"] if metric == "purity" else 1)
+    return decoded(cell) / (predictions["neighbors"] if metric == "purity" else 1)
 
 
 def differences_by_document(first: Fit, second: Fit, metric: str) -> np.ndarray:
@@ -58,16 +60,18 @@ def differences_by_document(first: Fit, second: Fit, metric: str) -> np.ndarray:
         return _by_class(metric, first["label"], first["predicted"], second["predicted"])
     differences = 100 * (scores_by_document(first, metric) - scores_by_document(second, metric))
     if "source" in first:
-        return by_cluster(differences, _decoded(first["source"]).astype(np.intp))
+        return by_cluster(differences, decoded(first["source"]).astype(np.intp))
     return differences[np.isfinite(differences)]
 
 
 # A claim reads each cell again for every dataset that it leaves out.
-_decoded, _are_right = lru_cache(2048)(decode), lru_cache(2048)(are_right)
+decoded = lru_cache(2048)(decode)
+_are_right = lru_cache(2048)(are_right)
 
 
 @lru_cache(2048)
 def _by_class(metric: str, label: str, first: str, second: str) -> np.ndarray:
-    truth, *answers = decode_answers(label, first, second)
-    ours, theirs = (_BY_CLASS[metric](truth, predicted) for predicted in answers)
-    return 100 * (ours - theirs)
+    """Return each document's part in the first's lead, given the cells of labels and answers."""
+    truth, first_answers, second_answers = decode_answers(label, first, second)
+    score_by_text = _BY_CLASS[metric]
+    return 100 * (score_by_text(truth, first_answers) - score_by_text(truth, second_answers))

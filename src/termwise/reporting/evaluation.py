@@ -10,42 +10,49 @@ from termwise.methods.evaluation import rarely_found_note
 from termwise.reporting.evaluation_changes import verdict_of
 from termwise.reporting.section import Table
 
+# What `termwise.evaluate` returns, which docs/your-data.md describes.
 Evaluation = Mapping[str, Any]
 
-_NAMED = 10
+_MOST_NAMED_LABELS = 10
 
 
-def summary_of(found: Evaluation) -> list[str]:
-    if not found["rows"]:
+def summary_of(evaluation: Evaluation) -> list[str]:
+    """Return the sentences that say how good the model is."""
+    if not evaluation["rows"]:
         return [
             "No row is new to the model, so this file cannot show how good it is. That takes "
             "labelled rows that it was not fitted on.",
-            *_about_seen(found["seen"]),
+            *_about_seen(evaluation["seen"]),
         ]
     sentences = [
-        _overall(found),
+        _overall(evaluation),
         f"Macro F1, which counts rare classes as much as common ones, is "
-        f"{_share(found, 'macro_f1')}.",
+        f"{_share(evaluation, 'macro_f1')}.",
     ]
-    sentences += _about_seen(found["seen"])
-    if "accuracy" in found:
-        sentences.append(_confidence(found))
-    if found["unknown_labels"]:
+    sentences += _about_seen(evaluation["seen"])
+    if "accuracy" in evaluation:
+        sentences.append(_confidence(evaluation))
+    if evaluation["unknown_labels"]:
         sentences.append(
-            f"The model never learned {_names(found['unknown_labels'])}; such rows count as wrong."
+            f"The model never learned {_names(evaluation['unknown_labels'])}; "
+            "such rows count as wrong."
         )
-    if found["rarely_found"]:
-        sentences.append(rarely_found_note(found["rarely_found"]))
-    for own in found["coverage"]:
-        if own["threshold"] == found["threshold"]:
+    if evaluation["rarely_found"]:
+        sentences.append(rarely_found_note(evaluation["rarely_found"]))
+    for answered in evaluation["coverage"]:
+        if answered["threshold"] == evaluation["threshold"]:
             sentences.append(
-                f"At its threshold of {own['threshold']:.4g} it answers {own['coverage']:.1%} of "
-                f"the rows, and is right on {_share(own, 'accuracy')} of those."
+                f"At its threshold of {answered['threshold']:.4g} it answers "
+                f"{answered['coverage']:.1%} of the rows, "
+                f"and is right on {_share(answered, 'accuracy')} of those."
             )
-    return sentences + (verdict_of(found["against"]) if "against" in found else [])
+    if "against" in evaluation:
+        sentences += verdict_of(evaluation["against"])
+    return sentences
 
 
 def _about_seen(seen: Mapping[str, Any] | None) -> list[str]:
+    """Return a sentence on the rows that the model was fitted on, unless there are none."""
     if seen is None:
         return [
             "This older model holds no record of its training texts. If these rows are among them, "
@@ -60,34 +67,42 @@ def _about_seen(seen: Mapping[str, Any] | None) -> list[str]:
     ]
 
 
-def _overall(found: Evaluation) -> str:
-    if "accuracy" not in found:
+def _overall(evaluation: Evaluation) -> str:
+    """Return the sentences on the share of all rows that the model gets right."""
+    rows = evaluation["rows"]
+    if "accuracy" not in evaluation:
         return (
-            f"The model gives exactly the right labels to {_share(found, 'exact_match')} of the "
-            f"{found['rows']:,} rows. Micro F1, which is high only if it finds most labels and "
-            f"gives few wrong ones, is {_share(found, 'micro_f1')}."
+            f"The model gives exactly the right labels to {_share(evaluation, 'exact_match')} of "
+            f"the {rows:,} rows. Micro F1, which is high only if it finds most labels and "
+            f"gives few wrong ones, is {_share(evaluation, 'micro_f1')}."
         )
     return (
-        f"The model is right on {_share(found, 'accuracy')} of the {found['rows']:,} rows. Always "
-        f"giving their commonest label would be right on {found['majority_accuracy']:.1%}."
+        f"The model is right on {_share(evaluation, 'accuracy')} of the {rows:,} rows. Always "
+        f"giving their commonest label would be right on {evaluation['majority_accuracy']:.1%}."
     )
 
 
-def _confidence(found: Evaluation) -> str:
-    confidence, (low, high) = found["calibration"]["confidence"], found["accuracy_interval"]
-    mood = (
-        "in line with" if low <= confidence <= high else "above" if confidence > high else "below"
-    )
-    return f"On average it is {confidence:.1%} sure of its answer, which is {mood} its accuracy."
+def _confidence(evaluation: Evaluation) -> str:
+    """Return the sentence that sets the model's mean probability beside its accuracy."""
+    confidence = evaluation["calibration"]["confidence"]
+    low, high = evaluation["accuracy_interval"]
+    if confidence > high:
+        side = "above"
+    elif confidence < low:
+        side = "below"
+    else:
+        side = "in line with"
+    return f"On average it is {confidence:.1%} sure of its answer, which is {side} its accuracy."
 
 
 def _names(labels: list[str]) -> str:
-    return ", ".join(repr(label[:60]) for label in labels[:_NAMED]) + " ..." * (
-        len(labels) > _NAMED
-    )
+    """Return the first few labels in quotes, with dots if there are more."""
+    names = ", ".join(repr(label[:60]) for label in labels[:_MOST_NAMED_LABELS])
+    return f"{names} ..." if len(labels) > _MOST_NAMED_LABELS else names
 
 
 def _share(row: Mapping[str, Any], name: str) -> str:
+    """Return the row's share of this name in percent, with its interval if it has one."""
     if row[name] is None:
         return "–"
     if row[f"{name}_interval"] is None:
@@ -96,27 +111,35 @@ def _share(row: Mapping[str, Any], name: str) -> str:
     return f"{row[name]:.1%} ({low:.1%} to {high:.1%})"
 
 
-def tables_of(found: Evaluation) -> dict[str, Table]:
+def tables_of(evaluation: Evaluation) -> dict[str, Table]:
+    """Return the tables `classes`, `calibration` and `coverage`, but for those without rows."""
     classes = [
-        {"class": name, "rows": f"{own['rows']:,}"}
-        | {
-            "found (recall)": _share(own, "recall"),
-            "right when given (precision)": _share(own, "precision"),
+        {
+            "class": name,
+            "rows": f"{scores['rows']:,}",
+            "found (recall)": _share(scores, "recall"),
+            "right when given (precision)": _share(scores, "precision"),
+            "F1": f"{scores['f1']:.1%}",
         }
-        | {"F1": f"{own['f1']:.1%}"}
-        for name, own in sorted(found["classes"].items(), key=lambda item: item[1]["f1"])
+        for name, scores in sorted(evaluation["classes"].items(), key=lambda item: item[1]["f1"])
     ]
-    calibrated = found["calibration"] or {"bins": [], "error": 0}
-    counted = "rows" if "accuracy" in found else "labels given"
+    calibrated = evaluation["calibration"] or {"bins": [], "error": 0}
+    count_heading = "rows" if "accuracy" in evaluation else "labels given"
     calibration = [
-        {"how sure it is": f"{own['confidence']:.1%}", counted: f"{own['rows']:,}"}
-        | {"how often it is right": _share(own, "accuracy")}
-        for own in calibrated["bins"]
+        {
+            "how sure it is": f"{band['confidence']:.1%}",
+            count_heading: f"{band['rows']:,}",
+            "how often it is right": _share(band, "accuracy"),
+        }
+        for band in calibrated["bins"]
     ]
     coverage = [
-        {"--threshold": f"{own['threshold']:.4g}", "rows answered": f"{own['coverage']:.1%}"}
-        | {"right among those": _share(own, "accuracy")}
-        for own in found["coverage"]
+        {
+            "--threshold": f"{answered['threshold']:.4g}",
+            "rows answered": f"{answered['coverage']:.1%}",
+            "right among those": _share(answered, "accuracy"),
+        }
+        for answered in evaluation["coverage"]
     ]
     tables = {
         "classes": Table(

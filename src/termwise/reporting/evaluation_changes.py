@@ -36,6 +36,7 @@ def verdict_of(against: Against) -> list[str]:
 
 
 def _sentence(opening: str, change: Against) -> str:
+    """Return the sentence on whether one score is better, worse or not clearly either."""
     verdict = "not clearly better or worse"
     if _is_clear(change):
         verdict = "better" if change["difference"] > 0 else "worse"
@@ -50,23 +51,28 @@ def _is_clear(change: Against) -> bool:
 
 
 def _points(change: Against) -> str:
-    interval = " to ".join(f"{100 * bound:+.1f}" for bound in change["difference_interval"] or ())
-    return f"{100 * change['difference']:+.1f}" + (f" ({interval})" if interval else "")
+    """Return the change in points, with its interval if it has one."""
+    points = f"{100 * change['difference']:+.1f}"
+    if not change["difference_interval"]:
+        return points
+    low, high = change["difference_interval"]
+    return f"{points} ({100 * low:+.1f} to {100 * high:+.1f})"
 
 
 def change_tables(against: Against) -> dict[str, Table]:
     """Return the tables of the classes whose F1 has changed, and of broken and mended rows."""
     if not against["rows"]:
         return {}
+    by_change = sorted(against["classes"].items(), key=lambda item: item[1]["difference"])
     classes = [
         {
             "class": name,
             "rows": f"{change['rows']:,}",
             "old F1": f"{change['old']:.1%}",
             "new F1": f"{change['new']:.1%}",
-            "change in points": _points(change) + " *" * _is_clear(change),
+            "change in points": _points(change) + (" *" if _is_clear(change) else ""),
         }
-        for name, change in sorted(against["classes"].items(), key=lambda c: c[1]["difference"])
+        for name, change in by_change
         if round(change["difference"], 4)
     ]
     tables = {
@@ -82,11 +88,17 @@ def change_tables(against: Against) -> dict[str, Table]:
 
 
 def _row_table(kind: str, meaning: str, rows: list[dict[str, Any]]) -> Table:
-    cells = [
-        {key: ", ".join(cell) if isinstance(cell, list) else cell for key, cell in row.items()}
-        | {"text": row["text"][:_LETTERS] + "..." * (len(row["text"]) > _LETTERS)}
-        for row in rows[:_LISTED_ROWS]
-    ]
-    part = f": the first {_LISTED_ROWS} of {len(rows):,}" * (len(rows) > _LISTED_ROWS)
+    """Return the table of the first few broken or mended rows."""
+    cells = []
+    for row in rows[:_LISTED_ROWS]:
+        shown = {
+            key: ", ".join(cell) if isinstance(cell, list) else cell for key, cell in row.items()
+        }
+        if len(row["text"]) > _LETTERS:
+            shown["text"] = row["text"][:_LETTERS] + "..."
+        cells.append(shown)
+    title = f"{kind} rows"
+    if len(rows) > _LISTED_ROWS:
+        title += f": the first {_LISTED_ROWS} of {len(rows):,}"
     note = f"The old model {meaning}. The JSON lists all such rows."
-    return Table(f"{kind} rows{part}", pd.DataFrame(cells), note)
+    return Table(title, pd.DataFrame(cells), note)

@@ -13,7 +13,10 @@ from termwise.reporting.verification import Verification, reference_slices, veri
 
 
 def verify_finished(plan: Plan, whole: Path | None, root: Path, reference: Path) -> Verification:
-    """Verify the `whole` study in this folder, or else the results in the cache under `root`."""
+    """Return how the finished results compare with the `reference` run's.
+
+    They are the study in the folder `whole` or, without one, what the cache under `root` holds.
+    """
     study, code_folder = plan.config.study, plan.config.code_folder
     slices = reference_slices(reference, study)
     if not slices:

@@ -21,5 +21,5 @@ def label(study: Study, name: str) -> str:
 
 def in_order(names: Iterable[str]) -> list[str]:
     """Return each name once: built-in methods in their usual order, then the others."""
-    rank = {name: at for at, name in enumerate(METHODS)}
+    rank = {name: place for place, name in enumerate(METHODS)}
     return sorted(set(names), key=lambda name: (rank.get(name, len(rank)), name))

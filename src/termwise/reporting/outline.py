@@ -42,29 +42,38 @@ _USUAL_SECTIONS: dict[str, Callable[[Study], Section | None]] = {
 def sections_of(study: Study) -> list[Section]:
     """Return the sections of the study's report, in order."""
     outline = _outline_of(study)
-    usual = [make for name, make in _USUAL_SECTIONS.items() if name not in outline.replaces]
-    sections = [_verdicts(study, outline), *(_section(entry, study) for entry in outline.sections)]
-    return [section for section in (*sections, *(make(study) for make in usual)) if section]
+    sections = [_verdicts(study, outline)]
+    sections += [_section(entry, study) for entry in outline.sections]
+    sections += [
+        make(study) for name, make in _USUAL_SECTIONS.items() if name not in outline.replaces
+    ]
+    return [section for section in sections if section]
 
 
 def addresses_of(study: Study) -> Iterator[str]:
     """Yield the address of each function that the study's outline and claims name."""
     outline = _outline_of(study)
-    yield from filter(None, [outline.opening])
+    if outline.opening:
+        yield outline.opening
     for claim in (*stated_in_folder(study.reproduces), *study.claims):
         yield from claim.addresses()
     for section in outline.sections:
-        for part in (section.tables, section.figures):
-            yield from [part] if isinstance(part, str) else (entry.draw for entry in part.values())
+        for entries in (section.tables, section.figures):
+            if isinstance(entries, str):
+                yield entries
+            else:
+                yield from (entry.draw for entry in entries.values())
 
 
 def _verdicts(study: Study, outline: Outline) -> Section | None:
+    """Return the section on the reproduced study's claims and this one's, if there are any."""
     claims = [*shipped_claims(study.reproduces).values(), *claims_of(study.claims, study)]
     opening = load_object(outline.opening) if outline.opening else None
     return verdict_section(claims, opening) if claims else None
 
 
 def _outline_of(study: Study) -> Outline:
+    """Return the outline of the shipped study that this one reproduces, or an empty one."""
     path = shipped_folder(study.reproduces) / "outline.yaml"
     if not path.exists():
         return Outline()
@@ -82,6 +91,7 @@ def _section(entry: NamedSection, study: Study) -> Section:
 
 
 def _outputs(entries: dict[str, NamedOutput] | str, study: Study) -> dict[str, Output]:
+    """Return the outputs that an outline lists, or those that the function at an address makes."""
     if isinstance(entries, str):
         return load_object(entries)(study)
     return {

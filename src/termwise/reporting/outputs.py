@@ -26,7 +26,7 @@ _METADATA = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
 @dataclass(frozen=True)
 class Written:
-    """What a page needs of a table, or of a figure, of which it gets the width."""
+    """A table or a figure that was written, as the page needs it. A figure has only its width."""
 
     title: str
     note: str
@@ -37,10 +37,12 @@ class Written:
 
 def write_table(name: str, output: Output[Table], summary: Summary, folder: Path) -> Written:
     """Write the table in all its formats under the study's `folder`."""
+    has_results = True
     try:
-        table, has_results = output(summary), True
+        table = output(summary)
     except NoResults:
-        table, has_results = Table(name, pd.DataFrame({"note": [_MISSING]})), False
+        table = Table(name, pd.DataFrame({"note": [_MISSING]}))
+        has_results = False
     data = table.cells if table.data is None else table.data
     tables = folder / "tables"
     write_frame(tables / f"{name}.csv", _with_stand_ins(data, summary))
@@ -54,10 +56,12 @@ def write_figure(name: str, output: Output[Plot], summary: Summary, folder: Path
     """Write the figure in all its formats under the study's `folder`."""
     with plot_style(), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from")
+        has_results = True
         try:
-            plot, has_results = output(summary), True
+            plot = output(summary)
         except NoResults:
-            plot, has_results = _empty_plot(name), False
+            plot = _empty_plot(name)
+            has_results = False
         for kind in FORMATS["figures"]:
             with atomic_write(folder / "figures" / f"{name}.{kind}") as file:
                 plot.figure.savefig(file, format=kind, metadata=_METADATA[kind])
@@ -101,6 +105,9 @@ def _empty_plot(name: str) -> Plot:
 
 
 def _with_stand_ins(frame: pd.DataFrame, summary: Summary) -> pd.DataFrame:
-    """A CSV file has no room for a note, yet must not pass for the paper's own data."""
+    """Return the frame with a last column that names the stand-in datasets, if there are any.
+
+    A CSV file has no room for a note, yet must not pass for the paper's own data.
+    """
     names = " ".join(summary.stand_ins())
     return frame.assign(stand_in_data=names) if names else frame

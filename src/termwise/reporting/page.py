@@ -10,7 +10,15 @@ from pathlib import Path
 import yaml
 
 from termwise.core.files import write_text
-from termwise.reporting.claims import KINDS, VERDICTS, Judgement, judge
+from termwise.reporting.claims import (
+    MAIN,
+    OUR_CLAIM,
+    OURS,
+    REMARK,
+    VERDICTS,
+    Judgement,
+    judge,
+)
 from termwise.reporting.comparison import fit_command
 from termwise.reporting.data_section import warnings_of
 from termwise.reporting.outputs import Written
@@ -23,6 +31,12 @@ from termwise.reporting.verification import Verification
 
 # These have places of their own.
 _LEADING_FIGURES = (FOREST, "published")
+_HEADINGS = {
+    MAIN: "Main claims",
+    OUR_CLAIM: "Our claims",
+    REMARK: "Remarks in passing",
+    OURS: "Our own questions, on which the source claims nothing",
+}
 
 
 def write_page(
@@ -40,9 +54,10 @@ def write_page(
         for name, item in written.items()
         if item.has_results
     }
-    judged = [judge(claim, summary) for section in sections for claim in section.claims]
+    judgements = [judge(claim, summary) for section in sections for claim in section.claims]
     opening = next((section.opening for section in sections if section.opening), None)
-    test, winner = name_of_test(judged), None
+    test = name_of_test(judgements)
+    winner = None
     with suppress(NoResults):
         winner = fit_command(summary)
     page = rendered(
@@ -51,16 +66,26 @@ def write_page(
         without_rows=partial(without_rows, test=test),
         has_original=test == FAIR,
         tally=tally,
-        config=summary.config,
-        settings=yaml.safe_dump(summary.config, sort_keys=False, default_flow_style=None),
+        study=summary.study,
+        settings=yaml.safe_dump(
+            summary.provenance["config"], sort_keys=False, default_flow_style=None
+        ),
+        has_stand_ins=bool(summary.stand_ins()),
         provenance=summary.provenance,
         opening=opening,
         findings=findings_of(opening, summary) if opening else [],
-        groups={kind: [own for own in judged if own.claim.kind == kind] for kind in KINDS},
+        groups=_by_heading(judgements),
         warnings=warnings_of(summary),
         sections=[
-            (own, [name for name in (*own.tables, *own.figures) if name not in _LEADING_FIGURES])
-            for own in sections
+            (
+                section,
+                [
+                    name
+                    for name in (*section.tables, *section.figures)
+                    if name not in _LEADING_FIGURES
+                ],
+            )
+            for section in sections
         ],
         items=items,
         verification=verification,
@@ -70,7 +95,17 @@ def write_page(
     write_text(summary.folder / "report.html", page)
 
 
+def _by_heading(judgements: Sequence[Judgement]) -> dict[str, list[Judgement]]:
+    """Return the judgements under the headings that they stand below, in the page's order."""
+    groups: dict[str, list[Judgement]] = {heading: [] for heading in _HEADINGS.values()}
+    for judgement in judgements:
+        claim = judgement.claim
+        groups[_HEADINGS[OUR_CLAIM if claim.source == OUR_CLAIM else claim.kind]].append(judgement)
+    return groups
+
+
 def _content(item: Written, picture: Path) -> dict[str, object]:
+    """Return what the template shows of a table or a figure: its words, and its rows or picture."""
     words = {"title": item.title, "note": item.note}
     if item.table:
         return {**words, "rows": text_rows(item.table.cells)}
@@ -78,6 +113,7 @@ def _content(item: Written, picture: Path) -> dict[str, object]:
 
 
 def findings_of(opening: Opening, summary: Summary) -> list[str]:
+    """Return those of the opening's findings for which the run has the results."""
     sentences = []
     for finding in opening.findings:
         with suppress(NoResults):
@@ -85,10 +121,12 @@ def findings_of(opening: Opening, summary: Summary) -> list[str]:
     return sentences
 
 
-def tally(judged: Sequence[Judgement]) -> str:
+def tally(judgements: Sequence[Judgement]) -> str:
     """Return how many claims have each verdict, and which ones could not have failed."""
-    counts = Counter(one.verdict for one in judged)
+    counts = Counter(judgement.verdict for judgement in judgements)
     words = [f"{verdict}: {counts[verdict]}" for verdict in VERDICTS if counts[verdict]]
-    if safe := [one.claim.id for one in judged if not one.claim.can_fail]:
-        words.append(f"no result could have contradicted {', '.join(safe)}")
+    if cannot_fail := [
+        judgement.claim.id for judgement in judgements if not judgement.claim.can_fail
+    ]:
+        words.append(f"no result could have contradicted {', '.join(cannot_fail)}")
     return "; ".join(words)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -34,6 +34,7 @@ class Pair(NamedTuple):
 
     @property
     def points(self) -> float:
+        """Return the first score minus the second, in points."""
         return 100 * (self.first["value"] - self.second["value"])
 
 
@@ -70,6 +71,7 @@ class Pairs:
         return {value: pairs.difference() for value, pairs in self.each(column).items()}
 
     def _samples(self, pairs: Sequence[Pair]) -> list[Sample]:
+        """Return a sample for each task of one training run. A group's tasks share its weight."""
         by_task = _grouped(pairs, "task")
         return [
             replace(self._sample(by_task[task]), dataset=dataset_of(name), weight=1 / len(tasks))
@@ -79,8 +81,12 @@ class Pairs:
         ]
 
     def _sample(self, pairs: Sequence[Pair]) -> Sample:
-        """For the pairs of one task and one training run."""
-        splits, fit = list(_grouped(pairs, "seed").values()), pairs[0].first
+        """Return the differences by split, for the pairs of one task and one training run.
+
+        Where the splits alone give no variance, it has the differences by document too.
+        """
+        splits = list(_grouped(pairs, "seed").values())
+        fit = pairs[0].first
         by_split = np.array([np.mean([pair.points for pair in split]) for split in splits])
         sizes = split_sizes(self.summary.whole, fit["experiment"], fit["task"])
         answers = sizes.test * len(splits[0]) if self.metric in METRICS else 0
@@ -97,11 +103,13 @@ class Pairs:
         return sample
 
     def _by_document(self, pair: Pair) -> np.ndarray:
+        """Return the pair's difference in points on each document that both methods answered."""
         first, second = (stored_predictions(self.summary, fit) for fit in pair)
         return differences_by_document(first, second, self.metric)
 
 
-def _grouped(pairs: Sequence[Pair], column: str) -> dict[Any, list[Pair]]:
+def _grouped(pairs: Sequence[Pair], column: str) -> dict[object, list[Pair]]:
+    """Return the pairs by their value in this column of the scores."""
     groups = defaultdict(list)
     for pair in pairs:
         groups[pair.first[column]].append(pair)
@@ -124,28 +132,29 @@ def paired(
     whose values are paired. Both methods must have every one of `tasks` that the summary does not
     leave out. By default, these are the tasks that they share.
     """
-    named = tasks if isinstance(tasks, Mapping) else {task: [task] for task in tasks or ()}
-    wanted = [task for members in named.values() for task in members]
+    groups = tasks if isinstance(tasks, Mapping) else {task: [task] for task in tasks or ()}
+    wanted_tasks = [task for members in groups.values() for task in members]
     views = summary.training_runs() if all_training_runs else [summary]
-    first, second = (_fits(views, side, metric, wanted, mean_over) for side in (of, over))
-    pairs = [Pair(fit, second[key]) for key, fit in first.items() if key in second]
-    present = _grouped(pairs, "task")
-    if not present or not set(wanted) <= {*present, *summary.left_out}:
+    first_fits = _fits(views, of, metric, wanted_tasks, mean_over)
+    second_fits = _fits(views, over, metric, wanted_tasks, mean_over)
+    pairs = [Pair(fit, second_fits[key]) for key, fit in first_fits.items() if key in second_fits]
+    paired_tasks = _grouped(pairs, "task")
+    if not paired_tasks or not set(wanted_tasks) <= {*paired_tasks, *summary.left_out}:
         raise NoResults(of, over)
-    listed = (task for _, entry in summary.study.experiments() for task in entry.tasks)
-    return Pairs(summary, metric, named or {task: [task] for task in listed}, pairs)
+    study_tasks = (task for _, entry in summary.study.experiments() for task in entry.tasks)
+    return Pairs(summary, metric, groups or {task: [task] for task in study_tasks}, pairs)
 
 
 def difference(
     summary: Summary,
     experiment: str,
     method: str,
-    other: str,
+    peer: str,
     metric: str = "accuracy",
     tasks: Iterable[str] | Groups | None = None,
 ) -> Difference:
     """Return one method's lead over another in the same experiment."""
-    of, over = ({"experiment": experiment, "method": name} for name in (method, other))
+    of, over = ({"experiment": experiment, "method": name} for name in (method, peer))
     return paired(summary, of, over, metric=metric, tasks=tasks).difference()
 
 
@@ -157,7 +166,9 @@ def _fits(
     mean_over: Sequence[str],
 ) -> dict[tuple, Fit]:
     """Return one side's rows of the scores, by what pairs them with the other's."""
-    where = {**selection, **({"task": tasks} if tasks else {})}
+    where = dict(selection)
+    if tasks:
+        where["task"] = tasks
     if isinstance(experiment := where["experiment"], str):
         where["experiment"] = views[0].study.pooled_with(experiment)
     # The order that the documents came in is stored with every method's results.
@@ -178,7 +189,10 @@ def _fits(
 
 @lru_cache(256)
 def _chosen(summary: Summary, arguments: str) -> list[Fit]:
-    """Each task's choice stands alone, so it serves every view that leaves other tasks out."""
+    """Return the test rows that validation data chose. `arguments` is JSON, to be a cache's key.
+
+    Each task's choice stands alone, so it serves every view that leaves other tasks out.
+    """
     by, metric, where = json.loads(arguments)
     rows = chosen_fits(summary, by, "test", metric, **where)
     return [

@@ -43,12 +43,12 @@ class Reads:
 
 def union(parts: Iterable[Reads]) -> Reads:
     """Return what any of the parts reads."""
-    either = Reads()
-    either.choices = []
+    combined = Reads()
+    combined.choices = []
     for choice in (choice for part in parts for choice in part.choices):
-        if choice not in either.choices:
-            either.choices.append(choice)
-    return either
+        if choice not in combined.choices:
+            combined.choices.append(choice)
+    return combined
 
 
 def reads_of(choices: Iterable[Mapping[str, Value | Collection[Value]]]) -> Reads:

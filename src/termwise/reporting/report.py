@@ -35,7 +35,9 @@ def write_report(
     """
     targets = targets_of(sections)
     written = _write_targets(list(targets.values()), summary, cores)
-    write_claims([claim for part in sections for claim in part.claims], summary, summary.folder)
+    write_claims(
+        [claim for section in sections for claim in section.claims], summary, summary.folder
+    )
     commands = {
         name: command.replace(TARGET, f"results/{summary.study.study}/{target.files[0]}", 1)
         for name, target in targets.items()
@@ -44,7 +46,9 @@ def write_report(
     write_page(summary, sections, written, commands, costs, verification)
     headlines = [written[section.headline] for section in sections if section.headline]
     texts = [as_text(item.table) for item in headlines if item.table and item.has_results]
-    texts += [*left_out(summary), *([verification.in_words()] if verification else [])]
+    texts += left_out(summary)
+    if verification:
+        texts.append(verification.in_words())
     write_text(summary.folder / "headline.txt", "\n".join(texts))
     return written
 
@@ -70,19 +74,27 @@ _shared: list[_Shared] = []
 
 
 def _write_targets(targets: list[Target], summary: Summary, cores: int) -> dict[str, Written]:
+    """Write the tables and figures, on several cores if allowed, and return them by name."""
     # Elsewhere, a fork is unsafe or impossible.
     if cores == 1 or sys.platform != "linux":
         return {target.name: target.write(summary, summary.folder) for target in targets}
     # The page needs the verdicts too, so this process keeps them. The slow figures start first.
-    apart = [target for target in targets if not target.section.claims]
-    apart.sort(key=lambda target: target.kind != "figures")
-    _shared[:] = [_Shared(apart, summary)]
+    for_forks = [target for target in targets if not target.section.claims]
+    for_forks.sort(key=lambda target: target.kind != "figures")
+    _shared[:] = [_Shared(for_forks, summary)]
     with ProcessPoolExecutor(cores, multiprocessing.get_context("fork")) as pool:
-        results = pool.map(_write_shared, range(len(apart)))
-        written = {t.name: t.write(summary, summary.folder) for t in targets if t.section.claims}
-        return written | {t.name: result for t, result in zip(apart, results, strict=True)}
+        results = pool.map(_write_shared, range(len(for_forks)))
+        written = {
+            target.name: target.write(summary, summary.folder)
+            for target in targets
+            if target.section.claims
+        }
+        for target, result in zip(for_forks, results, strict=True):
+            written[target.name] = result
+    return written
 
 
 def _write_shared(index: int) -> Written:
+    """Write one of the targets that this fork has inherited."""
     (shared,) = _shared
     return shared.targets[index].write(shared.summary, shared.summary.folder)

@@ -35,6 +35,7 @@ def by_query(summary: Summary, method: str, task: str, measure: str) -> np.ndarr
 
 
 def _tasks(summary: Summary, tasks: Sequence[str] | None) -> Sequence[str]:
+    """Return the `tasks` or, if none are named, all that have a score for search."""
     return tasks or list(dict.fromkeys(summary.rows("scores", metric="ndcg_10")["task"]))
 
 
@@ -45,33 +46,35 @@ def _methods(summary: Summary, tasks: Sequence[str]) -> list[str]:
 def scores(
     summary: Summary, measure: str, tasks: Sequence[str] | None = None, on: str = ""
 ) -> Table:
-    tasks, rows = _tasks(summary, tasks), []
+    """Return the table of one measure by method and task. `on` is added to its title."""
+    tasks = _tasks(summary, tasks)
+    rows = []
     for method in [*_methods(summary, tasks), GIVEN]:
-        row = {}
+        by_task = {}
         for task in tasks:
             with suppress(NoResults):
-                row[task] = by_query(summary, method, task, measure).mean()
-        rows += [{"method": method, **row}] if row else []
+                by_task[task] = by_query(summary, method, task, measure).mean()
+        if by_task:
+            rows.append({"method": method, **by_task})
     data = pd.DataFrame(rows, columns=["method", *tasks]).set_index("method")
     if len(tasks) > 1:
         data["mean"] = data.mean(axis=1, skipna=False)
-    cells = data.map(lambda x: "" if np.isnan(x) else f"{x:.1f}").rename(index=summary.label)
-    return Table(
-        f"{MEASURES[measure]}{on}, in percent", cells.reset_index(), "", data.reset_index()
-    )
+    cells = data.map(lambda score: "" if np.isnan(score) else f"{score:.1f}")
+    cells = cells.rename(index=summary.label)
+    title = f"{MEASURES[measure]}{on}, in percent"
+    return Table(title, cells.reset_index(), "", data.reset_index())
 
 
 def gaps(summary: Summary, measure: str, tasks: Sequence[str] | None = None, on: str = "") -> Table:
-    """Each method minus the study's baseline, or else BM25, or else the first."""
+    """Return the table of each method minus the study's baseline, else BM25, else the first."""
     tasks = _tasks(summary, tasks)
     methods = _methods(summary, tasks)
     peer = next(name for name in (summary.study.baseline, _BM25, *methods) if name in methods)
     experiments = [experiment.name for experiment in summary.study.search]
     rows = []
     for method in (name for name in methods if name != peer):
-        of, over = (
-            {"experiment": experiments, "method": name, "task": tasks} for name in (method, peer)
-        )
+        of = {"experiment": experiments, "method": method, "task": tasks}
+        over = of | {"method": peer}
         with suppress(NoResults):
             differences = by_task_and_mean(paired(summary, of, over, metric=measure))
             rows.append(({"method": method, "minus": peer}, differences))
@@ -79,6 +82,7 @@ def gaps(summary: Summary, measure: str, tasks: Sequence[str] | None = None, on:
 
 
 def settings(summary: Summary) -> Table:
+    """Return the table of the setting that each method searched with."""
     data = summary.rows("searches")[["method", "setting"]].drop_duplicates()
     note = (
         "Each is the best of its method's grid by mean nDCG@10 on the tasks under `tune_on`, or "
@@ -88,6 +92,7 @@ def settings(summary: Summary) -> Table:
 
 
 def collections(summary: Summary) -> Table:
+    """Return the table of each collection's numbers of documents and queries."""
     data = summary.rows("searches")[["task", "documents", "queries"]].drop_duplicates()
     return Table(
         "Collections", data.set_index("task").map("{:,.0f}".format).reset_index(), "", data
@@ -95,8 +100,9 @@ def collections(summary: Summary) -> Table:
 
 
 def graded_pairs(summary: Summary) -> Table:
-    found = summary.rows("scores", metric="spearman")
-    data = 100 * found.pivot(index="method", columns="task", values="value")
+    """Return the table of how well each method's similarities follow people's ratings."""
+    correlations = summary.rows("scores", metric="spearman")
+    data = 100 * correlations.pivot(index="method", columns="task", values="value")
     data = data.loc[in_order({*data.index})]
     cells = data.map("{:.1f}".format).rename(index=summary.label)
     note = "Spearman's correlation with people's scores, in percent. No pair chose a setting."
@@ -104,6 +110,7 @@ def graded_pairs(summary: Summary) -> Table:
 
 
 def paraphrases(summary: Summary) -> Table:
+    """Return the table of how well each weighting recognizes paraphrases."""
     data = summary.rows("paraphrases")[["task", "weighting", "dim", "C", "pairs", "accuracy", "f1"]]
     means = [
         Mean(100 * share, 1e4 * share * (1 - share) / pairs, pairs - 1)

@@ -28,7 +28,7 @@ class Marked:
 
 @dataclass(frozen=True)
 class Table:
-    """`cells` are shown as they are, without the index. `data` replaces them in the CSV file."""
+    """A titled table. `cells` are shown without the index; `data` replaces them in the CSV file."""
 
     title: str
     cells: pd.DataFrame
@@ -38,6 +38,8 @@ class Table:
 
 @dataclass(frozen=True)
 class Plot:
+    """A figure with its title and the note that stands below it."""
+
     title: str
     figure: "Figure"
     note: str = ""
@@ -58,12 +60,16 @@ class Output(Generic[Drawn]):
     whole: bool = False
 
     def __call__(self, summary: Summary) -> Drawn:
+        """Return the table or the figure, or raise NoResults if the run lacks its results."""
         return self.build(whole_experiments(summary, self.reads) if self.whole else summary)
 
 
 @dataclass(frozen=True)
 class Opening:
-    """A report's first screen. Each finding is a plain sentence, or raises NoResults."""
+    """A report's first screen: paragraphs `about` the study, its findings, and a glossary.
+
+    Each finding is a function that returns a few plain sentences, or raises NoResults.
+    """
 
     about: str
     findings: Sequence[Callable[[Summary], str]]
@@ -72,7 +78,7 @@ class Opening:
 
 @dataclass(frozen=True)
 class Section:
-    """Tables and figures go by their file names, which are unique within a study.
+    """A part of the report. Its tables and figures go by file names, unique within a study.
 
     A figure named `published` follows the verdicts. The `headline` table is printed after a run.
     """

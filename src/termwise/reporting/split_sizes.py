@@ -13,12 +13,15 @@ from termwise.statistics.proportions import over_splits
 
 
 class SplitSizes(NamedTuple):
+    """How many texts a split's test part has, and that number over its training part's."""
+
     test: float  # 0 if it is not known
     test_to_train: float | None  # None if all splits have the same test set
 
 
 @lru_cache(256)
 def split_sizes(summary: Summary, experiment: str, task: str) -> SplitSizes:
+    """Return the sizes of the experiment's splits of this task, which its intervals need."""
     kind = summary.study.kind_of_splits(experiment, task)
     if kind == "paper":
         rows = summary.rows("predictions", experiment=experiment, task=task)

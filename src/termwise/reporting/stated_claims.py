@@ -8,11 +8,11 @@ from math import nan
 from termwise.datasets.catalog import dataset_of
 from termwise.experiments.config.claim_checks import completed
 from termwise.experiments.config.claim_files import stated_in_folder
-from termwise.experiments.config.claims import Part, StatedClaim
+from termwise.experiments.config.claims import StatedClaim
 from termwise.experiments.config.experiments import GIVEN
 from termwise.experiments.config.study import Study
 from termwise.reporting.claim_tests import finding_of
-from termwise.reporting.claim_wording import quantity_of, rule_of
+from termwise.reporting.claim_wording import quantity_of, rule_of, shown_part
 from termwise.reporting.claims import OURS, REMARK, Claim, Finding
 from termwise.reporting.design import shipped_study, whole_experiments
 from termwise.reporting.reads import Reads, reads_of, union
@@ -21,7 +21,7 @@ from termwise.reporting.summary import Summary
 
 @cache
 def shipped_claims(name: str) -> dict[str, Claim]:
-    """Return those claims by id. An experiment that ran only in part decides none of them."""
+    """Return a shipped study's claims by id. An experiment that ran in part decides none."""
     stated = stated_in_folder(name)
     claims = claims_of(stated, shipped_study(name)) if stated else []
     return {
@@ -50,7 +50,7 @@ def claims_of(stated: Sequence[StatedClaim], study: Study) -> list[Claim]:
             pools=_pools(claim, study),
             unit=claim.unit,
             digits=claim.digits,
-            null=(claim.shown.within(claim) if claim.shown else claim).threshold,
+            null=shown_part(claim).threshold,
             is_ratio=claim.is_ratio,
             plotted=claim.kind != REMARK if claim.plotted is None else claim.plotted,
             can_fail=claim.can_fail,
@@ -60,7 +60,7 @@ def claims_of(stated: Sequence[StatedClaim], study: Study) -> list[Claim]:
 
 
 def _reads(claim: StatedClaim, study: Study) -> Reads:
-    """A function that does not say what it reads may read the whole study."""
+    """Return the results that the claim needs: all, if it names a function but no `reads`."""
     if claim.addresses() and not claim.reads:
         return Reads()
     choices = [reads_of(claim.reads)]
@@ -80,7 +80,7 @@ def _reads(claim: StatedClaim, study: Study) -> Reads:
 
 def _pools(claim: StatedClaim, study: Study) -> dict[str, list[str]]:
     """Return the datasets that the claim's figure is a mean over, each with its tasks."""
-    shown: Part = claim.shown.within(claim) if claim.shown else claim
+    shown = shown_part(claim)
     leaves = [claim] if claim.test else [completed(leaf, study) for leaf in shown.leaves()]
     pools: dict[str, list[str]] = {}
     for leaf in (leaf for leaf in leaves if "task" not in (leaf.for_every, leaf.for_any)):

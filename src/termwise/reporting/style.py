@@ -1,7 +1,12 @@
 """The one plot style, in Okabe and Ito's colours, which colour-blind readers can tell apart."""
 
 from contextlib import AbstractContextManager
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
 
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7", "#56B4E9", "#000000", "#999999")
 MARKERS = ("o", "s", "^", "D", "v", "P", "X")
@@ -12,6 +17,7 @@ NARROW_INCHES, WIDE_INCHES = 4.4, 7.0
 
 
 def plot_style() -> AbstractContextManager[None]:
+    """Return a context within which figures are drawn and saved in this style."""
     import matplotlib
     from matplotlib.rcsetup import cycler
 
@@ -33,17 +39,23 @@ def plot_style() -> AbstractContextManager[None]:
 
 
 def new_figure(
-    rows: int = 1, columns: int = 1, height: float = 3.2, wide: bool = False, **sharing: Any
-) -> Any:
-    """A figure and the flat list of its axes."""
+    rows: int = 1,
+    columns: int = 1,
+    height: float = 3.2,
+    wide: bool = False,
+    sharex: bool = False,
+    sharey: bool = False,
+) -> tuple["Figure", list["Axes"]]:
+    """Return a figure of this `height` in inches, and its axes row by row."""
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(WIDE_INCHES if wide else NARROW_INCHES, height), layout="constrained")
-    return figure, list(figure.subplots(rows, columns, squeeze=False, **sharing).flat)
+    panels = figure.subplots(rows, columns, squeeze=False, sharex=sharex, sharey=sharey)
+    return figure, list(panels.flat)
 
 
-def log_scale(axes: Any, axis: str) -> None:
-    """A logarithmic `x` or `y` axis with plain numbers: the usual labels need math text."""
+def log_scale(axes: "Axes", axis: str) -> None:
+    """Make the `x` or `y` axis logarithmic, with plain numbers: the usual ones need math text."""
     from matplotlib.ticker import FuncFormatter, NullFormatter
 
     getattr(axes, f"set_{axis}scale")("log")

@@ -21,6 +21,8 @@ class NoResults(LookupError):
 
 
 class Summary:
+    """A study's stored results as tables, or a view of them that leaves some rows out."""
+
     training_run: int | None = 0  # None shows all, with their column
     left_out: tuple[str, ...] = ()  # tasks
     hidden: tuple[str, ...] = ()  # experiments
@@ -39,8 +41,6 @@ class Summary:
         self.code_folder = code_folder
         self.folder = folder
         self.provenance = provenance or load_provenance(folder)
-        self.config = self.provenance["config"]
-        self.metric = self.config.get("metric", "accuracy")  # by which validation data chooses
         self.whole = self  # of which the views are made
         self._files = dict(tables or {})
         self._views: dict[tuple, Summary] = {}
@@ -48,34 +48,45 @@ class Summary:
 
     @cached_property
     def study(self) -> Study:
-        """The study's settings, as its slices recorded them."""
-        return Study.from_portable(self.config) if self.whole is self else self.whole.study
+        """Return the study's settings, as its slices recorded them."""
+        if self.whole is not self:
+            return self.whole.study
+        return Study.from_portable(self.provenance["config"])
 
-    def view(self, **changes: Any) -> "Summary":
+    @property
+    def metric(self) -> str:
+        """Return the metric by which validation data chooses settings."""
+        return self.study.metric
+
+    def view(self, **changes: int | tuple[str, ...] | None) -> "Summary":
         """Return the same files, seen with another `training_run`, `left_out` or `hidden`.
 
         Equal views are one object, so that what was computed of one can be cached.
         """
-        seen = {name: getattr(self, name) for name in ("training_run", "left_out", "hidden")}
-        key = tuple((seen | changes).values())
+        current = {name: getattr(self, name) for name in ("training_run", "left_out", "hidden")}
+        key = tuple((current | changes).values())
         if key not in self._views:
             self._views[key] = copy(self)
             vars(self._views[key]).update(changes)
         return self._views[key]
 
     def training_runs(self) -> list["Summary"]:
-        """A view for each time that the embeddings were trained. What ran once is in all."""
+        """Return a view for each training of the embeddings. What ran once is in all of them."""
         runs = self._file("scores").get("training_run", pd.Series()).dropna().unique()
         return [self.view(training_run=run) for run in sorted(runs)] or [self]
 
     def _file(self, table: str) -> pd.DataFrame:
+        """Return the whole table of this name, which is empty if the study has no such file."""
         if table not in self._files:
             path = self.folder / ("scores.csv" if table == "scores" else f"summary/{table}.csv")
             self._files[table] = read_frame(path) if path.exists() else pd.DataFrame()
         return self._files[table]
 
-    def rows(self, table: str, **where: Any) -> pd.DataFrame:
-        """Return the table's rows with these column values; a list allows any of its values."""
+    def rows(self, table: str, **where: object) -> pd.DataFrame:
+        """Return the table's rows with these column values, or raise NoResults if there are none.
+
+        A list allows any of its values.
+        """
         frame = self._file(table)
         keep = ~self._has(table, "task", self.left_out)
         keep &= ~self._has(table, "experiment", self.hidden)
@@ -99,10 +110,11 @@ class Summary:
             self._masks[table, column, values] = np.asarray(has)
         return self._masks[table, column, values]
 
-    def scores(self, **where: Any) -> pd.DataFrame:
-        """Test accuracies, unless `split` or `metric` asks for others. A failed fit has NaN.
+    def scores(self, **where: object) -> pd.DataFrame:
+        """Return the rows of test accuracies, unless `split` or `metric` asks for other scores.
 
-        A comparison shares methods with other experiments, so its rows come only by its name.
+        A failed fit has NaN. A comparison shares methods with other experiments, so its rows come
+        only if `experiment` names it.
         """
         if self.study.comparison and "experiment" not in where:
             where["experiment"] = [linear.name for linear in self.study.linear]
@@ -121,12 +133,13 @@ class Summary:
         return label(self.study, method)
 
     def stand_ins(self) -> dict[str, str]:
-        """The datasets that differ from the paper's, and how."""
+        """Return the datasets that take the place of a paper's own, each with how it differs."""
         data = self.provenance["data"]
         return {name: entry["stand_in"] for name, entry in data.items() if entry["stand_in"]}
 
 
-def select(frame: pd.DataFrame, **where: Any) -> pd.DataFrame:
+def select(frame: pd.DataFrame, **where: object) -> pd.DataFrame:
+    """Return the frame's rows with these column values, or raise NoResults if there are none."""
     keep = pd.Series(True, frame.index)
     for column, wanted in where.items():
         keep &= column in frame and frame[column].isin(_as_tuple(wanted))
@@ -136,5 +149,6 @@ def select(frame: pd.DataFrame, **where: Any) -> pd.DataFrame:
 
 
 def _as_tuple(wanted: object) -> tuple:
-    is_several = isinstance(wanted, Iterable) and not isinstance(wanted, str)
-    return tuple(wanted) if is_several else (wanted,)  # type: ignore[arg-type]
+    if isinstance(wanted, Iterable) and not isinstance(wanted, str):
+        return tuple(wanted)
+    return (wanted,)

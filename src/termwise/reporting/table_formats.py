@@ -13,12 +13,13 @@ _FIGURE = re.compile(rf"{BOLD}?[-+−<(\[]?\d[\d.,]*(?![\w.,-])")
 
 
 def text_rows(cells: pd.DataFrame) -> list[list[str]]:
-    """The header, then the rows, with every cell as one line of text."""
+    """Return the header, then the rows, with every cell as one line of text."""
     rows = [list(cells.columns), *cells.astype(object).to_numpy().tolist()]
     return [[_text(cell) for cell in row] for row in rows]
 
 
 def _text(cell: object) -> str:
+    """Return the cell as one line without control characters. A missing value is empty."""
     if isinstance(cell, Marked):
         return cell.text
     if isinstance(cell, float):
@@ -44,6 +45,7 @@ def as_markdown(table: Table) -> str:
 
 
 def _markdown(text: str) -> str:
+    """Return the text with Markdown's signs escaped, and our own marks for bold as asterisks."""
     return with_bold(re.sub(r"[\\`*_\[\]<>|&$~]", r"\\\g<0>", text), "**", "**")
 
 

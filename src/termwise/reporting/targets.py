@@ -37,7 +37,7 @@ class Target:
 
     @property
     def files(self) -> list[str]:
-        """Its files within the study's folder. A report shows the first."""
+        """Return its files' paths within the study's folder. A report shows the first."""
         return [f"{self.kind}/{self.name}.{suffix}" for suffix in FORMATS[self.kind]]
 
     def write(self, summary: Summary, folder: Path) -> Written:
@@ -86,11 +86,11 @@ def write_alone(plan: Plan, file: str, inputs: Iterable[str], folder: Path) -> W
 def drawing_hash(script: str, study: Study) -> str:
     """Return a hash of the script's code, and of all that the study's folder holds or names."""
     addresses = set(addresses_of(study))
-    ours = {name for name in addresses if name.startswith(SHIPPED_CODE)}
-    files = {file for name in ours for file in files_behind(name)}
+    shipped = {name for name in addresses if name.startswith(SHIPPED_CODE)}
+    files = {file for name in shipped for file in files_behind(name)}
     files |= {*shipped_folder(study.reproduces).rglob("*.*")}
     # A user's function also depends on the files that it reads.
-    states = [state_of_code(name, study.code_folder) for name in sorted(addresses - ours)]
+    states = [state_of_code(name, study.code_folder) for name in sorted(addresses - shipped)]
     return code_hash(script) + hash_of_code(files) + "".join(states)
 
 

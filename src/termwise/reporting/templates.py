@@ -1,14 +1,14 @@
 """The pages' templates, in which users' text stays text."""
 
 from pathlib import Path
-from typing import Any
 
 import jinja2
 
 from termwise.reporting.table_formats import text_columns
 
 
-def rendered(template: str, **values: Any) -> str:
+def rendered(template: str, **values: object) -> str:
+    """Return the HTML of the template in this folder, filled with the escaped `values`."""
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,

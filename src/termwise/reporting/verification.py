@@ -34,7 +34,10 @@ _COLUMNS = ["kind", "outcome", "run", "reference", "difference", "tolerance"]
 
 @dataclass(frozen=True)
 class Verification:
-    """`rows` is verification.csv: a row for each test score, each mean of eLSA and each verdict."""
+    """How a run compares with the reference run.
+
+    `rows` is verification.csv: a row for each test score, each mean of eLSA and each verdict.
+    """
 
     rows: pd.DataFrame
 
@@ -43,13 +46,13 @@ class Verification:
 
     @property
     def compared(self) -> int:
-        """How many scores both runs have."""
+        """Return how many scores both runs have."""
         scores = self._outcomes(SCORE)
         return scores.total() - scores[NEW]
 
     @property
     def has_passed(self) -> bool:
-        """Whether any score was compared, and none is beyond its tolerance."""
+        """Return whether any score was compared, and none is beyond its tolerance."""
         return self.compared > 0 and not (self.rows["outcome"] == BEYOND).any()
 
     def in_words(self) -> str:
@@ -80,7 +83,7 @@ def reference_slices(reference: Path, study: str) -> list[Path]:
 
 
 def verify(summary: Summary, claims: Sequence[Claim], slices: Collection[Path]) -> Verification:
-    """Set the run's scores, and its verdicts on these claims, beside the reference's `slices`."""
+    """Return the run's scores, and its verdicts on these claims, beside the reference `slices`."""
     shared = [folder for folder in slices if folder.name in summary.provenance["slices"]]
     if not shared:
         return Verification(pd.DataFrame(columns=_COLUMNS))
@@ -105,31 +108,37 @@ def _test_scores(summary: Summary, metric: str) -> pd.DataFrame:
 
 
 def _compared_scores(summary: Summary, reference: Summary) -> pd.DataFrame:
-    ours, theirs = (_test_scores(run, summary.study.metric) for run in (summary, reference))
-    # As one table, both have the same columns and types.
-    both = pd.concat({"run": ours.astype(object), "reference": theirs.astype(object)})
-    keys = [name for name in both if name not in _NOT_KEYS]
-    both = both.assign(fit=both.groupby(keys, dropna=False, sort=False).ngroup())
-    ours, theirs = both[: len(ours)].drop_duplicates("fit"), both[len(ours) :]
-    recorded = theirs.drop_duplicates("fit").set_index("fit")["value"]
-    scores = ours[keys].assign(
+    """Return each of the run's test scores beside the reference's, in points, with the outcome."""
+    run_rows = _test_scores(summary, summary.study.metric)
+    reference_rows = _test_scores(reference, summary.study.metric)
+    # As one table, both have the same columns and types, so equal settings get one `fit` number.
+    joined = pd.concat({"run": run_rows.astype(object), "reference": reference_rows.astype(object)})
+    keys = [name for name in joined if name not in _NOT_KEYS]
+    joined = joined.assign(fit=joined.groupby(keys, dropna=False, sort=False).ngroup())
+    run_fits = joined[: len(run_rows)].drop_duplicates("fit")
+    recorded = joined[len(run_rows) :].drop_duplicates("fit").set_index("fit")["value"]
+    scores = run_fits[keys].assign(
         kind=SCORE,
-        run=100 * ours["value"].astype(float),
-        reference=100 * ours["fit"].map(recorded).astype(float),
-        tolerance=[_tolerance(summary.study, method) for method in ours["method"]],
+        run=100 * run_fits["value"].astype(float),
+        reference=100 * run_fits["fit"].map(recorded).astype(float),
+        tolerance=[_tolerance(summary.study, method) for method in run_fits["method"]],
     )
     scores = _with_outcomes(scores)
-    scores.loc[~ours["fit"].isin(recorded.index), "outcome"] = NEW
+    scores.loc[~run_fits["fit"].isin(recorded.index), "outcome"] = NEW
     return scores.reset_index(drop=True)
 
 
 def _tolerance(study: Study, method: str) -> float:
+    """Return by how many points one score of this method may differ from the reference's."""
     built_in = study.variants[method].of if method in study.variants else method
     return _ONE_ELSA_FIT if built_in.partition("_")[0] == "elsa" else _TOLERANCE
 
 
 def _with_outcomes(rows: pd.DataFrame) -> pd.DataFrame:
-    """A fit that failed in both runs is equal, and one that failed in either is beyond."""
+    """Return the rows with their `difference` and `outcome`.
+
+    A fit that failed in both runs is equal, and one that failed in only one is beyond tolerance.
+    """
     difference = (rows["run"] - rows["reference"]).round(5)
     is_equal = (difference.abs() <= _ROUNDING) | (rows["run"].isna() & rows["reference"].isna())
     is_within = difference.abs() <= rows["tolerance"]
@@ -138,6 +147,7 @@ def _with_outcomes(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def _elsa_means(scores: pd.DataFrame) -> pd.DataFrame:
+    """Return eLSA's mean scores, which are held to the tighter tolerance of other methods."""
     fits = scores[(scores["tolerance"] == _ONE_ELSA_FIT) & scores["difference"].notna()]
     if fits.empty:
         return fits
@@ -152,9 +162,12 @@ def _compared_verdicts(
     """Return the verdicts on the claims that both runs test."""
     rows = []
     for claim in claims:
-        ours = judge(claim, summary).verdict
-        if ours != NOT_TESTED and (theirs := judge(claim, reference).verdict) != NOT_TESTED:
-            outcome = EQUAL if ours == theirs else DIFFERS
-            verdicts = {"run": ours, "reference": theirs}
+        run_verdict = judge(claim, summary).verdict
+        if run_verdict == NOT_TESTED:
+            continue
+        reference_verdict = judge(claim, reference).verdict
+        if reference_verdict != NOT_TESTED:
+            outcome = EQUAL if run_verdict == reference_verdict else DIFFERS
+            verdicts = {"run": run_verdict, "reference": reference_verdict}
             rows.append({"kind": VERDICT, "outcome": outcome, "claim": claim.id, **verdicts})
     return pd.DataFrame(rows)

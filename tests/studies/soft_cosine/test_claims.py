@@ -76,8 +76,8 @@ def test_a_lead_that_rests_on_a_stand_in_says_so(made_up):
 
 
 def test_a_lesser_design_decides_nothing(summary):
-    once = [own | {"retrained": []} for own in summary.config["knn"]]
-    brief = [own | {"epochs": 1} for own in summary.config["embeddings"]]
+    once = [own | {"retrained": []} for own in summary.provenance["config"]["knn"]]
+    brief = [own | {"epochs": 1} for own in summary.provenance["config"]["embeddings"]]
     for change, verdict in (({"knn": once}, "inconclusive"), ({"embeddings": brief}, "not tested")):
-        lesser = type(summary)(summary.config | change, summary._files)
+        lesser = type(summary)(summary.provenance["config"] | change, summary._files)
         assert judge(CLAIMS["S1"], lesser).verdict == verdict

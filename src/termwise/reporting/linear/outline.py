@@ -19,14 +19,18 @@ def linear_section(study: Study) -> Section | None:
     wanted_tables = {"accuracy": Output(tables.accuracy, every_fit)}
     wanted_figures = {}
     if any({"lsa", "elsa"} <= set(experiment.methods) for experiment in study.linear):
-        both = Reads(experiment=names, method=["lsa", "elsa"])
-        wanted_tables["elsa_minus_lsa"] = Output(tables.elsa_minus_lsa, both)
+        lsa_and_elsa = Reads(experiment=names, method=["lsa", "elsa"])
+        wanted_tables["elsa_minus_lsa"] = Output(tables.elsa_minus_lsa, lsa_and_elsa)
     with_elsa = [experiment for experiment in study.linear if "elsa" in experiment.methods]
-    if curves := [experiment for experiment in with_elsa if "curves" in experiment.record]:
-        wanted_figures["learning_curve"] = _of_first_setting(figures.learning_curve, curves[0])
-    if weights := [experiment for experiment in with_elsa if "weights" in experiment.record]:
-        wanted_figures["weight_histogram"] = _of_first_setting(figures.weight_histogram, weights[0])
-        wanted_tables["reweighted_words"] = _of_first_setting(tables.reweighted_words, weights[0])
+    if with_curves := [experiment for experiment in with_elsa if "curves" in experiment.record]:
+        wanted_figures["learning_curve"] = _of_first_setting(figures.learning_curve, with_curves[0])
+    if with_weights := [experiment for experiment in with_elsa if "weights" in experiment.record]:
+        wanted_figures["weight_histogram"] = _of_first_setting(
+            figures.weight_histogram, with_weights[0]
+        )
+        wanted_tables["reweighted_words"] = _of_first_setting(
+            tables.reweighted_words, with_weights[0]
+        )
     wanted_tables["fit_seconds"] = Output(tables.fit_seconds, every_fit)
     return Section("Linear methods", wanted_tables, wanted_figures, headline="accuracy")
 

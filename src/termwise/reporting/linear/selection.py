@@ -1,7 +1,6 @@
 """Choose settings on validation data, and average over the splits."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import pandas as pd
 
@@ -18,14 +17,17 @@ def chosen(
     by: Sequence[str] = ("task", "scheme"),
     split: str = "test",
     metric: str = "accuracy",
-    **where: Any,
+    **where: object,
 ) -> pd.Series:
-    """Return the scores of `chosen_fits` in points, indexed by `by` and seed."""
+    """Return scores in points, indexed by the columns `by` and the seed.
+
+    `where` picks rows of the scores. Validation data chooses each setting that is still open.
+    """
     return 100 * chosen_fits(summary, by, split, metric, **where).set_index([*by, "seed"])["value"]
 
 
 def chosen_fits(
-    summary: Summary, by: Sequence[str], split: str, metric: str, **where: Any
+    summary: Summary, by: Sequence[str], split: str, metric: str, **where: object
 ) -> pd.DataFrame:
     """Return one row of the scores for each seed and each combination of the columns `by`.
 
@@ -46,11 +48,11 @@ def chosen_fits(
 
 
 def means(values: pd.Series) -> pd.Series:
-    """The mean over the seeds."""
+    """Return the mean over the seeds, indexed by the other levels."""
     return mean_by(values, *(name for name in values.index.names if name != "seed"))
 
 
 def mean_by(values: pd.Series, *levels: str) -> pd.Series:
-    """NaN where any fit failed, which pandas would skip."""
+    """Return the mean for each value of the index `levels`, and NaN where any fit failed."""
     groups = values.groupby(list(levels), sort=False, dropna=False)
     return groups.mean().where(groups.count() == groups.size())

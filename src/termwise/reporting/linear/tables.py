@@ -1,7 +1,6 @@
 """Tables for any study of linear methods."""
 
 from contextlib import suppress
-from typing import Any
 
 import pandas as pd
 
@@ -9,6 +8,7 @@ from termwise.experiments.linear.probes import TOP
 from termwise.reporting.differences import by_task_and_mean, difference_table
 from termwise.reporting.linear.selection import chosen
 from termwise.reporting.pairs import paired
+from termwise.reporting.reads import Value
 from termwise.reporting.section import Table
 from termwise.reporting.split_sizes import mean_score
 from termwise.reporting.summary import NoResults, Summary
@@ -17,14 +17,16 @@ _EXPERIMENT = ["experiment", "protocol"]
 
 
 def accuracy(summary: Summary) -> Table:
-    where: dict[str, Any] = {"experiment": _names(summary), "method": _methods(summary)}
-    rows = [key for key in (*_EXPERIMENT, "method", "scheme") if key in summary.scores(**where)]
+    """Return the table of each linear method's test accuracy, by scheme and task."""
+    experiments, methods = _experiment_names(summary), _methods(summary)
+    stored_columns = summary.scores(experiment=experiments, method=methods).columns
+    row_keys = [key for key in (*_EXPERIMENT, "method", "scheme") if key in stored_columns]
+    scores = chosen(summary, [*row_keys, "task"], experiment=experiments, method=methods)
     records = []
-    cells: dict[tuple[Any, ...], dict[str, Any]] = {}
-    scores = chosen(summary, [*rows, "task"], **where)
-    for key, points in scores.groupby([*rows, "task"], sort=False, dropna=False):
+    cells: dict[tuple[str, ...], dict[str, str]] = {}
+    for key, points in scores.groupby([*row_keys, "task"], sort=False, dropna=False):
         *setting, task = ("" if pd.isna(part) else part for part in key)
-        names = dict(zip(rows, setting, strict=True))
+        names = dict(zip(row_keys, setting, strict=True))
         estimate = mean_score(summary, names["experiment"], task, points)
         records.append({**names, "task": task, **vars(estimate)})
         names["method"] = summary.study.labels.get(names["method"], names["method"])
@@ -38,20 +40,24 @@ def accuracy(summary: Summary) -> Table:
 
 
 def elsa_minus_lsa(summary: Summary) -> Table:
+    """Return the table of eLSA's gain over LSA, by setting and task."""
     columns = [*_EXPERIMENT, "scheme", "dim", "learning_rate"]
-    settings = summary.scores(experiment=_names(summary), method="elsa")[columns].drop_duplicates()
+    settings = summary.scores(experiment=_experiment_names(summary), method="elsa")[
+        columns
+    ].drop_duplicates()
     rows = []
     for setting in settings.to_dict("records"):
-        lsa = {key: value for key, value in setting.items() if key != "learning_rate"}
+        lsa_setting = {key: value for key, value in setting.items() if key != "learning_rate"}
         with suppress(NoResults):
-            pairs = paired(summary, {**setting, "method": "elsa"}, {**lsa, "method": "lsa"})
+            pairs = paired(summary, {**setting, "method": "elsa"}, {**lsa_setting, "method": "lsa"})
             rows.append((setting, by_task_and_mean(pairs)))
     note = "Validation data chose C where there are several."
     return difference_table(summary, "eLSA minus LSA in test accuracy", rows, note)
 
 
-def reweighted_words(summary: Summary, **setting: Any) -> Table:
-    cells: dict[str, Any] = {}
+def reweighted_words(summary: Summary, **setting: Value) -> Table:
+    """Return the table of the words with the highest and lowest learned weights, by scheme."""
+    cells: dict[str, pd.Series] = {}
     extremes = []
     for scheme, words in summary.rows("word_weights", **setting).groupby("scheme", sort=False):
         for end, top in extreme_words(words).items():
@@ -63,14 +69,17 @@ def reweighted_words(summary: Summary, **setting: Any) -> Table:
 
 
 def extreme_words(words: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    """Return the rows of the words with the `highest` weights, and those with the `lowest`."""
     return {"highest": words.nlargest(TOP, "weight"), "lowest": words.nsmallest(TOP, "weight")}
 
 
 def word_cells(words: pd.Series, weights: pd.Series) -> list[str]:
+    """Return each word with its weight, as in "not 3.25"."""
     return [f"{word} {weight:z.2f}" for word, weight in zip(words, weights, strict=True)]
 
 
 def fit_seconds(summary: Summary) -> Table:
+    """Return the table of the median CPU time of one fit, by method and task."""
     fits = summary.rows("fits", method=_methods(summary))
     seconds = fits.groupby(["method", "task"], sort=False)["seconds"].median()
     cells = seconds.map("{:.2f}".format).unstack(sort=False)
@@ -79,7 +88,7 @@ def fit_seconds(summary: Summary) -> Table:
     return Table("CPU seconds for one fit", cells, note, seconds.reset_index())
 
 
-def _names(summary: Summary) -> list[str]:
+def _experiment_names(summary: Summary) -> list[str]:
     return [experiment.name for experiment in summary.study.linear]
 
 

@@ -39,6 +39,7 @@ def knn_tables(study: Study) -> dict[str, Output[Table]]:
 
 
 def _first_run(experiments: list[Knn]) -> Reads:
+    """Return what reads the experiments' results on the first training of the word vectors."""
     return union(
         Reads(experiment=experiment.name, method=experiment.methods, training_run=0)
         for experiment in experiments

@@ -9,6 +9,7 @@ import numpy as np
 
 from termwise.experiments.cells import RIGHT, decode
 from termwise.experiments.config.experiments import Knn
+from termwise.reporting.document_scores import decoded
 from termwise.reporting.summary import NoResults, Summary
 from termwise.statistics.intervals import Estimate
 from termwise.statistics.proportions import over_splits
@@ -16,7 +17,11 @@ from termwise.statistics.proportions import over_splits
 
 @dataclass(frozen=True)
 class Run:
-    """One method on one split. Test documents outside its sample have NaN."""
+    """One method's answers on one split. Each array has a value for every test document.
+
+    `labels` and `predicted` index `classes`. `purity` is the share of a document's nearest
+    neighbours that have its class. Documents outside the method's sample have NaN in the last two.
+    """
 
     classes: list[str]
     labels: np.ndarray
@@ -26,23 +31,23 @@ class Run:
 
     @property
     def wrong(self) -> np.ndarray:
+        """Return for each document 1 if the answer is wrong, 0 if right, and NaN if none."""
         return np.where(np.isnan(self.predicted), np.nan, self.predicted != self.labels)
 
     @property
     def tested(self) -> int:
+        """Return how many documents the method answered."""
         return int(np.isfinite(self.predicted).sum())
 
     @property
     def test_to_train(self) -> float:
+        """Return the number of answered documents over that of the training documents."""
         return self.tested / self.train_size
-
-
-# A claim reads each cell again for every dataset that it leaves out.
-_decoded = lru_cache(2048)(decode)
 
 
 @lru_cache(2048)
 def _answers(label: str, predicted: str) -> np.ndarray:
+    """Return the predicted classes, from a cell that stores a right answer as a mere mark."""
     marks = np.array(predicted.split())
     return decode(" ".join(np.where(marks == RIGHT, label.split(), marks)))
 
@@ -60,9 +65,9 @@ def _runs(summary: Summary, experiment: str, method: str, task: str) -> list[Run
     return [
         Run(
             json.loads(row["classes"]),
-            _decoded(row["label"]),
+            decoded(row["label"]),
             _answers(row["label"], row["predicted"]),
-            _decoded(row["agreeing"]) / row["neighbors"],
+            decoded(row["agreeing"]) / row["neighbors"],
             row["train_size"],
         )
         for row in rows.sort_values("seed").to_dict("records")
@@ -70,7 +75,7 @@ def _runs(summary: Summary, experiment: str, method: str, task: str) -> list[Run
 
 
 def tasks_run(summary: Summary, experiment: str) -> list[str]:
-    """The experiment's tasks that have results, in the config's order."""
+    """Return the experiment's tasks that have results, in the study's order."""
     present = set(summary.rows("predictions", experiment=experiment)["task"])
     return [task for task in experiment_of(summary, experiment).tasks if task in present]
 
@@ -85,12 +90,15 @@ def experiment_of(summary: Summary, name: str) -> Knn:
 
 
 def on_same_documents(columns: Sequence[np.ndarray]) -> np.ndarray:
-    """Documents × methods, for the documents that all of them have a value for."""
+    """Return the columns as documents × methods, without the documents where any has NaN."""
     values = np.column_stack(columns)
     return values[np.isfinite(values).all(axis=1)]
 
 
 def error_of(runs: Sequence[Run]) -> Estimate:
-    """In percent. One split has Agresti and Coull's interval, more have Nadeau and Bengio's."""
+    """Return the mean test error in percent, with its interval.
+
+    One split has Agresti and Coull's interval, and more have Nadeau and Bengio's.
+    """
     errors = [100 * np.nanmean(run.wrong) for run in runs]
     return over_splits(errors, runs[0].tested, runs[0].test_to_train)

@@ -1,9 +1,8 @@
 """The tables that any kNN study gets."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import product
-from typing import Any
 
 import pandas as pd
 
@@ -32,7 +31,7 @@ FLAGS = ("symmetric", "dominant", "idf")
 
 
 def errors(summary: Summary, experiments: Sequence[str]) -> pd.DataFrame:
-    """Test errors in percent, with their intervals."""
+    """Return a row for each experiment, method and task: its test error in percent and as text."""
     rows = []
     for keys in _cases(summary, experiments):
         runs = runs_of(summary, **keys)
@@ -54,7 +53,8 @@ def errors(summary: Summary, experiments: Sequence[str]) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
-def _cases(summary: Summary, experiments: Sequence[str]) -> Iterator[dict[str, Any]]:
+def _cases(summary: Summary, experiments: Sequence[str]) -> Iterator[dict[str, str]]:
+    """Yield each experiment, method and task that has predictions, in the study's order."""
     keys = ["experiment", "method", "task"]
     present = set(summary.rows("predictions")[keys].itertuples(index=False, name=None))
     for name in experiments:
@@ -67,13 +67,14 @@ def _cases(summary: Summary, experiments: Sequence[str]) -> Iterator[dict[str, A
 def by_task(
     summary: Summary, data: pd.DataFrame, index: Sequence[str] = ("experiment", "method")
 ) -> pd.DataFrame:
-    """The `text` cells with a column per task. A lone experiment is not named."""
+    """Return the cells of the column `text` with a row for each `index` and a column per task."""
     wide = data.pivot_table("text", list(index), "task", "first", sort=False)
     wide = wide.reindex(data.set_index(list(index)).index.unique(), columns=data["task"].unique())
     return labelled(summary, wide.rename_axis(columns=None).reset_index(allow_duplicates=True))
 
 
 def labelled(summary: Summary, frame: pd.DataFrame) -> pd.DataFrame:
+    """Return the frame with methods' labels for their names, and without a lone experiment."""
     if "experiment" in frame and frame["experiment"].nunique() == 1:
         frame = frame.drop(columns="experiment")
     if "method" in frame:
@@ -82,17 +83,20 @@ def labelled(summary: Summary, frame: pd.DataFrame) -> pd.DataFrame:
 
 
 def sample_note(data: pd.DataFrame) -> str:
+    """Return a footnote on the tasks of which only a sample was tested, or an empty string."""
     sampled = data[data["tested"] < data["test_size"]].drop_duplicates("task")
     sizes = [f"{row.task} {row.tested:,} of {row.test_size:,}" for row in sampled.itertuples()]
     return f" * On a seeded sample of the test documents: {', '.join(sizes)}." if sizes else ""
 
 
 def stand_in_note(summary: Summary) -> str:
+    """Return a sentence that names the stand-in datasets, or an empty string."""
     names = ", ".join(summary.stand_ins())
     return f" Stand-in data, which differs from the paper's: {names}." if names else ""
 
 
 def test_error(summary: Summary, experiments: Sequence[str]) -> Table:
+    """Return the table of each method's test error, by task."""
     data = errors(summary, experiments)
     note = (
         "Validation data chose k and the matrix. The 95% interval is Agresti and Coull's for one "
@@ -107,9 +111,12 @@ def test_error(summary: Summary, experiments: Sequence[str]) -> Table:
 
 
 def against_identity(summary: Summary, experiments: Sequence[str]) -> Table:
+    """Return the table of each method's gain over tf-idf cosine, by task."""
     cases = [(keys["experiment"], keys["method"]) for keys in _cases(summary, experiments)]
     rows = []
-    for experiment, method in dict.fromkeys(case for case in cases if case[1] != "identity"):
+    for experiment, method in dict.fromkeys(cases):
+        if method == "identity":
+            continue
         names = {"experiment": experiment, "method": method}
         with suppress(NoResults):
             pairs = paired(summary, names, names | {"method": "identity"})
@@ -119,6 +126,7 @@ def against_identity(summary: Summary, experiments: Sequence[str]) -> Table:
 
 
 def chosen_settings(summary: Summary, experiments: Sequence[str]) -> Table:
+    """Return the table of the settings that validation data chose on the first split."""
     scores = summary.scores(experiment=experiments, split="valid")
     data = scores[scores["seed"] == scores["seed"].min()].dropna(axis=1, how="all")
     parameters = [name for name in PARAMETER_LABELS if name in data]
@@ -128,7 +136,11 @@ def chosen_settings(summary: Summary, experiments: Sequence[str]) -> Table:
     return Table(title, by_task(summary, data), data=data.drop(columns="text"))
 
 
-def setting_text(row: dict[str, Any]) -> str:
-    numbers = (name for name in PARAMETER_LABELS if name not in (*FLAGS, "overflow"))
-    parts = [f"{PARAMETER_LABELS[n]}={row[n]:g}" for n in numbers if pd.notna(row.get(n))]
-    return " ".join(parts + [PARAMETER_LABELS[name] for name in FLAGS if row.get(name) == 1])
+def setting_text(row: Mapping[str, object]) -> str:
+    """Return the row's numeric parameters and the flags that are on, as in "k=3 C=100 Sym"."""
+    numeric = [name for name in PARAMETER_LABELS if name not in (*FLAGS, "overflow")]
+    numbers = [
+        f"{PARAMETER_LABELS[name]}={row[name]:g}" for name in numeric if pd.notna(row.get(name))
+    ]
+    flags = [PARAMETER_LABELS[name] for name in FLAGS if row.get(name) == 1]
+    return " ".join([*numbers, *flags])
