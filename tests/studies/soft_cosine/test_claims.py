@@ -71,8 +71,21 @@ def test_a_lead_that_rests_on_a_stand_in_says_so(made_up):
     judged = judge(CLAIMS["S2"], summary)
     assert len(judged.without) == 7 and judged.without[STAND_INS].fair.value == pytest.approx(-1)
     findings = findings_of(OPENING, summary)
-    assert len(findings) == 5
-    assert "without the stand-ins OHSUMED and AMAZON 1.00 points [0.64, 1.36] below" in findings[2]
+    assert len(findings) == len(OPENING.findings)
+    assert findings[3].endswith(
+        "In the fair test, it is 4.2 points above WMD. If the stand-in OHSUMED is left out, "
+        "regularized SCM is behind. Without the stand-ins, regularized SCM is behind."
+    )
+
+
+def test_the_opening_follows_results_that_go_against_the_slides(made_up):
+    errors = {"scm_powered": 8, "identity": 10}
+    summary = made_up(errors=errors, pyemd_seconds=1e-4, factor_error=0.1)
+    text = " ".join(findings_of(OPENING, summary))
+    assert "raises plain SCM's error by 25%. That falls short of the slides' claim of 39%." in text
+    assert "is not clearly better or worse than tf-idf cosine" in text
+    assert "about 400 times as fast as the slides' way of computing WMD. That falls short" in text
+    assert "does not give the vectors" in text and "[" not in text
 
 
 def test_a_lesser_design_decides_nothing(summary):

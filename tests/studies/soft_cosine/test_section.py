@@ -32,6 +32,11 @@ def test_the_error_table_shows_the_published_number_samples_and_stand_ins(tables
     assert "Stand-in data, which differs from the paper's: OHSUMED" in table.note
 
 
+def test_word_similarity_shows_the_correlation_and_the_number_of_pairs(tables):
+    cells = tables["paper_word_similarity"].cells.set_index("vectors")["SimLex-999"]
+    assert (cells["full"], cells["quant"]) == ("0.30 (900)", "0.20 (900)")
+
+
 def test_wmd_is_compared_on_its_own_queries(tables):
     documents = tables["paper_against_wmd"].data.groupby("task")["documents"].max()
     assert (documents["20NEWS"], documents["AMAZON"]) == (500, 1000)

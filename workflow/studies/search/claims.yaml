@@ -1,4 +1,4 @@
-# The slides' three remarks on retrieval, our question, and our goals for the default method.
+# The slides' three remarks on retrieval, our question, and our claims about soft BM25.
 # The rules were written before any fresh collection was scored. R1's was written after SciFact,
 # NFCorpus and MED were. docs/verdicts.md explains the keys.
 - id: R1
@@ -75,9 +75,9 @@
 - id: R5
   text: Soft BM25, with word vectors alone, is at least 2 points above BM25.
   rule: An interval above 2 supports it, and one below contradicts it.
-  <<: &goal
+  <<: &our_claim
     <<: *test
-    source: termwise's own goal
+    source: our claim
     quantity: Lead in nDCG@10, as the mean over the eight fresh collections
     evidence: [ndcg_10, search_gaps]
     tasks: [NPL, TIME, CYSTIC-FIBROSIS, ACORD, NQ-UTD, WIKIQA, COVID-QA, PROOFWIKI]
@@ -88,7 +88,7 @@
 
 - id: R6
   text: With an encoder, soft BM25 is below BM25 on none of the collections.
-  <<: *goal
+  <<: *our_claim
   quantity: Least lead in nDCG@10
   rule: Intervals above 0 on all eight support it, and any one below contradicts it.
   plotted: false
@@ -96,7 +96,7 @@
 
 - id: R7
   text: With an encoder, soft BM25 is above BM25 on collections in general.
-  <<: *goal
+  <<: *our_claim
   quantity: Lead in nDCG@10, with the eight fresh collections as a sample
   rule: An interval over collections above 0 supports it, and one below contradicts it.
   general: true
@@ -104,18 +104,18 @@
 - id: R8
   text: With an encoder, soft BM25 is at least 4 points above BM25.
   rule: An interval above 4 supports it, and one below contradicts it.
-  <<: *goal
+  <<: *our_claim
   at_least: 4
 
 - id: R9
   text: With an encoder, soft BM25 is above MiniLM, which also reads each query.
   rule: An interval above 0 supports it, and one below contradicts it.
-  <<: *goal
+  <<: *our_claim
   over: minilm_cosine
 
 - id: R10
   text: With an encoder, soft BM25 is at most 1 point below the hybrid of BM25 and MiniLM.
   rule: An interval above -1 supports it, and one below contradicts it.
-  <<: *goal
+  <<: *our_claim
   over: bm25_minilm
   at_least: -1

@@ -17,19 +17,22 @@ _PRETRAINED = _WORD2VEC | {"method": "pretrained"}
 
 
 def _original_lsa(summary: Summary) -> pd.Series:
-    """By task and scheme. The thesis compares by eye, and with test scores."""
+    """Return LSA's mean test accuracy by task and scheme, which the thesis compares by eye."""
     return means(grid(summary, "lsa", dim=200, task=FEW_TASKS))
 
 
 def lsa_beats_word2vec(summary: Summary) -> Finding:
+    """Return the finding on E12: LSA's lead over word vectors trained on the same texts."""
     word2vec = summary.scores(**_WORD2VEC | {"experiment": "vectors"}, task=FEW_TASKS, dim=200)
     original = _original_lsa(summary).mean(skipna=False) - 100 * word2vec.value.mean(skipna=False)
     pairs = paired(summary, _LSA, _WORD2VEC, tasks=FEW_TASKS)
-    fair, detail = pairs.difference(), f"{listing(pairs.differences('task'))}."
+    fair = pairs.difference()
+    detail = f"{listing(pairs.differences('task'))}."
     return Finding(original, original > 0, fair.estimate(), above(fair), detail)
 
 
 def pretrained_wins(summary: Summary) -> Finding:
+    """Return the finding on E13: pretrained vectors' lead over trained ones and over LSA."""
     untuned = means(chosen(summary, ["task"], **_PRETRAINED | {"experiment": "vectors"}))
     gaps = untuned - _original_lsa(summary).unstack("task").max(skipna=False)
     original = gaps.reindex(_SENTIMENT).mean(skipna=False)

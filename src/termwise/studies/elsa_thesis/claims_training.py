@@ -21,13 +21,18 @@ _RUN = ("task", "scheme")
 _SETTLED_PERCENT = 10
 _FEW_EPOCHS = 2
 _DIMENSIONS_ASKED = 400
+# A singular value below this share of the first may be a zero that rounding has moved.
+_ROUNDING_SHARE = 1e-7
 
 
 def _at_epoch(summary: Summary, epoch: int, column: str) -> pd.Series:
+    """Return a column of the unstopped learning curves at one epoch, by task, scheme and seed."""
     return by_seed(summary.rows("curves", experiment="unstopped", epoch=epoch), _RUN, column)
 
 
 def _late_change(summary: Summary, error: str) -> Mean:
+    """Return the error's change from epoch 70 to 80, in percent of its change from 0 to 10."""
+
     def change(start: int) -> pd.Series:
         before, after = (_at_epoch(summary, epoch, error) for epoch in (start, start + 10))
         return mean_by((after - before).abs(), "seed")
@@ -45,6 +50,7 @@ def at_equal_progress(summary: Summary) -> str:
 
 
 def converges(summary: Summary) -> Finding:
+    """Return the finding on E6: whether the error settles, and most runs stop, by epoch 70."""
     fits = summary.rows("fits", experiment="grid", method="elsa", learning_rate=0.1)
     epochs = by_seed(fits, _RUN, "epochs")
     stopped = mean_over_seeds(100.0 * (epochs <= 70))
@@ -63,13 +69,15 @@ def converges(summary: Summary) -> Finding:
 
 
 def overfits(summary: Summary) -> Finding:
+    """Return the finding on E7: eLSA's gap between training and test accuracy, minus LSA's."""
     original = (
         grid(summary, "elsa", learning_rate=0.1, split="train")
         - grid(summary, "elsa", learning_rate=0.1)
         - (grid(summary, "lsa", split="train") - grid(summary, "lsa"))
     ).mean(skipna=False)
-    elsa, lsa = (tuned(summary, m, split="train") - tuned(summary, m) for m in ("elsa", "lsa"))
-    fair = paired_by_split(elsa, lsa)
+    elsa_gap = tuned(summary, "elsa", split="train") - tuned(summary, "elsa")
+    lsa_gap = tuned(summary, "lsa", split="train") - tuned(summary, "lsa")
+    fair = paired_by_split(elsa_gap, lsa_gap)
     drift = mean_over_seeds(
         _at_epoch(summary, 150, "test_loss") / _at_epoch(summary, 30, "test_loss")
     )
@@ -78,7 +86,10 @@ def overfits(summary: Summary) -> Finding:
 
 
 def time_to_target(summary: Summary) -> pd.DataFrame:
-    """The first epoch at which a run reaches the best validation accuracy that all m reach."""
+    """Return the `epoch` and `seconds` at which a run reaches its target, by steps, task and seed.
+
+    The target is the best validation accuracy that every number of steps reaches on that split.
+    """
     curves = summary.rows("curves", experiment="more-steps")
     best = curves.groupby(["task", "seed", "steps"])["valid_accuracy"].transform("max")
     target = best.groupby([curves["task"], curves["seed"]]).transform("min")
@@ -87,32 +98,39 @@ def time_to_target(summary: Summary) -> pd.DataFrame:
 
 
 def extra_steps(summary: Summary) -> Finding:
-    one = chosen(
+    """Return the finding on E8: that 2 or 5 steps per epoch do not help on every task."""
+    with_one_step = chosen(
         summary, experiment="grid", method="elsa", scheme="none", dim=200, learning_rate=0.1
     )
-    original = (chosen(summary, experiment="steps", steps=5) - one).mean(skipna=False)
-    epochs, sentences, parts = time_to_target(summary)["epoch"], [], {}
+    original = (chosen(summary, experiment="steps", steps=5) - with_one_step).mean(skipna=False)
+    epochs = time_to_target(summary)["epoch"]
     one_step = {"experiment": "more-steps", "method": "elsa", "steps": 1}
-    gains = {m: paired(summary, one_step | {"steps": m}, one_step) for m in (2, 5)}
-    for m, pairs in gains.items():
+    gains = {steps: paired(summary, one_step | {"steps": steps}, one_step) for steps in (2, 5)}
+    sentences = []
+    parts = {}
+    for steps, pairs in gains.items():
         gained = pairs.differences("task")
-        saved = {t: paired_by_split(epochs[1].loc[[t]], epochs[m].loc[[t]]) for t in gained}
-        parts[f"{m} steps do not raise accuracy on every task (mean gain, points)"] = (
+        saved = {
+            task: paired_by_split(epochs[1].loc[[task]], epochs[steps].loc[[task]])
+            for task in gained
+        }
+        parts[f"{steps} steps do not raise accuracy on every task (mean gain, points)"] = (
             pairs.difference(),
             ~every(*(above(gain, NEGLIGIBLE) for gain in gained.values())),
         )
-        parts[f"{m} steps do not save epochs on every task (mean saving)"] = (
-            paired_by_split(epochs[1], epochs[m]),
+        parts[f"{steps} steps do not save epochs on every task (mean saving)"] = (
+            paired_by_split(epochs[1], epochs[steps]),
             ~every(*(above(saving, _FEW_EPOCHS) for saving in saved.values())),
         )
-        sentences.append(
-            f"Points gained with {m} steps: {listing(gained)}. Epochs saved: {listing(saved, 1)}."
-        )
-    fair, evidence = gains[5].difference().estimate(), every(*evidence_of(parts))
+        sentences.append(f"Points gained with {steps} steps: {listing(gained)}.")
+        sentences.append(f"Epochs saved: {listing(saved, 1)}.")
+    fair = gains[5].difference().estimate()
+    evidence = every(*evidence_of(parts))
     return Finding(original, original < 1, fair, evidence, " ".join(sentences), parts)
 
 
 def spread_of_algorithm_2(summary: Summary) -> str:
+    """Return sentences on how much the stochastic algorithm's accuracy varies, for E9."""
     stochastic = summary.scores(experiment="stochastic")
     batch = chosen(summary, experiment="rates", task="CR", scheme="tfidf", learning_rate=0.1)
     settings = stochastic.groupby(["learning_rate", "classifier_rate"])["value"]
@@ -132,26 +150,32 @@ def rank(summary: Summary) -> Finding:
     by_task = ", ".join(f"{task} {count}" for task, count in fewest.items())
     spectrum = summary.rows("spectrum", experiment="spectrum", stage="after")
     smallest_share = (spectrum["smallest"] / spectrum["largest"]).min()
+    has_dropped = fewest.min() < _DIMENSIONS_ASKED
     detail = (
         f"The fewest by task: {by_task}. Before training, TREC-DESC has {untrained:.0f}. The exact "
-        f"400th singular value after training is at least {smallest_share:.5f} of the first, so "
-        "it is the solver that drops these weak directions: the exact rank is not below 400."
+        f"400th singular value after training is at least {smallest_share:.5f} of the first"
     )
-    has_dropped = fewest.min() < _DIMENSIONS_ASKED
+    if has_dropped and smallest_share > _ROUNDING_SHARE:
+        detail += (
+            ", so it is the solver that drops these weak directions: the exact rank is not "
+            "below 400"
+        )
+    detail += "."
     fair = Estimate(fewest.min(), np.nan, np.nan)
     return Finding(np.nan, has_dropped, fair, exactly(has_dropped), detail)
 
 
 def cost(summary: Summary) -> Finding:
+    """Return the finding on E19: the CPU time of an epoch of eLSA over that of an LSA fit."""
     fits = summary.rows("fits", experiment="cold-cost")
-    lsa = by_seed(select(fits, method="lsa"), ["task"], "seconds")
-    per_fit = {}
+    lsa_seconds = by_seed(select(fits, method="lsa"), ["task"], "seconds")
+    per_epoch = {}
     for steps in (1, 5):
         runs = select(fits, method="elsa", steps=steps)
         runs = runs.assign(each=runs["seconds"] / (runs["epochs"] + 1))
-        per_fit[steps] = by_seed(runs, ["task"], "each")
-    ratio = mean_over_seeds(per_fit[1] / lsa)
-    five = mean_over_seeds(per_fit[5] / per_fit[1])
-    detail = f"An epoch of five steps costs {five.text(2, '')} epochs of one."
+        per_epoch[steps] = by_seed(runs, ["task"], "each")
+    ratio = mean_over_seeds(per_epoch[1] / lsa_seconds)
+    five_steps = mean_over_seeds(per_epoch[5] / per_epoch[1])
+    detail = f"An epoch of five steps costs {five_steps.text(2, '')} epochs of one."
     evidence = every(above(ratio, 0.5), below(ratio, 2))
     return Finding(ratio.value, 0.5 < ratio.value < 2, ratio.estimate(), evidence, detail)

@@ -39,7 +39,7 @@ def numbered_figures(study: Study) -> dict[str, Output[Plot]]:
     }
 
 
-def _numbered(draw: Callable[..., Plot], number: str, theirs: str, **where: str) -> Output[Plot]:
+def _numbered(draw: Callable[..., Plot], number: str, in_thesis: str, **where: str) -> Output[Plot]:
     """Return the figure of this number, with a note on what the thesis's shows."""
     setting: dict[str, Value] = {
         "method": "elsa",
@@ -52,18 +52,19 @@ def _numbered(draw: Callable[..., Plot], number: str, theirs: str, **where: str)
     def build(summary: Summary) -> Plot:
         plot = draw(summary, **setting)
         title = f"{plot.title} (after the thesis's Figure {number})"
-        return Plot(title, plot.figure, f"{plot.note} In the thesis, {theirs}.")
+        return Plot(title, plot.figure, f"{plot.note} In the thesis, {in_thesis}.")
 
     return Output(build, Reads(**setting))
 
 
 def against_published(summary: Summary) -> Plot:
+    """Return the scatter plot of our accuracies against the author's, a point for each setting."""
     figure, (axes,) = new_figure(height=4.6)
     for (name, pairs), marker in zip(beside_authors(summary).items(), MARKERS, strict=False):
-        distance = (pairs["ours"] - pairs["theirs"]).abs().mean()
+        distance = (pairs["ours"] - pairs["published"]).abs().mean()
         label = f"{summary.label(name)}: {len(pairs)} settings, {distance:.2f} points apart"
         axes.scatter(
-            pairs["theirs"], pairs["ours"], 12, marker=marker, alpha=0.6, lw=0, label=label
+            pairs["published"], pairs["ours"], 12, marker=marker, alpha=0.6, lw=0, label=label
         )
     axes.axline((80, 80), slope=1, color=GREY, linewidth=0.8, zorder=0)
     axes.set(xlabel="published test accuracy, %", ylabel="our test accuracy, %")
@@ -76,6 +77,7 @@ def against_published(summary: Summary) -> Plot:
 
 
 def gain_by_task(summary: Summary) -> Plot:
+    """Return the figure of eLSA's gain over LSA and over BOW, overall and on each task."""
     figure, (axes,) = new_figure(height=5)
     comparisons = {
         "over LSA, C = 1": tuned_lead(summary, "elsa", "lsa", C=1),
@@ -100,6 +102,7 @@ def gain_by_task(summary: Summary) -> Plot:
 
 
 def unstopped(summary: Summary) -> Plot:
+    """Return the figure of the losses and the weights' movement when training never stops."""
     quantities = {
         "train_loss": "training loss",
         "test_loss": "test loss",
@@ -111,9 +114,12 @@ def unstopped(summary: Summary) -> Plot:
     tasks, schemes = list(curves["task"].unique()), list(curves["scheme"].unique())
     for axes, (column, label) in zip(panels, quantities.items(), strict=True):
         for (task, scheme), runs in curves.groupby(["task", "scheme"], sort=False):
-            style = {"color": f"C{tasks.index(task)}", "ls": ("-", "--")[schemes.index(scheme) % 2]}
             axes.plot(
-                runs.groupby("epoch")[column].mean(), lw=1.2, label=f"{task}, {scheme}", **style
+                runs.groupby("epoch")[column].mean(),
+                lw=1.2,
+                label=f"{task}, {scheme}",
+                color=f"C{tasks.index(task)}",
+                ls="--" if schemes.index(scheme) % 2 else "-",
             )
         axes.set_title(label)
     for axes in panels[2:]:

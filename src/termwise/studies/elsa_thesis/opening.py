@@ -1,5 +1,7 @@
 """The first screen of the thesis's report."""
 
+from functools import partial
+
 import pandas as pd
 
 from termwise.reporting.claims import (
@@ -7,13 +9,13 @@ from termwise.reporting.claims import (
     INCONCLUSIVE,
     MAIN,
     found,
-    in_brackets,
-    in_words,
     judge,
 )
 from termwise.reporting.section import Opening
+from termwise.reporting.sentences import comparison, in_points, listed
 from termwise.reporting.stated_claims import shipped_claims
 from termwise.reporting.summary import Summary
+from termwise.statistics.intervals import Estimate
 from termwise.studies.elsa_thesis.scores import beside_authors, tuned_lead
 
 _CLAIMS = shipped_claims("thesis")
@@ -22,7 +24,9 @@ _ABOUT = (
     "tfidf scales. Latent semantic analysis (LSA) first compresses those counts to a few hundred "
     "dimensions. V. Macko's thesis (2018) proposes eLSA, which learns a weight for each word so "
     "that LSA keeps what the classifier needs. We rebuilt it, and tested its claims on its ten "
-    "tasks: reviews (CR, MR), opinions (MPQA, SUBJ) and six kinds of question (TREC)."
+    "tasks: reviews (CR, MR), opinions (MPQA, SUBJ) and six kinds of question (TREC).\n\n"
+    "The original protocol is the thesis's own way of testing, run with our code. The fair test "
+    "tunes every method, the baselines too, and makes every choice on validation data."
 )
 _TERMS = {
     "C": "The inverse strength of the classifier's penalty on large coefficients. The thesis "
@@ -43,64 +47,89 @@ _TERMS = {
 
 
 def _agreement(summary: Summary) -> str:
+    """Return the sentence on how far our accuracies are from the author's."""
     pairs = pd.concat(beside_authors(summary).values())
-    distance = (pairs["ours"] - pairs["theirs"]).abs().mean()
+    distance = (pairs["ours"] - pairs["published"]).abs().mean()
     return (
-        f"Our accuracies are {distance:.2f} points from the author's on average, over "
-        f"{len(pairs):,} settings of BOW, LSA and eLSA."
+        f"Our accuracies are {in_points(distance)} from the author's on average, over "
+        f"{len(pairs):,} settings."
     )
 
 
 def _over_lsa(summary: Summary) -> str:
-    mean, best = (found(_CLAIMS[name], summary).fair for name in ("E1", "E2"))
-    return (
-        f"With the classifier tuned for both, eLSA is on average {in_words(mean)} LSA, and in "
-        f"the thesis's best case {in_words(best)} it."
+    sentence = "In the fair test, eLSA is {} LSA on average."
+    return comparison(sentence, "eLSA", _CLAIMS["E1"], summary)
+
+
+def _best_case(summary: Summary) -> str:
+    claim = _CLAIMS["E2"]
+    sentence = (
+        f"In the thesis's best case, where it reports a gain of {claim.published:g} points, "
+        "eLSA is {} LSA."
     )
+    return comparison(sentence, "eLSA", claim, summary)
 
 
 def _against_bow(summary: Summary) -> str:
-    found(_CLAIMS["E20"], summary)
-    leads = {dim: tuned_lead(summary, "elsa", "bow", dim).difference() for dim in (200, 400)}
-    gaps = {dim: in_words(lead.estimate()) for dim, lead in leads.items()}
-    return (
-        f"eLSA is {gaps[200]} a tuned BOW at 200 dimensions, and in a smaller test at 400 "
-        f"{gaps[400]} it{in_brackets(_CLAIMS['E20'], summary)}; the thesis does not claim to "
-        "beat BOW."
+    """Return the sentences on eLSA against BOW, at the fewest and the most dimensions."""
+    claim = _CLAIMS["E20"]
+    found(claim, summary)
+
+    def lead(view: Summary, dim: int) -> Estimate:
+        return tuned_lead(view, "elsa", "bow", dim).difference().estimate()
+
+    sentences = {
+        200: "At 200 dimensions, eLSA is {} a tuned bag of words, which the thesis does not claim "
+        "to beat.",
+        400: "In a smaller test at 400, it is {} the bag of words.",
+    }
+    return " ".join(
+        comparison(sentence, "eLSA", claim, summary, partial(lead, dim=dim))
+        for dim, sentence in sentences.items()
     )
 
 
 def _over_word2vec(summary: Summary) -> str:
-    lead = in_words(found(_CLAIMS["E12"], summary).fair)
-    return (
-        f"On three of the tasks, LSA is {lead} word vectors (word2vec) that are trained on the "
-        "same little text."
-    )
+    sentence = "On three of the tasks, LSA is {} word vectors that are trained on the same texts."
+    return comparison(sentence, "LSA", _CLAIMS["E12"], summary)
 
 
 def _standing(summary: Summary) -> str:
+    """Return the sentences on how many of the thesis's main claims hold."""
     main = [claim for claim in _CLAIMS.values() if claim.kind == MAIN]
     verdicts = [judge(claim, summary).verdict for claim in main if found(claim, summary)]
-    held, undecided = verdicts.count(HOLDS), verdicts.count(INCONCLUSIVE)
-    return (
-        f"Of the thesis's {len(main)} main claims, our tests support {held} and leave "
-        f"{undecided or 'none'} open. They could have contradicted only "
-        f"{sum(claim.can_fail for claim in main)} of the {len(main)}, and contradict "
-        f"{len(main) - held - undecided or 'none'} of those. Of its “insight”, we test only that "
-        "the top words are no accident."
-    )
+    held = verdicts.count(HOLDS)
+    undecided = verdicts.count(INCONCLUSIVE)
+    contradicted = len(main) - held - undecided
+    sentences = [
+        f"Our tests support {held or 'none'} of the thesis's {len(main)} main claims.",
+        f"They contradict {contradicted or 'none'}, and leave {undecided or 'none'} open.",
+        f"Only {sum(claim.can_fail for claim in main)} of these tests could have gone against "
+        "the thesis.",
+    ]
+    if fragile := [claim.id for claim in main if judge(claim, summary).flips]:
+        claims = listed(fragile, "and")
+        sentences.append(f"Leaving out one dataset can change the verdict on {claims}.")
+    return " ".join(sentences)
 
 
 def _rank(summary: Summary) -> str:
-    found(_CLAIMS["E18"], summary)
-    if judge(_CLAIMS["E18"], summary).verdict == HOLDS:
-        return "Its solver does return fewer dimensions on TREC than it is asked for."
+    """Return the sentences on whether the thesis's solver loses dimensions in training."""
+    claim = _CLAIMS["E18"]
+    fewest = found(claim, summary).fair.value
+    if judge(claim, summary).verdict == HOLDS:
+        return (
+            "As the thesis remarks, its solver can lose dimensions in training on TREC: it "
+            f"returned as few as {fewest:.0f} of the 400 asked for."
+        )
     return (
-        "Its remark that TREC loses rank in training stays open, as we ran its solver only before "
-        "training and on one task."
+        "The thesis remarks that its solver loses dimensions in training on TREC. We saw no such "
+        "loss, but looked only at the end of training, so the remark stays open."
     )
 
 
 OPENING = Opening(
-    _ABOUT, (_agreement, _over_lsa, _against_bow, _over_word2vec, _standing, _rank), _TERMS
+    _ABOUT,
+    (_agreement, _over_lsa, _best_case, _against_bow, _over_word2vec, _standing, _rank),
+    _TERMS,
 )

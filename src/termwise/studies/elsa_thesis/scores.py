@@ -21,9 +21,12 @@ FEW_TASKS = ("CR", "MR", "TREC-DESC")
 DIMS = (200, 300, 400)
 
 _CELL = ("task", "scheme", "dim")
+# The methods whose results the author stored, with eLSA's learning rates.
+_AUTHORS_RUNS = (("elsa", 0.1), ("elsa", 0.01), ("elsa", 0.001), ("lsa", None), ("bow", None))
 
 
 def _plain_experiments(study: Study) -> list[Linear]:
+    """Return the experiments whose names `comparable` gives."""
     plain = [experiment for experiment in study.linear if not departures(experiment)]
     return [experiment for experiment in plain if experiment.protocol == "original"] or plain
 
@@ -37,25 +40,27 @@ def comparable(study: Study) -> list[str]:
 
 
 def as_in_thesis(summary: Summary) -> dict[str, Any]:
-    """Selects the fits that can stand beside the published ones, whatever the study calls them."""
+    """Return the column values that select the fits which can stand beside the published ones."""
     return {"experiment": comparable(summary.study), "C": 1}
 
 
 def protocol_note(summary: Summary) -> str:
+    """Return a sentence on whether those fits follow the thesis's protocol."""
     if all(experiment.protocol == "original" for experiment in _plain_experiments(summary.study)):
         return "Original protocol."
     return "Ours is the final model at C = 1; the thesis averages eLSA's last ten epochs."
 
 
-def grid(summary: Summary, method: str, **where: Any) -> pd.Series:
-    """The original protocol's scores by task, scheme, k (but for BOW) and seed."""
+def grid(summary: Summary, method: str, split: str = "test", **where: object) -> pd.Series:
+    """Return the original protocol's accuracies by task, scheme, k (but for BOW) and seed."""
     by = _CELL[:2] if method == "bow" else _CELL
-    return chosen(summary, by, experiment="grid", method=method, **where)
+    return chosen(summary, by, split, "accuracy", experiment="grid", method=method, **where)
 
 
-def tuned(summary: Summary, method: str, **where: Any) -> pd.Series:
-    """Scores by task, scheme and seed, with C chosen on validation data unless it is given."""
-    return chosen(summary, experiment="tuned", method=method, **where)
+def tuned(summary: Summary, method: str, split: str = "test", **where: object) -> pd.Series:
+    """Return accuracies by task, scheme and seed. Validation data chooses C unless it is given."""
+    by = ("task", "scheme")
+    return chosen(summary, by, split, "accuracy", experiment="tuned", method=method, **where)
 
 
 def tuned_lead(
@@ -64,15 +69,16 @@ def tuned_lead(
     over: str,
     dim: int = DIMS[0],
     metric: str = "accuracy",
-    **where: Any,
+    **where: object,
 ) -> Pairs:
-    """Return two methods at one of the thesis's dimensions, with C tuned unless it is given."""
-    shared = {"experiment": "tuned" if dim == DIMS[0] else "wider", **where}
-    of, other = (
-        {**shared, "method": name} | ({} if name == "bow" else {"dim": dim})
-        for name in (method, over)
-    )
-    return paired(summary, of, other, metric=metric, mean_over=["scheme"])
+    """Return two methods' paired results at one of DIMS, with C tuned unless it is given."""
+    experiment = "tuned" if dim == DIMS[0] else "wider"
+
+    def selection(name: str) -> dict[str, object]:
+        columns = {"experiment": experiment, **where, "method": name}
+        return columns if name == "bow" else {**columns, "dim": dim}
+
+    return paired(summary, selection(method), selection(over), metric=metric, mean_over=["scheme"])
 
 
 def mean_over_seeds(values: pd.Series) -> Mean:
@@ -91,34 +97,30 @@ def paired_by_split(first: pd.Series, second: pd.Series) -> Difference:
 
 
 def by_seed(frame: pd.DataFrame, by: Sequence[str], column: str) -> pd.Series:
+    """Return one column of the frame, indexed by the columns `by` and the seed."""
     return frame.set_index([*by, "seed"])[column].sort_index()
 
 
 def authors(model: str, split: str = "test", rate: float | None = None) -> pd.Series:
-    """The published means from the author's repository, indexed like `grid` without the seed."""
+    """Return the means that the author's repository holds, indexed like `grid` without the seed."""
     rows = published("thesis", "elsa_author_results").query("model == @model and split == @split")
     rows = rows if rate is None else rows[rows["beta"] == rate]
     return 100 * rows.set_index(list(_CELL[:2] if model == "bow" else _CELL))["value"]
 
 
 def beside_authors(summary: Summary) -> dict[str, pd.DataFrame]:
-    """By method: `ours` and `theirs`, for every setting that both ran."""
-    found: dict[str, list[pd.DataFrame]] = {}
-    for method, rate in (
-        ("elsa", 0.1),
-        ("elsa", 0.01),
-        ("elsa", 0.001),
-        ("lsa", None),
-        ("bow", None),
-    ):
-        theirs = authors(method, rate=rate)
+    """Return by method the mean accuracies `ours` and `published`, for each setting in both."""
+    frames: dict[str, list[pd.DataFrame]] = {}
+    for method, rate in _AUTHORS_RUNS:
+        published_means = authors(method, rate=rate)
         where = as_in_thesis(summary)
         if rate:
             where |= {"learning_rate": rate, "steps": 1}
         with suppress(NoResults):
-            ours = means(chosen(summary, theirs.index.names, method=method, **where))
-            if len(both := pd.DataFrame({"ours": ours, "theirs": theirs}).dropna()):
-                found.setdefault(method, []).append(both)
-    if not found:
+            our_means = means(chosen(summary, published_means.index.names, method=method, **where))
+            shared = pd.DataFrame({"ours": our_means, "published": published_means}).dropna()
+            if len(shared):
+                frames.setdefault(method, []).append(shared)
+    if not frames:
         raise NoResults
-    return {method: pd.concat(frames) for method, frames in found.items()}
+    return {method: pd.concat(of_method) for method, of_method in frames.items()}

@@ -17,31 +17,28 @@ _FEWEST_METHODS = 5
 
 
 def both_orders(summary: Summary) -> pd.DataFrame:
-    """Each method's mean accuracy in kNN, and its mean nDCG@10."""
+    """Return by method its mean `accuracy` in kNN and its mean `ndcg_10` in search, in percent."""
     voted = summary.scores(experiment=[entry.name for entry in summary.study.comparison])
-    accuracy = (
-        100 * voted.pivot_table("value", "method", "task").mean(axis=1, skipna=False).dropna()
-    )
-    searched = dict.fromkeys(summary.rows("searches", task=AD_HOC)["method"])
-    rows = {
-        name: (
-            accuracy[name],
-            np.mean([by_query(summary, name, t, "ndcg_10").mean() for t in AD_HOC]),
-        )
-        for name in searched
-        if name in accuracy
-    }
+    by_task = voted.pivot_table("value", "method", "task")
+    accuracy = 100 * by_task.mean(axis=1, skipna=False).dropna()
+    rows = {}
+    for method in dict.fromkeys(summary.rows("searches", task=AD_HOC)["method"]):
+        if method in accuracy:
+            ndcg = [by_query(summary, method, task, "ndcg_10").mean() for task in AD_HOC]
+            rows[method] = accuracy[method], np.mean(ndcg)
     if len(rows) < _FEWEST_METHODS:
         raise NoResults("too few methods")
     return pd.DataFrame.from_dict(rows, "index", columns=["accuracy", "ndcg_10"])
 
 
 def orders_agree(summary: Summary) -> Finding:
-    both = both_orders(summary)
-    tau = float(both.corr("kendall").iloc[0, 1])
-    # Fieller, Hartley and Pearson (1957), on Fisher's scale.
-    z = Mean(float(np.arctanh(np.clip(tau, -0.999, 0.999))), 0.437 / (len(both) - 4), np.inf)
-    own = z.estimate()
-    best = [summary.label(both[column].idxmax()) for column in both]
-    detail = f"Of {len(both)} methods, {best[0]} classifies best, and {best[1]} searches best."
-    return Finding(nan, False, Estimate(tau, tanh(own.low), tanh(own.high)), above(z), detail)
+    """Return the finding on R4: Kendall's correlation of the methods' two orders."""
+    scores = both_orders(summary)
+    tau = float(scores.corr("kendall").iloc[0, 1])
+    # The variance is that of Fieller, Hartley and Pearson (1957), on Fisher's scale.
+    z = Mean(float(np.arctanh(np.clip(tau, -0.999, 0.999))), 0.437 / (len(scores) - 4), np.inf)
+    interval = z.estimate()
+    fair = Estimate(tau, tanh(interval.low), tanh(interval.high))
+    best = [summary.label(scores[column].idxmax()) for column in scores]
+    detail = f"Of {len(scores)} methods, {best[0]} classifies best, and {best[1]} searches best."
+    return Finding(nan, False, fair, above(z), detail)

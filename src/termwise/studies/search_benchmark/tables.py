@@ -13,11 +13,16 @@ from termwise.studies.published import published
 from termwise.studies.search_benchmark.orders import AD_HOC, both_orders
 
 # A published system, and our method that is most like it.
-_OURS = {
-    **dict.fromkeys(("BM25 (Pyserini)", "BM25 (bm25s)"), "bm25_stems"),
-    **dict.fromkeys(("BM25 (Anserini)", "BM25 (PyTerrier)"), "bm25_stems"),
-    **dict.fromkeys(("SPLADE++", "OpenSearch doc-v3-gte", "UH-PRHLT"), "soft_bm25_encoder"),
-    **dict.fromkeys(("gensim soft cosine", "SimBow"), "scm_stems"),
+_MOST_SIMILAR = {
+    "BM25 (Pyserini)": "bm25_stems",
+    "BM25 (bm25s)": "bm25_stems",
+    "BM25 (Anserini)": "bm25_stems",
+    "BM25 (PyTerrier)": "bm25_stems",
+    "SPLADE++": "soft_bm25_encoder",
+    "OpenSearch doc-v3-gte": "soft_bm25_encoder",
+    "UH-PRHLT": "soft_bm25_encoder",
+    "gensim soft cosine": "scm_stems",
+    "SimBow": "scm_stems",
     "BM25 (MTEB)": "soft_bm25",
     "MiniLM": "minilm_cosine",
     "gensim cosine": "tfidf",
@@ -27,7 +32,8 @@ _OURS = {
 _MEASURES = search.MEASURES | {"spearman": "Spearman", "accuracy": "accuracy", "f1": "F1"}
 
 
-def _ours(summary: Summary, method: str, task: str, measure: str) -> float:
+def _our_score(summary: Summary, method: str, task: str, measure: str) -> float:
+    """Return our method's score on the task, in percent."""
     if measure in search.MEASURES:
         return by_query(summary, method, task, measure).mean()
     if measure == "spearman":
@@ -36,18 +42,19 @@ def _ours(summary: Summary, method: str, task: str, measure: str) -> float:
 
 
 def beside_published(summary: Summary) -> Table:
+    """Return the table of published systems' scores, each beside our most similar method's."""
     rows = []
-    for own in published("search", "search").sort_values("task", kind="stable").itertuples():
+    for score in published("search", "search").sort_values("task", kind="stable").itertuples():
         with suppress(NoResults):
-            ours = _ours(summary, _OURS[own.system], own.task, own.measure)
+            our_score = _our_score(summary, _MOST_SIMILAR[score.system], score.task, score.measure)
             rows.append(
                 (
-                    own.task,
-                    _MEASURES[own.measure],
-                    own.system,
-                    own.percent,
-                    summary.label(_OURS[own.system]),
-                    ours,
+                    score.task,
+                    _MEASURES[score.measure],
+                    score.system,
+                    score.percent,
+                    summary.label(_MOST_SIMILAR[score.system]),
+                    our_score,
                 )
             )
     if not rows:
@@ -66,6 +73,7 @@ def beside_published(summary: Summary) -> Table:
 
 
 def two_orders(summary: Summary) -> Table:
+    """Return the table of each method's score and rank in classification and in search."""
     data = both_orders(summary).sort_values("ndcg_10", ascending=False).rename_axis("method")
     ranks = data.rank(ascending=False, method="min").map(" ({:.0f})".format)
     cells = (data.map("{:.1f}".format) + ranks).rename(index=summary.label)

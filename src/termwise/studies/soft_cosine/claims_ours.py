@@ -26,21 +26,27 @@ from termwise.studies.soft_cosine.comparisons import (
 from termwise.studies.soft_cosine.measurements import analogy_answers, embeddings_of, mean_cosine
 
 _FACTORS = {"Idf": ("idf", (True, False)), "C = 100": ("limit", (100, 800))}
-_SHUFFLED, _SMALL_GRID = ("shuffled", "scm_shuffled"), ("shuffled", REGULARIZED[1])
+_SHUFFLED = ("shuffled", "scm_shuffled")
+_SMALL_GRID = ("shuffled", REGULARIZED[1])
 
 
 def _with_training(mean: Mean, by_run: list[float]) -> Mean:
-    """For a mean over repeated splits, which use one training run, given all runs on one split."""
+    """Return the mean with the variance between training runs added to its own.
+
+    The mean is over repeated splits of one training run. `by_run` has each run on one split.
+    """
     # The variance of one run, not that of their mean.
     return with_variation(mean, np.sqrt(len(by_run)) * np.array(by_run))
 
 
 def gain_over_identity(summary: Summary) -> Mean:
+    """Return regularized SCM's lead over tf-idf cosine in points, as the mean over the datasets."""
     by_run = [lead(run, REGULARIZED, IDENTITY).value for run in summary.training_runs()]
     return _with_training(mean_of_means(list(gains_over_identity(summary).values())), by_run)
 
 
 def beats_tfidf(summary: Summary) -> Finding:
+    """Return the finding on S11: whether regularized SCM beats tf-idf cosine."""
     fair = gain_over_identity(summary)
     on_one_split = lead(summary, REGULARIZED, IDENTITY, all_training_runs=True)
     detail = f"On the slides' one split, over all training runs: {on_one_split.text()}."
@@ -48,15 +54,16 @@ def beats_tfidf(summary: Summary) -> Finding:
 
 
 def _share(plain: float, identity: float, regularized: float) -> float:
+    """Return the percent of regularized SCM's gain that tf-idf cosine lacks, given three errors."""
     return 100 * (identity - regularized) / (plain - regularized)
 
 
 def similarities_matter(summary: Summary) -> Finding:
+    """Return the finding on S6: how much of regularized SCM's gain comes from similarities."""
     share = ratio_over_runs(summary, [PLAIN, IDENTITY, REGULARIZED], _share)
-    whole, by_tfidf, over_shuffled = (
-        lead(summary, *arms, all_training_runs=True)
-        for arms in ((REGULARIZED, PLAIN), (IDENTITY, PLAIN), (_SMALL_GRID, _SHUFFLED))
-    )
+    whole = lead(summary, REGULARIZED, PLAIN, all_training_runs=True)
+    by_tfidf = lead(summary, IDENTITY, PLAIN, all_training_runs=True)
+    over_shuffled = lead(summary, _SMALL_GRID, _SHUFFLED, all_training_runs=True)
     detail = (
         f"Of regularized SCM's {whole.value:.2f} points over plain SCM, tf-idf cosine gains "
         f"{by_tfidf.value:.2f} with no similarities. Over shuffled vectors, SCM gains "
@@ -66,7 +73,10 @@ def similarities_matter(summary: Summary) -> Finding:
 
 
 def keeps_analogies(summary: Summary) -> Finding:
+    """Return the finding on S8: the analogy accuracy at 1 bit minus that at 32 bits."""
+
     def answers(run: Summary, experiment: str = PAPER) -> np.ndarray:
+        """Return questions × (32 bits, 1 bit), with 100 for a right answer and else 0."""
         names = embeddings_of(run, experiment)
         return on_same_documents([analogy_answers(run, name) for name in names])
 
@@ -75,16 +85,16 @@ def keeps_analogies(summary: Summary) -> Finding:
     fair = paired_difference(
         *([Sample("analogies", gain.mean(keepdims=True), None, [gain])] for gain in gains)
     )
-    full, one_bit = np.mean([own.mean(axis=0) for own in runs], axis=0)
-    theirs = published("soft-cosine", "soft_cosine_analogy").set_index(["embedding", "section"])[
-        "accuracy_pct"
-    ]
-    narrow, wide = (np.diff(answers(summary, name)).mean() for name in (NARROW, WIDE))
+    full, one_bit = np.mean([right.mean(axis=0) for right in runs], axis=0)
+    stored = published("soft-cosine", "soft_cosine_analogy").query("section == 'total'")
+    stored_accuracy = stored.set_index("embedding")["accuracy_pct"]
+    narrow = np.diff(answers(summary, NARROW)).mean()
+    wide = np.diff(answers(summary, WIDE)).mean()
     cosines = [mean_cosine(summary, name) for name in embeddings_of(summary, PAPER)]
     detail = (
         f"Ours score {full:.1f}% at 32 bits and {one_bit:.1f}% at 1 bit. The authors' stored "
-        f"results have {theirs['full_200d', 'total']:.1f}% and "
-        f"{theirs['quant_1000d', 'total']:.1f}%, from other text and code, so this answer does not "
+        f"results have {stored_accuracy['full_200d']:.1f}% and "
+        f"{stored_accuracy['quant_1000d']:.1f}%, from other text and code, so this answer does not "
         f"bear on theirs. From one training run at equal dimensions: {narrow:+z.2f} at 200 and "
         f"{wide:+z.2f} at 1,000. The mean cosine is {cosines[0]:.3f} at 32 bits and "
         f"{cosines[1]:.3f} at 1 bit."
@@ -93,17 +103,21 @@ def keeps_analogies(summary: Summary) -> Finding:
 
 
 def purity_of_the_maps(summary: Summary) -> str:
+    """Return a sentence on how much better regularized SCM's maps part the classes, for S9."""
     purity = 100 * summary.rows("map_purity", experiment=PAPER).groupby("method")["purity"].mean()
     gain = purity[REGULARIZED[1]] - purity[PLAIN[1]]
     return f"In the 2-D t-SNE maps, the gain over plain SCM is {gain:+z.2f}."
 
 
 def idf_and_small_limit(summary: Summary) -> Finding:
-    tasks, runs, fair = experiment_of(summary, REPEATED).tasks, summary.training_runs(), {}
-    for name, how in _FACTORS.items():
-        by_run = [factor_effect(run, PAPER, *how, "paper", tasks).value for run in runs]
+    """Return the finding on S10: the gains in validation accuracy from Idf and from C = 100."""
+    tasks = experiment_of(summary, REPEATED).tasks
+    runs = summary.training_runs()
+    fair = {}
+    for name, (factor, levels) in _FACTORS.items():
+        by_run = [factor_effect(run, PAPER, factor, levels, "paper", tasks).value for run in runs]
         for rule in ("paper", "gensim"):
-            effect = factor_effect(summary, REPEATED, *how, rule)
+            effect = factor_effect(summary, REPEATED, factor, levels, rule)
             fair[f"{name} under the {rule} rule"] = _with_training(effect, by_run)
     best = optima(summary)
     detail = (

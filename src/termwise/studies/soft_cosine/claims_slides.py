@@ -8,10 +8,10 @@ from termwise.statistics.intervals import Estimate, Mean, over_repeats, sample_m
 from termwise.statistics.verdicts import above, below, exactly
 from termwise.studies.soft_cosine.comparisons import (
     IDENTITY,
-    PAPER,
     PLAIN,
     REGULARIZED,
     SIX,
+    SLIDES_WMD,
     TFIDF_WMD,
     UNTUNED,
     against_wmd,
@@ -37,9 +37,9 @@ _LINEAR = 1.25
 
 
 def cuts_error(summary: Summary) -> Finding:
-    original, by_tfidf = (
-        ratio_over_runs(summary, [PLAIN, arm], cut) for arm in (REGULARIZED, IDENTITY)
-    )
+    """Return the finding on S1: by how many percent regularization cuts dense SCM's error."""
+    original = ratio_over_runs(summary, [PLAIN, REGULARIZED], cut)
+    by_tfidf = ratio_over_runs(summary, [PLAIN, IDENTITY], cut)
     fair = ratio_over_runs(summary, [("tuned-dense", "scm_powered"), REGULARIZED], cut)
     detail = (
         f"Against plain SCM, which is what the slides compare with, the cut is "
@@ -52,14 +52,15 @@ def cuts_error(summary: Summary) -> Finding:
 
 
 def beats_wmd(summary: Summary) -> Finding:
-    original = lead(summary, REGULARIZED, (PAPER, "wmd_counts"))
-    fair, tuned, on_equal_vectors = (
-        lead(summary, scm, TFIDF_WMD, all_training_runs=True)
-        for scm in (UNTUNED, REGULARIZED, _ON_WMDS_VECTORS)
-    )
+    """Return the finding on S2: regularized SCM's lead over WMD, in points of accuracy."""
+    original = lead(summary, REGULARIZED, SLIDES_WMD)
+    fair = lead(summary, UNTUNED, TFIDF_WMD, all_training_runs=True)
+    tuned = lead(summary, REGULARIZED, TFIDF_WMD, all_training_runs=True)
+    on_equal_vectors = lead(summary, _ON_WMDS_VECTORS, TFIDF_WMD, all_training_runs=True)
     tests = against_wmd(summary).query("not scm_tuned and significant")
     wins = tests["scm_error_pct"] < tests["wmd_error_pct"]
-    won, lost = (", ".join(tests["task"][side]) or "no dataset" for side in (wins, ~wins))
+    won = ", ".join(tests["task"][wins]) or "no dataset"
+    lost = ", ".join(tests["task"][~wins]) or "no dataset"
     detail = (
         f"By McNemar's test on the first training run, SCM wins on {won} and loses on {lost}. "
         f"On WMD's own 32-bit vectors, sparse SCM's lead is {on_equal_vectors.text()}. "
@@ -76,6 +77,7 @@ def beats_wmd(summary: Summary) -> Finding:
 
 
 def _log_speed_up(summary: Summary, over: str, scm: str = REGULARIZED[1]) -> Mean:
+    """Return the mean over the datasets of the logarithm of `over`'s time divided by `scm`'s."""
     runs = [test_seconds(run)[1] for run in summary.training_runs()]
     if over not in runs[0]:
         raise NoResults(over)
@@ -83,12 +85,13 @@ def _log_speed_up(summary: Summary, over: str, scm: str = REGULARIZED[1]) -> Mea
 
 
 def speed_up(summary: Summary, over: str, scm: str = REGULARIZED[1]) -> Estimate:
-    """The geometric mean over the datasets."""
+    """Return how many times as fast `scm` is as `over`: the geometric mean over the datasets."""
     logs = _log_speed_up(summary, over, scm).estimate()
     return Estimate(*np.exp([logs.value, logs.low, logs.high]))
 
 
 def is_faster(summary: Summary) -> Finding:
+    """Return the finding on S3: how many times as fast regularized SCM is as WMD by PyEMD."""
     evidence = above(_log_speed_up(summary, PYEMD), np.log(_SPEED_RATIO))
     seconds = test_seconds(summary)[1].sum()
     original = seconds[PYEMD] / seconds[REGULARIZED[1]]
@@ -97,26 +100,29 @@ def is_faster(summary: Summary) -> Finding:
         ALL_PAIRS: "our solver on every pair",
         PYEMD: "PyEMD's C++ backend",
     }
-    without, including = (
-        "; ".join(
+
+    def by_means(scm: str) -> str:
+        return "; ".join(
             f"{name} {speed_up(summary, peer, scm).value:,.0f}" for peer, name in peers.items()
         )
-        for scm in (REGULARIZED[1], WITH_BUILDING)
-    )
-    total, total_including = (
-        "; ".join(f"{name} {seconds[peer] / seconds[scm]:,.0f}" for peer, name in peers.items())
-        for scm in (REGULARIZED[1], WITH_BUILDING)
-    )
+
+    def by_totals(scm: str) -> str:
+        return "; ".join(
+            f"{name} {seconds[peer] / seconds[scm]:,.0f}" for peer, name in peers.items()
+        )
+
     detail = (
-        f"As geometric means over the datasets, times as fast as WMD by {without}. Counting the "
-        f"time to build SCM's matrix: {including}. By total times, in which the largest dataset "
-        f"weighs most: {total}; and with the building, {total_including}. "
+        "As geometric means over the datasets, times as fast as WMD by "
+        f"{by_means(REGULARIZED[1])}. Counting the time to build SCM's matrix: "
+        f"{by_means(WITH_BUILDING)}. By total times, in which the largest dataset weighs most: "
+        f"{by_totals(REGULARIZED[1])}; and with the building, {by_totals(WITH_BUILDING)}. "
         "The pruned search returns WMD's exact neighbours. The slides mention no pruning."
     )
     return Finding(original, original > _SPEED_RATIO, speed_up(summary, PYEMD), evidence, detail)
 
 
 def theorem(summary: Summary) -> Finding:
+    """Return the finding on S4: the largest error in the Cholesky factor's inner products."""
     rows = summary.rows("cholesky")
     error = rows[["error", "cosine_error"]].to_numpy().max()
     detail = (
@@ -128,6 +134,7 @@ def theorem(summary: Summary) -> Finding:
 
 
 def is_linear(summary: Summary) -> Finding:
+    """Return the finding on S5: the power of a document's length that sparse SCM's time follows."""
     fits = slopes(summary)
     detail = listing({f"{SCALING_LABELS[name]}:": fit for name, fit in fits.items()}, 2, "")
     sparse = fits["scm_sparse"]

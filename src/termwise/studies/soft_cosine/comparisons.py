@@ -32,7 +32,8 @@ PAPER, REPEATED = "paper", "repeated"
 NARROW, WIDE = "dimensions-200", "dimensions-1000"
 PLAIN = (PAPER, "scm_dense")
 REGULARIZED = (PAPER, "scm_quant_ortho")
-IDENTITY = (PAPER, "identity")
+IDENTITY = (PAPER, "identity")  # tf-idf cosine, which is SCM with the identity as its matrix
+SLIDES_WMD = (PAPER, "wmd_counts")
 UNTUNED = ("equal-budget", "scm_quant_ortho")
 TFIDF_WMD = ("equal-budget", "wmd_tfidf")
 SIX = ("BBCSPORT", "TWITTER", "OHSUMED", "REUTERS", "AMAZON", "20NEWS")
@@ -42,10 +43,12 @@ _PAPER_ALPHA = 0.025
 
 
 def all_tasks(summary: Summary) -> list[str]:
+    """Return the datasets of the paper's experiment, but for those that the summary leaves out."""
     return experiment_of(summary, PAPER).tasks
 
 
 def run_of(summary: Summary, arm: Arm, task: str) -> Run:
+    """Return the arm's answers on the task's first split, which is the paper's."""
     return runs_of(summary, *arm, task)[0]
 
 
@@ -65,18 +68,18 @@ def ratio_over_runs(summary: Summary, arms: Sequence[Arm], ratio: Callable[..., 
 
 def lead(summary: Summary, arm: Arm, over: Arm, all_training_runs: bool = False) -> Difference:
     """Return one arm's mean lead in accuracy, by default with one training run as in the paper."""
-    of, other = ({"experiment": name, "method": method} for name, method in (arm, over))
-    tasks = all_tasks(summary)
-    return paired(summary, of, other, tasks=tasks, all_training_runs=all_training_runs).difference()
+    sides = [{"experiment": experiment, "method": method} for experiment, method in (arm, over)]
+    pairs = paired(summary, *sides, tasks=all_tasks(summary), all_training_runs=all_training_runs)
+    return pairs.difference()
 
 
 def cut(before: float, after: float) -> float:
-    """By how many percent an error falls."""
+    """Return by how many percent an error falls."""
     return 100 * (1 - after / before)
 
 
 def gains_over_identity(summary: Summary) -> dict[str, Mean]:
-    """The main question, on repeated splits wherever the dataset has them."""
+    """Return regularized SCM's lead over tf-idf cosine by dataset, on repeated splits if any."""
     methods = REGULARIZED[1], IDENTITY[1]
     return {
         task: difference(summary, main_experiment(summary, task), *methods, tasks=[task])
@@ -85,6 +88,7 @@ def gains_over_identity(summary: Summary) -> dict[str, Mean]:
 
 
 def main_experiment(summary: Summary, task: str) -> str:
+    """Return the experiment with repeated splits if it has this task, and else the paper's."""
     return REPEATED if task in experiment_of(summary, REPEATED).tasks else PAPER
 
 
@@ -96,14 +100,18 @@ def factor_effect(
     overflow: str,
     tasks: Sequence[str] = (),
 ) -> Mean:
-    """Validation accuracy at the first level minus the second, between otherwise equal matrices."""
-    others = [name for name in MATRIX_PARAMETERS if name not in (factor, "overflow")]
+    """Return the gain in validation accuracy from a factor's first level over its second.
+
+    It compares regularized SCM's matrices that are otherwise equal, under one `overflow` rule.
+    """
+    other_parameters = [name for name in MATRIX_PARAMETERS if name not in (factor, "overflow")]
     samples = []
     for task in tasks or experiment_of(summary, experiment).tasks:
         grid = summary.rows("knn_grid", experiment=experiment, method=REGULARIZED[1], task=task)
         grid = grid[(grid["overflow"] == overflow) | ~grid["dominant"].astype(bool)]
         first, second = (
-            grid[grid[factor] == level].set_index(["seed", *others])["accuracy"] for level in levels
+            grid[grid[factor] == level].set_index(["seed", *other_parameters])["accuracy"]
+            for level in levels
         )
         by_seed = (first - second).dropna().groupby("seed").mean()
         if by_seed.empty:
@@ -113,21 +121,26 @@ def factor_effect(
 
 
 def significance(summary: Summary, tasks: Sequence[str]) -> pd.DataFrame:
-    """Every pair of the paper's methods on every dataset, each test adjusted over all of them."""
+    """Return a row for each pair of the paper's methods on each task, with two tests of the pair.
+
+    Each kind of test is adjusted for the number of all rows.
+    """
     rows = []
     for task in tasks:
         wrong = {name: run_of(summary, (PAPER, name), task).wrong for name in PAPER_METHODS}
         for first, second in combinations(PAPER_METHODS, 2):
-            a, b = on_same_documents([wrong[first], wrong[second]]).T
+            first_wrong, second_wrong = on_same_documents([wrong[first], wrong[second]]).T
             rows.append(
                 {
                     "task": task,
                     "first": first,
                     "second": second,
-                    "documents": len(a),
-                    "error_difference_pct": 100 * (a.mean() - b.mean()),
-                    "paper_p": paper_t_test(a.mean(), b.mean(), len(a)),
-                    "mcnemar_p": mcnemar(a, b),
+                    "documents": len(first_wrong),
+                    "error_difference_pct": 100 * (first_wrong.mean() - second_wrong.mean()),
+                    "paper_p": paper_t_test(
+                        first_wrong.mean(), second_wrong.mean(), len(first_wrong)
+                    ),
+                    "mcnemar_p": mcnemar(first_wrong, second_wrong),
                 }
             )
     frame = pd.DataFrame(rows)
@@ -138,7 +151,7 @@ def significance(summary: Summary, tasks: Sequence[str]) -> pd.DataFrame:
 
 
 def against_wmd(summary: Summary) -> pd.DataFrame:
-    """Regularized SCM against each WMD, on the documents that WMD classified."""
+    """Return a row for each WMD and task: its error and SCM's on the same documents, and a test."""
     pairs = [((PAPER, name), REGULARIZED) for name in ("wmd_counts", "wmd_quant")]
     pairs.append((TFIDF_WMD, UNTUNED))
     rows = [
@@ -161,10 +174,12 @@ def against_wmd(summary: Summary) -> pd.DataFrame:
 
 
 def optima(summary: Summary) -> pd.DataFrame:
-    """The chosen matrices of both sparse methods, and how many settings tied with each."""
+    """Return both sparse methods' chosen matrices by task, and how many `tied` with each."""
     where = {"experiment": PAPER, "method": ["scm_ortho", "scm_quant_ortho"]}
     keys = ["method", "task"]
     grid = summary.rows("knn_grid", **where)
-    ties = grid.groupby(keys)["accuracy"].agg(tied=lambda a: (a == a.max()).sum(), matrices="size")
+    ties = grid.groupby(keys)["accuracy"].agg(
+        tied=lambda accuracies: (accuracies == accuracies.max()).sum(), matrices="size"
+    )
     best = summary.scores(split="valid", **where)[[*keys, "k", *MATRIX_PARAMETERS]]
     return best.join(ties, on=keys).sort_values("method", kind="stable")

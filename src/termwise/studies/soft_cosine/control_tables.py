@@ -54,27 +54,35 @@ _BIT_PAIRS = (
 
 
 def main_gains(summary: Summary) -> pd.DataFrame:
-    """A row per dataset, then their mean."""
+    """Return regularized SCM's gain over tf-idf cosine: a row per dataset, then their mean."""
     gains = gains_over_identity(summary)
     rows = []
     for task in gains:
-        name = main_experiment(summary, task)
-        control, method = (runs_of(summary, name, arm[1], task) for arm in (IDENTITY, REGULARIZED))
-        rows.append([task, str(len(method)), error_of(control).value, error_of(method).value])
+        experiment = main_experiment(summary, task)
+        tfidf_runs = runs_of(summary, experiment, IDENTITY[1], task)
+        scm_runs = runs_of(summary, experiment, REGULARIZED[1], task)
+        errors = [error_of(tfidf_runs).value, error_of(scm_runs).value]
+        rows.append([task, str(len(scm_runs)), *errors])
     data = pd.DataFrame(rows, columns=["task", "splits", "tfidf_error_pct", "scm_error_pct"])
     data.loc[len(data)] = ["mean", "", *data.iloc[:, 2:].mean()]
-    estimates = [gain.estimate(len(gains)) for gain in gains.values()]
     mean = gain_over_identity(summary)
-    estimates.append(mean.estimate())
-    answers = [answer(above(gain), len(gains)) for gain in gains.values()]
-    data[["gain", "low", "high"]] = [(one.value, one.low, one.high) for one in estimates]
+    # The datasets' intervals hold jointly. The mean's stands alone.
+    estimates = [gain.estimate(len(gains)) for gain in gains.values()] + [mean.estimate()]
+    answers = [answer(above(gain), len(gains)) for gain in gains.values()] + [answer(above(mean))]
     p_values = [gain.p_value for gain in (*gains.values(), mean)]
-    return data.assign(p=p_values, p_holm=holm(p_values)).assign(
-        text=[one.text() for one in estimates], answer=[*answers, answer(above(mean))]
+    return data.assign(
+        gain=[estimate.value for estimate in estimates],
+        low=[estimate.low for estimate in estimates],
+        high=[estimate.high for estimate in estimates],
+        p=p_values,
+        p_holm=holm(p_values),
+        text=[estimate.text() for estimate in estimates],
+        answer=answers,
     )
 
 
 def main_question(summary: Summary) -> Table:
+    """Return the table of whether regularized SCM beats tf-idf cosine, by dataset."""
     data = main_gains(summary)
     cells = pd.DataFrame(
         {
@@ -90,10 +98,11 @@ def main_question(summary: Summary) -> Table:
 
 
 def against_wmd(summary: Summary) -> Table:
+    """Return the table of each WMD's test error beside regularized SCM's."""
     data = comparisons.against_wmd(summary)
     rows = data.assign(
         text=[
-            f"{row.wmd_error_pct:.1f} / {row.scm_error_pct:.1f}{' M' * row.significant}"
+            f"{row.wmd_error_pct:.1f} / {row.scm_error_pct:.1f}{' M' if row.significant else ''}"
             for row in data.itertuples()
         ],
         **{"SCM tunes": np.where(data["scm_tuned"], "the whole grid", "k alone")},
@@ -104,17 +113,18 @@ def against_wmd(summary: Summary) -> Table:
 
 
 def bits(summary: Summary) -> Table:
+    """Return the table of the error at 32 bits and at 1 bit, with equally many dimensions."""
     rows = []
-    for measure, how, full, one_bit in _BIT_PAIRS:
+    for measure, source_of_bit, full, one_bit in _BIT_PAIRS:
         for experiment in (NARROW, WIDE):
             arms = [(experiment, full), (experiment, one_bit)]
             errors = errors_of(summary, arms)
-            means = np.mean([one.mean(axis=0) for one in errors], axis=0)
+            means = np.mean([of_task.mean(axis=0) for of_task in errors], axis=0)
             rows.append(
                 {
                     "measure": measure,
                     "dimensions": experiment.removeprefix("dimensions-"),
-                    "one bit": how,
+                    "one bit": source_of_bit,
                     "error at 32 bits": f"{means[0]:.2f}",
                     "error at 1 bit": f"{means[1]:.2f}",
                     "gain": lead(summary, arms[1], arms[0]).text(),
@@ -128,17 +138,15 @@ def bits(summary: Summary) -> Table:
 
 
 def factors(summary: Summary) -> Table:
-    rows = [
-        {
-            "change": name,
-            "the paper's split": signed(factor_effect(summary, PAPER, *how, "paper").value),
-            **{
-                f"ten splits, {rule} rule": factor_effect(summary, REPEATED, *how, rule).text()
-                for rule in ("paper", "gensim")
-            },
-        }
-        for name, how in _FACTORS.items()
-    ]
+    """Return the table of what each of the matrix's parameters gains on validation data."""
+    rows = []
+    for name, (factor, levels) in _FACTORS.items():
+        on_one_split = factor_effect(summary, PAPER, factor, levels, "paper")
+        row = {"change": name, "the paper's split": signed(on_one_split.value)}
+        for rule in ("paper", "gensim"):
+            on_ten_splits = factor_effect(summary, REPEATED, factor, levels, rule)
+            row[f"ten splits, {rule} rule"] = on_ten_splits.text()
+        rows.append(row)
     note = (
         "Regularized SCM, averaged over all pairs of matrices that differ in that factor alone, "
         "each with its own 95% interval. Only datasets without a fixed test set have ten splits."
@@ -147,13 +155,12 @@ def factors(summary: Summary) -> Table:
 
 
 def purity(summary: Summary) -> Table:
+    """Return the table of how many neighbours share a document's class, before and after t-SNE."""
     rows = []
     for arm in (PLAIN, REGULARIZED, IDENTITY):
         for task in all_tasks(summary):
-            mapped = (
-                100
-                * summary.rows("map_purity", experiment=PAPER, task=task, method=arm[1])["purity"]
-            )
+            maps = summary.rows("map_purity", experiment=PAPER, task=task, method=arm[1])
+            mapped = 100 * maps["purity"]
             before = 100 * run_of(summary, arm, task).purity.mean()
             for where, text in (
                 ("before projection", f"{before:.1f}"),

@@ -2,7 +2,7 @@
 
 from functools import partial
 from math import ceil
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -17,11 +17,15 @@ from termwise.reporting.summary import Summary
 from termwise.studies.published import published
 from termwise.studies.soft_cosine.comparisons import IDENTITY, PAPER, PLAIN, REGULARIZED, run_of
 
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
 _MOST_NUMBERED_CLASSES = 10
 
 
 def confusion_matrix(run: Run) -> np.ndarray:
-    """Rows are true classes and sum to 1, unless the test set has none of that class."""
+    """Return true × predicted classes. A row sums to 1, unless no test document has that class."""
     counts = np.zeros((len(run.classes),) * 2)
     np.add.at(counts, (run.labels.astype(int), run.predicted.astype(int)), 1)
     return counts / counts.sum(axis=1, keepdims=True).clip(1)
@@ -42,26 +46,26 @@ def confusions(study: Study) -> dict[str, Output[Plot]]:
 
 
 def confusion(summary: Summary, task: str) -> Plot:
-    theirs = published("soft-cosine", "soft_cosine_test_error").set_index(["dataset", "method"])[
-        "error_pct"
-    ]
+    """Return the figure of plain and regularized SCM's confusion matrices on one task."""
+    published_rows = published("soft-cosine", "soft_cosine_test_error")
+    published_errors = published_rows.set_index(["dataset", "method"])["error_pct"]
     classes = run_of(summary, PLAIN, task).classes
-    few = len(classes) <= _MOST_NUMBERED_CLASSES
-    height = 2 + len(classes) * (0.5 if few else 0.29) + 0.06 * max(map(len, classes))
+    has_few_classes = len(classes) <= _MOST_NUMBERED_CLASSES
+    height = 2 + len(classes) * (0.5 if has_few_classes else 0.29) + 0.06 * max(map(len, classes))
     figure, panels = new_figure(2, 1, height, sharex=True)
     for axes, arm in zip(panels, (PLAIN, REGULARIZED), strict=True):
         run = run_of(summary, arm, task)
-        shares, places = confusion_matrix(run), np.arange(len(run.classes))
+        shares = confusion_matrix(run)
+        places = np.arange(len(run.classes))
         image = axes.imshow(shares, vmin=0, vmax=1, aspect="auto", interpolation="none")
         axes.set_xticks(places, run.classes, rotation=90, fontsize=8.5)
         axes.set_yticks(places, run.classes, fontsize=8.5)
         title = f"{summary.label(arm[1])}\nerror {100 * run.wrong.mean():.1f}%"
-        if (task, arm[1]) in theirs:
-            title += f", published {theirs[task, arm[1]]:.1f}%"
+        if (task, arm[1]) in published_errors:
+            title += f", published {published_errors[task, arm[1]]:.1f}%"
         axes.set(title=title, ylabel="true class")
-        for (row, column), share in np.ndenumerate(shares if few else []):
-            style = {"ha": "center", "va": "center", "color": "black" if share > 0.5 else "white"}
-            axes.text(column, row, f"{100 * share:.0f}", fontsize=8.5, **style)
+        if has_few_classes:
+            _write_shares(axes, shares)
     panels[-1].set_xlabel("predicted class")
     figure.colorbar(
         image, ax=panels, location="top", pad=0.02, format=lambda share, _: f"{share:.0%}"
@@ -70,10 +74,21 @@ def confusion(summary: Summary, task: str) -> Plot:
     return Plot(f"Confusion matrices on {task}", figure, note)
 
 
+def _write_shares(axes: "Axes", shares: np.ndarray) -> None:
+    """Write each cell's percent into a drawn confusion matrix."""
+    for (row, column), share in np.ndenumerate(shares):
+        colour = "black" if share > 0.5 else "white"
+        text = f"{100 * share:.0f}"
+        axes.text(column, row, text, fontsize=8.5, ha="center", va="center", color=colour)
+
+
 def document_maps(summary: Summary, dimensions: int) -> Plot:
+    """Return each dataset's t-SNE maps of documents under three measures, in 2 or 3 dimensions."""
     from matplotlib.figure import Figure
 
-    classes = {t: run_of(summary, REGULARIZED, t).classes for t in tasks_run(summary, PAPER)}
+    classes = {
+        task: run_of(summary, REGULARIZED, task).classes for task in tasks_run(summary, PAPER)
+    }
     # As many names stand side by side as fit the figure's width.
     columns = {task: max(60 // (max(map(len, names)) + 4), 1) for task, names in classes.items()}
     heights = [1.75 + 0.17 * ceil(len(classes[task]) / columns[task]) for task in classes]
@@ -102,14 +117,21 @@ def document_maps(summary: Summary, dimensions: int) -> Plot:
     return Plot(f"t-SNE of documents in {dimensions} dimensions", figure, note)
 
 
-def _scatter(axes: Any, points: pd.DataFrame, classes: list[str], dimensions: int) -> None:
+def _scatter(axes: "Axes", points: pd.DataFrame, classes: list[str], dimensions: int) -> None:
     """Draw one map. Once the colours are used up, further classes get another marker."""
     coordinates = ["x3", "y3", "z3"] if dimensions == 3 else ["x", "y"]
     for index, of_class in points.groupby("class_index"):
         turn, colour = divmod(int(index), len(COLOURS))
-        style = {"color": COLOURS[colour], "marker": MARKERS[turn % len(MARKERS)], "s": 4, "lw": 0}
         places = of_class[coordinates].T.to_numpy()
-        axes.scatter(*places, label=classes[int(index)], rasterized=True, **style)
+        axes.scatter(
+            *places,
+            label=classes[int(index)],
+            rasterized=True,
+            color=COLOURS[colour],
+            marker=MARKERS[turn % len(MARKERS)],
+            s=4,
+            lw=0,
+        )
     if dimensions == 3:
         axes.set(xticks=[], yticks=[], zticks=[])
     else:

@@ -1,7 +1,7 @@
 """The paper's charts about error and speed, with the published numbers beside ours."""
 
 from textwrap import fill
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -21,11 +21,28 @@ from termwise.studies.soft_cosine.tables import (
     speeds_beside_published,
 )
 
-_OURS = {"marker": "o", "color": COLOURS[0], "linestyle": "none", "markersize": 4, "label": "ours"}
-_THEIRS = _OURS | {"marker": "x", "color": COLOURS[1], "markersize": 6, "label": "published"}
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+
+_OUR_MARK: dict[str, Any] = {
+    "marker": "o",
+    "color": COLOURS[0],
+    "linestyle": "none",
+    "markersize": 4,
+    "label": "ours",
+}
+_PUBLISHED_MARK = _OUR_MARK | {
+    "marker": "x",
+    "color": COLOURS[1],
+    "markersize": 6,
+    "label": "published",
+}
 
 
 def against_published(summary: Summary) -> Plot:
+    """Return the scatter plot of our test errors against the published ones."""
     data = errors_beside_published(summary).dropna(subset="published_pct")
     if data.empty:
         raise NoResults
@@ -35,8 +52,8 @@ def against_published(summary: Summary) -> Plot:
     colours = dict(zip(data["task"].unique(), COLOURS, strict=False))
     markers = dict(zip(PAPER_METHODS, MARKERS, strict=True))
     for row in data.itertuples():
-        style = {"marker": markers[row.method], "color": colours[row.task], "alpha": 0.85}
-        axes.plot(row.published_pct, row.error_pct, **style)
+        marker, colour = markers[row.method], colours[row.task]
+        axes.plot(row.published_pct, row.error_pct, marker=marker, color=colour, alpha=0.85)
     for task, colour in colours.items():
         name = f"{task} (stand-in)" if task in summary.stand_ins() else task
         axes.plot([], [], linewidth=6, color=colour, label=name)
@@ -50,18 +67,20 @@ def against_published(summary: Summary) -> Plot:
 
 
 def test_error(summary: Summary) -> Plot:
+    """Return the figure of each method's test error by task, ours and the published."""
     data = errors_beside_published(summary)
     figure, panels = error_panels(summary, data)
     for task, axes in panels.items():
-        theirs = data.loc[data["task"] == task, "published_pct"]
-        axes.plot([], [], **_OURS)
-        axes.plot(theirs, np.arange(len(theirs)), **_THEIRS)
+        published_errors = data.loc[data["task"] == task, "published_pct"]
+        axes.plot([], [], **_OUR_MARK)
+        axes.plot(published_errors, np.arange(len(published_errors)), **_PUBLISHED_MARK)
     figure.legend(*axes.get_legend_handles_labels(), loc="outside upper center", ncols=2)
     note = "With 95% Agresti-Coull intervals." + sample_note(data).replace("* On", "WMD is on")
     return Plot("Test error", figure, note + stand_in_note(summary))
 
 
-def _rows(labels: list[str], inches: float = 0.24) -> tuple[Any, Any, np.ndarray]:
+def _rows(labels: list[str], inches: float = 0.24) -> tuple["Figure", "Axes", np.ndarray]:
+    """Return a figure with a row so many `inches` high per label, its axes and the rows' places."""
     figure, (axes,) = new_figure(height=1 + inches * len(labels))
     places = np.arange(len(labels))
     axes.set_yticks(places, labels)
@@ -70,17 +89,19 @@ def _rows(labels: list[str], inches: float = 0.24) -> tuple[Any, Any, np.ndarray
     return figure, axes, places
 
 
-def _intervals(axes: Any, data: pd.DataFrame, column: str) -> None:
+def _intervals(axes: "Axes", data: pd.DataFrame, column: str) -> None:
+    """Draw each row's value in `column` as a dot, on a bar from its `low` to its `high`."""
     places = np.arange(len(data))
     axes.hlines(places, data["low"], data["high"], color=COLOURS[0])
-    axes.plot(data[column], places, **_OURS)
+    axes.plot(data[column], places, **_OUR_MARK)
 
 
 def relative_error(summary: Summary) -> Plot:
+    """Return the figure of each method's mean error in percent of BoW's."""
     data = relative_errors(summary)
     figure, axes, places = _rows([summary.label(name) for name in data["method"]])
     _intervals(axes, data, "pct_of_bow")
-    axes.plot(data["published"], places, **_THEIRS)
+    axes.plot(data["published"], places, **_PUBLISHED_MARK)
     axes.set(xlabel="mean error, % of BoW's", xlim=(0, None))
     figure.legend(loc="outside upper center", ncols=2)
     note = "With 95% paired intervals." + stand_in_note(summary)
@@ -88,13 +109,16 @@ def relative_error(summary: Summary) -> Plot:
 
 
 def speed(summary: Summary) -> Plot:
+    """Return the figure of each method's pairs of documents per second."""
+    from matplotlib.ticker import LogLocator
+
     data = speeds_beside_published(summary)
     figure, axes, places = _rows([fill(SPEED_LABELS[name], 20) for name in data["method"]], 0.34)
-    axes.plot(data["ours"], places, **_OURS)
-    axes.plot(data["published"], places, **_THEIRS)
+    axes.plot(data["ours"], places, **_OUR_MARK)
+    axes.plot(data["published"], places, **_PUBLISHED_MARK)
     log_scale(axes, "x")
     # Closer ticks leave no room for such long numbers.
-    axes.xaxis.get_major_locator().set_params(base=1000)
+    axes.xaxis.set_major_locator(LogLocator(base=1000))
     axes.set_xticks([], minor=True)
     axes.set_xlabel("pairs per second and core")
     figure.legend(loc="outside upper center", ncols=2)
@@ -102,6 +126,7 @@ def speed(summary: Summary) -> Plot:
 
 
 def gain_over_identity(summary: Summary) -> Plot:
+    """Return the figure of regularized SCM's gain over tf-idf cosine, by dataset."""
     data = main_gains(summary)
     figure, axes, _ = _rows(list(data["task"]))
     axes.axvline(0, color=GREY, linewidth=0.8)
@@ -111,6 +136,7 @@ def gain_over_identity(summary: Summary) -> Plot:
 
 
 def scaling(summary: Summary) -> Plot:
+    """Return the figure of the time per pair of documents against their length."""
     figure, (axes,) = new_figure(height=3.8)
     for (name, slope), marker in zip(slopes(summary).items(), MARKERS, strict=False):
         times = 1e6 * summary.rows("scaling", measure=name).groupby("words")["seconds"].median()

@@ -34,7 +34,7 @@ ANALOGY_KINDS = ("semantic", "syntactic")
 
 @lru_cache(64)
 def test_seconds(summary: Summary) -> tuple[pd.Series, pd.DataFrame]:
-    """Each dataset's test pairs, and the CPU seconds that each method takes for them all.
+    """Return each dataset's number of pairs, and datasets × methods of CPU seconds for them all.
 
     A method timed on a sample is scaled up. The datasets share the search for similar words.
     """
@@ -45,8 +45,8 @@ def test_seconds(summary: Summary) -> tuple[pd.Series, pd.DataFrame]:
     for name in (ALL_PAIRS, PYEMD):
         with suppress(NoResults):
             rows = pd.concat([rows, summary.rows(name, experiment=PAPER).assign(method=name)])
-    each = rows.assign(each=rows["seconds"] / rows["pairs"]).pivot_table("each", "task", "method")
-    seconds = each.loc[tasks].mul(pairs, axis=0)
+    rows = rows.assign(per_pair=rows["seconds"] / rows["pairs"])
+    seconds = rows.pivot_table("per_pair", "task", "method").loc[tasks].mul(pairs, axis=0)
     method = REGULARIZED[1]
     building = select(timings, method=method).groupby("task")["build_seconds"].mean()
     search = summary.rows("term_neighbors", experiment=PAPER, method=method)["seconds"].mean()
@@ -55,13 +55,13 @@ def test_seconds(summary: Summary) -> tuple[pd.Series, pd.DataFrame]:
 
 
 def speeds(summary: Summary) -> pd.Series:
-    """Pairs per second, pooled over the datasets."""
+    """Return each method's pairs of documents per second, pooled over the datasets."""
     pairs, seconds = test_seconds(summary)
     return pairs.sum() / seconds.sum()
 
 
 def slopes(summary: Summary) -> dict[str, Mean]:
-    """The slope of log time on log length, from one fit per repeat."""
+    """Return each measure's slope of log time on log length, as the mean over the repeats."""
     return {
         name: sample_mean(
             [
@@ -74,24 +74,25 @@ def slopes(summary: Summary) -> dict[str, Mean]:
 
 
 def embeddings_of(summary: Summary, experiment: str) -> tuple[str, str]:
-    """The names of its embeddings at 32 bits and at 1 bit."""
+    """Return the names of the experiment's embeddings at 32 bits and at 1 bit."""
     entry = experiment_of(summary, experiment)
     return str(entry.embedding), str(entry.quantized)
 
 
 def analogy_answers(summary: Summary, embedding: str) -> np.ndarray:
-    """100 for each right answer, 0 for a wrong one, NaN for a skipped question."""
+    """Return for each question 100 if the answer is right, 0 if wrong, and NaN if skipped."""
     rows = summary.rows("analogies", embedding=embedding, transform="none")
     rows = rows.sort_values("kind")
     return 100 * np.concatenate([decode(cell) for cell in rows["right"]])
 
 
 def mean_cosine(summary: Summary, embedding: str) -> float:
+    """Return the mean cosine between the embedding's words."""
     return summary.rows("cosines", embedding=embedding, transform="none")["mean"].iloc[0]
 
 
 def analogy_accuracies(rows: pd.DataFrame) -> dict[str, float]:
-    """In percent, from one embedding's rows."""
+    """Return one embedding's percent right by kind and in `total`, and its `questions` count."""
     answers = {row["kind"]: decode(row["right"]) for row in rows.to_dict("records")}
     answers["total"] = np.concatenate(list(answers.values()))
     accuracies = {kind: 100 * float(np.nanmean(right)) for kind, right in answers.items()}

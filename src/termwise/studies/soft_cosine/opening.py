@@ -2,13 +2,22 @@
 
 from math import floor, log10
 
-from termwise.reporting.claims import HOLDS, STAND_INS, found, in_words, judge
+from termwise.reporting.claims import HOLDS, INCONCLUSIVE, Claim, found, judge
 from termwise.reporting.section import Opening
+from termwise.reporting.sentences import ABOVE, UNCLEAR, comparison, side_of, with_flips
 from termwise.reporting.stated_claims import shipped_claims
 from termwise.reporting.summary import Summary
+from termwise.statistics.intervals import Estimate
 from termwise.studies.soft_cosine.claims_slides import speed_up
-from termwise.studies.soft_cosine.comparisons import SIX
-from termwise.studies.soft_cosine.measurements import PRUNED, PYEMD, WITH_BUILDING
+from termwise.studies.soft_cosine.comparisons import (
+    PLAIN,
+    REGULARIZED,
+    SLIDES_WMD,
+    cut,
+    lead,
+    ratio_over_runs,
+)
+from termwise.studies.soft_cosine.measurements import PRUNED, WITH_BUILDING
 
 _CLAIMS = shipped_claims("soft-cosine")
 _ABOUT = (
@@ -16,9 +25,12 @@ _ABOUT = (
     "measure (SCM) and the word mover's distance (WMD) judge likeness through word vectors, or "
     "embeddings, so that related words match. V. Novotný's slides (2019) regularize the vectors "
     "for SCM: one bit per value, and a sparse matrix that keeps only each word's nearest words. "
-    "We rebuilt this and tested it on the slides' six datasets. Where we lack the slides' data, a "
-    "stand-in of the same kind takes its place."
+    "We rebuilt this and tested it on the slides' six datasets.\n\n"
+    "The original protocol is the slides' own way of testing, run with our code. The fair test "
+    "evens out what else differs between the methods, such as their word weights and their tuning. "
+    "A stand-in is a similar dataset that takes the place of one that we lack."
 )
+_SCM = "regularized SCM"
 _TERMS = {
     "Plain or dense SCM": "The cosine of two documents, with every pair of words counting by the "
     "similarity of their vectors.",
@@ -39,49 +51,98 @@ _TERMS = {
 }
 
 
-def _error_cut(summary: Summary) -> str:
-    cut = found(_CLAIMS["S1"], summary)
-    return (
-        f"Regularization cuts plain SCM's error by {cut.original:.1f}% (published: 39%), and "
-        f"by {cut.fair.text(1, '')}% once plain SCM also gets the tuned exponent and the exact "
-        "word matches that come with it."
+def _cut_in_words(error_cut: Estimate) -> str:
+    """Return what happens to plain SCM's error, given the percent by which it falls."""
+    side = side_of(error_cut)
+    if side == UNCLEAR:
+        return "does not clearly change plain SCM's error"
+    verb = "cuts" if side == ABOVE else "raises"
+    size = abs(error_cut.value)
+    amount = "less than 1%" if size < 1 else f"{size:.0f}%"
+    return f"{verb} plain SCM's error by {amount}"
+
+
+def _original_cut(summary: Summary) -> str:
+    """Return the sentences on the cut in error under the slides' own protocol."""
+    claim = _CLAIMS["S1"]
+    found(claim, summary)
+
+    def measure(view: Summary) -> Estimate:
+        return ratio_over_runs(view, [PLAIN, REGULARIZED], cut).estimate()
+
+    sentence = (
+        "Under the original protocol, regularization {}. "
+        f"The slides report a cut of {claim.published:.0f}%."
     )
+    return comparison(sentence, _SCM, claim, summary, measure, _cut_in_words)
+
+
+def _fair_cut(summary: Summary) -> str:
+    """Return the sentences on the cut in error once plain SCM is tuned too."""
+    claim = _CLAIMS["S1"]
+    sentence = "In the fair test, regularization {}."
+    size = comparison(sentence, _SCM, claim, summary, words=_cut_in_words)
+    verdict = _against_the_slides(claim, f"{claim.published:.0f}%", summary)
+    return f"{size} {verdict}"
+
+
+def _against_the_slides(claim: Claim, figure: str, summary: Summary) -> str:
+    """Return a sentence on whether our result reaches the `figure` that the slides claim."""
+    claimed = f"the slides' claim of {figure}"
+    sentence = {
+        HOLDS: f"That supports {claimed}.",
+        INCONCLUSIVE: f"Whether that reaches {claimed} is not clear.",
+    }.get(judge(claim, summary).verdict, f"That falls short of {claimed}.")
+    return with_flips(sentence, claim, summary)
 
 
 def _over_tfidf(summary: Summary) -> str:
-    sentence = (
-        f"Regularized SCM's accuracy is {in_words(found(_CLAIMS['S11'], summary).fair)} that of "
-        "tf-idf cosine, which uses no word vectors"
-    )
-    flips = judge(_CLAIMS["S11"], summary).flips.items()
-    others = (f"; without {name}, it is {in_words(own.fair)} it" for name, own in flips)
-    return f"{sentence}{''.join(others)}."
+    sentence = "Regularized SCM is {} tf-idf cosine, which uses no word vectors."
+    return comparison(sentence, _SCM, _CLAIMS["S11"], summary)
 
 
 def _over_wmd(summary: Summary) -> str:
-    finding = found(_CLAIMS["S2"], summary)
-    sentence = (
-        f"It leads the slides' WMD by {finding.original:.2f} points. Once WMD gets SCM's tf-idf "
-        "weights and exact word matches, and both tune only their number of neighbours, it is "
-        f"{in_words(finding.fair)} WMD"
+    """Return the sentences on the lead over WMD, under the slides' protocol and then fairly."""
+    claim = _CLAIMS["S2"]
+    fair = comparison("In the fair test, it is {} WMD.", _SCM, claim, summary)
+    original = comparison(
+        "Under the original protocol, regularized SCM is {} WMD.",
+        _SCM,
+        claim,
+        summary,
+        measure=lambda view: lead(view, REGULARIZED, SLIDES_WMD).estimate(),
     )
-    if without := judge(_CLAIMS["S2"], summary).without.get(STAND_INS):
-        names = " and ".join(name for name in SIX if name in summary.stand_ins())
-        sentence += f", and without the stand-ins {names} {in_words(without.fair)} it"
-    return f"{sentence}."
+    return f"{original} {fair}"
+
+
+def _speed_in_words(ratio: Estimate) -> str:
+    """Return a ratio of speeds as the words between two methods' names."""
+    if side_of(ratio, null=1) == UNCLEAR:
+        return "not clearly faster or slower than"
+    # A timing is good to two digits at best.
+    rounded = round(ratio.value, 1 - floor(log10(ratio.value)))
+    return f"about {rounded:,.10g} times as fast as"
 
 
 def _speed(summary: Summary) -> str:
-    found(_CLAIMS["S3"], summary)
-    pruned, with_building, pyemd = (
-        _rounded(speed_up(summary, *sides).value)
-        for sides in ((PRUNED,), (PRUNED, WITH_BUILDING), (PYEMD,))
-    )
+    """Return the sentences on SCM's speed against the slides' way of computing WMD."""
+    claim = _CLAIMS["S3"]
+    speed = _speed_in_words(found(claim, summary).fair)
+    verdict = _against_the_slides(claim, f"over {claim.null:,.0f} times", summary)
     return (
-        f"On a typical dataset, it is about {pruned} times as fast as our exact search by WMD, or "
-        f"{with_building} times if the building of its matrix counts. It is about {pyemd} times as "
-        "fast as solving every pair with PyEMD's C++ backend, as the slides do "
-        "(claimed: over 10,000)."
+        f"On a typical dataset, regularized SCM is {speed} the slides' way of computing WMD. "
+        f"{verdict}"
+    )
+
+
+def _speed_against_pruning(summary: Summary) -> str:
+    """Return the sentences on SCM's speed against a WMD search that skips hopeless pairs."""
+    found(_CLAIMS["S3"], summary)
+    searching = _speed_in_words(speed_up(summary, PRUNED))
+    with_building = _speed_in_words(speed_up(summary, PRUNED, WITH_BUILDING))
+    return (
+        f"Regularized SCM is {searching} our own exact search by WMD. Counting the time to build "
+        f"its matrix, it is {with_building} that search."
     )
 
 
@@ -91,9 +152,8 @@ def _theorem(summary: Summary) -> str:
     return f"Factorizing the sparse matrix {does} give the vectors that the slides describe."
 
 
-def _rounded(ratio: float) -> str:
-    """A timing is good to two digits at best."""
-    return f"{round(ratio, 1 - floor(log10(ratio))):,.10g}"
-
-
-OPENING = Opening(_ABOUT, (_error_cut, _over_tfidf, _over_wmd, _speed, _theorem), _TERMS)
+OPENING = Opening(
+    _ABOUT,
+    (_original_cut, _fair_cut, _over_tfidf, _over_wmd, _speed, _speed_against_pruning, _theorem),
+    _TERMS,
+)

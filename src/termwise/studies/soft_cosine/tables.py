@@ -1,7 +1,5 @@
 """The paper's own tables about classification, with ours beside the published numbers."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
@@ -36,23 +34,26 @@ _COUNTED = {"idf": "Idf", "sym": "Sym", "dom": "Dom", "c": "C", "t": "t", "o": "
 
 
 def number(value: float, pattern: str = ".1f") -> str:
+    """Return the value in this format, or an empty string if it is missing."""
     return "" if pd.isna(value) else format(value, f"z{pattern}")
 
 
 def errors_beside_published(summary: Summary) -> pd.DataFrame:
-    theirs = published("soft-cosine", "soft_cosine_test_error").query("published == 1")
-    lookup = theirs.set_index(["dataset", "method"])["error_pct"].rename("published_pct")
+    """Return the rows of the paper's experiment from `errors`, with the column `published_pct`."""
+    in_paper = published("soft-cosine", "soft_cosine_test_error").query("published == 1")
+    lookup = in_paper.set_index(["dataset", "method"])["error_pct"].rename("published_pct")
     return errors(summary, [PAPER]).join(lookup, on=["task", "method"])
 
 
 def test_error(summary: Summary) -> Table:
+    """Return the table of test errors by task, with our row above the published one."""
     data = errors_beside_published(summary)
-    ours = data.assign(source="ours")
-    theirs = data.dropna(subset="published_pct").assign(source="published")
-    theirs["text"] = [number(value, "g") for value in theirs["published_pct"]]
+    our_rows = data.assign(source="ours")
+    published_rows = data.dropna(subset="published_pct").assign(source="published")
+    published_rows["text"] = [number(value, "g") for value in published_rows["published_pct"]]
     order = {name: place for place, name in enumerate(data["method"].unique())}
-    rows = pd.concat([ours, theirs]).sort_values(
-        "method", key=lambda m: m.map(order), kind="stable"
+    rows = pd.concat([our_rows, published_rows]).sort_values(
+        "method", key=lambda methods: methods.map(order), kind="stable"
     )
     note = "With 95% Agresti-Coull intervals." + sample_note(data) + stand_in_note(summary)
     cells = by_task(summary, rows, ("method", "source"))
@@ -60,33 +61,34 @@ def test_error(summary: Summary) -> Table:
 
 
 def relative_errors(summary: Summary) -> pd.DataFrame:
-    theirs = published("soft-cosine", "soft_cosine_relative_error").set_index("method")[
-        "pct_of_bow"
-    ]
+    """Return a row for each method: its mean error, and that in percent of BoW's."""
+    published_rows = published("soft-cosine", "soft_cosine_relative_error")
+    published_percents = published_rows.set_index("method")["pct_of_bow"]
     rows = []
     for method in (*PAPER_METHODS, "identity", "bm25"):
-        both = errors_of(summary, [(PAPER, method), (PAPER, "cosine_counts")])
-        ratio = over_documents(both, lambda error, of_bow: 100 * error / of_bow).estimate()
+        by_dataset = errors_of(summary, [(PAPER, method), (PAPER, "cosine_counts")])
+        ratio = over_documents(by_dataset, lambda error, of_bow: 100 * error / of_bow).estimate()
         rows.append(
             {
                 "method": method,
-                "mean_error_pct": np.mean([errors[:, 0].mean() for errors in both]),
+                "mean_error_pct": np.mean([errors[:, 0].mean() for errors in by_dataset]),
                 "pct_of_bow": ratio.value,
                 "low": ratio.low,
                 "high": ratio.high,
-                "published": theirs.get(method, np.nan),
+                "published": published_percents.get(method, np.nan),
             }
         )
     return pd.DataFrame(rows)
 
 
 def relative_error(summary: Summary) -> Table:
+    """Return the table of each method's mean error in percent of BoW's."""
     data = relative_errors(summary)
     cells = data[["method"]].assign(
         **{
             "mean error, %": data["mean_error_pct"].map(number),
             "% of BoW's": [
-                f"{r.pct_of_bow:.1f} [{r.low:.1f}, {r.high:.1f}]" for r in data.itertuples()
+                f"{row.pct_of_bow:.1f} [{row.low:.1f}, {row.high:.1f}]" for row in data.itertuples()
             ],
             "published": data["published"].map(number),
         }
@@ -98,12 +100,13 @@ def relative_error(summary: Summary) -> Table:
 
 
 def speeds_beside_published(summary: Summary) -> pd.DataFrame:
-    theirs = published("soft-cosine", "soft_cosine_speed").set_index("method")[
-        "pairs_per_second_per_core"
-    ]
-    theirs = theirs.rename({"wmd_counts": PYEMD}).drop("wmd_quant")
+    """Return a row for each method with its pairs per second, `ours` and `published`."""
+    published_rows = published("soft-cosine", "soft_cosine_speed").set_index("method")
+    published_speeds = published_rows["pairs_per_second_per_core"]
+    # The slides solve every pair with PyEMD, so their WMD does not belong beside our pruned search.
+    published_speeds = published_speeds.rename({"wmd_counts": PYEMD}).drop("wmd_quant")
     data = pd.DataFrame({"ours": speeds(summary)}).rename_axis("method")
-    return data.join(theirs.rename("published")).reset_index()
+    return data.join(published_speeds.rename("published")).reset_index()
 
 
 SPEED_NOTE = (
@@ -113,6 +116,7 @@ SPEED_NOTE = (
 
 
 def speed(summary: Summary) -> Table:
+    """Return the table of each method's pairs of documents per second, to three digits."""
     data = speeds_beside_published(summary)
     cells = data.assign(method=data["method"].map(SPEED_LABELS))
     for name in ("ours", "published"):
@@ -122,8 +126,9 @@ def speed(summary: Summary) -> Table:
 
 
 def best_parameters(summary: Summary) -> Table:
-    theirs = published("soft-cosine", "soft_cosine_best_parameters").rename(columns=_OUR_NAMES)
-    texts = {(row["task"], row["method"]): setting_text(row) for row in theirs.to_dict("records")}
+    """Return the table of sparse SCM's chosen settings beside the published ones."""
+    in_paper = published("soft-cosine", "soft_cosine_best_parameters").rename(columns=_OUR_NAMES)
+    texts = {(row["task"], row["method"]): setting_text(row) for row in in_paper.to_dict("records")}
     data = optima(summary)
     rows = [
         {
@@ -144,18 +149,21 @@ def best_parameters(summary: Summary) -> Table:
 
 
 def parameter_counts(summary: Summary) -> Table:
-    theirs, sparse = published("soft-cosine", "soft_cosine_parameter_counts"), optima(summary)
-    every = summary.scores(experiment=PAPER, method=PAPER_METHODS)
+    """Return the table of how often validation data chose each value of each parameter."""
+    in_paper = published("soft-cosine", "soft_cosine_parameter_counts")
+    sparse_choices = optima(summary)
+    all_choices = summary.scores(experiment=PAPER, method=PAPER_METHODS)
     rows = []
     for name, parameter in _COUNTED.items():
-        ours = (every if name == "k" else sparse)[_OUR_NAMES.get(name, name)].astype(float)
-        counts = theirs[theirs["parameter"] == name].set_index("value")
-        for value in sorted({*ours, *counts.index}):
+        choices = all_choices if name == "k" else sparse_choices
+        values = choices[_OUR_NAMES.get(name, name)].astype(float)
+        counts = in_paper[in_paper["parameter"] == name].set_index("value")
+        for value in sorted({*values, *counts.index}):
             rows.append(
                 {
                     "parameter": parameter,
                     "value": f"{value:g}",
-                    "ours": f"{(ours == value).sum()} of {len(ours)}",
+                    "ours": f"{(values == value).sum()} of {len(values)}",
                     "published": f"{counts['count'].get(value, 0)} of {counts['out_of'].iloc[0]}",
                 }
             )
@@ -164,7 +172,8 @@ def parameter_counts(summary: Summary) -> Table:
 
 
 def dataset_sizes(summary: Summary) -> Table:
-    theirs = published("soft-cosine", "soft_cosine_datasets").set_index("dataset")
+    """Return the table of each dataset's classes and parts' sizes, beside the published ones."""
+    in_paper = published("soft-cosine", "soft_cosine_datasets").set_index("dataset")
     columns = {
         "classes": "classes",
         "train_size": "n_fit",
@@ -175,29 +184,32 @@ def dataset_sizes(summary: Summary) -> Table:
     tasks = experiment_of(summary, PAPER).tasks
     sizes = summary.rows("datasets", task=tasks, kind="paper")
     for task in (task for task in tasks if task in set(sizes["task"])):
-        ours = select(sizes, task=task).iloc[0]
-        row: dict[str, Any] = {"task": task}
-        for own, name in columns.items():
-            heading = name.removeprefix("n_")
-            row |= {heading: int(ours[own]), f"{heading}, published": theirs[name].get(task)}
+        our_sizes = select(sizes, task=task).iloc[0]
+        row: dict[str, object] = {"task": task}
+        for our_name, published_name in columns.items():
+            heading = published_name.removeprefix("n_")
+            row |= {
+                heading: int(our_sizes[our_name]),
+                f"{heading}, published": in_paper[published_name].get(task),
+            }
         rows.append(row)
     return Table("Dataset sizes", pd.DataFrame(rows), stand_in_note(summary).strip())
 
 
 def significance(summary: Summary) -> Table:
+    """Return the table of each pair of methods' difference in error, with two tests of it."""
     data = comparisons.significance(summary, tasks_run(summary, PAPER))
-    rows = data.assign(
-        pair=[f"{summary.label(r.first)} − {summary.label(r.second)}" for r in data.itertuples()],
-        text=[
-            f"{signed(r.error_difference_pct, 1)} "
-            + "T" * r.paper_significant
-            + "M" * r.mcnemar_significant
-            for r in data.itertuples()
-        ],
-    )
+    pairs = []
+    texts = []
+    for row in data.itertuples():
+        pairs.append(f"{summary.label(row.first)} − {summary.label(row.second)}")
+        by_t_test = "T" if row.paper_significant else ""
+        by_mcnemar = "M" if row.mcnemar_significant else ""
+        texts.append(f"{signed(row.error_difference_pct, 1)} {by_t_test}{by_mcnemar}")
     note = (
         f"T: significant by the paper's t-test, which divides by n twice "
         f"({data['paper_significant'].sum()} of {len(data)}). M: by McNemar's exact test "
         f"({data['mcnemar_significant'].sum()}). Both are adjusted after Benjamini and Hochberg."
     )
-    return Table("Differences in test error, points", by_task(summary, rows, ["pair"]), note, data)
+    cells = by_task(summary, data.assign(pair=pairs, text=texts), ["pair"])
+    return Table("Differences in test error, points", cells, note, data)

@@ -1,6 +1,6 @@
 """The paper's figures about words."""
 
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -9,8 +9,11 @@ from termwise.reporting.neighbors.tables import stand_in_note
 from termwise.reporting.section import Plot
 from termwise.reporting.style import COLOURS, GREY, new_figure
 from termwise.reporting.summary import Summary
-from termwise.studies.published import published
-from termwise.studies.soft_cosine.word_tables import published_names
+from termwise.studies.soft_cosine.word_tables import published_cosines, published_names
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
 
 _MATRICES = {
     "dense": "dense",
@@ -24,6 +27,7 @@ _NOTE = "At 32 bits, with t = 0 and o = 1. The sparse matrices have C = 100, Sym
 
 
 def word_maps(summary: Summary) -> Plot:
+    """Return the t-SNE maps of the commonest words under the dense and the sparse matrices."""
     figure, panels = new_figure(3, 1, 11)
     for axes, (name, title) in zip(panels, _MATRICES.items(), strict=True):
         points = summary.rows("word_maps", matrix=name)
@@ -34,22 +38,26 @@ def word_maps(summary: Summary) -> Plot:
     return Plot("t-SNE of the commonest words", figure, f"{_NOTE} Distances are 1 - S.")
 
 
-def _label(axes: Any, points: pd.DataFrame) -> None:
+def _label(axes: "Axes", points: pd.DataFrame) -> None:
     """Write each word beside its point, moved down as far as it takes to be readable."""
     spans = np.ptp(points[["x", "y"]].to_numpy(), axis=0)
-    letter, line = spans * _LETTER_SHARE
+    letter_width, line_height = spans * _LETTER_SHARE
     taken: list[tuple[float, float, float]] = []
     for row in points.sort_values("y", ascending=False).itertuples():
-        left, y = row.x + letter, row.y
-        right = left + letter * len(row.word)
-        while any(left < end and start < right and abs(y - at) < line for start, end, at in taken):
-            y -= line / 2
+        left, y = row.x + letter_width, row.y
+        right = left + letter_width * len(row.word)
+        while any(
+            left < end and start < right and abs(y - level) < line_height
+            for start, end, level in taken
+        ):
+            y -= line_height / 2
         taken.append((left, right, y))
         axes.plot([row.x, left], [row.y, y], color=GREY, linewidth=0.3)
         axes.text(left, y, row.word, fontsize=8.5, va="center")
 
 
 def word_matrices(summary: Summary) -> Plot:
+    """Return heat maps of the commonest words' similarities, dense and sparse."""
     figure, panels = new_figure(3, 1, 19.5, wide=True)
     for axes, (name, title) in zip(panels, _MATRICES.items(), strict=True):
         entries = summary.rows("word_matrices", matrix=name)
@@ -65,9 +73,7 @@ def word_matrices(summary: Summary) -> Plot:
 
 
 def cosine_histogram(summary: Summary) -> Plot:
-    theirs = published("soft-cosine", "soft_cosine_cosines").set_index(["embedding", "statistic"])[
-        "cosine"
-    ]
+    """Return the histogram of the cosines between words, at 32 bits and at 1 bit."""
     figure, (axes,) = new_figure()
     for ((name, transform), known_as), colour in zip(
         published_names(summary).items(), COLOURS, strict=False
@@ -84,9 +90,8 @@ def cosine_histogram(summary: Summary) -> Plot:
             alpha=0.6,
             label=name,
         )
-        axes.axvline(
-            theirs[known_as, "mean"], color=colour, linestyle="--", label=f"{name}, published mean"
-        )
+        published_mean = published_cosines()[known_as, "mean"]
+        axes.axvline(published_mean, color=colour, linestyle="--", label=f"{name}, published mean")
     axes.set(xlabel="cosine", ylabel="pairs of words, %")
     figure.legend(loc="outside upper center", ncols=2)
     note = "All pairs of a sample of words." + stand_in_note(summary)

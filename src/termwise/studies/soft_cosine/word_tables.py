@@ -1,6 +1,6 @@
 """The paper's tables about words, with ours beside the published numbers."""
 
-from typing import Any
+from collections.abc import Iterable
 
 import pandas as pd
 
@@ -21,7 +21,7 @@ _STATISTICS = ("mean", "std", "min", "q25", "median", "q75", "max")
 
 
 def published_names(summary: Summary) -> dict[tuple[str, str], str]:
-    """From our embedding and transform to the published files' name for it."""
+    """Return the published files' name for each of our embeddings, by its name and transform."""
     full, one_bit = embeddings_of(summary, PAPER)
     return {(full, "none"): "full_200d", (one_bit, "none"): "quant_1000d"}
 
@@ -30,19 +30,24 @@ def _name(embedding: str, transform: str) -> str:
     return embedding if transform == "none" else f"{embedding}, {transform}"
 
 
-def _formatted(data: pd.DataFrame, columns: Any, pattern: str) -> pd.DataFrame:
-    return data.assign(**{name: [number(x, pattern) for x in data[name]] for name in columns})
+def _formatted(data: pd.DataFrame, columns: Iterable[str], pattern: str) -> pd.DataFrame:
+    """Return the data with the numbers in these columns as text."""
+    return data.assign(
+        **{name: [number(value, pattern) for value in data[name]] for name in columns}
+    )
 
 
 def analogies(summary: Summary) -> Table:
-    theirs, names = published("soft-cosine", "soft_cosine_analogy"), published_names(summary)
+    """Return the table of each embedding's accuracy on analogies, beside the published ones."""
+    stored = published("soft-cosine", "soft_cosine_analogy")
+    names = published_names(summary)
 
-    def published_row(name: str, shown: str) -> dict[str, Any]:
-        rows = theirs[theirs["embedding"] == name].set_index("section")
+    def published_row(name: str, shown: str) -> dict[str, object]:
+        rows = stored[stored["embedding"] == name].set_index("section")
         counts = {"questions": rows["questions"]["total"]}
         return {"vectors": shown, "source": "published", **rows["accuracy_pct"], **counts}
 
-    rows = []
+    rows: list[dict[str, object]] = []
     for key, answers in summary.rows("analogies").groupby(_KEYS, sort=False):
         rows.append({"vectors": _name(*key), "source": "ours", **analogy_accuracies(answers)})
         if key in names:
@@ -69,7 +74,7 @@ def word_similarity(summary: Summary) -> Table:
     names += list(factors["embedding"] + ", commonest words, " + factors["variant"])
     data = pd.concat([whole, factors]).assign(vectors=names)
     data = data[["vectors", "ratings", "spearman", "pairs"]]
-    shown = data["spearman"].map(lambda value: number(value, "z.2f"))
+    shown = data["spearman"].map(lambda value: number(value, ".2f"))
     cells = data.assign(cell=shown + " (" + data["pairs"].astype(str) + ")")
     cells = cells.pivot_table("cell", "vectors", "ratings", aggfunc="first", sort=False)
     note = (
@@ -80,18 +85,21 @@ def word_similarity(summary: Summary) -> Table:
     return Table("Word similarity", cells.rename_axis(columns=None).reset_index(), note, data)
 
 
-def _published_cosines() -> pd.Series:
-    return published("soft-cosine", "soft_cosine_cosines").set_index(["embedding", "statistic"])[
-        "cosine"
-    ]
+def published_cosines() -> pd.Series:
+    """Return the authors' cosines by embedding and by statistic or pair of words."""
+    rows = published("soft-cosine", "soft_cosine_cosines")
+    return rows.set_index(["embedding", "statistic"])["cosine"]
 
 
 def cosines(summary: Summary) -> Table:
-    theirs, names = _published_cosines(), published_names(summary)
+    """Return the table of the spread of the cosines between words, beside the published one."""
+    names = published_names(summary)
     rows = []
     for row in summary.rows("cosines").to_dict("records"):
         key = row["embedding"], row["transform"]
-        sources = {"ours": row} | ({"published": theirs[names[key]]} if key in names else {})
+        sources = {"ours": row}
+        if key in names:
+            sources["published"] = published_cosines()[names[key]]
         for source, values in sources.items():
             statistics = {name: values[name] for name in _STATISTICS}
             rows.append({"vectors": _name(*key), "source": source, **statistics})
@@ -102,24 +110,30 @@ def cosines(summary: Summary) -> Table:
 
 
 def antonyms(summary: Summary) -> Table:
-    theirs, names = _published_cosines(), published_names(summary)
-    data = pd.DataFrame(
-        {
-            "vectors": _name(*key),
-            "pair": f"{row['word']} / {row['other_word']}",
-            "cosine": row["cosine"],
-            "published": theirs.get((names.get(key), f"{row['word']}_{row['other_word']}")),
-            "rank": row["rank"],
-        }
-        for row in summary.rows("antonyms").to_dict("records")
-        if (key := (row["embedding"], row["transform"])) in names
-    )
+    """Return the table of the cosines of some opposite words, beside the published ones."""
+    names = published_names(summary)
+    rows = []
+    for row in summary.rows("antonyms").to_dict("records"):
+        key = row["embedding"], row["transform"]
+        if key in names:
+            word, opposite = row["word"], row["other_word"]
+            rows.append(
+                {
+                    "vectors": _name(*key),
+                    "pair": f"{word} / {opposite}",
+                    "cosine": row["cosine"],
+                    "published": published_cosines().get((names[key], f"{word}_{opposite}")),
+                    "rank": row["rank"],
+                }
+            )
+    data = pd.DataFrame(rows)
     note = "The rank is the second word's among the first one's neighbours."
     cells = _formatted(data, ("cosine", "published"), ".3f")
     return Table("Antonyms", cells, note + stand_in_note(summary), data)
 
 
 def cholesky(summary: Summary) -> Table:
+    """Return the table of how exactly the Cholesky factor's rows give the sparse matrix."""
     headings = {
         "embedding": "vectors",
         "words": "words",
