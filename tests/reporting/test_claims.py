@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from termwise.reporting.claims import MAIN, OURS, Claim, Finding, in_words, verdict
+from termwise.reporting.claims import MAIN, OURS, Claim, Finding, verdict
 from termwise.statistics.intervals import Estimate, sample_mean
 from termwise.statistics.verdicts import exactly, support_only
 
@@ -50,9 +50,3 @@ def test_a_quantity_has_one_precision():
     assert claim_of(MAIN).text(Estimate(0.344, -0.0906, 0.778)) == "+0.34 [-0.09, +0.78]"
     speed = claim_of(MAIN, unit="times", digits=0)
     assert speed.text(Estimate(45752.2, 220.4, 1e6)) == "45,752 [220, 1,000,000]"
-
-
-def test_a_difference_in_words_keeps_its_direction():
-    assert in_words(Estimate(-1.07, -2.07, -0.04)) == "1.07 points [0.04, 2.07] below"
-    assert in_words(Estimate(-0.1, -0.6, 0.4)).startswith("not clearly apart (-0.10 [-0.60, +0.40]")
-    assert in_words(Estimate(1.5, 1, 2)) == "1.50 points [1.00, 2.00] above"

@@ -246,26 +246,9 @@ def judge(claim: Claim, summary: Summary) -> Judgement:
     return Judgement(claim, summary)
 
 
-def found(claim: Claim, summary: Summary) -> Finding:
+def required_finding(claim: Claim, summary: Summary) -> Finding:
     """Return the claim's finding, or raise NoResults if it is not tested or a fit failed."""
     finding = judge(claim, summary).finding
     if finding is None or isnan(finding.fair.value):
         raise NoResults(claim.id)
     return finding
-
-
-def in_words(gap: Estimate, digits: int = 2) -> str:
-    """Return a difference in points with its interval, to stand between two methods' names."""
-    if isnan(gap.value):
-        raise NoResults("a fit failed")
-    if gap.low <= 0 <= gap.high:
-        return f"not clearly apart ({gap.text(digits)} points) from"
-    size = gap.scaled(-1 if gap.value < 0 else 1)
-    interval = "" if isnan(size.low) else f" [{size.low:.{digits}f}, {size.high:.{digits}f}]"
-    return f"{size.value:.{digits}f} points{interval} {'below' if gap.value < 0 else 'above'}"
-
-
-def in_brackets(claim: Claim, summary: Summary) -> str:
-    """What a sentence must add if its verdict flips."""
-    caveat = judge(claim, summary).caveat
-    return f" ({caveat})" if caveat else ""

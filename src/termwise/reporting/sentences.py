@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from math import isnan
 
-from termwise.reporting.claims import STAND_INS, Claim, found, judge, views_without_each
+from termwise.reporting.claims import STAND_INS, Claim, judge, required_finding, views_without_each
 from termwise.reporting.summary import NoResults, Summary
 from termwise.statistics.intervals import Estimate
 
@@ -50,7 +50,7 @@ def comparison(
     """
     gaps_without = {}
     if measure is None:
-        gap = found(claim, summary).fair
+        gap = required_finding(claim, summary).fair
         for name, finding in judge(claim, summary).without.items():
             gaps_without[name] = finding.fair
     else:

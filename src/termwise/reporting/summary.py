@@ -117,8 +117,8 @@ class Summary:
         only if `experiment` names it.
         """
         if self.study.comparison and "experiment" not in where:
-            where["experiment"] = [linear.name for linear in self.study.linear]
-            where["experiment"] += [knn.name for knn in self.study.knn]
+            linear_names = [linear.name for linear in self.study.linear]
+            where["experiment"] = linear_names + [knn.name for knn in self.study.knn]
         scores = self.rows("scores", **{"split": "test", "metric": "accuracy", **where})
         with suppress(NoResults):
             # A mean over the splits that a method chose to run would flatter it.

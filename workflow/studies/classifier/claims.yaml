@@ -2,7 +2,7 @@
 - id: C1
   text: With no labels, wordsum is on average at least 5 points above the nearest class name.
   <<: &no-labels
-    source: &ours termwise's own claim
+    source: &ours our claim
     experiment: no-labels
     of: wordsum_vectors_taught
     over: nearest_name

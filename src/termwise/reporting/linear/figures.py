@@ -66,4 +66,4 @@ def _scheme_panels(rows: pd.DataFrame) -> tuple["Figure", list[tuple["Axes", pd.
 
 
 def _setting_in_words(setting: Mapping[str, Value]) -> str:
-    return "k = {dim}, rate {learning_rate:g}, C = {C:g}.".format(**setting)
+    return "k = {dim}, rate {learning_rate:g}, C = {C:g}.".format_map(setting)

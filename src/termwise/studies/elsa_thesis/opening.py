@@ -8,8 +8,8 @@ from termwise.reporting.claims import (
     HOLDS,
     INCONCLUSIVE,
     MAIN,
-    found,
     judge,
+    required_finding,
 )
 from termwise.reporting.section import Opening
 from termwise.reporting.sentences import comparison, in_points, listed
@@ -73,7 +73,7 @@ def _best_case(summary: Summary) -> str:
 def _against_bow(summary: Summary) -> str:
     """Return the sentences on eLSA against BOW, at the fewest and the most dimensions."""
     claim = _CLAIMS["E20"]
-    found(claim, summary)
+    required_finding(claim, summary)
 
     def lead(view: Summary, dim: int) -> Estimate:
         return tuned_lead(view, "elsa", "bow", dim).difference().estimate()
@@ -97,7 +97,7 @@ def _over_word2vec(summary: Summary) -> str:
 def _standing(summary: Summary) -> str:
     """Return the sentences on how many of the thesis's main claims hold."""
     main = [claim for claim in _CLAIMS.values() if claim.kind == MAIN]
-    verdicts = [judge(claim, summary).verdict for claim in main if found(claim, summary)]
+    verdicts = [judge(claim, summary).verdict for claim in main if required_finding(claim, summary)]
     held = verdicts.count(HOLDS)
     undecided = verdicts.count(INCONCLUSIVE)
     contradicted = len(main) - held - undecided
@@ -116,7 +116,7 @@ def _standing(summary: Summary) -> str:
 def _rank(summary: Summary) -> str:
     """Return the sentences on whether the thesis's solver loses dimensions in training."""
     claim = _CLAIMS["E18"]
-    fewest = found(claim, summary).fair.value
+    fewest = required_finding(claim, summary).fair.value
     if judge(claim, summary).verdict == HOLDS:
         return (
             "As the thesis remarks, its solver can lose dimensions in training on TREC: it "

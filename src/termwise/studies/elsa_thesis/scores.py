@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
 
 import pandas as pd
 
@@ -39,7 +38,7 @@ def comparable(study: Study) -> list[str]:
     return [experiment.name for experiment in _plain_experiments(study)]
 
 
-def as_in_thesis(summary: Summary) -> dict[str, Any]:
+def as_in_thesis(summary: Summary) -> dict[str, object]:
     """Return the column values that select the fits which can stand beside the published ones."""
     return {"experiment": comparable(summary.study), "C": 1}
 
@@ -117,7 +116,8 @@ def beside_authors(summary: Summary) -> dict[str, pd.DataFrame]:
         if rate:
             where |= {"learning_rate": rate, "steps": 1}
         with suppress(NoResults):
-            our_means = means(chosen(summary, published_means.index.names, method=method, **where))
+            by = published_means.index.names
+            our_means = means(chosen(summary, by, "test", "accuracy", method=method, **where))
             shared = pd.DataFrame({"ours": our_means, "published": published_means}).dropna()
             if len(shared):
                 frames.setdefault(method, []).append(shared)

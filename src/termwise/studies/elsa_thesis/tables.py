@@ -169,7 +169,7 @@ def _mean_scores(summary: Summary, row: pd.Series | dict[str, Value], split: str
         where |= {"learning_rate": row["beta"], "steps": row["steps"]}
     elif row["model"] != "lsa":
         by = ["task", "classifier", "dim"]
-    return means(chosen(summary, by, split, **where)) / 100
+    return means(chosen(summary, by, split, "accuracy", **where)) / 100
 
 
 def _accuracies(summary: Summary, number: str, printed_rows: pd.DataFrame) -> Table:

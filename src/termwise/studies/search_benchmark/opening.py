@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from termwise.experiments.config.experiments import GIVEN
-from termwise.reporting.claims import HOLDS, INCONCLUSIVE, found, judge
+from termwise.reporting.claims import HOLDS, INCONCLUSIVE, judge, required_finding
 from termwise.reporting.pairs import difference
 from termwise.reporting.search import by_query
 from termwise.reporting.section import Opening
@@ -30,7 +30,7 @@ def _soft_cosine_minus(
 def _by_verdict(claim_id: str, summary: Summary, *, yes: str, unclear: str, no: str) -> str:
     """Return the sentence that fits the claim's verdict, and the datasets that it depends on."""
     claim = _CLAIMS[claim_id]
-    found(claim, summary)
+    required_finding(claim, summary)
     sentence = {HOLDS: yes, "yes": yes, INCONCLUSIVE: unclear}.get(
         judge(claim, summary).verdict, no
     )
@@ -65,7 +65,7 @@ def _over_bm25(summary: Summary) -> str:
 def _over_transformers(summary: Summary) -> str:
     """Return the sentences on soft BM25 against the peers that run a model on each query."""
     sentences = {
-        "R9": "Soft BM25 is {} MiniLM, a transformer that must also read each query.",
+        "R9": "With the encoder, soft BM25 is {} MiniLM, a transformer that also reads each query.",
         "R10": "It is {} the hybrid of BM25 and MiniLM.",
     }
     return " ".join(
@@ -83,10 +83,12 @@ def _beside_published(summary: Summary) -> str:
         return by_query(summary, "soft_bm25_encoder", task, "ndcg_10").mean()
 
     return (
-        f"On SciFact, soft BM25 scores {our_score('SCIFACT'):.1f}, against a published "
+        f"On SciFact, soft BM25 with the encoder scores {our_score('SCIFACT'):.1f}, "
+        "against a published "
         f"{published_score['SCIFACT']:.1f} for OpenSearch's doc-v3-gte, which needs no model for "
         f"queries either. On NFCorpus it scores {our_score('NFCORPUS'):.1f}, against "
-        f"{published_score['NFCORPUS']:.1f}. Its development saw the documents of both."
+        f"{published_score['NFCORPUS']:.1f}. "
+        "Soft BM25's development saw the documents of both."
     )
 
 

@@ -123,7 +123,8 @@ def _scatter(axes: "Axes", points: pd.DataFrame, classes: list[str], dimensions:
     for index, of_class in points.groupby("class_index"):
         turn, colour = divmod(int(index), len(COLOURS))
         places = of_class[coordinates].T.to_numpy()
-        axes.scatter(
+        # Axes in three dimensions take a third coordinate, which the type does not know.
+        axes.scatter(  # type: ignore[misc]
             *places,
             label=classes[int(index)],
             rasterized=True,

@@ -33,7 +33,7 @@ _OUR_MARK: dict[str, Any] = {
     "markersize": 4,
     "label": "ours",
 }
-_PUBLISHED_MARK = _OUR_MARK | {
+_PUBLISHED_MARK: dict[str, Any] = _OUR_MARK | {
     "marker": "x",
     "color": COLOURS[1],
     "markersize": 6,

@@ -2,7 +2,7 @@
 
 from math import floor, log10
 
-from termwise.reporting.claims import HOLDS, INCONCLUSIVE, Claim, found, judge
+from termwise.reporting.claims import HOLDS, INCONCLUSIVE, Claim, judge, required_finding
 from termwise.reporting.section import Opening
 from termwise.reporting.sentences import ABOVE, UNCLEAR, comparison, side_of, with_flips
 from termwise.reporting.stated_claims import shipped_claims
@@ -65,7 +65,7 @@ def _cut_in_words(error_cut: Estimate) -> str:
 def _original_cut(summary: Summary) -> str:
     """Return the sentences on the cut in error under the slides' own protocol."""
     claim = _CLAIMS["S1"]
-    found(claim, summary)
+    required_finding(claim, summary)
 
     def measure(view: Summary) -> Estimate:
         return ratio_over_runs(view, [PLAIN, REGULARIZED], cut).estimate()
@@ -127,7 +127,7 @@ def _speed_in_words(ratio: Estimate) -> str:
 def _speed(summary: Summary) -> str:
     """Return the sentences on SCM's speed against the slides' way of computing WMD."""
     claim = _CLAIMS["S3"]
-    speed = _speed_in_words(found(claim, summary).fair)
+    speed = _speed_in_words(required_finding(claim, summary).fair)
     verdict = _against_the_slides(claim, f"over {claim.null:,.0f} times", summary)
     return (
         f"On a typical dataset, regularized SCM is {speed} the slides' way of computing WMD. "
@@ -137,7 +137,7 @@ def _speed(summary: Summary) -> str:
 
 def _speed_against_pruning(summary: Summary) -> str:
     """Return the sentences on SCM's speed against a WMD search that skips hopeless pairs."""
-    found(_CLAIMS["S3"], summary)
+    required_finding(_CLAIMS["S3"], summary)
     searching = _speed_in_words(speed_up(summary, PRUNED))
     with_building = _speed_in_words(speed_up(summary, PRUNED, WITH_BUILDING))
     return (
@@ -147,7 +147,7 @@ def _speed_against_pruning(summary: Summary) -> str:
 
 
 def _theorem(summary: Summary) -> str:
-    found(_CLAIMS["S4"], summary)
+    required_finding(_CLAIMS["S4"], summary)
     does = "does" if judge(_CLAIMS["S4"], summary).verdict == HOLDS else "does not"
     return f"Factorizing the sparse matrix {does} give the vectors that the slides describe."
 
