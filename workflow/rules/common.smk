@@ -13,7 +13,7 @@ from termwise.core.run_lock import mark_running
 from termwise.core.workflow_files import start_python_by_name, workflow_root
 from termwise.experiments.code_hash import code_hash
 from termwise.experiments.fit_store import FORCED
-from termwise.experiments.fingerprints import VARIABLE as FINGERPRINTS
+from termwise.experiments.run_facts import RUN_FACTS
 from termwise.experiments.sizes import corpus_megabytes, fits_in, megabytes
 
 STARTED = time.time()
@@ -138,10 +138,10 @@ onstart:
 start_python_by_name()
 keep_new_files_private(plan.users_files)
 # Jobs learn from the environment what only the first process of a run knows.
-plan.fingerprints.hand_over()
+plan.facts.hand_over()
 os.environ.setdefault(FORCED, "")
 
 
 envvars:
-    FINGERPRINTS,
+    RUN_FACTS,
     FORCED,

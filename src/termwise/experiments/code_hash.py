@@ -15,21 +15,29 @@ def code_hash(script: str, settings: Mapping[str, object] | None = None) -> str:
 
     The user's own code, which has a `folder`, is part of the job's path instead.
     """
-    is_built_in = settings and "method" in settings and "folder" not in settings
-    return _hash(script, str(settings["method"]) if settings and is_built_in else None)
+    if settings and "method" in settings and "folder" not in settings:
+        return _hash(script, str(settings["method"]))
+    return _hash(script, None)
 
 
 @cache
 def _hash(script: str, address: str | None) -> str:
     files = modules_used(workflow_root() / "scripts" / f"{script}.py")
-    return hash_of_code(files | files_behind(address) if address else files)
+    if address:
+        files |= files_behind(address)
+    return hash_of_code(files)
 
 
 def files_behind(address: str, folder: str = ".") -> set[Path]:
     """Return the file with the object at this address, and those that count as its code."""
-    source, path = address.rpartition(":")[0], source_file(address, folder)
-    depth = source.count(".") + (path.name == "__init__.py")
-    root = path.parent if source.endswith(".py") else path.parents[depth]
+    source = address.rpartition(":")[0]
+    path = source_file(address, folder)
+    if source.endswith(".py"):
+        root = path.parent
+    else:
+        # For `a.b.c`, the root is the folder that holds the package `a`.
+        module = path.parent if path.name == "__init__.py" else path
+        root = module.parents[source.count(".")]
     # It may import what lies beside it, but other installed packages are not its code.
     is_installed = root.name in ("site-packages", "dist-packages")
     return modules_used(path, root, source.partition(".")[0] if is_installed else "")

@@ -2,7 +2,7 @@
 
 import csv
 import gzip
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain
 from pathlib import Path
 
@@ -12,7 +12,9 @@ from termwise.experiments.results import Row
 
 
 def write_rows(path: Path, rows: Sequence[Row]) -> None:
-    write_cells(path, [{guard(name): _cell(value) for name, value in r.items()} for r in rows])
+    """Write rows of values, with floats rounded and with no text that a spreadsheet would run."""
+    cells = [{guard(name): _cell(value) for name, value in row.items()} for row in rows]
+    write_cells(path, cells)
 
 
 def _cell(value: object) -> object:
@@ -22,17 +24,23 @@ def _cell(value: object) -> object:
 
 
 def write_cells(path: Path, rows: Sequence[Row], first: Sequence[str] = ()) -> None:
-    """The columns come in the order in which they appear, after the `first`."""
+    """Write rows of finished cells, gzipped if `path` ends in .gz.
+
+    The columns `first` lead, and the others follow in the order in which they appear.
+    """
     columns = dict.fromkeys([*first, *chain.from_iterable(rows)])
-    lines = [columns, *(map(row.get, columns) for row in rows)]
-    cells = (("" if cell is None else quoted(str(cell)) for cell in line) for line in lines)
-    content = "".join(",".join(line) + "\n" for line in cells).encode()
+    lines = [_line(columns), *(_line(map(row.get, columns)) for row in rows)]
+    content = "".join(lines).encode()
     with atomic_write(path) as file:
         file.write(gzip.compress(content, mtime=0) if path.suffix == ".gz" else content)
 
 
+def _line(cells: Iterable[object]) -> str:
+    return ",".join("" if cell is None else quoted(str(cell)) for cell in cells) + "\n"
+
+
 def read_cells(path: Path) -> list[Row]:
-    """Of a gzipped file, as they stand in it."""
+    """Return the rows of a gzipped CSV file, with each cell as the string that stands in it."""
     # One cell may hold a mark for every test document.
     csv.field_size_limit(2**31 - 1)
     with reading(path, "CSV"), gzip.open(path, "rt", encoding="utf-8", newline="") as file:

@@ -3,38 +3,11 @@
 import hashlib
 import json
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from termwise.core.errors import InputError
 from termwise.core.files import PathLike, file_sha256, reading
-
-# The process that starts a run hands its fingerprints to the jobs' own Snakemake processes, which
-# must name the same paths even if they lack the files, or if the files have changed since.
-VARIABLE = "TERMWISE_FINGERPRINTS"
-
-
-class Fingerprints:
-    """The fingerprints of one run, each taken once."""
-
-    def __init__(self, is_handed_over: bool = False) -> None:
-        pairs = os.environ.get(VARIABLE, "").split() if is_handed_over else []
-        self._by_name = dict(pair.split(":") for pair in pairs)
-
-    def __contains__(self, name: str) -> bool:
-        return short_hash(name) in self._by_name
-
-    def of(self, name: str, take: Callable[[], str]) -> str:
-        """Return the fingerprint that goes by `name`, from `take` if it is not known yet."""
-        key = short_hash(name)
-        if key not in self._by_name:
-            self._by_name[key] = take()
-        return self._by_name[key]
-
-    def hand_over(self) -> None:
-        """Put them into the environment, beside those of any other study in this workflow."""
-        merged = Fingerprints(is_handed_over=True)._by_name | self._by_name
-        os.environ[VARIABLE] = " ".join(f"{key}:{value}" for key, value in merged.items())
 
 
 def fingerprint(paths: Sequence[PathLike]) -> str:
@@ -43,11 +16,9 @@ def fingerprint(paths: Sequence[PathLike]) -> str:
     for path in map(Path, paths):
         with reading(path, "data"):
             files = sorted(_files_in(path)) if path.is_dir() else [path]
-            contents.append(
-                [(file.relative_to(path).as_posix(), file_sha256(file)) for file in files]
-            )
-            # The suffix can decide how a file is read.
-            contents[-1].append(("suffix", "".join(path.suffixes)))
+            hashes = [(file.relative_to(path).as_posix(), file_sha256(file)) for file in files]
+        # The suffix can decide how a file is read.
+        contents.append([*hashes, ("suffix", "".join(path.suffixes))])
     return short_hash(contents, 16)
 
 

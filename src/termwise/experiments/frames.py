@@ -25,6 +25,7 @@ TEXT_COLUMNS = (
 
 
 def write_frame(path: Path, frame: pd.DataFrame) -> None:
+    """Write the frame as CSV, with floats rounded and with no text that a spreadsheet would run."""
     safe = _map_text(frame, guard).rename(columns=lambda name: guard(str(name)))
     as_csv = partial(safe.to_csv, index=False, float_format="%.7g", lineterminator="\n")
     text = as_csv()
@@ -33,6 +34,7 @@ def write_frame(path: Path, frame: pd.DataFrame) -> None:
 
 
 def read_frame(path: Path) -> pd.DataFrame:
+    """Return the frame in a CSV file of ours. Only an empty cell counts as missing."""
     as_text = dict.fromkeys(TEXT_COLUMNS, str)
     with reading(path, "CSV"):
         frame = pd.read_csv(
@@ -42,6 +44,7 @@ def read_frame(path: Path) -> pd.DataFrame:
 
 
 def _map_text(frame: pd.DataFrame, change: Callable[[str], str]) -> pd.DataFrame:
+    """Return a copy of the frame, with `change` applied to every string in its cells."""
     frame = frame.copy()
     for name in frame.columns:
         if not pd.api.types.is_numeric_dtype(frame[name]):

@@ -13,11 +13,12 @@ import sys
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from termwise.core.files import file_sha256
+from termwise.core.files import file_sha256, write_text
 from termwise.core.imports import PACKAGE, syntax_tree
 from termwise.core.user_code import source_file
 from termwise.experiments.code_hash import files_behind, hash_of_code
@@ -30,21 +31,26 @@ _MISSING = "missing"
 
 def state_of_code(address: str, folder: str) -> str:
     """Return a hash that changes when the code at `address` does, or a file that it reads."""
-    modules, notes = files_behind(address, folder), _folder_of_notes(address, folder)
+    modules = files_behind(address, folder)
+    notes = _folder_of_notes(address, folder)
+    content_of = cache(_content)  # A file may be both named and noted.
     noted = dict(json.loads(note.read_bytes()) for note in notes.glob("*.json"))
     named = {path for module in modules for path in _named_files(module)}
-    contents = [_content(path) for path in sorted(named) if noted.get(path) != _WRITTEN]
+    contents = [content_of(path) for path in sorted(named) if noted.get(path) != _WRITTEN]
     # A file that is still as it was first read adds nothing, or the first run would outdate itself.
     changes = [
-        (path, content)
-        for path, first in sorted(noted.items())
-        if first != _WRITTEN and (content := _content(path)) != first
+        (path, content_of(path))
+        for path, first_content in sorted(noted.items())
+        if first_content != _WRITTEN and content_of(path) != first_content
     ]
     return short_hash([hash_of_code(modules), _identity(notes), contents, changes], 16)
 
 
 def _folder_of_notes(address: str, folder: str) -> Path:
-    """The notes hold absolute paths, so a project that was moved or copied starts new ones."""
+    """Return the folder that has a note on each file which this code has opened.
+
+    The notes hold absolute paths, so a project that was moved or copied starts new ones.
+    """
     place = [str(source_file(address, folder)), str(Path.cwd())]
     return Path(".snakemake", "termwise", "reads", short_hash(place, 16)).absolute()
 
@@ -58,6 +64,7 @@ def _identity(notes: Path) -> str:
 
 
 def _named_files(module: Path) -> Iterator[str]:
+    """Yield the existing files whose paths stand as strings in a user's module."""
     if module.is_relative_to(PACKAGE):
         return
     for node in ast.walk(syntax_tree(module)):
@@ -71,15 +78,14 @@ def _named_files(module: Path) -> Iterator[str]:
 def _content(path: str) -> str:
     """Return a hash of a file's bytes, or of the names in a folder."""
     if Path(path).is_dir():
-        return short_hash(
-            sorted({entry.name for entry in Path(path).iterdir()} - {"__pycache__"}), 16
-        )
+        names = {entry.name for entry in Path(path).iterdir()} - {"__pycache__"}
+        return short_hash(sorted(names), 16)
     return file_sha256(path) if Path(path).is_file() and os.access(path, os.R_OK) else _MISSING
 
 
 @contextmanager
 def noting_reads(addresses: Iterable[tuple[str, str]], job_files: Iterable[str]) -> Iterator[None]:
-    """Note what is opened inside for the code at each address and folder, but for `job_files`."""
+    """Note each file that the block opens, except `job_files`, for each (address, folder)."""
     folders = [_folder_of_notes(address, folder) for address, folder in addresses]
     watcher = _Watcher([folder for folder in folders if folder.is_dir()], job_files)
     if watcher.folders:
@@ -91,6 +97,8 @@ def noting_reads(addresses: Iterable[tuple[str, str]], job_files: Iterable[str])
 
 
 class _Watcher:
+    """An audit hook that writes a note into each of `folders` on every file that is opened."""
+
     def __init__(self, folders: list[Path], job_files: Iterable[str]) -> None:
         self.folders = folders
         system = ["/dev", "/etc", "/proc", "/sys", "/usr/lib", "/usr/share/zoneinfo", "/lib"]
@@ -100,8 +108,9 @@ class _Watcher:
             os.environ.get("NUMBA_CACHE_DIR") or CACHE,
             ".snakemake",
         ]
-        ours = [PACKAGE, CACHE, *job_files]
-        self._ignored = [Path(str(path)).absolute() for path in (*system, *python, *caches, *ours)]
+        tracked = [PACKAGE, CACHE, *job_files]
+        ignored = [*system, *python, *caches, *tracked]
+        self._ignored = [Path(str(path)).absolute() for path in ignored]
         self._seen: dict[str, str] = {}
         self._is_paused = False
 
@@ -128,13 +137,12 @@ class _Watcher:
         # Python lists the folders in which it looks for modules, and results come and go there.
         if path.resolve() in (Path(folder).resolve() for folder in (*sys.path, ".")):
             return
-        self._seen[str(path)] = content = _WRITTEN if is_written else _content(str(path))
+        content = _WRITTEN if is_written else _content(str(path))
+        self._seen[str(path)] = content
         for note in self._notes_on(str(path)):
             # The first note on a file stays, as results were named by the changes since.
             if not note.exists():
-                draft = note.with_suffix(f".{uuid.uuid4().hex}")
-                draft.write_text(json.dumps([str(path), content]), encoding="utf-8")
-                draft.replace(note)
+                write_text(note, json.dumps([str(path), content]))
 
     def _notes_on(self, path: str) -> list[Path]:
         return [folder / f"{short_hash(path, 16)}.json" for folder in self.folders]

@@ -3,20 +3,19 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
+from termwise.experiments.job_settings import SplitSettings
 from termwise.experiments.plan import Plan
+from termwise.experiments.results import CACHE, Columns, ResultFile
 from termwise.experiments.slices import gather_slice, merge_slices
-
-Columns = Mapping[str, Any]
 
 
 @dataclass(frozen=True)
 class StudyPart:
     """Some of the entries of a plan's `slices` and `described`."""
 
-    slices: dict[str, list[tuple[str, dict[str, Any]]]]
-    described: dict[str, dict[str, Any]]
+    slices: dict[str, list[ResultFile]]
+    described: dict[str, dict[str, SplitSettings]]
 
     def files(self) -> list[str]:
         """Return the cached files that it takes to merge this part."""
@@ -38,7 +37,7 @@ def chosen_part(plan: Plan, is_chosen: Callable[[Columns], bool]) -> StudyPart:
         for task, splits in plan.described.items()
         if task in tasks or is_chosen({"job": "splits", "task": task})
     }
-    return _part(slices, described)
+    return _without_empty_slices(slices, described)
 
 
 def finished_part(plan: Plan, root: Path) -> StudyPart:
@@ -50,29 +49,31 @@ def finished_part(plan: Plan, root: Path) -> StudyPart:
     described = {
         task: {
             path: splits
-            for path, splits in of_task.items()
+            for path, splits in splits_by_path.items()
             if (root / path).exists() and (root / splits["corpus"]).exists()
         }
-        for task, of_task in plan.described.items()
+        for task, splits_by_path in plan.described.items()
     }
-    return _part(slices, described)
+    return _without_empty_slices(slices, described)
 
 
-def _part(slices: dict[str, list], described: dict[str, dict[str, Any]]) -> StudyPart:
+def _without_empty_slices(
+    slices: dict[str, list[ResultFile]], described: dict[str, dict[str, SplitSettings]]
+) -> StudyPart:
     kept = {name: results for name, results in slices.items() if results or described.get(name)}
     return StudyPart(kept, described)
 
 
 def columns_of(plan: Plan, path: str, columns: Columns) -> list[Columns]:
     """Return what is known of a result file's rows before its job has run, one entry a setting."""
-    folder, *_, name = path.removeprefix("results/cache/").split("/")
+    folder, *_, name = path.removeprefix(f"{CACHE}/").split("/")
     grid = plan[name.removesuffix(".json.gz")].get("grid")
     shared = {"job": folder, "training_run": 0, **columns}
     return [shared | setting for setting in grid] if isinstance(grid, list) else [shared]
 
 
 def merge_part(
-    part: StudyPart, study: Mapping[str, Any], folder: Path, inputs: Sequence[str]
+    part: StudyPart, study: Mapping[str, object], folder: Path, inputs: Sequence[str]
 ) -> None:
     """Write the part's summary files into `folder`, from its cached files among `inputs`."""
     # Even a part without results has the study's settings.

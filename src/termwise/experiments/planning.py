@@ -3,22 +3,21 @@
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 from termwise.core.errors import InputError, unknown_choice
 from termwise.core.printable import printable
 from termwise.experiments.comparison.plan import add_comparison_jobs
 from termwise.experiments.config.loading import load_study
 from termwise.experiments.config.study import Study
-from termwise.experiments.fingerprints import Fingerprints
 from termwise.experiments.linear.plan import add_linear_jobs
 from termwise.experiments.neighbors.plan import add_knn_jobs
 from termwise.experiments.plan import Plan
+from termwise.experiments.run_facts import RunFacts
 from termwise.experiments.search.plan import add_search_jobs
 
 
 def plan_study(
-    config: Mapping[str, Any], study_files: Sequence[str | Path] = (), is_in_job: bool = False
+    config: Mapping[str, object], study_files: Sequence[str | Path] = (), is_in_job: bool = False
 ) -> Plan:
     """Return the plan of the study. Inside a job, the user's files and the mirror may be absent."""
     study = load_study(config, study_files)
@@ -34,7 +33,7 @@ def plan_study(
 
 def plan_of(study: Study, is_in_job: bool = False) -> Plan:
     """Return the plan of a study that is loaded already."""
-    plan = Plan(study, Fingerprints(is_handed_over=is_in_job))
+    plan = Plan(study, RunFacts(is_handed_over=is_in_job))
     add_linear_jobs(plan)
     add_knn_jobs(plan)
     add_comparison_jobs(plan)
@@ -43,16 +42,16 @@ def plan_of(study: Study, is_in_job: bool = False) -> Plan:
 
 
 def plan_or_exit(
-    config: Mapping[str, Any], study_files: Sequence[str | Path], is_in_job: bool
+    config: Mapping[str, object], study_files: Sequence[str | Path], is_in_job: bool
 ) -> Plan:
-    """Return the same, or end the process with a message and status 2."""
+    """Return the plan and say which tasks it leaves out, or exit with a message and status 2."""
     try:
         plan = plan_study(config, study_files, is_in_job)
     except InputError as error:
         print(printable(f"error: {error}"), file=sys.stderr)
         raise SystemExit(2) from None
-    for task, file in () if is_in_job else plan.unavailable.items():
-        print(
-            f"{task} is left out: {file} has no public source, and is in no mirror", file=sys.stderr
-        )
+    if not is_in_job:
+        for task, file in plan.unavailable.items():
+            cause = f"{file} has no public source, and is in no mirror"
+            print(f"{task} is left out: {cause}", file=sys.stderr)
     return plan

@@ -4,6 +4,7 @@ import json
 import platform
 import re
 import subprocess
+from collections.abc import Mapping
 from contextlib import suppress
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
@@ -21,13 +22,15 @@ _PACKAGES = ("termwise", "snakemake", "numpy", "scipy", "numba", "scikit-learn",
 _OPTIONAL_PACKAGES = ("fasttext", "onnxruntime")
 
 
-def save_provenance(folder: Path, provenance: dict[str, Any]) -> None:
+def save_provenance(folder: Path, provenance: Mapping[str, object]) -> None:
+    """Write the provenance.json of a slice's or a study's folder."""
     kind, number = _FORMAT
     content = {"format": kind, "version": number, **provenance}
     write_text(folder / FILE_NAME, json.dumps(content, indent=1, ensure_ascii=False) + "\n")
 
 
 def load_provenance(folder: Path) -> dict[str, Any]:
+    """Return the folder's provenance.json as it was written, perhaps in an earlier version."""
     with reading(folder / FILE_NAME, "provenance"):
         provenance = json.loads((folder / FILE_NAME).read_bytes())
         check_format(folder / FILE_NAME, provenance, *_FORMAT)
@@ -35,6 +38,7 @@ def load_provenance(folder: Path) -> dict[str, Any]:
 
 
 def environment() -> dict[str, Any]:
+    """Return this process's commit, Python, package versions, processor and BLAS libraries."""
     blas = [pool for pool in threadpool_info() if pool["user_api"] == "blas"]
     return {
         "commit": _commit(),
@@ -54,12 +58,14 @@ def _versions() -> dict[str, str]:
 
 
 def processor() -> str:
+    """Return the processor's model name, or its architecture where the system does not tell."""
     details = Path("/proc/cpuinfo")
     model = re.search(r"model name\s*: (.*)", details.read_text()) if details.exists() else None
     return model[1] if model else platform.machine()
 
 
 def _commit() -> str | None:
+    """Return the checkout's commit, with `-dirty` after it if files were edited; else None."""
     if not (workflow_root() / ".git").exists():
         return None
     command = ["git", "describe", "--always", "--dirty", "--abbrev=12", "--exclude=*"]

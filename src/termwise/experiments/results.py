@@ -1,4 +1,4 @@
-"""What one job found: rows for the study's summary tables."""
+"""What one job measured: rows for the study's summary tables."""
 
 import gzip
 import json
@@ -10,6 +10,8 @@ from typing import Any
 from termwise.core.files import PathLike, atomic_write, check_format, reading
 
 Row = dict[str, Any]
+Columns = Mapping[str, object]  # values that several rows share, by column
+ResultFile = tuple[str, dict[str, object]]  # a job's cached file, and columns to add to its rows
 
 CACHE = "results/cache"
 
@@ -24,12 +26,16 @@ class Results:
 
     def __add__(self, other: "Results") -> "Results":
         names = [*self.tables, *other.tables]
-        return Results({n: self.tables.get(n, []) + other.tables.get(n, []) for n in names})
+        return Results(
+            {name: self.tables.get(name, []) + other.tables.get(name, []) for name in names}
+        )
 
-    def add(self, table: str, **row: Any) -> None:
+    def add(self, table: str, **row: object) -> None:
+        """Append a row to the table of this name."""
         self.tables[table].append(row)
 
     def save(self, path: PathLike) -> None:
+        """Write the tables as one line of gzipped JSON. Equal rows give equal bytes."""
         kind, version = _FORMAT
         content = {"format": kind, "version": version, "tables": self.tables}
         text = json.dumps(content, default=lambda number: number.item())
@@ -38,6 +44,7 @@ class Results:
 
 
 def load_results(path: PathLike) -> dict[str, list[Row]]:
+    """Return the rows by table name that `Results.save` wrote."""
     with reading(path, "results"):
         # A second line holds what the job cost.
         content = json.loads(gzip.decompress(Path(path).read_bytes()).partition(b"\n")[0])

@@ -12,14 +12,18 @@ LEAST_QUERIES = {"valid": 200, "test": 300}
 def sampled_queries(
     counts: Mapping[str, sparse.csr_array], seed: int, cap: float
 ) -> dict[str, np.ndarray]:
-    """Positions in each held-out part: all, unless their work passes `cap` billion pairs of words.
+    """Return the sorted positions of the documents to classify in the parts `valid` and `test`.
 
-    The draw depends on no method, so all are compared on the same queries. A cap of 0 is none.
+    `counts` has each part's documents × terms matrix. All are classified, unless that would compare
+    over `cap` billion pairs of words; a cap of 0 is none. The draw depends on no method, so all
+    methods are compared on the same queries.
     """
     work = counts["train"].nnz * sum(counts[part].nnz for part in LEAST_QUERIES) / 1e9
     share = cap / work if 0 < cap < work else 1
-    random, positions = np.random.default_rng(seed), {}
+    random = np.random.default_rng(seed)
+    positions = {}
     for part, least in LEAST_QUERIES.items():
         size = counts[part].shape[0]
-        positions[part] = np.sort(random.permutation(size)[: max(math.ceil(share * size), least)])
+        sample_size = max(math.ceil(share * size), least)
+        positions[part] = np.sort(random.permutation(size)[:sample_size])
     return positions

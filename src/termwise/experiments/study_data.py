@@ -21,14 +21,15 @@ def study_datasets(study: Study) -> dict[str, Entry]:
             credit=f"The paper's own data, read from {Path(path).name}.",
         )
     for dataset in study.datasets:
-        datasets[dataset.name] = _own_entry(dataset, "data") | {"reader": "table"}
+        datasets[dataset.name] = _users_entry(dataset, "data") | {"reader": "table"}
     for collection in study.collections:
         how_to_read = {"reader": "tables", "parts": ["test"]}
-        datasets[collection.name] = _own_entry(collection, "collection") | how_to_read
+        datasets[collection.name] = _users_entry(collection, "collection") | how_to_read
     return datasets
 
 
-def _own_entry(data: Dataset | Collection, noun: str) -> Entry:
+def _users_entry(data: Dataset | Collection, noun: str) -> Entry:
+    """Return an entry like the catalog's for the user's data: its paths, options and credit."""
     return {
         **data.model_dump(include=set(PATH_KEYS), exclude_none=True),
         "options": data.model_dump(exclude={"name", *PATH_KEYS}, exclude_none=True),

@@ -9,7 +9,7 @@ import json
 import re
 import sys
 import zipfile
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NotRequired, TypedDict
 
@@ -21,6 +21,8 @@ _SHARED = ("corpora/", "collections/", "vectors/", "embeddings/")
 
 
 class Cost(TypedDict):
+    """What one job took."""
+
     rule: str
     cpu_seconds: float
     peak_mb: int
@@ -28,15 +30,18 @@ class Cost(TypedDict):
 
 
 class Usage(TypedDict):
+    """The data and the jobs behind a cached file."""
+
     inputs: dict[str, str]  # the SHA-256 of each dataset and embedding
     jobs: dict[str, Cost]  # by the path of the job's first output in the cache
 
 
-def note_usage(rule: str, inputs: Iterable[str], outputs: Sequence[str], seconds: float) -> None:
+def note_usage(rule: str, inputs: Iterable[str], outputs: Iterable[str], seconds: float) -> None:
     """Add to a finished job's cached outputs what it and the jobs behind its inputs cost."""
-    _, is_cached, name = next(iter(outputs), "").rpartition(f"{CACHE}/")
-    if not is_cached:
+    outputs = list(outputs)
+    if not outputs or f"{CACHE}/" not in outputs[0]:
         return
+    name = outputs[0].rpartition(f"{CACHE}/")[2]
     usage = trace(inputs)
     before = longest_chain(usage["jobs"])
     usage["jobs"][name] = Cost(
@@ -81,10 +86,12 @@ def longest_chain(jobs: Mapping[str, Cost]) -> list[str]:
     def chain_to(name: str) -> list[str]:
         return [*chain_to(jobs[name]["waits_for"]), name] if name else []
 
+    def seconds_of(chain: list[str]) -> float:
+        return sum(jobs[name]["cpu_seconds"] for name in chain)
+
     if not all("waits_for" in job for job in jobs.values()):
         return []
-    chains = map(chain_to, jobs)
-    return max(chains, key=lambda chain: sum(jobs[n]["cpu_seconds"] for n in chain), default=[])
+    return max(map(chain_to, jobs), key=seconds_of, default=[])
 
 
 def _holds_usage(path: str) -> bool:
@@ -93,6 +100,7 @@ def _holds_usage(path: str) -> bool:
 
 
 def _record_in(path: str) -> bytes:
+    """Return the JSON that `note_usage` added to a cached file, or nothing."""
     if path.endswith(".npz"):
         with zipfile.ZipFile(path) as archive:
             return archive.comment

@@ -112,7 +112,7 @@ def _weighted(plan: Plan, experiment: Linear, splits: str) -> str:
     """Return the path of these splits' matrices under all of the experiment's schemes."""
     schemes = list(dict.fromkeys(experiment.schemes))
     weightings = [
-        {"scheme": scheme, **plan.own_code(scheme), **experiment.model_dump(include=_WEIGHTING)}
+        {"scheme": scheme, **plan.users_code(scheme), **experiment.model_dump(include=_WEIGHTING)}
         for scheme in schemes
     ]
     return (

@@ -36,7 +36,10 @@ def update_names(config: dict[str, Any], tables: dict[str, list[Row]]) -> None:
 
 
 def _rename_experiment(kind: str, experiment: dict[str, Any]) -> dict[str, str | None]:
-    """Return the new name for each old one, or None where it named a method for a second time."""
+    """Rename the experiment's methods in place, and return the new name for each old one.
+
+    The new name is None where two old ones have become the same method, for all but the first.
+    """
     names: dict[str, str | None] = {}
     for old in dict.fromkeys(experiment["methods"]):
         new = _todays_name(old, kind)
@@ -48,6 +51,7 @@ def _rename_experiment(kind: str, experiment: dict[str, Any]) -> dict[str, str |
 
 
 def _todays_name(name: str, kind: str) -> str:
+    """Return today's name for what `name` meant in an experiment of this kind."""
     if kind == "linear" and name in _SELF_TUNED:
         return name
     if kind in ("linear", "contest") and name in _FIRST_RECIPE:
@@ -58,6 +62,7 @@ def _todays_name(name: str, kind: str) -> str:
 
 
 def _rename_rows(rows: list[Row], renamed: dict[tuple[str, str, str], str | None]) -> None:
+    """Rename methods in place by (experiment, task, old name), and drop those renamed to None."""
     for row in rows:
         # A row with a scheme comes from `linear`, even if a `knn` experiment has the same name.
         if row.get("method") and not row.get("scheme"):

@@ -20,14 +20,14 @@ def update_predictions(tables: dict[str, list[Row]]) -> None:
 
 
 def _with_marks(row: Row) -> Row:
-    """kNN spelt out the class of a right answer too."""
+    """Return the row with a dot for each right answer, where kNN used to spell out its class."""
     answers = zip(row["predicted"].split(), row["label"].split(), strict=True)
     marks = (RIGHT if answer == label else answer for answer, label in answers)
     return row | {"predicted": " ".join(marks)}
 
 
 def _one_row_per_search(queries: list[Row]) -> list[Row]:
-    """Each query had a row of its own, in their order."""
+    """Return a row for each search, whose cells join the rows that its queries used to have."""
     searches: dict[tuple[str, ...], dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for row in queries:
         measures = searches[tuple(row[name] for name in _NAMING_COLUMNS)]
