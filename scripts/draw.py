@@ -10,5 +10,6 @@ with running(snakemake) as job:
     if written := write_alone(job.params.plan, job.params.file, job.input, folder):
         write_caption(Path(job.output.caption), written)
 
+# Outside the block, this reaches the terminal and not the log.
 if written and written.table:
     print(f"\n{as_text(written.table)}")

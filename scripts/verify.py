@@ -7,11 +7,16 @@ from termwise.reporting.finished import verify_finished
 from termwise.reporting.targets import is_drawn
 
 with running(snakemake) as job:
-    plan, table = job.params.plan, Path(job.log.table)
-    whole = table.parent if is_drawn(plan, table.parent) else None
+    plan = job.params.plan
+    table = Path(job.log.table)
+    root = table.parents[2]  # the folder that holds results/
+    # Without a folder that has the whole study merged, the cached files that exist are compared.
+    merged = None
     if job.input.scores:
-        whole = Path(job.input.scores[0]).parent
-    verification = verify_finished(plan, whole, table.parents[2], Path(job.params.reference))
+        merged = Path(job.input.scores[0]).parent
+    elif is_drawn(plan, table.parent):
+        merged = table.parent
+    verification = verify_finished(plan, merged, root, Path(job.params.reference))
     write_frame(table, verification.rows)
 
 if not verification.compared:

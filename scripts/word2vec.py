@@ -4,6 +4,5 @@ from termwise.experiments.linear.trained_vectors import save_trained_vectors, tr
 
 with running(snakemake) as job:
     data = TaskData.load(dict(job.input.items()))
-    save_trained_vectors(
-        job.output[0], train_vectors(data.corpus, data.splits, job.params.settings)
-    )
+    trained = train_vectors(data.corpus, data.splits, job.params.settings)
+    save_trained_vectors(job.output[0], trained)

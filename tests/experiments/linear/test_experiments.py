@@ -19,7 +19,8 @@ from termwise.experiments.linear.driver import run_method, run_weighted
 from termwise.experiments.linear.epochs import run_epochs
 from termwise.experiments.linear.grids import shares_of
 from termwise.experiments.linear.probes import (
-    Fit,
+    LearnedModel,
+    LearnedWeights,
     dimensions_by_gensim,
     effect,
     exact_spectrum,
@@ -140,7 +141,7 @@ def test_bigrams_and_unlabelled_rows(corpus):
 def test_probes(corpus):
     (split,) = weight_splits(corpus, splits_of(corpus, 1), SETTINGS)
     weights = np.linspace(0.5, 2, len(split.term_ids))
-    fit = Fit(split, weights, np.zeros((len(weights), 1)), np.ones(1))
+    fit = LearnedModel(split, weights, np.zeros((len(weights), 1)), np.ones(1))
     same, opposite = stability(fit, fit), stability(fit, dataclasses.replace(fit, weights=-weights))
     assert (same["top_overlap"], same["rank_correlation"]) == pytest.approx((10, 1))
     assert (opposite["top_overlap"], opposite["rank_correlation"]) == pytest.approx((0, -1))
@@ -154,8 +155,8 @@ def test_gensim_drops_the_directions_that_weights_make_faint(corpus):
     (split,) = weight_splits(corpus, splits_of(corpus, 1), SETTINGS | {"scheme": "none"})
     even = np.ones(split.matrix.shape[1])
     three_words = np.where(np.isin(split.terms(), ["w10", "w11", "w12"]), 1, 1e-9)
-    assert dimensions_by_gensim(Fit(split, even), 20) == 20
-    assert dimensions_by_gensim(Fit(split, three_words), 20) == 3
+    assert dimensions_by_gensim(LearnedWeights(split, even), 20) == 20
+    assert dimensions_by_gensim(LearnedWeights(split, three_words), 20) == 3
 
 
 def test_tfgr_shares_the_fits_of_tfig_and_adds_no_cost(corpus, tmp_path, monkeypatch):

@@ -10,8 +10,8 @@ from termwise.methods.weighted import WeightedLinear
 
 Rule = Literal["bow", "lsa", "elsa", "linear"]
 
-# Of BOW's solver. Comparisons of weighting schemes need the very minimum, which `fit` does not.
-_TOLERANCE = 1e-11
+# Comparisons of weighting schemes need the very minimum of the loss, which `fit` does not.
+_BOW_TOLERANCE = 1e-11
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ def shares_of(method: Method, experiment: Linear) -> list[Share]:
         return [Share(None, {})]
     rule = rule_of(method)
     if rule == "bow":
-        return [Share(grid_of(C=experiment.C), {"tolerance": _TOLERANCE})]
+        return [Share(grid_of(C=experiment.C), {"tolerance": _BOW_TOLERANCE})]
     if rule == "lsa":
         grid = grid_of(dim=experiment.dims, C=experiment.C)
         return [Share(grid, {"solver": experiment.solver, "path": experiment.C})]
@@ -60,6 +60,7 @@ def shares_of(method: Method, experiment: Linear) -> list[Share]:
 
 
 def _elsa_grid(method: Method, experiment: Linear, dim: int) -> Sequence[Setting]:
+    """Return every combination of the experiment's values for the method's parameters, at `dim`."""
     values: dict[str, list[float] | list[int]] = {
         "dim": [dim],
         "C": experiment.C,
@@ -71,6 +72,7 @@ def _elsa_grid(method: Method, experiment: Linear, dim: int) -> Sequence[Setting
 
 
 def _classifier_grid(experiment: Linear) -> Sequence[Setting]:
+    """Return the settings of all classifiers that the experiment puts on top of word vectors."""
     grids = {
         "lr": grid_of(classifier=["lr"], C=experiment.C),
         "svc": grid_of(classifier=["svc"], gamma=experiment.gammas, C=experiment.C),

@@ -2,20 +2,22 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any
 
 import numpy as np
 
 from termwise.datasets.splits import PARTS
 from termwise.experiments.cells import encode_answers
-from termwise.experiments.results import Results
+from termwise.experiments.results import Columns, Results
 from termwise.methods.selection import FAILURES
 from termwise.statistics.metrics import METRICS, accuracies
 
+# Each part's predicted class indices, and its true ones.
+Outcomes = Mapping[str, tuple[np.ndarray, np.ndarray]]
+
 
 @contextmanager
-def recording_failure(results: Results, columns: Mapping[str, Any]) -> Iterator[None]:
-    """A fit that fails inside gets rows that say so, and the study goes on."""
+def recording_failure(results: Results, columns: Columns) -> Iterator[None]:
+    """Turn a fit that fails inside the block into rows that say so, so that the study goes on."""
     try:
         yield
     except FAILURES as failure:
@@ -23,12 +25,8 @@ def recording_failure(results: Results, columns: Mapping[str, Any]) -> Iterator[
         add_scores(results, columns, None)
 
 
-def add_predictions(
-    results: Results,
-    columns: Mapping[str, Any],
-    outcomes: Mapping[str, tuple[np.ndarray, np.ndarray]],
-) -> None:
-    """`outcomes` holds each part's predicted and true labels."""
+def add_predictions(results: Results, columns: Columns, outcomes: Outcomes) -> None:
+    """Add the scores of all parts, and the answer for each test document."""
     values: dict[str, float] = {}
     for part, (predicted, truth) in outcomes.items():
         values |= accuracies(part, predicted, truth)
@@ -37,17 +35,16 @@ def add_predictions(
 
 
 def add_test_answers(
-    results: Results, columns: Mapping[str, Any], predicted: np.ndarray, truth: np.ndarray
+    results: Results, columns: Columns, predicted: np.ndarray, truth: np.ndarray
 ) -> None:
+    """Add the row of `predictions` that holds the answer for each test document."""
     results.add("predictions", **columns, **encode_answers(predicted, np.arange(len(truth)), truth))
 
 
-def add_scores(
-    results: Results, columns: Mapping[str, Any], values: Mapping[str, float] | None
-) -> None:
-    """`values` has the keys `<part>_<metric>`. None records a failed fit."""
+def add_scores(results: Results, columns: Columns, values: Mapping[str, float] | None) -> None:
+    """Add a row for each part and metric, from `values["<part>_<metric>"]`. None is a failure."""
+    status = "failed" if values is None else "ok"
     for part in PARTS:
         for metric in METRICS:
             value = None if values is None else values[f"{part}_{metric}"]
-            status = "failed" if values is None else "ok"
             results.add("scores", **columns, split=part, metric=metric, value=value, status=status)

@@ -4,7 +4,6 @@ import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -32,21 +31,25 @@ class WeightedSplit:
     all_terms: list[str]
 
     def parts(self) -> dict[str, tuple[sparse.csr_array, np.ndarray]]:
+        """Return each part's documents × terms matrix and its class indices."""
         return {
             part: (self.matrix[start:end], self.labels[start:end])
             for part, (start, end) in zip(PARTS, pairwise(self.bounds), strict=True)
         }
 
     def training(self, with_unlabelled: bool) -> Weighted:
+        """Return what a method learns from: the training part, and the unlabelled rows if asked."""
         unlabelled = self.matrix[self.bounds[-1] :] if with_unlabelled else None
         return Weighted(*self.parts()["train"], unlabelled=unlabelled)
 
-    def key(self) -> list[Any]:
-        """What tells this split's fits from any other's."""
-        M, terms = self.matrix, np.frombuffer(json.dumps(self.terms()).encode(), np.uint8)
-        return [self.seed, digest(M.data, M.indices, M.indptr, self.labels, self.bounds, terms)]
+    def key(self) -> list[int | str]:
+        """Return the seed and a hash of all the split's data, to name its stored fits."""
+        X = self.matrix
+        terms = np.frombuffer(json.dumps(self.terms()).encode(), np.uint8)
+        return [self.seed, digest(X.data, X.indices, X.indptr, self.labels, self.bounds, terms)]
 
     def terms(self) -> list[str]:
+        """Return the term of each column."""
         return [self.all_terms[index] for index in self.term_ids]
 
 
@@ -78,7 +81,9 @@ def load_weighted(path: PathLike) -> dict[str, list[WeightedSplit]]:
     header, arrays = load_arrays(path, *_FORMAT)
     by_scheme: dict[str, list[WeightedSplit]] = {}
     for index, (scheme, seed) in enumerate(header["matrices"]):
-        labels, bounds, term_ids = (arrays[f"{name}{index}"] for name in _OTHER_ARRAYS)
+        labels = arrays[f"labels{index}"]
+        bounds = arrays[f"bounds{index}"]
+        term_ids = arrays[f"term_ids{index}"]
         compressed = tuple(arrays[f"{name}{index}"] for name in _MATRIX_ARRAYS)
         matrix = sparse.csr_array(compressed, shape=(len(labels), len(term_ids)))
         split = WeightedSplit(seed, matrix, labels, bounds, term_ids, header["terms"])

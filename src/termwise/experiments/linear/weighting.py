@@ -1,8 +1,6 @@
 """Weigh the words of each split. Only its training part decides the vocabulary and weights."""
 
-from collections.abc import Mapping
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -10,35 +8,38 @@ from scipy import sparse
 from termwise.algorithms.weighting.schemes import fit_weighting, scheme_of
 from termwise.core.errors import InputError
 from termwise.datasets.splits import Split, Splits
+from termwise.experiments.linear.settings import WeightingSettings
 from termwise.experiments.linear.weighted_splits import WeightedSplit
 from termwise.text.corpus import Corpus, tokenize
 from termwise.text.documents import Documents
 
 
 def weight_splits(
-    corpus: Corpus, splits: Splits, settings: Mapping[str, Any]
+    corpus: Corpus, splits: Splits, settings: WeightingSettings
 ) -> list[WeightedSplit]:
     """Return each split's matrix under the scheme and controls in `settings`."""
     if settings["terms"] != "words":
         corpus = _with_bigrams(corpus, keep_words=settings["terms"] == "both")
-    counts, labels = corpus.counts(), splits.labels
+    counts = corpus.counts()
+    labels = splits.labels
     if settings["shuffle_labels"]:
         # One shuffle for all splits: like real labels, these repeat where splits overlap.
         labels = np.random.default_rng(min(splits.by_seed)).permutation(labels)
     return [
-        _weight(seed, split, counts, labels, corpus.terms, settings)
+        _weighted_split(seed, split, counts, labels, corpus.terms, settings)
         for seed, split in splits.by_seed.items()
     ]
 
 
-def _weight(
+def _weighted_split(
     seed: int,
     split: Split,
     counts: sparse.csr_array,
     labels: np.ndarray,
     terms: list[str],
-    settings: Mapping[str, Any],
+    settings: WeightingSettings,
 ) -> WeightedSplit:
+    """Return one split's weighted rows, over the terms of its labelled training documents."""
     shuffled = np.random.default_rng(seed).permutation(split["train"])
     train, unlabelled = np.split(shuffled, [round(settings["labelled_share"] * len(shuffled))])
     train.sort()
@@ -46,19 +47,23 @@ def _weight(
     if not len(term_ids):
         raise InputError(f"the training part of split {seed} holds no term")
     rows = np.concatenate([train, split["valid"], split["test"], unlabelled])
-    known = counts[rows][:, term_ids]
-    normalize = True if settings["unit_rows"] else None
+    split_counts = counts[rows][:, term_ids]
+    normalize = True if settings["unit_rows"] else None  # None leaves it to the scheme
     name = settings["scheme"]
     if name == "tfgr" and len(np.unique(labels[train])) == 2:
         # It is then tfig times a constant, which unit rows cancel. Equal bits let them share fits.
         name = "tfig"
     scheme = scheme_of(name, settings.get("folder", "."))
-    weighting = fit_weighting(scheme, known[: len(train)], labels[train], normalize=normalize)
+    weighting = fit_weighting(
+        scheme, split_counts[: len(train)], labels[train], normalize=normalize
+    )
     bounds = np.cumsum([0, len(train), len(split["valid"]), len(split["test"])])
-    return WeightedSplit(seed, weighting.weigh(known), labels[rows], bounds, term_ids, terms)
+    return WeightedSplit(seed, weighting.weigh(split_counts), labels[rows], bounds, term_ids, terms)
 
 
 def _with_bigrams(corpus: Corpus, keep_words: bool) -> Corpus:
+    """Return the texts with each pair of adjacent words as a term, and without their labels."""
+
     def terms(text: str) -> list[str]:
         words = text.split()
         return (words if keep_words else []) + [" ".join(pair) for pair in pairwise(words)]

@@ -1,7 +1,6 @@
 """Test the paper's theorem on real vectors: the Cholesky factor is an orthogonalized embedding."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -14,19 +13,32 @@ from termwise.algorithms.similarity.term_matrix import similarity_matrix
 from termwise.experiments.neighbors.word_statistics import add_analogies, add_word_similarity
 from termwise.experiments.results import Results
 
-_THEOREM: dict[str, Any] = {"threshold": -1, "exponent": 1, "symmetric": True, "dominant": True}
 # Inner products below this are the rounding error of a zero.
 _ZERO = 1e-9
 
 
 def check_factor(embedding: Embedding, idf: np.ndarray, questions: Sequence[Question]) -> Results:
+    """Return how well the factor's rows reproduce S, and how they score as word vectors.
+
+    S is the term similarity matrix of the embedding's words, and `idf` has a value for each.
+    """
     units = unit_rows(embedding.vectors)
-    S = similarity_matrix(embedding.vectors, idf=idf, overflow="paper", **_THEOREM)
+    # These are the conditions of the theorem.
+    S = similarity_matrix(
+        embedding.vectors,
+        idf=idf,
+        overflow="paper",
+        threshold=-1,
+        exponent=1,
+        symmetric=True,
+        dominant=True,
+    )
     lower, position = permuted_cholesky(S)
     unpermuted = lower @ lower.T
     products = sparse.coo_array(unpermuted[position][:, position])
-    kept = np.abs(products.data) > _ZERO
-    left, right = units[products.row[kept]], units[products.col[kept]]
+    is_nonzero = np.abs(products.data) > _ZERO
+    left = units[products.row[is_nonzero]]
+    right = units[products.col[is_nonzero]]
     cosines = np.einsum("ij,ij->i", left, right, dtype=np.float64)
     results = Results()
     results.add(
@@ -35,7 +47,7 @@ def check_factor(embedding: Embedding, idf: np.ndarray, questions: Sequence[Ques
         off_diagonal=S.nnz - len(units),
         factor_entries=lower.nnz,
         error=abs(products - S).max(),
-        cosine_error=np.abs(products.data[kept] - cosines).max(),
+        cosine_error=np.abs(products.data[is_nonzero] - cosines).max(),
         error_without_permutation=abs(unpermuted - S).max(),
     )
     variants = {"vectors": units, "factor": lower[position], "factor without P": lower}

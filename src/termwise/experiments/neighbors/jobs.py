@@ -1,155 +1,192 @@
 """The cached files of one kNN experiment on one task."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
 
 from termwise.experiments.config.experiments import Knn
+from termwise.experiments.inputs import retriever_of
 from termwise.experiments.neighbors.embedding_plan import (
     TRAINING_PART,
     embedding_path,
     trained_entry,
 )
+from termwise.experiments.neighbors.settings import BlockSettings, KnnSettings, VoteSettings
 from termwise.experiments.plan import CACHE, Plan
 from termwise.methods.contract import Retriever
 
 
 def role_of(retriever: Retriever) -> str | None:
-    """The experiment's key that names its vectors."""
+    """Return the experiment's key that names the retriever's vectors, or None if it needs none."""
     if retriever.needs.vectors == "none":
         return None
     return "quantized" if retriever.needs.one_bit else "embedding"
 
 
-def retriever_of(plan: Plan, name: str) -> tuple[Retriever, dict[str, Any]]:
-    method, address = plan.method(name)
-    return method.retriever, address  # type: ignore[attr-defined]
+def named_retriever(plan: Plan, name: str) -> Retriever:
+    """Return the retriever that has this name among a `knn` experiment's methods."""
+    method, _ = plan.method(name)
+    return retriever_of(method)
 
 
-def in_blocks(retriever: Retriever) -> bool:
+def _runs_in_blocks(retriever: Retriever) -> bool:
+    """Return whether jobs divide its queries among them: it is slow, and has nothing to tune."""
     return retriever.needs.sampling and len(retriever.grid) == 1
 
 
 def differs_by_split(plan: Plan, experiment: Knn, name: str) -> bool:
-    """Whether each split has its own job: else one job shares its matrices among all."""
-    retriever, _ = retriever_of(plan, name)
+    """Return whether the method has a job for each split. Else one job shares its matrices."""
+    retriever = named_retriever(plan, name)
+    if experiment.vocabulary == TRAINING_PART or _runs_in_blocks(retriever):
+        return True
     role = role_of(retriever)
-    entry = trained_entry(plan, getattr(experiment, role)) if role else None
-    sources = experiment.vocabulary, entry and entry.corpus
-    return TRAINING_PART in sources or in_blocks(retriever)
+    embedding = trained_entry(plan, getattr(experiment, role)) if role else None
+    return embedding is not None and embedding.corpus == TRAINING_PART
 
 
 @dataclass(frozen=True)
 class Jobs:
-    """Word-level files of a vocabulary that all tasks share need no `splits`."""
+    """The paths of an experiment's cached files, on some splits of a task and one training run.
+
+    Asking for a path also stores its job's settings in the plan. A `role` is the experiment's key
+    that names an embedding: `embedding` or `quantized`.
+    """
 
     plan: Plan
     experiment: Knn
-    splits: str = ""
-    run: int = 0  # of the embeddings' training
+    splits: str = ""  # their key; the files on words that all tasks share need none
+    run: int = 0  # which training of the embeddings
+
+    @property
+    def task(self) -> str:
+        """Return the name of the task that the splits belong to."""
+        return self.plan[self.splits]["task"]
 
     @property
     def seeds(self) -> list[int]:
+        """Return the seed of each split."""
         return self.plan[self.splits]["seeds"] if self.splits else [0]
 
-    def apart(self) -> list["Jobs"]:
-        """Each split's own. They do not depend on how many others there are."""
-        settings = [self.plan[self.splits] | {"seeds": [seed]} for seed in self.seeds]
-        return [replace(self, splits=self.plan.key(f"{self.task}-1x", own)) for own in settings]
+    def by_split(self) -> list["Jobs"]:
+        """Return the jobs of each single split, whose paths do not depend on the other splits."""
+        keys = [
+            self.plan.key(f"{self.task}-1x", self.plan[self.splits] | {"seeds": [seed]})
+            for seed in self.seeds
+        ]
+        return [replace(self, splits=key) for key in keys]
 
     def by_run(self, *methods: str) -> list[tuple["Jobs", dict[str, int]]]:
-        """The jobs of each training run that these methods have, and the column that tells it."""
-        if not {*methods} & {*self.experiment.retrained}:
+        """Return the jobs of each training run of these methods, with the column that names it.
+
+        Unless one of them is `retrained`, there is one run and no column.
+        """
+        if not any(method in self.experiment.retrained for method in methods):
             return [(self, {})]
         runs = range(self.plan.config.training_runs)
         return [(replace(self, run=run), {"training_run": run}) for run in runs]
 
-    def path(self, folder: str, label: str, suffix: str = "json.gz", /, **settings: Any) -> str:
+    def path(
+        self, folder: str, label: str, settings: Mapping[str, object], suffix: str = "json.gz"
+    ) -> str:
+        """Return the path of the file that a job with these settings writes into `folder`."""
         return f"{CACHE}/{folder}/{self.plan.key(label, settings)}.{suffix}"
 
-    @property
-    def task(self) -> str:
-        return self.plan[self.splits]["task"]
-
     def vocabulary(self) -> str:
+        """Return the path of the words that the experiment may use, with their idf."""
         source = self.experiment.vocabulary
         if source != TRAINING_PART:
-            return self.path(
-                "vocabularies", source, "npz", inputs={"corpus": self.plan.corpus(source)}
-            )
+            inputs = {"corpus": self.plan.corpus(source)}
+            return self.path("vocabularies", source, {"inputs": inputs}, "npz")
         seed = self.seeds[0]
-        return self.path(
-            "vocabularies", f"{self.task}-{seed}", "npz", inputs=self._data(), seed=seed
-        )
+        settings = {"inputs": self._corpus_and_splits(), "seed": seed}
+        return self.path("vocabularies", f"{self.task}-{seed}", settings, "npz")
 
     def documents(self) -> dict[str, str]:
-        return {**self._data(), "vocabulary": self.vocabulary()}
+        """Return the inputs of a job on the task's documents: corpus, splits and vocabulary."""
+        return {**self._corpus_and_splits(), "vocabulary": self.vocabulary()}
 
     def embedding(self, role: str | None) -> str:
+        """Return the path of the embedding that has this role in the experiment."""
         name = getattr(self.experiment, str(role))
         return embedding_path(self.plan, name, self.splits, self.seeds[0], self.run)
 
     def words(self, role: str | None) -> dict[str, str]:
+        """Return the inputs of a job on word vectors: the embedding and the vocabulary."""
         return {"embedding": self.embedding(role), "vocabulary": self.vocabulary()}
 
     def neighbors(self, method: str) -> str:
-        retriever, _ = retriever_of(self.plan, method)
-        role, transform = role_of(retriever), retriever.transform
-        inputs, limit = self.words(role), max(self.experiment.limit)
-        label = f"{stem(inputs['embedding'], transform)}-C{limit}"
-        return self.path(
-            "term_neighbors", label, "npz", inputs=inputs, transform=transform, limit=limit
-        )
+        """Return the path of each word's nearest words, under the method's vectors."""
+        retriever = named_retriever(self.plan, method)
+        inputs = self.words(role_of(retriever))
+        limit = max(self.experiment.limit)
+        label = f"{label_of(inputs['embedding'], retriever.transform)}-C{limit}"
+        settings = {"inputs": inputs, "transform": retriever.transform, "limit": limit}
+        return self.path("term_neighbors", label, settings, "npz")
 
     def matrices(self, method: str) -> str:
-        """They depend on no document, so the tasks that share a vocabulary share them too."""
+        """Return the path of the neighbours that each term similarity matrix of the grid keeps.
+
+        They depend on no document, so the tasks that share a vocabulary share them too.
+        """
         inputs = {"neighbors": self.neighbors(method), "vocabulary": self.vocabulary()}
-        grid = self._grid(retriever_of(self.plan, method)[0])
-        return self.path(
-            "orthogonalize", stem(inputs["neighbors"]), "npz", inputs=inputs, grid=grid
-        )
+        settings = {"inputs": inputs, "grid": self._grid(named_retriever(self.plan, method))}
+        return self.path("orthogonalize", label_of(inputs["neighbors"]), settings, "npz")
 
     def _grid(self, retriever: Retriever) -> dict[str, list[object]]:
         return {name: getattr(self.experiment, name) for name in retriever.parameters}
 
     def result(self, method: str) -> str:
-        retriever, address = retriever_of(self.plan, method)
+        """Return the path of the method's scores and predictions."""
+        retriever = named_retriever(self.plan, method)
         inputs = self.documents() | {"texts": self.plan.texts(self.splits)}
-        label, metric = f"{self.task}-{method}", self.plan.config.metric
         if retriever.needs.neighbors:
             inputs["neighbors"] = self.neighbors(method)
             inputs["matrices"] = self.matrices(method)
         elif role := role_of(retriever):
             inputs["embedding"] = self.embedding(role)
-        if in_blocks(retriever):
-            return self._wmd(label, inputs, dict(address))
-        grid = self._grid(retriever)
-        settings = {"grid": grid, "seeds": self.seeds, "k": self.experiment.k, "metric": metric}
-        return self.path("knn", label, inputs=inputs, **address, **settings)
+        if _runs_in_blocks(retriever):
+            return self._vote(method, inputs)
+        _, method_settings = self.plan.method(method)
+        settings: KnnSettings = {
+            "inputs": inputs,
+            **method_settings,
+            "grid": self._grid(retriever),
+            "seeds": self.seeds,
+            "k": self.experiment.k,
+            "metric": self.plan.config.metric,
+        }
+        return self.path("knn", f"{self.task}-{method}", settings)
 
-    def _wmd(self, label: str, inputs: dict[str, str], settings: dict[str, Any]) -> str:
-        (seed,), ks, count = self.seeds, self.experiment.k, self.experiment.wmd_blocks
-        settings |= {"seed": seed, "depth": max(ks), "cap": self.plan.config.wmd_cap}
-        blocks = [
-            self.path(
-                "wmd_blocks",
-                f"{label}-{i}",
-                "npz",
-                inputs=inputs,
-                block=i,
-                blocks=count,
-                **settings,
-            )
-            for i in range(count)
-        ]
-        joined, metric = {**self.documents(), "blocks": blocks}, self.plan.config.metric
-        return self.path("wmd", label, inputs=joined, seed=seed, k=ks, metric=metric)
+    def _vote(self, method: str, inputs: dict[str, str]) -> str:
+        """Return the path of the results of one split whose queries are searched in blocks."""
+        (seed,) = self.seeds
+        _, method_settings = self.plan.method(method)
+        label = f"{self.task}-{method}"
+        blocks = []
+        for block in range(self.experiment.wmd_blocks):
+            block_settings: BlockSettings = {
+                "inputs": inputs,
+                "block": block,
+                "blocks": self.experiment.wmd_blocks,
+                **method_settings,
+                "seed": seed,
+                "depth": max(self.experiment.k),
+                "cap": self.plan.config.wmd_cap,
+            }
+            blocks.append(self.path("wmd_blocks", f"{label}-{block}", block_settings, "npz"))
+        settings = VoteSettings(
+            inputs={**self.documents(), "blocks": blocks},
+            seed=seed,
+            k=self.experiment.k,
+            metric=self.plan.config.metric,
+        )
+        return self.path("wmd", label, settings)
 
-    def _data(self) -> dict[str, str]:
+    def _corpus_and_splits(self) -> dict[str, str]:
         splits = f"{CACHE}/splits/{self.splits}.npz"
         return {"corpus": self.plan[self.splits]["corpus"], "splits": splits}
 
 
-def stem(embedding: str, transform: str | None = None) -> str:
-    """The readable part of an embedding's file name."""
-    label = embedding.rpartition("/")[2].rpartition("-")[0]
+def label_of(path: str, transform: str | None = None) -> str:
+    """Return a cached file's name without its hash, and with the `transform` of its vectors."""
+    label = path.rpartition("/")[2].rpartition("-")[0]
     return f"{label}-{transform}" if transform else label

@@ -1,6 +1,5 @@
 """t-SNE maps of documents and of words."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -17,13 +16,15 @@ from termwise.algorithms.similarity.term_neighbors import TermNeighbors
 from termwise.algorithms.weighting.schemes import fit_weighting
 from termwise.experiments.neighbors.selection import PURITY_NEIGHBORS
 from termwise.experiments.neighbors.task import Task
-from termwise.experiments.results import Results
+from termwise.experiments.results import Results, Row
 from termwise.methods.orthogonalized import MATRIX_PARAMETERS
 from termwise.text.vocabulary import Vocabulary
 
-STARTS = 3
+STARTS = 3  # how many random starts of t-SNE the purity is measured on
 
-_COMPONENTS, _PERPLEXITY, _ITERATIONS = 50, 30, 500
+_COMPONENTS = 50
+_PERPLEXITY = 30
+_ITERATIONS = 500
 _WORDS = 40
 _NUMERALS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _FACTORABLE = {"symmetric": True, "dominant": True}
@@ -37,11 +38,13 @@ _WORD_MATRIX: dict[str, Any] = {
 
 
 def document_maps(
-    task: Task, vectors: np.ndarray, neighbors: TermNeighbors, best: Mapping[str, Any], size: int
+    task: Task, vectors: np.ndarray, neighbors: TermNeighbors, best: Row, size: int
 ) -> Results:
-    """Map a sample of all documents. `best` is the score row of the chosen matrix.
+    """Return t-SNE maps of `size` of the documents under three measures, and the maps' purity.
 
-    PCA needs only inner products, and those of (P'L)'x are x'Sy, so no factor is computed.
+    `vectors` has a row for each column of the task, and `best` is the score row of the chosen
+    matrix S. The paper maps documents multiplied by the Cholesky factor of S. But PCA needs only
+    their inner products, which are x'Sy, so no factor is computed.
     """
     seed = best["seed"]
     documents = np.concatenate(list(task.splits.by_seed[seed].values()))
@@ -62,6 +65,7 @@ def document_maps(
 
 
 def _add_maps(results: Results, method: str, points: np.ndarray, labels: np.ndarray) -> None:
+    """Add each start's purity in two dimensions, and the first start's places in two and three."""
     flat = [_tsne(points, 2, start, "cosine") for start in range(STARTS)]
     for start, places in enumerate(flat):
         results.add("map_purity", method=method, start=start, purity=purity(places, labels))
@@ -72,14 +76,14 @@ def _add_maps(results: Results, method: str, points: np.ndarray, labels: np.ndar
 
 
 def principal_components(products: np.ndarray, count: int = _COMPONENTS) -> np.ndarray:
-    """The PCA coordinates of points, from their inner products."""
+    """Return points × `count` PCA coordinates, from the points × points inner products."""
     centred = products - products.mean(axis=0)
     values, axes = np.linalg.eigh(centred - centred.mean(axis=1, keepdims=True))
     return (axes * np.sqrt(values.clip(0)))[:, ::-1][:, :count]
 
 
 def purity(places: np.ndarray, labels: np.ndarray) -> float:
-    """The share of each point's nearest other points that have its label."""
+    """Return the mean share of a point's nearest other points that have its label."""
     distances = np.linalg.norm(places[:, None] - places, axis=2)
     np.fill_diagonal(distances, np.inf)
     nearest = np.argsort(distances, kind="stable")[:, : min(PURITY_NEIGHBORS, len(places) - 1)]
@@ -87,31 +91,38 @@ def purity(places: np.ndarray, labels: np.ndarray) -> float:
 
 
 def word_maps(embedding: Embedding, vocabulary: Vocabulary, neighbors: TermNeighbors) -> Results:
-    """The commonest words under the dense matrix, the sparse one, and a sparse one of their own."""
+    """Return the similarities of the commonest words under three matrices, and a map of each.
+
+    These are the dense matrix, the vocabulary's sparse one, and a sparse one of these words alone.
+    """
     common = commonest(embedding, vocabulary, _WORDS + 1)
+    # The "s" of possessives is no word. Numerals come first and in order, as a block in the matrix.
     words = [word for word in common.words if word != "s"][:_WORDS]
     words.sort(key=lambda word: _NUMERALS.index(word) if word in _NUMERALS else len(_NUMERALS))
     vectors = common.vectors[[common.words.index(word) for word in words]]
-    units, ids = unit_rows(vectors), vocabulary.ids(words)
+    units = unit_rows(vectors)
+    ids = vocabulary.ids(words)
     whole = Matrices(neighbors, vocabulary.idf).build(_WORD_MATRIX | {"idf": True})
+    alone = similarity_matrix(vectors, idf=vocabulary.idf[ids], **_WORD_MATRIX)
     matrices = {
         "dense": (units @ units.T).clip(0, 1),
         "sparse": restrict(whole, ids).toarray(),
-        "sparse_alone": similarity_matrix(
-            vectors, idf=vocabulary.idf[ids], **_WORD_MATRIX
-        ).toarray(),
+        "sparse_alone": alone.toarray(),
     }
     results = Results()
     for name, S in matrices.items():
         places = _tsne(1 - S, 2, 0, "precomputed")
         for word, (x, y), row in zip(words, places, S, strict=True):
             results.add("word_maps", matrix=name, word=word, x=x, y=y)
-            for other, value in zip(words, row.round(3), strict=True):
-                results.add("word_matrices", matrix=name, word=word, other_word=other, value=value)
+            for other_word, value in zip(words, row.round(3), strict=True):
+                results.add(
+                    "word_matrices", matrix=name, word=word, other_word=other_word, value=value
+                )
     return results
 
 
 def _tsne(points: np.ndarray, dimensions: int, start: int, metric: str) -> np.ndarray:
+    """Return points × `dimensions` coordinates, with `start` as the random seed."""
     from sklearn.manifold import TSNE
 
     return TSNE(

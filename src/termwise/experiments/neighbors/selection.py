@@ -1,16 +1,15 @@
 """From each query's nearest training documents to a choice of k, and to scores."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from termwise.algorithms.similarity.voting import vote
 from termwise.experiments.cells import encode, encode_answers
 from termwise.experiments.neighbors.task import Task
-from termwise.experiments.results import Results
+from termwise.experiments.results import Columns, Results, Row
 from termwise.statistics.metrics import CHOOSING_METRICS, metrics
 
 PURITY_NEIGHBORS = 10
@@ -18,30 +17,39 @@ PURITY_NEIGHBORS = 10
 
 @dataclass(frozen=True, eq=False)
 class Choice:
-    columns: dict[str, Any]  # the setting and k
+    """A setting and its k, as columns of the scores, with the validation scores by metric."""
+
+    columns: Row
     scores: dict[str, float]
 
 
 @dataclass(frozen=True)
-class Found:
-    """The nearest training documents of the documents at `positions` in a part."""
+class Nearest:
+    """The nearest training documents of some queries, and the CPU seconds of their search."""
 
-    positions: np.ndarray
-    indices: np.ndarray
+    positions: np.ndarray  # of the queries, within their part
+    indices: np.ndarray  # queries × neighbours, nearest first; -1 where there is none
     seconds: float
 
 
-def _score(task: Task, seed: int, part: str, found: Found, k: int) -> tuple[np.ndarray, Any]:
-    shares = vote(found.indices[:, :k], task.labels(seed, "train"), len(task.splits.classes))
+def _vote_and_score(
+    task: Task, seed: int, part: str, nearest: Nearest, k: int
+) -> tuple[np.ndarray, dict[str, float]]:
+    """Return the class that each query's `k` nearest documents vote for, and the scores."""
+    shares = vote(nearest.indices[:, :k], task.labels(seed, "train"), len(task.splits.classes))
     predicted = shares.argmax(axis=1)
-    scores = metrics(predicted, task.labels(seed, part)[found.positions])
+    scores = metrics(predicted, task.labels(seed, part)[nearest.positions])
     return predicted, {name: scores[name] for name in CHOOSING_METRICS}
 
 
 def best_k(
-    task: Task, seed: int, found: Found, setting: Mapping[str, Any], ks: Sequence[int], metric: str
+    task: Task, seed: int, nearest: Nearest, columns: Columns, k_values: Sequence[int], metric: str
 ) -> Choice:
-    choices = (Choice({**setting, "k": k}, _score(task, seed, "valid", found, k)[1]) for k in ks)
+    """Return the first k that is best on the validation part, beside its setting's `columns`."""
+    choices = []
+    for k in k_values:
+        _, scores = _vote_and_score(task, seed, "valid", nearest, k)
+        choices.append(Choice({**columns, "k": k}, scores))
     return max(choices, key=lambda choice: choice.scores[metric])
 
 
@@ -53,14 +61,22 @@ def choose(results: Results, seed: int, choices: Sequence[Choice], metric: str) 
 
 
 def record_test(
-    results: Results, task: Task, seed: int, choice: Choice, found: Found, build_seconds: float = 0
+    results: Results,
+    task: Task,
+    seed: int,
+    choice: Choice,
+    nearest: Nearest,
+    build_seconds: float = 0,
 ) -> None:
-    train_labels, all_labels = task.labels(seed, "train"), task.labels(seed, "test")
-    labels = all_labels[found.positions]
-    predicted, scores = _score(task, seed, "test", found, choice.columns["k"])
-    nearest = found.indices[:, :PURITY_NEIGHBORS]
-    agreeing = ((train_labels[nearest] == labels[:, None]) & (nearest >= 0)).sum(axis=1)
-    scores["purity"] = agreeing.mean() / nearest.shape[1]
+    """Add the scores, predictions and times of the test queries, under the chosen setting and k."""
+    train_labels = task.labels(seed, "train")
+    test_labels = task.labels(seed, "test")
+    query_labels = test_labels[nearest.positions]
+    predicted, scores = _vote_and_score(task, seed, "test", nearest, choice.columns["k"])
+    # Purity is the share of a query's very nearest documents that have its label, whatever k is.
+    closest = nearest.indices[:, :PURITY_NEIGHBORS]
+    agreeing = ((train_labels[closest] == query_labels[:, None]) & (closest >= 0)).sum(axis=1)
+    scores["purity"] = agreeing.mean() / closest.shape[1]
     for part, values in ("valid", choice.scores), ("test", scores):
         for metric, value in values.items():
             row = {"seed": seed, "split": part, "metric": metric, "value": value, "status": "ok"}
@@ -70,14 +86,14 @@ def record_test(
         seed=seed,
         train_size=len(train_labels),
         classes=json.dumps(task.splits.classes, ensure_ascii=False),
-        neighbors=nearest.shape[1],
-        **encode_answers(predicted, found.positions, all_labels),
-        agreeing=encode(agreeing, found.positions, len(all_labels)),
+        neighbors=closest.shape[1],
+        **encode_answers(predicted, nearest.positions, test_labels),
+        agreeing=encode(agreeing, nearest.positions, len(test_labels)),
     )
     results.add(
         "knn_timings",
         seed=seed,
-        pairs=len(labels) * len(train_labels),
-        seconds=found.seconds,
+        pairs=len(query_labels) * len(train_labels),
+        seconds=nearest.seconds,
         build_seconds=build_seconds,
     )

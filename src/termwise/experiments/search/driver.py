@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from time import process_time
-from typing import Any
 
 import ir_measures
 import numpy as np
@@ -23,6 +22,7 @@ from termwise.datasets.self_hits import is_same_text, without_hits
 from termwise.datasets.trec_runs import run_id, run_lines
 from termwise.experiments.cells import encode, encode_scores
 from termwise.experiments.results import Results, load_results
+from termwise.experiments.search.settings import SearchSettings
 from termwise.methods.contract import Context, Index, Retriever, Setting, setting_text
 from termwise.methods.search_index import word_vectors
 from termwise.methods.stem_counts import OverStems
@@ -30,7 +30,8 @@ from termwise.text.corpus import Texts
 from termwise.text.scanning import scanned
 from termwise.text.stems import TOKENIZER
 
-DEPTH, _TUNING_DEPTH = 1000, 10
+DEPTH = 1000  # how many documents are ranked for each query
+_TUNING_DEPTH = 10
 MEASURES = {
     "ndcg_10": ir_measures.nDCG @ 10,
     "map": ir_measures.AP,
@@ -42,111 +43,145 @@ Ranking = tuple[Sequence[np.ndarray], Sequence[np.ndarray]]  # scores and indice
 
 @dataclass(frozen=True, eq=False)
 class SearchTask:
-    """A retriever sees the documents and the queries' texts, never the judgements."""
+    """A collection, the judgements of one part of its queries, and a retriever prepared for it.
+
+    The retriever sees the documents and the queries' texts, never the judgements.
+    """
 
     collection: Collection
-    judged: Judgements
+    judged: Judgements  # for each query's id, the grades of documents by their id
     build: Callable[[Setting], Index]
 
     @classmethod
     def load(
-        cls, retriever: Retriever, paths: Mapping[str, str], settings: Mapping[str, Any]
+        cls, retriever: Retriever, paths: Mapping[str, str], settings: SearchSettings
     ) -> "SearchTask":
-        collection, encode, source = load_collection(paths["collection"]), None, None
+        """Return the task in a job's input files, whose `paths` go by their names in the rule."""
+        collection = load_collection(paths["collection"])
         documents = _texts(list(collection.documents.values()))
-        if "vectors" in paths:
-            source = load_embedding(paths["vectors"])
+        embedding = load_embedding(paths["vectors"]) if "vectors" in paths else None
+        encode = None
         if "encoded" in paths:
             encode = _with_passages(load_encoded(paths["encoded"]), collection)
         if isinstance(retriever, OverStems) and not retriever.language:
             retriever = retriever.but(language=collection.language)
-        vectors = word_vectors(retriever, source and (source.encoder or source), documents)
+        # Vectors that came from an encoder are made anew by it, for this collection's words.
+        source = embedding.encoder if embedding and embedding.encoder else embedding
+        vectors = word_vectors(retriever, source, documents)
         context = Context(settings["seed"], vectors=vectors, settings=retriever.grid, encode=encode)
-        return cls(
-            collection, collection.parts[settings["part"]], retriever.prepare(documents, context)
-        )
+        build = retriever.prepare(documents, context)
+        return cls(collection, collection.parts[settings["part"]], build)
 
     @cached_property
     def ids(self) -> list[str]:
+        """Return the id of the document in each row."""
         return list(self.collection.documents)
 
     @cached_property
+    def _row_of(self) -> dict[str, int]:
+        return {document_id: row for row, document_id in enumerate(self.ids)}
+
+    @cached_property
     def candidates(self) -> list[np.ndarray]:
-        row_of = {id: row for row, id in enumerate(self.ids)}
-        return [np.array([row_of[id] for id in own]) for own in self.judged.values()]
+        """Return the rows of each query's judged documents, which a reranking task orders."""
+        return [
+            np.array([self._row_of[document_id] for document_id in grades])
+            for grades in self.judged.values()
+        ]
 
     @cached_property
     def self_rows(self) -> np.ndarray:
-        """For each query, the row of the document that it is and must not find, or else -1."""
-        queries, documents = self.collection.queries, self.collection.documents
-        row_of = {id: row for row, id in enumerate(self.ids)}
+        """Return, for each query, the row of the document that it is and must not find, or -1."""
+        queries = self.collection.queries
+        documents = self.collection.documents
         rows = np.full(len(self.judged), -1)
-        for at, (id, grades) in enumerate(self.judged.items()):
-            is_answer = grades.get(id, 0) > 0
-            if id in documents and not is_answer and is_same_text(queries[id], documents[id]):
-                rows[at] = row_of[id]
+        for position, (query_id, grades) in enumerate(self.judged.items()):
+            answers_itself = grades.get(query_id, 0) > 0
+            if query_id not in documents or answers_itself:
+                continue
+            if is_same_text(queries[query_id], documents[query_id]):
+                rows[position] = self._row_of[query_id]
         return rows
 
     @cached_property
     def queries(self) -> Texts:
-        return _texts([self.collection.queries[id] for id in self.judged])
+        """Return the texts of the judged queries, in the order of the judgements."""
+        return _texts([self.collection.queries[query_id] for query_id in self.judged])
 
     def rank(self, setting: Setting, depth: int = DEPTH) -> Ranking:
-        queries, with_self = self.queries, depth + int(self.self_rows.max() >= 0)
-        k = len(self.ids) if self.collection.reranking else min(with_self, len(self.ids))
-        scores, indices = map(np.asarray, self.build(setting).search(queries, k))
-        is_whole = (
-            indices.ndim == 2 and scores.shape == indices.shape and len(scores) == len(queries)
+        """Return each query's best `depth` documents, or all of its candidates, best first."""
+        if self.collection.reranking:
+            return self._reranked(*self._search(setting, len(self.ids)))
+        # One more hit makes up for a query that finds itself.
+        k = depth + 1 if self.self_rows.max() >= 0 else depth
+        scores, indices = self._search(setting, min(k, len(self.ids)))
+        is_self = indices == self.self_rows[:, None]
+        scores, indices = without_hits(scores, indices, is_self, depth)
+        return list(scores), list(indices)
+
+    def _search(self, setting: Setting, k: int) -> tuple[np.ndarray, np.ndarray]:
+        """Return the retriever's scores and rows, each queries × at most k, if they make sense."""
+        scores, indices = map(np.asarray, self.build(setting).search(self.queries, k))
+        has_row_per_query = (
+            indices.ndim == 2 and scores.shape == indices.shape and len(scores) == len(self.queries)
         )
         if (
-            not is_whole
+            not has_row_per_query
             or indices.dtype.kind not in "iu"
             or indices.max(initial=0) >= len(self.ids)
         ):
             raise InputError("`search` must return scores and document indices, a row per query")
         if not np.isfinite(scores[indices >= 0]).all():
             raise InputError("`search` returned a score that is NaN or infinite")
-        if not self.collection.reranking:
-            is_self = indices == self.self_rows[:, None]
-            scores, indices = without_hits(scores, indices, is_self, depth)
-            return list(scores), list(indices)
+        return scores, indices
+
+    def _reranked(self, scores: np.ndarray, indices: np.ndarray) -> Ranking:
+        """Return each query's candidates, ordered by their scores in a search of all documents."""
         # A candidate that the method does not find ties with the worst, or at 0.
-        table = np.full((len(queries), len(self.ids) + 1), scores[indices >= 0].min(initial=0.0))
-        np.put_along_axis(table, indices, scores, 1)
-        rows = [
-            own[np.argsort(-row[own], kind="stable")]
-            for row, own in zip(table, self.candidates, strict=True)
-        ]
-        return [row[own] for row, own in zip(table, rows, strict=True)], rows
+        lowest = scores[indices >= 0].min(initial=0.0)
+        # The spare last column takes the index -1, which stands for no match.
+        all_scores = np.full((len(self.queries), len(self.ids) + 1), lowest)
+        np.put_along_axis(all_scores, indices, scores, 1)
+        ranked_scores = []
+        ranked_rows = []
+        for query_scores, candidates in zip(all_scores, self.candidates, strict=True):
+            rows = candidates[np.argsort(-query_scores[candidates], kind="stable")]
+            ranked_scores.append(query_scores[rows])
+            ranked_rows.append(rows)
+        return ranked_scores, ranked_rows
 
     def run(self, ranking: Ranking, name: str) -> str:
+        """Return the ranking as the text of a TREC run file, with `name` as its tag."""
         return run_lines(list(self.judged), self.ids, *ranking, name)
 
     def given_run(self) -> str:
-        """Of a reranking task's documents as they came."""
-        return self.run(
-            ([-np.arange(len(own)) for own in self.candidates], self.candidates), "given"
-        )
+        """Return the TREC run that leaves a reranking task's candidates in their given order."""
+        falling_scores = [-np.arange(len(rows)) for rows in self.candidates]
+        return self.run((falling_scores, self.candidates), "given")
 
     def measured(self, run: str) -> dict[str, np.ndarray]:
-        """Each measure for each query. One without hits, or with nothing relevant, counts as 0."""
+        """Return each measure's value for each query. Without a relevant hit, a query scores 0."""
         qrels = {
-            run_id(query): {run_id(id): int(grade) for id, grade in own.items()}
-            for query, own in self.judged.items()
+            run_id(query): {run_id(document): int(grade) for document, grade in grades.items()}
+            for query, grades in self.judged.items()
         }
-        found = {measure: dict.fromkeys(qrels, 0.0) for measure in MEASURES.values()}
-        for own in (
-            ir_measures.iter_calc(list(found), qrels, ir_measures.read_trec_run(run)) if run else ()
-        ):
-            found[own.measure][own.query_id] = own.value
-        return {name: np.array([*found[measure].values()]) for name, measure in MEASURES.items()}
+        values = {measure: dict.fromkeys(qrels, 0.0) for measure in MEASURES.values()}
+        if run:
+            for score in ir_measures.iter_calc(list(values), qrels, ir_measures.read_trec_run(run)):
+                values[score.measure][score.query_id] = score.value
+        return {name: np.array([*values[measure].values()]) for name, measure in MEASURES.items()}
 
 
 def _with_passages(encoded: Encoded, collection: Collection) -> Encode:
     """Return what looks up passages and queries, and encodes any other texts that it is given."""
-    texts = collection.passages_and_queries()
-    known, look_up = set(texts), encoded.looking_up(texts)
-    return lambda some: (look_up if known.issuperset(some) else passage_reader(MINILM))(some)
+    stored_texts = collection.passages_and_queries()
+    look_up = encoded.looking_up(stored_texts)
+    stored = set(stored_texts)
+
+    def encode_texts(texts: Sequence[str]) -> np.ndarray:
+        return look_up(texts) if stored.issuperset(texts) else passage_reader(MINILM)(texts)
+
+    return encode_texts
 
 
 def _texts(raw: list[str]) -> Texts:
@@ -154,51 +189,54 @@ def _texts(raw: list[str]) -> Texts:
 
 
 def tune(retriever: Retriever, task: SearchTask) -> Results:
+    """Return the table `tuning`, with the mean nDCG@10 of each of the retriever's settings."""
     results = Results()
     for setting in retriever.grid:
-        value = task.measured(task.run(task.rank(setting, _TUNING_DEPTH), "tuning"))[
-            "ndcg_10"
-        ].mean()
-        results.add("tuning", setting=setting_text(setting), ndcg_10=value)
+        run = task.run(task.rank(setting, _TUNING_DEPTH), "tuning")
+        ndcg = task.measured(run)["ndcg_10"].mean()
+        results.add("tuning", setting=setting_text(setting), ndcg_10=ndcg)
     return results
 
 
 def chosen_setting(retriever: Retriever, paths: Mapping[str, str]) -> Setting:
-    """The one with the best mean nDCG@10 over the tuning tasks; without any, the first."""
-    tried = [
-        load_results(path)["tuning"] for key, path in paths.items() if key.startswith("tuning")
+    """Return the setting with the best mean nDCG@10 in the `tuning` inputs, or else the first."""
+    rows_by_task = [
+        load_results(path)["tuning"] for name, path in paths.items() if name.startswith("tuning")
     ]
-    totals = np.sum([[row["ndcg_10"] for row in rows] for rows in tried], axis=0)
+    totals = np.sum([[row["ndcg_10"] for row in rows] for rows in rows_by_task], axis=0)
     return retriever.grid[int(np.argmax(totals))]
 
 
-def run_search(
-    task: SearchTask, setting: Setting, settings: Mapping[str, Any]
-) -> tuple[Results, str]:
-    """The results, and the TREC run that they are measured on."""
-    results, start = Results(), process_time()
+def run_search(task: SearchTask, setting: Setting, settings: SearchSettings) -> tuple[Results, str]:
+    """Return the results of one search of all queries, and the TREC run that they measure."""
+    results = Results()
+    start = process_time()
     ranking = task.rank(setting)
-    sizes = {"documents": len(task.ids), "queries": len(task.judged)}
     results.add(
-        "searches", setting=setting_text(setting), **sizes, seconds=round(process_time() - start, 3)
+        "searches",
+        setting=setting_text(setting),
+        documents=len(task.ids),
+        queries=len(task.judged),
+        seconds=round(process_time() - start, 3),
     )
     run = task.run(ranking, settings["name"])
     if settings["graded_pairs"]:
         from scipy.stats import spearmanr
 
-        grades = [grade for own in task.judged.values() for grade in own.values()]
-        _add_score(results, "spearman", spearmanr(np.concatenate(ranking[0]), grades).statistic)
+        similarities = np.concatenate(ranking[0])
+        ratings = [grade for grades in task.judged.values() for grade in grades.values()]
+        _add_score(results, "spearman", spearmanr(similarities, ratings).statistic)
         return results, run
-    values = task.measured(run)
-    for name, own in values.items():
-        _add_score(results, name, own.mean())
+    scores_by_measure = task.measured(run)
+    for name, scores in scores_by_measure.items():
+        _add_score(results, name, scores.mean())
     if task.collection.reranking:
-        values["given_map"] = task.measured(task.given_run())["map"]
-    by_query = {name: encode_scores(scores) for name, scores in values.items()}
+        scores_by_measure["given_map"] = task.measured(task.given_run())["map"]
+    cells = {name: encode_scores(scores) for name, scores in scores_by_measure.items()}
     if sources := task.collection.sources:
-        written_from = [sources[id] for id in task.judged]
-        by_query["source"] = encode(np.unique(written_from, return_inverse=True)[1])
-    results.add("predictions", seed=0, **by_query)
+        written_from = [sources[query_id] for query_id in task.judged]
+        cells["source"] = encode(np.unique(written_from, return_inverse=True)[1])
+    results.add("predictions", seed=0, **cells)
     return results, run
 
 

@@ -3,13 +3,17 @@
 from collections.abc import Mapping
 
 from termwise.core.errors import InputError
-from termwise.datasets.catalog import search_tasks_of
 from termwise.experiments.config.experiments import Search
+from termwise.experiments.inputs import retriever_of
 from termwise.experiments.plan import CACHE, Plan
+from termwise.experiments.search.settings import SearchSettings
 
 
 def add_search_jobs(plan: Plan) -> None:
-    """A method enters each task once, under the first experiment that names both."""
+    """Add the result files and rankings of the study's `search` experiments to the plan.
+
+    A method enters each task once, under the first experiment that names both.
+    """
     entered = set()
     for experiment in plan.config.search:
         columns = {"experiment": experiment.name, "protocol": "fair"}
@@ -32,30 +36,32 @@ def add_search_jobs(plan: Plan) -> None:
 
 
 def _search(plan: Plan, experiment: Search, task: str, name: str) -> str:
-    """Its files' path, without the suffix."""
+    """Return the path, without a suffix, of the method's results and its ranking on the task."""
+    method, _ = plan.method(name)
     tuning = {}
-    if len(plan.method(name)[0].retriever.grid) > 1:  # type: ignore[attr-defined]
-        tuning = {
-            f"tuning_{at}": f"{CACHE}/tune_search/{_job(plan, experiment, own, name, {})}.json.gz"
-            for at, own in enumerate(experiment.tune_on)
-        }
-    return f"{CACHE}/search/{_job(plan, experiment, task, name, tuning)}"
+    if len(retriever_of(method).grid) > 1:
+        for index, tuning_task in enumerate(experiment.tune_on):
+            keys = _keys(plan, experiment, tuning_task, name, {})
+            tuning[f"tuning_{index}"] = f"{CACHE}/tune_search/{keys}.json.gz"
+    return f"{CACHE}/search/{_keys(plan, experiment, task, name, tuning)}"
 
 
-def _job(plan: Plan, experiment: Search, task: str, name: str, tuning: Mapping[str, str]) -> str:
-    dataset, part = search_tasks_of(plan.datasets)[task]
-    (method, address), key = plan.method(name), plan.dataset_key(dataset)
-    inputs = {"collection": f"{CACHE}/collections/{key}.npz", **tuning}
+def _keys(plan: Plan, experiment: Search, task: str, name: str, tuning: Mapping[str, str]) -> str:
+    """Return the collection's key and the job's, joined by a slash. `tuning` has further inputs."""
+    dataset, part = plan.search_tasks[task]
+    method, method_settings = plan.method(name)
+    collection = plan.dataset_key(dataset)
+    inputs = {"collection": f"{CACHE}/collections/{collection}.npz", **tuning}
     if method.needs.vectors != "none" and experiment.vectors:
         inputs["vectors"] = plan.vectors(experiment.vectors)
     if method.needs.encoder or method.needs.passages:
-        inputs["encoded"] = f"{CACHE}/encoded/collections/{key}.npz"
-    settings = {
-        **address,
+        inputs["encoded"] = f"{CACHE}/encoded/collections/{collection}.npz"
+    settings: SearchSettings = {
+        **method_settings,
         "name": name,
         "inputs": inputs,
         "part": part,
         "seed": plan.config.seed,
+        "graded_pairs": plan.datasets[dataset]["reader"] == "pairs",
     }
-    settings["graded_pairs"] = plan.datasets[dataset]["reader"] == "pairs"
-    return f"{key}/{plan.key(name, settings)}"
+    return f"{collection}/{plan.key(name, settings)}"
