@@ -6,6 +6,7 @@ import yaml
 from termwise.core.errors import InputError
 from termwise.core.imports import modules_used
 from termwise.core.workflow_files import workflow_root
+from termwise.experiments.config.checks import check_sample
 from termwise.experiments.config.loading import load_study
 from termwise.experiments.config.study import Study
 from termwise.experiments.planning import plan_study
@@ -44,6 +45,7 @@ def paths(config):
         ({"study": "../up"}, ["not a valid name"]),
         ({"study": "reference"}, ["study"]),
         ({"datasets": [{"name": "MR", "path": "x"}]}, ["'MR' is already taken"]),
+        ({"sample": [{"metod": "bow"}]}, ["sample[0]: unknown column 'metod'", "mean 'method'"]),
         ({"mirror": "nowhere"}, ["nowhere is not a folder"]),
         ({"linear": []}, ["no experiment"]),
         (linear() | {"only": "MR"}, ["unknown slice 'MR'", "CR"]),
@@ -54,6 +56,24 @@ def test_a_fault_is_named_with_the_valid_choices(config, words):
         plan_study(config)
     for word in words:
         assert word in str(error.value)
+
+
+@pytest.mark.parametrize(
+    ("choice", "message"),
+    [
+        ({"method": ["bow", "esla"]}, "unknown method 'esla'. Did you mean 'elsa'"),
+        ({"task": "cr"}, "unknown task 'cr'. Did you mean 'CR'"),
+        ({"experiment": "mian"}, "unknown experiment 'mian'"),
+        ({"dim": 20}, "unknown dim 20"),
+    ],
+)
+def test_a_sample_and_a_claim_choose_only_what_the_study_runs(choice, message):
+    study = load_study(linear() | {"sample": [{"dim": 200}, choice]})
+    with pytest.raises(InputError, match=rf"sample\[1\]: {message}"):
+        check_sample(study)
+    claim = {"id": "M1", "text": "It is so.", "test": "statistics:mean", "reads": choice}
+    with pytest.raises(InputError, match=rf"claims\[0\] \(M1\): {message}"):
+        load_study(linear() | {"claims": [claim]})
 
 
 def test_a_setting_amends_the_default_study_and_an_experiment_replaces_it():
@@ -100,7 +120,9 @@ def test_paths_hold_the_parameters_that_matter_and_no_others():
 
 @pytest.mark.parametrize("study", sorted(workflow_root().glob("workflow/studies/*.yaml")), ids=str)
 def test_the_shipped_studies_are_valid(study):
-    assert load_study(yaml.safe_load(study.read_bytes()), [study]).study == study.stem
+    loaded = load_study(yaml.safe_load(study.read_bytes()), [study])
+    assert loaded.study == study.stem
+    check_sample(loaded)
 
 
 def test_no_experiment_depends_on_reporting_code():

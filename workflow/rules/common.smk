@@ -38,22 +38,28 @@ wildcard_constraints:
 
 
 def settings_of(wildcard):
-    """The settings behind the key that this wildcard holds."""
+    """Return a function that gives a job the settings behind the key in this wildcard."""
     return lambda wildcards: plan[wildcards[wildcard]]
 
 
+def planned_inputs(wildcards):
+    """Return the job's input files by name, as the plan lists them in its settings."""
+    return plan[wildcards.setting]["inputs"]
+
+
 def code_of(script):
-    """The hash of the script's code, and of the method that this job runs."""
+    """Return a function that gives a job the hash of the script's code and of its method's."""
     return lambda wildcards: code_hash(script, plan[wildcards.setting])
 
 
 def sources_of(wildcard):
-    """The downloads behind this key, or the user's files. The key holds a hash of the latter, so
-    their time does not count, and they are never looked for in a storage."""
+    """Return a function that gives a job the downloads or user's files behind this wildcard."""
 
     def sources(wildcards):
         settings = plan[wildcards[wildcard]]
         if "content" in settings:
+            # The key holds a hash of a user's files, so their time does not count. They are never
+            # looked for in a storage.
             return [ancient(local(path)) for path in settings["sources"]]
         return settings["sources"]
 
@@ -61,15 +67,17 @@ def sources_of(wildcard):
 
 
 def corpus_of_splits(wildcards):
+    """Return the path of the corpus that the job's splits divide."""
     return plan[wildcards.splits]["corpus"]
 
 
 def corpus_size(wildcards, input):
+    """Return the megabytes of the corpus that the job works on."""
     return corpus_megabytes(plan, dict(wildcards.items()), dict(input.items()))
 
 
 def memory(base_mb, per_input_mb=0, per_corpus_mb=0):
-    """Megabytes that grow with the input, and double on each retry."""
+    """Return a function for a job's megabytes, which grow with its input and double on a retry."""
 
     def request(wildcards, input, attempt):
         grown = per_input_mb * megabytes(input) + per_corpus_mb * corpus_size(wildcards, input)
@@ -79,10 +87,13 @@ def memory(base_mb, per_input_mb=0, per_corpus_mb=0):
 
 
 def minutes(base, per_input_mb=0, per_fit_mb=0):
-    """Minutes likewise. `per_fit_mb` is for each fit and each megabyte of the corpus."""
+    """Return a function for a job's minutes, which grow with its input and double on a retry.
+
+    `per_fit_mb` is the minutes for each fit and each megabyte of the corpus.
+    """
 
     def request(wildcards, input, attempt):
-        fits = per_fit_mb and fits_in(plan, dict(wildcards.items()))
+        fits = fits_in(plan, dict(wildcards.items())) if per_fit_mb else 0
         grown = per_input_mb * megabytes(input) + per_fit_mb * fits * corpus_size(wildcards, input)
         return int(base + grown) * 2 ** (attempt - 1)
 
@@ -90,9 +101,10 @@ def minutes(base, per_input_mb=0, per_fit_mb=0):
 
 
 def drop_default_rate_limit():
-    """Snakemake 9.27 enforces it with one timer per finished job, each firing every second.
+    """Remove Snakemake's default limit of 100 jobs a second. Any other limit is kept.
 
-    No option turns it off, and no study starts 100 jobs a second. Any other limit is kept.
+    Snakemake 9.27 enforces it with one timer per finished job, each firing every second. No option
+    turns it off, and no study starts that many jobs.
     """
     limiter = getattr(workflow.scheduler, "job_rate_limiter", None)
     if limiter and (limiter.max_jobs, limiter.timespan) == (100, 1):
@@ -100,7 +112,7 @@ def drop_default_rate_limit():
 
 
 def forced_jobs():
-    """The rules and files that the command line forces, which Snakemake tells only after parsing."""
+    """Return the rules and files that the command line forces (* is all), once parsing is over."""
     asked = workflow.dag_settings
     if asked.forceall:
         return ["*"]
@@ -108,7 +120,7 @@ def forced_jobs():
 
 
 def start_progress_bar():
-    """A user who asks Snakemake for more output, or for less, gets that instead."""
+    """Show a progress bar, unless the user asks Snakemake for more output or for less."""
     asked = workflow.output_settings
     if not (asked.verbose or asked.printshellcmds or asked.quiet):
         print("The details are in logs/ and .snakemake/log/.", file=sys.stderr)
@@ -116,6 +128,7 @@ def start_progress_bar():
 
 
 def print_outcome():
+    """Print the findings and the place of each report that this run has written."""
     for report in [*Path("results/redrawn").glob("*/report.html"), Path(OUT, "report.html")]:
         if report.exists() and report.stat().st_mtime >= STARTED:
             headline = report.with_name("headline.txt")

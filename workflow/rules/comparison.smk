@@ -1,7 +1,7 @@
 rule comparison:
     """Tune one method on validation data, and test it once on each split."""
     input:
-        unpack(lambda wildcards: plan[wildcards.setting]["inputs"]),
+        unpack(planned_inputs),
         splits="results/cache/splits/{splits}.npz",
     output:
         "results/cache/comparison/{splits}/{setting}.json.gz",

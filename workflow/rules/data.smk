@@ -43,7 +43,7 @@ rule tokenize_dataset:
 
 
 rule tokenize_table:
-    """The same for the user's own file, whose readers no built-in dataset depends on."""
+    """Read a user's file and number its terms. No built-in dataset depends on its readers."""
     input:
         sources_of("dataset"),
     output:

@@ -4,7 +4,7 @@ include: "knn_analyses.smk"
 rule vocabulary:
     """List the words that an experiment may use, with their idf."""
     input:
-        unpack(lambda wildcards: plan[wildcards.setting]["inputs"]),
+        unpack(planned_inputs),
     output:
         "results/cache/vocabularies/{setting}.npz",
     params:
@@ -25,7 +25,7 @@ rule vocabulary:
 rule term_neighbors:
     """Find each word's nearest words, the candidates for a term similarity matrix."""
     input:
-        unpack(lambda wildcards: plan[wildcards.setting]["inputs"]),
+        unpack(planned_inputs),
     output:
         lists="results/cache/term_neighbors/{setting}.npz",
         cost="results/cache/term_neighbors/{setting}.json.gz",
@@ -47,9 +47,9 @@ rule term_neighbors:
 
 
 rule orthogonalize:
-    """Choose which of those neighbours each term similarity matrix of a grid keeps."""
+    """Choose which of each word's neighbours each term similarity matrix of a grid keeps."""
     input:
-        unpack(lambda wildcards: plan[wildcards.setting]["inputs"]),
+        unpack(planned_inputs),
     output:
         "results/cache/orthogonalize/{setting}.npz",
     params:
@@ -72,7 +72,7 @@ rule orthogonalize:
 rule knn:
     """Choose a similarity's setting and k on validation, then test once."""
     input:
-        unpack(lambda wildcards: plan[wildcards.setting]["inputs"]),
+        unpack(planned_inputs),
     output:
         "results/cache/knn/{setting}.json.gz",
     params:
@@ -95,7 +95,7 @@ rule knn:
 rule wmd_block:
     """Find the nearest documents of one block of queries under WMD."""
     input:
-        unpack(lambda wildcards: plan[wildcards.setting]["inputs"]),
+        unpack(planned_inputs),
     output:
         "results/cache/wmd_blocks/{setting}.npz",
     params:
@@ -118,7 +118,7 @@ rule wmd_block:
 rule wmd_vote:
     """Join the blocks, choose k on validation, then test once."""
     input:
-        unpack(lambda wildcards: plan[wildcards.setting]["inputs"]),
+        unpack(planned_inputs),
     output:
         "results/cache/wmd/{setting}.json.gz",
     params:

@@ -1,7 +1,7 @@
 rule all_pairs:
     """Time WMD without pruning, on a sample of pairs."""
     input:
-        unpack(lambda wildcards: plan[wildcards.setting]["inputs"]),
+        unpack(planned_inputs),
     output:
         "results/cache/all_pairs/{setting}.json.gz",
     params:
@@ -22,7 +22,7 @@ rule all_pairs:
 rule document_maps:
     """Project a sample of documents with t-SNE."""
     input:
-        unpack(lambda wildcards: plan[wildcards.setting]["inputs"]),
+        unpack(planned_inputs),
     output:
         "results/cache/document_maps/{setting}.json.gz",
     params:
@@ -43,7 +43,7 @@ rule document_maps:
 rule word_statistics:
     """Score an embedding on analogies, and summarize its cosines."""
     input:
-        unpack(lambda wildcards: plan[wildcards.setting]["inputs"]),
+        unpack(planned_inputs),
     output:
         "results/cache/word_statistics/{setting}.json.gz",
     params:
@@ -64,7 +64,7 @@ rule word_statistics:
 rule cholesky:
     """Check that the Cholesky factor is an orthogonalized embedding."""
     input:
-        unpack(lambda wildcards: plan[wildcards.setting]["inputs"]),
+        unpack(planned_inputs),
     output:
         "results/cache/cholesky/{setting}.json.gz",
     params:
@@ -85,7 +85,7 @@ rule cholesky:
 rule scaling:
     """Time each measure against the number of distinct words."""
     input:
-        unpack(lambda wildcards: plan[wildcards.setting]["inputs"]),
+        unpack(planned_inputs),
     output:
         "results/cache/scaling/{setting}.json.gz",
     params:
@@ -106,7 +106,7 @@ rule scaling:
 rule word_maps:
     """Compare the commonest words under the dense and the sparse matrix."""
     input:
-        unpack(lambda wildcards: plan[wildcards.setting]["inputs"]),
+        unpack(planned_inputs),
     output:
         "results/cache/word_maps/{setting}.json.gz",
     params:

@@ -21,9 +21,9 @@ rule weight:
 
 
 rule bow:
-    """Logistic regression on the words, as each scheme weighs them."""
+    """Fit logistic regression on the words, as each scheme weighs them."""
     input:
-        unpack(lambda wildcards: plan[wildcards.setting]["inputs"]),
+        unpack(planned_inputs),
     output:
         "results/cache/bow/{splits}/{setting}.json.gz",
     params:
@@ -42,9 +42,9 @@ rule bow:
 
 
 rule lsa:
-    """Logistic regression on their truncated SVD."""
+    """Fit logistic regression on the truncated SVD of the weighted words."""
     input:
-        unpack(lambda wildcards: plan[wildcards.setting]["inputs"]),
+        unpack(planned_inputs),
     output:
         "results/cache/lsa/{splits}/{setting}.json.gz",
     params:
@@ -65,7 +65,7 @@ rule lsa:
 rule elsa:
     """Learn word weights through LSA."""
     input:
-        unpack(lambda wildcards: plan[wildcards.setting]["inputs"]),
+        unpack(planned_inputs),
     output:
         "results/cache/elsa/{splits}/{setting}.json.gz",
     params:
@@ -110,9 +110,9 @@ rule word2vec:
 
 
 rule linear:
-    """Any other method, which reads the texts itself."""
+    """Fit a method that reads the texts itself, under the thesis's protocol."""
     input:
-        unpack(lambda wildcards: plan[wildcards.setting]["inputs"]),
+        unpack(planned_inputs),
         splits="results/cache/splits/{splits}.npz",
     output:
         "results/cache/linear/{splits}/{setting}.json.gz",

@@ -58,7 +58,7 @@ rule verify:
     """Set whatever has run beside the reference. It waits for other targets, and starts no job."""
     input:
         lambda _: [f"{OUT}/{name}" for name in outputs_asked_for()],
-        lambda _: results_of_sample(_) if "sample" in asked_for() else [],
+        lambda wildcards: results_of_sample(wildcards) if "sample" in asked_for() else [],
         scores=lambda _: [rules.scores.output.scores] if asked_for() & (WHOLE | EVERY_JOB) else [],
     params:
         plan=lambda _: plan,
@@ -107,7 +107,7 @@ rule report:
         "../../scripts/report.py"
 
 
-# `table` and `figure`: one of them alone, from just the jobs that it reads.
+# The rules `table` and `figure` draw one of them alone, from just the jobs that it reads.
 for kind, suffixes in FORMATS.items():
 
     rule:
@@ -148,6 +148,7 @@ rule claims:
 
 
 rule verdicts:
+    """Write claims.csv for the target `claims`, unless `report` is to write it."""
     input:
         lambda _: results_read(CLAIMS),
     output:
@@ -173,7 +174,8 @@ rule verdicts:
 ruleorder: table > figure > verdicts > report
 
 
-# As jobs of their own, all tables or figures would spend most of their time on imports.
+# The targets `tables` and `figures` ask for the report. As jobs of their own, all tables or figures
+# would spend most of their time on imports.
 for kind in FORMATS:
 
     rule:

@@ -21,7 +21,7 @@ rule read_collection:
 
 
 rule encode_collection:
-    """Run the transformer over its passages and queries."""
+    """Run the transformer over a collection's passages and queries."""
     input:
         "results/cache/collections/{dataset}.npz",
     output:
@@ -43,7 +43,7 @@ rule encode_collection:
 rule tune_search:
     """Score each of a retriever's settings on development queries."""
     input:
-        unpack(lambda wildcards: plan[wildcards.setting]["inputs"]),
+        unpack(planned_inputs),
     output:
         "results/cache/tune_search/{dataset}/{setting}.json.gz",
     params:
@@ -64,7 +64,7 @@ rule tune_search:
 rule search:
     """Rank documents for each query with the chosen setting, and measure the ranking."""
     input:
-        unpack(lambda wildcards: plan[wildcards.setting]["inputs"]),
+        unpack(planned_inputs),
     output:
         "results/cache/search/{dataset}/{setting}.json.gz",
         "results/cache/search/{dataset}/{setting}.trec",

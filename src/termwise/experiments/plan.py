@@ -86,7 +86,7 @@ class Plan:
         """Return each task that is left out for want of its data, with a file that it lacks."""
         if self.config.only:
             return {}
-        names = []
+        names: list[str] = []
         for _, experiment in self.config.experiments():
             slice_name = getattr(experiment, "slice", None)
             names += [slice_name] if slice_name else experiment.tasks

@@ -1,7 +1,8 @@
 """From the command line's config to the plan of a whole study."""
 
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from termwise.core.errors import InputError, unknown_choice
@@ -41,15 +42,22 @@ def plan_of(study: Study, is_in_job: bool = False) -> Plan:
     return plan
 
 
+@contextmanager
+def exiting_on_bad_input() -> Iterator[None]:
+    """End the process with a message and status 2, where Snakemake would show a traceback."""
+    try:
+        yield
+    except InputError as error:
+        print(printable(f"error: {error}"), file=sys.stderr)
+        raise SystemExit(2) from None
+
+
 def plan_or_exit(
     config: Mapping[str, object], study_files: Sequence[str | Path], is_in_job: bool
 ) -> Plan:
     """Return the plan and say which tasks it leaves out, or exit with a message and status 2."""
-    try:
+    with exiting_on_bad_input():
         plan = plan_study(config, study_files, is_in_job)
-    except InputError as error:
-        print(printable(f"error: {error}"), file=sys.stderr)
-        raise SystemExit(2) from None
     if not is_in_job:
         for task, file in plan.unavailable.items():
             cause = f"{file} has no public source, and is in no mirror"

@@ -13,7 +13,13 @@ from termwise.datasets.catalog import (
     search_tasks_of,
     tasks_of,
 )
-from termwise.experiments.config.claim_checks import check_claim, check_published, methods_of
+from termwise.experiments.config.claim_checks import (
+    check_chosen_columns,
+    check_chosen_values,
+    check_claim,
+    check_published,
+    methods_of,
+)
 from termwise.experiments.config.claim_files import stated_in_folder
 from termwise.experiments.config.experiments import Comparison, Experiment, Knn, Linear, Search
 from termwise.experiments.config.study import Study
@@ -35,15 +41,27 @@ def check_study(study: Study) -> None:
         for index, name in enumerate(experiment.methods):
             with _at(f"{place}.methods[{index}]"):
                 _check_method(study, experiment, name)
-        for index, name in enumerate(experiment.schemes if isinstance(experiment, Linear) else ()):
+        schemes = experiment.schemes if isinstance(experiment, Linear) else []
+        for index, name in enumerate(schemes):
             with _at(f"{place}.schemes[{index}]"):
                 scheme_of(name, study.code_folder)
     _check_comparisons(study)
     _check_reporting(study)
 
 
+def check_sample(study: Study) -> None:
+    """Raise an error if the key `sample` names a value that none of the study's results has.
+
+    Only the target `sample` asks this, as `--config` may replace the experiments that it names.
+    """
+    for index, choice in enumerate(study.sample):
+        with _at(f"sample[{index}]"):
+            check_chosen_values(choice, study)
+
+
 @contextmanager
 def _at(place: str) -> Iterator[None]:
+    """Put `place` before the message of any input error that the block raises."""
     try:
         yield
     except InputError as error:
@@ -51,12 +69,14 @@ def _at(place: str) -> Iterator[None]:
 
 
 def _check_known(place: str, kind: str, names: Iterable[str | None], choices: list[str]) -> None:
+    """Raise an error for the first name that is none of the choices. None is a key left out."""
     for name in names:
         if name is not None and name not in choices:
             raise InputError(f"{place}: {unknown_choice(kind, name, choices)}")
 
 
 def _check_top_level_names(study: Study, catalog: dict[str, Entry]) -> None:
+    """Check that the names outside the experiments exist, and that no new name is taken."""
     shipped = [path.stem for path in sorted(workflow_root().glob("workflow/studies/*.yaml"))]
     _check_known("reproduces", "study", [study.reproduces], ["nothing", *shipped])
     _check_known("checksums", "file", study.checksums, list(files_by_name(catalog)))
@@ -112,6 +132,7 @@ def _check_data(
 
 
 def _check_method(study: Study, experiment: Experiment, name: str) -> None:
+    """Check that the method exists, suits this kind of experiment and gets what it needs."""
     variant = study.variants.get(name)
     if not variant:
         refuse_former_name(name, type(experiment).__name__.lower())
@@ -138,20 +159,24 @@ def _check_reporting(study: Study) -> None:
     _check_known("labels", "method", study.labels, [*dict.fromkeys([*methods, *published])])
     with _at("published"):
         check_published(study)
+    for index, choice in enumerate(study.sample):
+        with _at(f"sample[{index}]"):
+            check_chosen_columns(choice)
     for index, claim in enumerate(study.claims):
         with _at(f"claims[{index}] ({claim.id})"):
             earlier = [*stated_in_folder(study.reproduces), *study.claims[:index]]
-            if any(claim.id == other.id for other in earlier):
+            if any(claim.id == earlier_claim.id for earlier_claim in earlier):
                 raise InputError("the id is already taken")
             check_claim(claim, study)
 
 
 def _check_comparisons(study: Study) -> None:
-    """A report pairs the methods of all comparisons, so these must share splits and vectors."""
+    """Check that all comparisons share splits and vectors, as a report pairs their methods."""
     other_names = [linear.name for linear in study.linear] + [knn.name for knn in study.knn]
     first_vectors = next((entry.vectors for entry in study.comparison if entry.vectors), None)
     for index, experiment in enumerate(study.comparison):
-        place, first = f"comparison[{index}]", study.comparison[0]
+        place = f"comparison[{index}]"
+        first = study.comparison[0]
         if experiment.name in other_names:
             raise InputError(f"{place}: the name {experiment.name!r} is already taken")
         namesake = next(entry for entry in study.comparison if entry.name == experiment.name)

@@ -18,6 +18,7 @@ _REQUIRED_COLUMNS = ("task", "method", "metric", "value")
 
 
 def read_claims(path: str | Path) -> list[StatedClaim]:
+    """Return the claims that a YAML file lists."""
     with reading(path, "claims"), Path(path).open("rb") as file:
         try:
             content = yaml.load(file, yaml.CSafeLoader)

@@ -6,14 +6,14 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field, JsonValue, model_validator
 
-from termwise.experiments.config.fields import Entry, Integer, ListOf, Name, Number, OneOrMore
+from termwise.experiments.config.fields import Integer, ListOf, Name, Number, OneOrMore, StudyEntry
 
 
 def _as_selection(value: object) -> object:
     return {"method": value} if isinstance(value, str) else value
 
 
-def _as_selections(value: object) -> object:
+def _as_list(value: object) -> object:
     return value if isinstance(value, list) else [value]
 
 
@@ -25,15 +25,15 @@ def _as_groups(tasks: object) -> object:
 
 # Values for columns of scores.csv. A method's name alone will do.
 Selection = Annotated[dict[str, JsonValue], BeforeValidator(_as_selection)]
-Selections = Annotated[list[Selection], Field(min_length=1), BeforeValidator(_as_selections)]
+Selections = Annotated[list[Selection], Field(min_length=1), BeforeValidator(_as_list)]
 # The tasks under one name count as one in a mean. In a list, each task stands alone.
 Groups = Annotated[dict[str, OneOrMore[str]], Field(min_length=1), BeforeValidator(_as_groups)]
 
 _INHERITED = ("of", "over", "experiment", "tasks", "metric", "mean_over", "general")
 
 
-class Part(Entry):
-    """That one method's score is above another's, or that every or any of such parts is true."""
+class Part(StudyEntry):
+    """A part of a claim: one method scores above another, or every or any of its parts holds."""
 
     of: Selections | None = None
     over: Selections | None = None
@@ -62,12 +62,12 @@ class Part(Entry):
 
     @property
     def threshold(self) -> float:
-        """The points that the difference is held against."""
+        """Return the number of points that the difference is held against."""
         return self.at_least or self.at_most or 0.0
 
     @property
     def sides(self) -> tuple[Selection, Selection]:
-        """What a leaf compares."""
+        """Return `of` and `over`, for a part that compares one method with one other."""
         assert self.of and self.over, "a claim's model has checked that"
         return self.of[0], self.over[0]
 
@@ -89,7 +89,8 @@ class Part(Entry):
 
     def leaves(self) -> Iterator["Part"]:
         """Yield the parts, at any depth, that compare one method with one other."""
-        if not (parts := self.parts()):
+        parts = self.parts()
+        if not parts:
             yield self
         for part in parts:
             yield from part.leaves()
@@ -113,7 +114,7 @@ class StatedClaim(Part):
 
     test: str | None = None
     detail: str | None = None
-    reads: Annotated[list[dict[str, ListOf[float | str]]], BeforeValidator(_as_selections)] = []
+    reads: Annotated[list[dict[str, ListOf[float | str]]], BeforeValidator(_as_list)] = []
 
     quantity: str = ""
     rule: str = ""
@@ -136,16 +137,18 @@ class StatedClaim(Part):
 
     def differences(self) -> list[Part]:
         """Return every comparison of two methods that the claim's verdict or text needs."""
-        others = [self.fails_if, self.original, self.shown, *self.also.values()]
-        parts = [part.within(self) for part in others if part]
-        return [leaf for part in (parts if self.test else [self, *parts]) for leaf in part.leaves()]
+        parts: list[Part] = [] if self.test else [self]
+        for part in (self.fails_if, self.original, self.shown, *self.also.values()):
+            if part:
+                parts.append(part.within(self))
+        return [leaf for part in parts for leaf in part.leaves()]
 
     def addresses(self) -> list[str]:
         """Return the addresses of the functions that it names."""
         return [address for address in (self.test, self.detail) if address]
 
 
-class PublishedScore(Entry):
+class PublishedScore(StudyEntry):
     """A row of the file that `published` names."""
 
     task: str

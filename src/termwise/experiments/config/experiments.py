@@ -7,13 +7,13 @@ from pydantic import Field, JsonValue, model_validator
 from termwise.experiments.config.fields import (
     Count,
     Distinct,
-    Entry,
     Integer,
     ListOf,
     Name,
     Number,
     OneOrMore,
     Positive,
+    StudyEntry,
 )
 
 Protocol = Literal["fair", "original"]
@@ -26,14 +26,14 @@ GIVEN = "search engine"
 _USUAL_SPLITS = 5
 
 
-class Suggest(Entry):
+class Suggest(StudyEntry):
     """How `termwise suggest` picks a comparison's labelled texts."""
 
     rounds: Count = 4
     teacher: Literal["minilm"] | None = None
 
 
-class Comparison(Entry):
+class Comparison(StudyEntry):
     """Methods as `termwise fit` trains them, on the same splits or folds."""
 
     name: Name = "comparison"
@@ -88,11 +88,11 @@ class Comparison(Entry):
 
     @property
     def test_parts(self) -> int:
-        """How many splits or folds it asks for."""
+        """Return how many splits or folds it asks for."""
         return self.folds or self.splits or _USUAL_SPLITS
 
 
-class Linear(Entry):
+class Linear(StudyEntry):
     """The thesis's protocol: every combination of the lists is fitted and scored."""
 
     name: Name = "main"
@@ -127,7 +127,7 @@ class Linear(Entry):
     gammas: Distinct[Positive] = [1]
 
 
-class Knn(Entry):
+class Knn(StudyEntry):
     """The soft cosine paper's protocol. Of equally good values in a grid, the earliest wins."""
 
     name: Name = "knn"
@@ -159,7 +159,7 @@ class Knn(Entry):
     common_words: Annotated[Integer, Field(ge=64, le=20000)] = 8000
 
 
-class Search(Entry):
+class Search(StudyEntry):
     """Retrievers on collections of judged queries."""
 
     name: Name = "search"

@@ -30,12 +30,14 @@ def parsed(kind: type[Parsed], content: object, source: str) -> Parsed:
 
 
 def _place(fault: ErrorDetails) -> str:
+    """Return the start of a message, such as `linear[0].dims: `, or nothing at the top level."""
     steps = [f"[{step}]" if isinstance(step, int) else f".{step}" for step in fault["loc"]]
     place = "".join(steps).removeprefix(".").removesuffix(".[key]")
     return f"{place}: " if place else ""
 
 
 def _cause(fault: ErrorDetails) -> str:
+    """Return what is wrong, in our words where pydantic's would puzzle a user."""
     details = fault.get("ctx", {})
     if fault["type"] == "literal_error":
         # pydantic lists the choices as "'a', 'b' or 'c'".

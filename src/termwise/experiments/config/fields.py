@@ -17,7 +17,7 @@ from termwise.core.errors import unknown_choice
 Item = TypeVar("Item")
 
 
-class Entry(BaseModel):
+class StudyEntry(BaseModel):
     """A mapping in a study file. A key that it does not declare is refused."""
 
     model_config = ConfigDict(
@@ -53,7 +53,7 @@ def _without_repeats(values: list[Item]) -> list[Item]:
 
 
 def _no_truth_value(value: object) -> object:
-    """pydantic would read `splits: true` as 1."""
+    """Refuse true and false, as pydantic would read `splits: true` as 1."""
     if isinstance(value, bool):
         raise ValueError(f"expected a number, not {str(value).lower()}")
     return value

@@ -34,7 +34,8 @@ def load_study(config: Mapping[str, object], study_files: Sequence[str | Path] =
         )
     if not any(kind in config for kind in EXPERIMENT_KINDS):
         config = {**yaml.safe_load((workflow_root() / "config.yaml").read_bytes()), **config}
-    folders, content = [Path(file).parent for file in study_files], dict(config)
+    folders = [Path(file).parent for file in study_files]
+    content = dict(config)
     shipped_scores = shipped_folder(str(content.get("reproduces"))) / "published.csv"
     if shipped_scores.exists():
         content.setdefault("published", str(shipped_scores))
@@ -50,12 +51,13 @@ def load_study(config: Mapping[str, object], study_files: Sequence[str | Path] =
 
 
 def _located(path: str, folders: Sequence[Path]) -> str:
-    """What the working folder lacks is looked for beside the study files, in `folders`."""
+    """Return where `path` exists: in the working folder, or else in the first of `folders`."""
     candidates = [Path(path), *(folder / path for folder in folders)]
     return str(next((candidate for candidate in candidates if candidate.exists()), path))
 
 
 def _with_located_files(study: Study, folders: Sequence[Path]) -> Study:
+    """Return the study with each of its paths looked for beside the study files too."""
     located = partial(_located, folders=folders)
 
     def with_located_paths(data: Data) -> Data:

@@ -2,10 +2,10 @@
 
 from pydantic import JsonValue
 
-from termwise.experiments.config.fields import Entry, ListOf
+from termwise.experiments.config.fields import ListOf, StudyEntry
 
 
-class NamedOutput(Entry):
+class NamedOutput(StudyEntry):
     """`draw` is the address of a function that takes the `Summary`, then the `arguments`."""
 
     draw: str
@@ -14,7 +14,7 @@ class NamedOutput(Entry):
     whole: bool = False
 
 
-class NamedSection(Entry):
+class NamedSection(StudyEntry):
     """An address may stand for the tables or figures: its function makes them from the `Study`."""
 
     title: str
@@ -24,7 +24,7 @@ class NamedSection(Entry):
     figures: dict[str, NamedOutput] | str = {}
 
 
-class Outline(Entry):
+class Outline(StudyEntry):
     """An outline.yaml."""
 
     opening: str | None = None  # the address of the report's first screen

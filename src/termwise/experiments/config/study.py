@@ -12,13 +12,13 @@ from termwise.experiments.config.claims import PublishedScore, StatedClaim
 from termwise.experiments.config.experiments import Comparison, Experiment, Knn, Linear, Search
 from termwise.experiments.config.fields import (
     Count,
-    Entry,
     Integer,
     ListOf,
     Name,
     Number,
     OneOrMore,
     Positive,
+    StudyEntry,
 )
 
 EXPERIMENT_KINDS = ("linear", "knn", "comparison", "search")
@@ -29,7 +29,7 @@ _LOCAL_KEYS = {"mirror", "only", "sample", "reference", "code_folder"}
 _OTHER_FOLDERS_OF_RESULTS = ("cache", "reference", "redrawn")
 
 
-class Dataset(Entry):
+class Dataset(StudyEntry):
     """A labelled file of the user's own. The keys after `test` are the flags of `termwise fit`."""
 
     name: Name
@@ -47,7 +47,7 @@ class Dataset(Entry):
     sheet: str | None = None
 
 
-class Collection(Entry):
+class Collection(StudyEntry):
     """The user's own judged queries: a folder in BEIR's layout, or three tables."""
 
     name: Name
@@ -58,7 +58,7 @@ class Collection(Entry):
     id: str | None = None
 
 
-class TrainedEmbedding(Entry):
+class TrainedEmbedding(StudyEntry):
     """Word vectors that the study trains. The defaults are the soft cosine paper's."""
 
     name: Name
@@ -80,14 +80,14 @@ class TrainedEmbedding(Entry):
         return bits
 
 
-class Variant(Entry):
+class Variant(StudyEntry):
     """A method with other settings, such as an ablation, under a name of its own."""
 
     of: str
     settings: dict[str, JsonValue] = {}
 
 
-class Study(Entry):
+class Study(StudyEntry):
     """All that a study file says. docs/configuration.md explains the keys."""
 
     study: Name = "study"
@@ -126,7 +126,7 @@ class Study(Entry):
 
     @field_validator("study")
     @classmethod
-    def _own_folder(cls, name: str) -> str:
+    def _has_a_folder_to_itself(cls, name: str) -> str:
         if name in _OTHER_FOLDERS_OF_RESULTS:
             raise ValueError(f"results/{name} holds other files; choose another name")
         return name
@@ -139,7 +139,8 @@ class Study(Entry):
 
     def kind_of_splits(self, name: str, task: str) -> str:
         """Return `stratified`, `folds`, `paper` or `own test`, for a task of this experiment."""
-        entry = next(e for _, e in self.experiments() if e.name == name and task in e.tasks)
+        entries = (entry for _, entry in self.experiments())
+        entry = next(entry for entry in entries if entry.name == name and task in entry.tasks)
         if isinstance(entry, Search) or (isinstance(entry, Comparison) and entry.own_test):
             return "own test"
         if isinstance(entry, Comparison) and entry.folds:
