@@ -3,6 +3,9 @@
 Numba's vectorizer keeps running sums in memory and does badly on short loops, so the kernels say
 what goes into a register. LLVM splits a value into as many registers as the processor needs.
 Offsets count elements of a C-contiguous array or from a pointer, and are not checked.
+
+An intrinsic's Python body runs as a kernel compiles. It gets the types of its arguments, and
+returns its signature and a function that emits its code. Its docstring says what that code does.
 """
 
 import math
@@ -31,7 +34,7 @@ intrinsic: Callable[..., Any] = extending.intrinsic
 
 
 def aligned_empty(shape: tuple[int, ...], dtype: np.typing.DTypeLike) -> np.ndarray:
-    """An array that starts on a cache line, so that no load straddles two."""
+    """Return an unfilled array that starts on a cache line, so that no load straddles two."""
     size = math.prod(shape) * np.dtype(dtype).itemsize
     memory = np.empty(size + _CACHE_LINE, np.uint8)
     start = -memory.ctypes.data % _CACHE_LINE
@@ -39,10 +42,13 @@ def aligned_empty(shape: tuple[int, ...], dtype: np.typing.DTypeLike) -> np.ndar
 
 
 def padded(count: int, multiple: int = LANES) -> int:
+    """Return `count`, rounded up to a multiple of `multiple`."""
     return -(-count // multiple) * multiple
 
 
 class Lanes(types.Type):
+    """Numba's type for `count` numbers of one `dtype` that are held and computed as one value."""
+
     def __init__(self, dtype: Any, count: int = LANES) -> None:
         self.dtype, self.count = dtype, count
         super().__init__(name=f"Lanes({dtype}, {count})")
@@ -50,18 +56,22 @@ class Lanes(types.Type):
 
 @register_model(Lanes)
 class _LanesModel(models.PrimitiveModel):
+    """How numba represents `Lanes`: as one of LLVM's vectors."""
+
     def __init__(self, manager: Any, lanes: Lanes) -> None:
         element = manager.lookup(lanes.dtype).get_value_type()
         super().__init__(manager, lanes, ir.VectorType(element, lanes.count))
 
 
 def _emitting(emit: Callable[..., Any]) -> Callable[..., Any]:
-    """Code generation by `emit(builder, *values)`, which needs no context."""
+    """Return a code generator for numba that only calls `emit(builder, *values)`."""
     return lambda _, builder, __, values: emit(builder, *values)
 
 
-def call(builder: Any, name: str, result: Any, *values: Any, flags: tuple[str, ...] = ()) -> Any:
-    """Emit one of LLVM's intrinsics, for the type of the last value."""
+def call(
+    builder: ir.IRBuilder, name: str, result: Any, *values: Any, flags: tuple[str, ...] = ()
+) -> Any:
+    """Emit a call of `llvm.<name>` for the last value's type, and return its `result`."""
     kind = values[-1].type
     is_vector = isinstance(kind, ir.VectorType)
     suffix = f"v{kind.count}{kind.element.intrinsic_name}" if is_vector else kind.intrinsic_name
@@ -71,6 +81,7 @@ def call(builder: Any, name: str, result: Any, *values: Any, flags: tuple[str, .
 
 
 def _pointer_type(kind: Any) -> Any:
+    """Return the numba type with a pointer in place of each array, also inside tuples."""
     if isinstance(kind, _TUPLE):
         members = [_pointer_type(member) for member in kind]
         return types.BaseTuple.from_types(members, getattr(kind, "instance_class", None))
@@ -79,7 +90,8 @@ def _pointer_type(kind: Any) -> Any:
     return types.CPointer(kind.dtype) if isinstance(kind, types.Array) else kind
 
 
-def _pointer(context: Any, builder: Any, kind: Any, value: Any) -> Any:
+def _pointer(context: Any, builder: ir.IRBuilder, kind: Any, value: Any) -> Any:
+    """Return the value, of the numba type `kind`, with a pointer in place of each array."""
     if isinstance(kind, _TUPLE):
         members = map(
             partial(_pointer, context, builder), kind, cgutils.unpack_tuple(builder, value)
@@ -94,37 +106,41 @@ def _pointer(context: Any, builder: Any, kind: Any, value: Any) -> Any:
 
 @intrinsic
 def pointers(_: Any, arrays: Any) -> Any:
-    """An array, or a tuple with arrays in it, as pointers to their first elements.
+    """Return an array, or a tuple with arrays in it, as pointers to their first elements.
 
     Indexing a pointer compiles and runs faster, as it knows no shape and no negative index. It does
     not keep its array alive, so take it only from a kernel's arguments.
     """
 
-    def build(context: Any, builder: Any, _: Any, values: Any) -> Any:
+    def build(context: Any, builder: ir.IRBuilder, _: Any, values: Any) -> Any:
         return _pointer(context, builder, arrays, values[0])
 
     return _pointer_type(arrays)(arrays), build
 
 
-def _at(builder: Any, pointer: Any, offset: Any, kind: Any) -> Any:
+def _at(builder: ir.IRBuilder, pointer: Any, offset: Any, kind: Any) -> Any:
+    """Return a pointer to a value of LLVM's type `kind`, `offset` elements after `pointer`."""
     return builder.bitcast(builder.gep(pointer, [offset]), kind.as_pointer())
 
 
-def address(context: Any, builder: Any, array: Any, values: Any, pointer: Any) -> Any:
-    """Emit a `pointer` into an array. `values` start with the array and the offset."""
+def address(context: Any, builder: ir.IRBuilder, array: Any, values: Any, pointer: Any) -> Any:
+    """Return a pointer of the type `pointer` to `values[0][values[1]]`, whose type is `array`."""
     start = _pointer(context, builder, array, values[0])
     return builder.bitcast(builder.gep(start, [values[1]]), pointer)
 
 
-def _spread(builder: Any, number: Any, count: int = LANES) -> Any:
+def _spread(builder: ir.IRBuilder, number: Any, count: int = LANES) -> Any:
+    """Return a vector with this number in each of `count` lanes."""
     blank = ir.VectorType(number.type, count)(None)
     first = builder.insert_element(blank, number, _INT32(0))
     return builder.shuffle_vector(first, blank, ir.VectorType(_INT32, count)(None))
 
 
 def _loader(count: int) -> Any:
+    """Return the intrinsic `load(array, offset)`, which reads `count` numbers as lanes."""
+
     def load(_: Any, array: Any, offset: Any) -> Any:
-        def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        def build(context: Any, builder: ir.IRBuilder, signature: Any, values: Any) -> Any:
             pointer = context.get_value_type(signature.return_type).as_pointer()
             return builder.load(address(context, builder, array, values, pointer), align=1)
 
@@ -134,6 +150,8 @@ def _loader(count: int) -> Any:
 
 
 def _repeater(count: int) -> Any:
+    """Return the intrinsic `repeat(number)`, which puts the number in each of `count` lanes."""
+
     def repeat(_: Any, number: Any) -> Any:
         return Lanes(number, count)(number), _emitting(partial(_spread, count=count))
 
@@ -144,8 +162,8 @@ load, load_wide = _loader(LANES), _loader(WIDE)
 repeat, repeat_wide = _repeater(LANES), _repeater(WIDE)
 
 
-def _converted(context: Any, builder: Any, value: Any, lanes: Lanes, dtype: Any) -> Any:
-    """Lanes to a float type that is no narrower, or floats to integers by truncation."""
+def _converted(context: Any, builder: ir.IRBuilder, value: Any, lanes: Lanes, dtype: Any) -> Any:
+    """Return the lanes as `dtype`: a float type that is no narrower, or truncated integers."""
     kind = context.get_value_type(Lanes(dtype, lanes.count))
     if lanes.dtype == dtype:
         return value
@@ -155,8 +173,10 @@ def _converted(context: Any, builder: Any, value: Any, lanes: Lanes, dtype: Any)
 
 
 def _converter(dtype: Any) -> Any:
+    """Return an intrinsic that converts lanes to this float type."""
+
     def convert(_: Any, lanes: Any) -> Any:
-        def build(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        def build(context: Any, builder: ir.IRBuilder, _: Any, values: Any) -> Any:
             return _converted(context, builder, values[0], lanes, dtype)
 
         return Lanes(dtype, lanes.count)(lanes), build
@@ -169,7 +189,9 @@ singles, doubles = _converter(types.float32), _converter(types.float64)
 
 @intrinsic
 def store(_: Any, array: Any, offset: Any, lanes: Any) -> Any:
-    def build(context: Any, builder: Any, _: Any, values: Any) -> Any:
+    """Write the lanes into the array from `offset` on, converted to the array's type."""
+
+    def build(context: Any, builder: ir.IRBuilder, _: Any, values: Any) -> Any:
         value = _converted(context, builder, values[2], lanes, _pointer_type(array).dtype)
         builder.store(
             value, address(context, builder, array, values, value.type.as_pointer()), align=1
@@ -178,7 +200,7 @@ def store(_: Any, array: Any, offset: Any, lanes: Any) -> Any:
     return types.void(array, types.intp, lanes), build
 
 
-def _prefetch(builder: Any, pointer: Any, offset: Any) -> None:
+def _prefetch(builder: ir.IRBuilder, pointer: Any, offset: Any) -> None:
     signature = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[_INT32] * 3])
     function = cgutils.get_or_insert_function(builder.module, signature, "llvm.prefetch.p0")
     read, level_two, data = map(_INT32, (0, 2, 1))
@@ -187,20 +209,24 @@ def _prefetch(builder: Any, pointer: Any, offset: Any) -> None:
 
 @intrinsic
 def prefetch(_: Any, array: Any, offset: Any) -> Any:
-    def build(context: Any, builder: Any, _: Any, values: Any) -> Any:
+    """Have the processor start to fetch the array's memory at `offset` into its cache."""
+
+    def build(context: Any, builder: ir.IRBuilder, _: Any, values: Any) -> Any:
         _prefetch(builder, _pointer(context, builder, array, values[0]), values[1])
 
     return types.void(array, types.intp), build
 
 
 def _define_operator(symbol: Any, name: str) -> None:
+    """Let kernels use this operator lane by lane, on two `Lanes` of the same type."""
+
     def result(left: Any, right: Any) -> Any:
         return left if isinstance(left, Lanes) and left == right else None
 
     type_callable(symbol)(lambda _: result)
 
     @lower_builtin(symbol, Lanes, Lanes)
-    def build(_: Any, builder: Any, signature: Any, values: Any) -> Any:
+    def build(_: Any, builder: ir.IRBuilder, signature: Any, values: Any) -> Any:
         if isinstance(signature.return_type.dtype, types.Float):
             return getattr(builder, f"f{name}")(*values, flags=["contract"])
         return getattr(builder, name)(*values)
@@ -210,18 +236,22 @@ for _name in "add", "sub", "mul", "and_", "xor":
     _define_operator(getattr(operator, _name), _name)
 
 
-def _on_one(emit: Callable[..., Any], result: Callable[[Any], Any] = lambda same: same) -> Any:
+def _unary(emit: Callable[..., Any], result: Callable[[Any], Any] = lambda same: same) -> Any:
+    """Return an intrinsic of one argument. `result` maps the argument's type to the result's."""
     return intrinsic(lambda _, value: (result(value)(value), _emitting(emit)))
 
 
 def _chooser(comparison: str) -> Any:
-    """The left value where the comparison holds, so a NaN on the left gives way to the right."""
+    """Return an intrinsic that takes its left value where the comparison holds, else its right.
+
+    So a NaN on the left gives way to the right.
+    """
 
     def choose(typing: Any, left: Any, right: Any) -> Any:
         kind = typing.unify_types(left, right)
         is_float = isinstance(getattr(kind, "dtype", kind), types.Float)
 
-        def emit(builder: Any, *pair: Any) -> Any:
+        def emit(builder: ir.IRBuilder, *pair: Any) -> Any:
             compare = builder.fcmp_ordered if is_float else builder.icmp_signed
             return builder.select(compare(comparison, *pair), *pair)
 
@@ -232,15 +262,15 @@ def _chooser(comparison: str) -> Any:
 
 @intrinsic
 def multiply_add(_: Any, a: Any, b: Any, c: Any) -> Any:
-    """`a * b + c`, on lanes or on single floats, rounded alike in both."""
+    """Return `a * b + c`, of lanes or of single floats, rounded alike in both."""
     return a(a, a, a), _emitting(lambda builder, *abc: call(builder, "fmuladd", abc[0].type, *abc))
 
 
 @intrinsic
 def greater(_: Any, a: Any, b: Any) -> Any:
-    """A bit mask of the lanes where `a > b`."""
+    """Return an integer whose bit i is set if `a > b` in lane i."""
 
-    def emit(builder: Any, *pair: Any) -> Any:
+    def emit(builder: ir.IRBuilder, *pair: Any) -> Any:
         compare = builder.fcmp_ordered if isinstance(a.dtype, types.Float) else builder.icmp_signed
         return builder.zext(
             builder.bitcast(compare(">", *pair), ir.IntType(a.count)), cgutils.intp_t
@@ -249,50 +279,55 @@ def greater(_: Any, a: Any, b: Any) -> Any:
     return types.intp(a, a), _emitting(emit)
 
 
-def _smallest(builder: Any, lanes: Any) -> Any:
+def _smallest(builder: ir.IRBuilder, lanes: Any) -> Any:
     return call(builder, "vector.reduce.fmin", lanes.type.element, lanes, flags=("nnan", "nsz"))
 
 
-def _total(builder: Any, lanes: Any) -> Any:
+def _total(builder: ir.IRBuilder, lanes: Any) -> Any:
     zero = lanes.type.element(0)
     if isinstance(zero.type, ir.IntType):
         return call(builder, "vector.reduce.add", zero.type, lanes)
     return call(builder, "vector.reduce.fadd", zero.type, zero, lanes, flags=("reassoc", "nsz"))
 
 
-def _linear(builder: Any, lanes: Any, *factor_and_term: float) -> Any:
+def _linear(builder: ir.IRBuilder, lanes: Any, *factor_and_term: float) -> Any:
+    """Return float32 lanes times a constant factor, plus a constant term."""
     constants = (_SINGLES([number] * LANES) for number in factor_and_term)
     return call(builder, "fmuladd", _SINGLES, lanes, *constants)
 
 
-def _rough_exp2(builder: Any, lanes: Any) -> Any:
+def _rough_exp2(builder: ir.IRBuilder, lanes: Any) -> Any:
     bits = builder.fptosi(_linear(builder, lanes, _MANTISSA, 127 * _MANTISSA), _INTEGERS)
     return builder.bitcast(bits, _SINGLES)
 
 
-def _rough_log2(builder: Any, lanes: Any) -> Any:
+def _rough_log2(builder: ir.IRBuilder, lanes: Any) -> Any:
     bits = builder.sitofp(builder.bitcast(lanes, _INTEGERS), _SINGLES)
     return _linear(builder, bits, 1 / _MANTISSA, -127.0)
 
 
 # On signed numbers too, where `min` and `max` would each be compiled first.
 lower, higher = _chooser("<"), _chooser(">")
-smallest = _on_one(_smallest, lambda lanes: lanes.dtype)
-total = _on_one(_total, lambda lanes: lanes.dtype)
-root = _on_one(lambda builder, value: call(builder, "sqrt", value.type, value))
-count_bits = _on_one(lambda builder, value: call(builder, "ctpop", value.type, value))
+smallest = _unary(_smallest, lambda lanes: lanes.dtype)
+total = _unary(_total, lambda lanes: lanes.dtype)
+root = _unary(lambda builder, value: call(builder, "sqrt", value.type, value))
+count_bits = _unary(lambda builder, value: call(builder, "ctpop", value.type, value))
 # The position of the lowest set bit of a mask that is not zero.
-lowest_bit = _on_one(lambda builder, mask: builder.cttz(mask, cgutils.true_bit))
+lowest_bit = _unary(lambda builder, mask: builder.cttz(mask, cgutils.true_bit))
 # A float's bits are a piecewise linear logarithm: within 7%, for exponents inside (-127, 128).
-rough_exp2, rough_log2 = _on_one(_rough_exp2), _on_one(_rough_log2)
+rough_exp2, rough_log2 = _unary(_rough_exp2), _unary(_rough_log2)
 
 
-def _shared_bits(builder: Any, *pair: Any) -> Any:
+def _shared_bits(builder: ir.IRBuilder, *pair: Any) -> Any:
+    """Return, in each lane, how many bits are set in both of two vectors."""
     return call(builder, "ctpop", _INTEGERS, builder.and_(*pair))
 
 
-def _paired_products(builder: Any, *pair: Any) -> Any:
-    """Spelt so that LLVM finds the instruction that multiplies and adds pairs of int16."""
+def _paired_products(builder: ir.IRBuilder, *pair: Any) -> Any:
+    """Return, in each lane, the inner product of the pairs of int16 that two vectors hold there.
+
+    It is spelt so that LLVM finds the one instruction that does this.
+    """
     narrow, wide = (ir.VectorType(ir.IntType(bits), 2 * LANES) for bits in (16, 32))
     products = builder.mul(*(builder.sext(builder.bitcast(side, narrow), wide) for side in pair))
     places = (_INTEGERS(list(range(first, 2 * LANES, 2))) for first in (0, 1))
@@ -301,14 +336,15 @@ def _paired_products(builder: Any, *pair: Any) -> Any:
 
 @intrinsic(prefer_literal=True)
 def tile_products(_: Any, rows: Any, panels: Any, count: Any, length: Any, out: Any) -> Any:
-    """Inner products of `TILE_ROWS` points with `count` times `LANES` others, into `out` by panel.
+    """Write the inner products of `TILE_ROWS` points with `count` times `LANES` others to `out`.
 
-    `rows` points at length × `TILE_ROWS` numbers, and `panels` at count × length × `LANES`. An
-    int32 is two int16 coordinates, and a uint32 is 32 bits. What follows the rows is prefetched.
+    `rows` points at length × `TILE_ROWS` numbers, `panels` at count × length × `LANES`, and `out`
+    at count × `TILE_ROWS` × `LANES`. An int32 is two int16 coordinates, and a uint32 is 32 bits.
+    What follows the rows is prefetched.
     """
     multiply = _paired_products if rows.dtype.signed else _shared_bits
 
-    def emit(builder: Any, rows: Any, panels: Any, _: Any, length: Any, out: Any) -> None:
+    def emit(builder: ir.IRBuilder, rows: Any, panels: Any, _: Any, length: Any, out: Any) -> None:
         index, zero = cgutils.intp_t, _INTEGERS(None)
         panels, out = (
             builder.bitcast(pointer, _INTEGERS.as_pointer()) for pointer in (panels, out)
@@ -316,34 +352,40 @@ def tile_products(_: Any, rows: Any, panels: Any, count: Any, length: Any, out: 
         places = list(product(range(TILE_ROWS), range(count.literal_value)))
         sums = [cgutils.alloca_once_value(builder, zero) for _ in places]
         with cgutils.for_range(builder, length) as loop:
-            own = builder.gep(rows, [builder.mul(loop.index, index(TILE_ROWS))])
-            _prefetch(builder, own, builder.mul(length, index(TILE_ROWS)))
-            for (row, panel), held in zip(places, sums, strict=True):
+            coordinates = builder.gep(rows, [builder.mul(loop.index, index(TILE_ROWS))])
+            _prefetch(builder, coordinates, builder.mul(length, index(TILE_ROWS)))
+            for (row, panel), sum_ in zip(places, sums, strict=True):
                 at = builder.add(loop.index, builder.mul(length, index(panel)))
-                left = _spread(builder, builder.load(builder.gep(own, [index(row)])))
+                left = _spread(builder, builder.load(builder.gep(coordinates, [index(row)])))
                 products = multiply(builder, left, builder.load(builder.gep(panels, [at]), align=1))
-                builder.store(builder.add(builder.load(held), products), held)
-        for (row, panel), held in zip(places, sums, strict=True):
-            builder.store(builder.load(held), builder.gep(out, [index(panel * TILE_ROWS + row)]), 1)
+                builder.store(builder.add(builder.load(sum_), products), sum_)
+        for (row, panel), sum_ in zip(places, sums, strict=True):
+            builder.store(builder.load(sum_), builder.gep(out, [index(panel * TILE_ROWS + row)]), 1)
 
     return types.void(rows, panels, count, types.intp, out), _emitting(emit)
 
 
 @intrinsic
 def shifted(_: Any, pointer: Any, offset: Any) -> Any:
+    """Return the pointer, moved on by `offset` elements."""
     return pointer(pointer, types.intp), _emitting(lambda builder, p, at: builder.gep(p, [at]))
 
 
 @intrinsic
 def where_positive(_: Any, test: Any, chosen: Any, otherwise: Any) -> Any:
-    def emit(builder: Any, test: Any, *pair: Any) -> Any:
+    """Return `chosen` in the lanes where the float `test` is above 0, and `otherwise` elsewhere."""
+
+    def emit(builder: ir.IRBuilder, test: Any, *pair: Any) -> Any:
         return builder.select(builder.fcmp_ordered(">", test, test.type(None)), *pair)
 
     return chosen(test, chosen, chosen), _emitting(emit)
 
 
-def _full_adder(context: Any, builder: Any, digit: Any, a: Any, b: Any) -> tuple[Any, Any]:
-    """The sum and carry of three bits. AVX-512 needs two instructions, but LLVM finds only four."""
+def _full_adder(context: Any, builder: ir.IRBuilder, digit: Any, a: Any, b: Any) -> tuple[Any, Any]:
+    """Return the sum and the carry of three vectors' bits, at each bit position.
+
+    AVX-512 can do it in two instructions, which are named here, as LLVM would take four.
+    """
     if "+avx512f" not in context.codegen().magic_tuple()[2]:
         odd = builder.xor(a, b)
         return builder.xor(odd, digit), builder.or_(builder.and_(odd, digit), builder.and_(a, b))
@@ -358,15 +400,17 @@ def _full_adder(context: Any, builder: Any, digit: Any, a: Any, b: Any) -> tuple
 def add_planes(_: Any, counters: Any, planes: Any, offsets: Any) -> Any:
     """Count the ones at each bit position of the lanes at `PLANES_AT_ONCE` offsets of `planes`.
 
-    The counts are added to `counters`, five lanes with a binary digit each. Returns the carry.
+    The counts are added to `counters`, five vectors that each hold one binary digit of them.
+    Return the carry out of the highest digit.
     """
 
-    def build(context: Any, builder: Any, _: Any, values: Any) -> Any:
+    def build(context: Any, builder: ir.IRBuilder, _: Any, values: Any) -> Any:
         counters, planes, offsets = values
         places = [_at(builder, counters, _INT32(digit * LANES), _INTEGERS) for digit in range(5)]
         digits, unread = [builder.load(at, align=1) for at in places], iter(range(PLANES_AT_ONCE))
 
         def carry(digit: int) -> Any:
+            """Add two carries from below to this digit, and return its own. Planes feed digit 0."""
             if digit < 0:
                 offset = builder.load(builder.gep(offsets, [_INT32(next(unread))]))
                 return builder.load(_at(builder, planes, offset, _INTEGERS), align=1)
