@@ -20,13 +20,15 @@ from termwise.experiments.job_settings import MethodSettings, SplitSettings, Use
 from termwise.experiments.own_code import state_of_code
 from termwise.experiments.results import CACHE, ResultFile
 from termwise.experiments.run_facts import RunFacts
-from termwise.experiments.study_data import study_datasets
+from termwise.experiments.study_data import study_datasets, users_paths
 from termwise.methods.contract import Method
 from termwise.methods.loading import with_settings
 from termwise.methods.registry import address_of, resolve
 
 # The settings that say where a user's files are, which no hash may depend on.
 _PLACES = {*PATH_KEYS, "sources", "folder"}
+# What a dataset's entry says only for the report, and so is no part of its key.
+_FOR_REPORT = ("credit", "stand_in")
 _NOWHERE = "nowhere"
 
 
@@ -121,8 +123,7 @@ class Plan:
         self.used_datasets.add(dataset)
         entry = self.datasets[dataset]
         if "path" in entry:
-            paths = [Path(entry[key]).expanduser() for key in PATH_KEYS if key in entry]
-            return [readable_by_snakemake(path) for path in paths]
+            return [readable_by_snakemake(Path(path).expanduser()) for path in users_paths(entry)]
         return [f"{CACHE}/downloads/{file['name']}" for file in entry["files"]]
 
     def is_users(self, task: str) -> bool:
@@ -144,8 +145,8 @@ class Plan:
         """Return the key of a dataset or collection. Its settings say what to read, and how."""
         if dataset not in self._dataset_keys:
             entry = self.datasets[dataset]
-            settings = {key: entry[key] for key in entry if key not in ("credit", "stand_in")}
-            if paths := [entry[key] for key in PATH_KEYS if key in entry]:
+            settings = {key: value for key, value in entry.items() if key not in _FOR_REPORT}
+            if paths := users_paths(entry):
                 settings["content"] = self._fingerprint(f"dataset {dataset}", paths)
             settings["sources"] = self.sources(dataset)
             self._dataset_keys[dataset] = self.key(dataset, settings)
