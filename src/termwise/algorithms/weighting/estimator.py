@@ -1,9 +1,11 @@
 """The weighting schemes as a scikit-learn transformer."""
 
-from typing import Any, Self
+from typing import Self
 
+from numpy.typing import ArrayLike
 from scipy import sparse
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
+from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
 
@@ -13,11 +15,12 @@ from termwise.algorithms.weighting.schemes import (
     fit_weighting,
     scheme_of,
 )
+from termwise.core.arrays import MatrixLike
 from termwise.core.checks import checked_if_sparse
 
 
 class TermWeighting(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
-    """Turn a documents x terms matrix of counts into a sparse matrix of weights.
+    """Turn a documents × terms matrix of counts into a sparse matrix of weights.
 
     Parameters
     ----------
@@ -53,7 +56,7 @@ class TermWeighting(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         self.slope = slope
         self.k1 = k1
 
-    def fit(self, X: Any, y: Any = None) -> Self:
+    def fit(self, X: MatrixLike, y: ArrayLike | None = None) -> Self:
         """Learn each term's weight from the counts X; some schemes need their labels y."""
         X = checked_if_sparse("X", X)
         if scheme_of(self.scheme).supervised:
@@ -69,13 +72,13 @@ class TermWeighting(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         self.weights_ = self.weighting_.weights
         return self
 
-    def transform(self, X: Any) -> sparse.csr_matrix:
-        """The weights of the counts X."""
+    def transform(self, X: MatrixLike) -> sparse.csr_matrix:
+        """Return the sparse documents × terms weights of the counts X."""
         check_is_fitted(self)
         X = checked_if_sparse("X", X)
         return self.weighting_.apply(validate_data(self, X, accept_sparse="csr", reset=False))
 
-    def __sklearn_tags__(self) -> Any:
+    def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = True
         tags.input_tags.positive_only = not accepts_negatives(self.scheme)
