@@ -1,11 +1,12 @@
 """eLSA as a scikit-learn classifier."""
 
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.special import log_expit, softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import check_random_state
+from sklearn.utils import Tags, check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
 
@@ -14,6 +15,7 @@ from termwise.algorithms.elsa.learner import Learner
 from termwise.algorithms.elsa.training import train
 from termwise.algorithms.logistic import predict_classes
 from termwise.algorithms.weighting.schemes import accepts_negatives, fit_weighting
+from termwise.core.arrays import Matrix, MatrixLike
 from termwise.core.checks import check_count, checked_if_sparse
 from termwise.core.errors import InputError
 
@@ -62,7 +64,7 @@ class ELSAClassifier(ClassifierMixin, BaseEstimator):
         n_components: int = 200,
         learning_rate: float = 0.1,
         max_epochs: int = 300,
-        random_state: Any = None,
+        random_state: int | np.random.RandomState | None = None,
         C: float = 1.0,
         solver: str = "warm",
         validation_fraction: float = 0.1,
@@ -76,21 +78,34 @@ class ELSAClassifier(ClassifierMixin, BaseEstimator):
         self.solver = solver
         self.validation_fraction = validation_fraction
 
-    def fit(self, X: Any, y: Any, *, X_val: Any = None, y_val: Any = None) -> Self:
-        """Fit to a documents x terms matrix of counts."""
+    def fit(
+        self,
+        X: MatrixLike,
+        y: ArrayLike,
+        *,
+        X_val: MatrixLike | None = None,
+        y_val: ArrayLike | None = None,
+    ) -> Self:
+        """Learn from a documents × terms matrix of counts X and their labels y, and return self.
+
+        `X_val` and `y_val` decide when to stop, in place of a share of X that is held out.
+        """
         check_count("max_epochs", self.max_epochs, 0)
         check_rate("learning_rate", self.learning_rate)
         X, y = validate_data(self, checked_if_sparse("X", X), y, accept_sparse="csr")
         if not accepts_negatives(self.scheme):
             check_non_negative(X, f"ELSAClassifier(scheme={self.scheme!r})")
         check_classification_targets(y)
-        self.classes_, y = np.unique(y, return_inverse=True)
+        self.classes_, class_indices = np.unique(y, return_inverse=True)
         rng = check_random_state(self.random_state)
         seed = rng.randint(2**31 - 1)
 
-        counts = self._split(X, y, X_val, y_val, rng)
-        self.weighting_ = fit_weighting(self.scheme, *counts["train"])
-        parts = {name: (self.weighting_.apply(X), y) for name, (X, y) in counts.items()}
+        unweighted_parts = self._split(X, class_indices, X_val, y_val, rng)
+        self.weighting_ = fit_weighting(self.scheme, *unweighted_parts["train"])
+        parts = {
+            name: (self.weighting_.apply(counts), labels)
+            for name, (counts, labels) in unweighted_parts.items()
+        }
         learner = Learner(
             *parts["train"], n_components=self.n_components, C=self.C, solver=self.solver, seed=seed
         )
@@ -105,34 +120,45 @@ class ELSAClassifier(ClassifierMixin, BaseEstimator):
         self.n_epochs_ = len(history) - 1
         self.n_components_ = len(learner.singular_values)
         self.word_weights_ = learner.word_weights
-        self.coef_, self.intercept_ = learner.coef.T, learner.intercept
+        self.coef_ = learner.coef.T
+        self.intercept_ = learner.intercept
         return self
 
-    def decision_function(self, X: Any) -> np.ndarray:
-        """Margins: of `classes_[1]` for two classes, else of each class against the rest."""
+    def decision_function(self, X: MatrixLike) -> np.ndarray:
+        """Return each class's log odds against the rest, as documents × classes.
+
+        For two classes there is one number for each document, the log odds of `classes_[1]`.
+        """
         margins = self._margins(X)
         return margins[:, 0] if margins.shape[1] == 1 else margins
 
-    def predict(self, X: Any) -> np.ndarray:
-        """One label for each row of the counts X."""
+    def predict(self, X: MatrixLike) -> np.ndarray:
+        """Return one label for each row of the counts X."""
         indices = predict_classes(self._margins(X))
         return self.classes_[indices]
 
-    def predict_proba(self, X: Any) -> np.ndarray:
-        """Each class's probability against the rest, scaled so that a row sums to 1."""
+    def predict_proba(self, X: MatrixLike) -> np.ndarray:
+        """Return documents × classes probabilities against the rest, scaled to sum 1 in a row."""
         margins = self._margins(X)
         if margins.shape[1] == 1:
             margins = np.hstack([-margins, margins])
         return softmax(log_expit(margins), axis=1)
 
-    def _margins(self, X: Any) -> np.ndarray:
+    def _margins(self, X: MatrixLike) -> np.ndarray:
+        """Return the documents × outputs log odds of the counts X. Two classes have one output."""
         check_is_fitted(self, "coef_")
         X = validate_data(self, checked_if_sparse("X", X), accept_sparse="csr", reset=False)
         return self.weighting_.apply(X) @ self.coef_.T + self.intercept_
 
     def _split(
-        self, X: Any, y: np.ndarray, X_val: Any, y_val: Any, rng: np.random.RandomState
-    ) -> dict[str, tuple[Any, np.ndarray]]:
+        self,
+        X: Matrix,
+        y: np.ndarray,
+        X_val: MatrixLike | None,
+        y_val: ArrayLike | None,
+        rng: np.random.RandomState,
+    ) -> dict[str, tuple[Matrix, np.ndarray]]:
+        """Return the counts and class indices of the part "train" and, if there is one, "valid"."""
         if not 0 <= self.validation_fraction < 1:
             raise InputError(
                 f"validation_fraction must be in [0, 1), not {self.validation_fraction!r}"
@@ -141,11 +167,12 @@ class ELSAClassifier(ClassifierMixin, BaseEstimator):
             raise InputError("X_val and y_val must be given together")
         if X_val is not None:
             X_val = checked_if_sparse("X_val", X_val)
-            X_val, y_val = validate_data(self, X_val, y_val, accept_sparse="csr", reset=False)
+            counts, labels = validate_data(self, X_val, y_val, accept_sparse="csr", reset=False)
             index_of = {label: index for index, label in enumerate(self.classes_.tolist())}
-            if unseen := [label for label in y_val.tolist() if label not in index_of]:
+            if unseen := [label for label in labels.tolist() if label not in index_of]:
                 raise InputError(f"y_val holds the label {unseen[0]!r}, which y does not")
-            return {"train": (X, y), "valid": (X_val, np.array([index_of[v] for v in y_val]))}
+            class_indices = np.array([index_of[label] for label in labels])
+            return {"train": (X, y), "valid": (counts, class_indices)}
 
         held_out = np.zeros(len(y), dtype=bool)
         for label in range(len(self.classes_)):
@@ -156,7 +183,7 @@ class ELSAClassifier(ClassifierMixin, BaseEstimator):
             return {"train": (X, y)}
         return {"train": (X[~held_out], y[~held_out]), "valid": (X[held_out], y[held_out])}
 
-    def __sklearn_tags__(self) -> Any:
+    def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = True
         tags.input_tags.positive_only = not accepts_negatives(self.scheme)

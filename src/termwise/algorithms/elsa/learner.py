@@ -3,9 +3,10 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import sparse
 
 from termwise.algorithms.elsa.checks import (
@@ -17,8 +18,12 @@ from termwise.algorithms.elsa.checks import (
 )
 from termwise.algorithms.elsa.warm import WarmSolver
 from termwise.algorithms.logistic import class_targets, sigmoid
+from termwise.core.arrays import MatrixLike
 from termwise.core.checks import check_count
 from termwise.core.errors import InputError, unknown_choice
+
+if TYPE_CHECKING:
+    from termwise.algorithms.elsa.cold import ColdSolver
 
 SOLVERS = ("warm", "gensim")
 
@@ -26,7 +31,7 @@ SOLVERS = ("warm", "gensim")
 class Learner:
     """LSA and logistic regression on M diag(w'), with w' = 1 until the first `step`.
 
-    M is a weighted documents x terms matrix and y holds class indices. Rows of `unlabelled` join
+    M is a weighted documents × terms matrix and y holds class indices. Rows of `unlabelled` join
     the SVD only. With `shared_scale`, all words share one learned weight.
 
     The margins of new rows are `M_new @ coef + intercept`, with one column for two classes and
@@ -35,21 +40,22 @@ class Learner:
 
     def __init__(
         self,
-        M: Any,
-        y: Any,
+        M: MatrixLike,
+        y: ArrayLike,
         *,
         n_components: int = 200,
         C: float = 1.0,
         solver: str = "warm",
         seed: int = 0,
         shared_scale: bool = False,
-        unlabelled: Any = None,
+        unlabelled: MatrixLike | None = None,
     ) -> None:
         check_count("n_components", n_components, 1)
         solver_class = _solver_class(solver)
         self.M = as_matrix("M", M)
         self.targets = _as_targets(y, self.M.shape[0])
-        self.n_components, self._shared_scale = n_components, shared_scale
+        self.n_components = n_components
+        self._shared_scale = shared_scale
         rows = self.M
         if unlabelled is not None:
             extra = as_matrix("unlabelled", unlabelled)
@@ -68,31 +74,32 @@ class Learner:
 
     @property
     def coef(self) -> np.ndarray:
-        """Terms x outputs: w' o U theta."""
+        """Return the terms × outputs coefficients of M's columns, word weights included."""
         return self.word_weights[:, None] * self._direction
 
     @property
     def singular_values(self) -> np.ndarray:
+        """Return the top singular values of M diag(w'), one for each component."""
         return abs(self._scale) * self._solver.singular_values
 
     @property
     def gradient_norm(self) -> float:
-        """Of the gradient at the present weights, which the next step will follow."""
+        """Return the L2 norm of the gradient that the next step will follow."""
         return float(np.linalg.norm(self._gradient))
 
     def right_vectors(self) -> np.ndarray:
-        """U, terms x components. Training never needs it, so it is formed on each call."""
+        """Return the terms × components right singular vectors, which each call forms anew."""
         return self._solver.right_vectors()
 
     def step(self, learning_rate: float, steps: int = 1) -> None:
-        """One epoch: `steps` gradient steps on w', then a new SVD and a new classifier."""
+        """Run one epoch: `steps` gradient steps on w', then a new SVD and a new classifier."""
         check_rate("learning_rate", learning_rate)
         check_count("steps", steps, 1)
         with timed(self.seconds, "gradient"):
             weights = self.word_weights
-            for done in range(steps):
+            for steps_done in range(steps):
                 with np.errstate(over="ignore"):
-                    gradient = self._gradient_at(weights) if done else self._gradient
+                    gradient = self._gradient_at(weights) if steps_done else self._gradient
                     weights = weights - learning_rate * gradient
                 check_weights(weights, self._largest_entry)
             self.word_weights = weights
@@ -114,10 +121,14 @@ class Learner:
 
     @property
     def _scale(self) -> float:
-        """A weight that all words share leaves the singular vectors as they are."""
+        """Return the weight that all words share, or else 1.
+
+        It only scales the features, and leaves the singular vectors as they are.
+        """
         return float(self.word_weights[0]) if self._shared_scale else 1.0
 
     def _gradient_at(self, weights: np.ndarray) -> np.ndarray:
+        """Return the error's derivative by each weight, or by the one weight that all share."""
         gradient = weight_gradient(self.M, self.targets, weights, self._direction, self.intercept)
         return gradient.sum(keepdims=True) if self._shared_scale else gradient
 
@@ -129,19 +140,25 @@ def weight_gradient(
     direction: np.ndarray,
     intercept: np.ndarray,
 ) -> np.ndarray:
-    """dE/dw' for E = sum((p - targets)^2) / 2, with `direction` = U theta held constant."""
+    """Return dE/dw', a number per term, for the error E = sum((p - targets)^2) / 2.
+
+    M is documents × terms and `targets` is documents × outputs. The probabilities are p = sigmoid(M
+    diag(weights) direction + intercept). As in the thesis, `direction` (terms × outputs) is held
+    constant, although the SVD and the classifier behind it depend on the weights.
+    """
     p = sigmoid(M @ (weights[:, None] * direction) + intercept)
     return np.sum(direction * (M.T @ ((p - targets) * p * (1 - p))), axis=1)
 
 
 @contextmanager
 def timed(seconds: dict[str, float], stage: str) -> Iterator[None]:
+    """Add the CPU time of the `with` block to `seconds[stage]`."""
     start = time.process_time()
     yield
     seconds[stage] += time.process_time() - start
 
 
-def _solver_class(name: str) -> Any:
+def _solver_class(name: str) -> "type[WarmSolver | ColdSolver]":
     if name not in SOLVERS:
         raise InputError(unknown_choice("solver", name, SOLVERS))
     if name == "warm":
@@ -151,7 +168,8 @@ def _solver_class(name: str) -> Any:
     return ColdSolver
 
 
-def _as_targets(y: Any, n_documents: int) -> np.ndarray:
+def _as_targets(y: ArrayLike, n_documents: int) -> np.ndarray:
+    """Check the class indices y, and return them as documents × outputs targets of 0 and 1."""
     y = np.asarray(y)
     if y.shape != (n_documents,) or y.dtype.kind not in "biu" or (y < 0).any():
         raise InputError(f"y must hold one class index (0, 1, ...) for each of {n_documents} rows")

@@ -1,44 +1,54 @@
 """Run epochs, score each one, and stop by the thesis's rule."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Protocol
+from typing import Protocol
 
 import numpy as np
 
 from termwise.algorithms.elsa.checks import Diverged, NotConverged
 from termwise.algorithms.logistic import class_targets, predict_classes, sigmoid
+from termwise.core.arrays import Matrix
 from termwise.core.checks import check_count
 from termwise.core.errors import InputError
 from termwise.statistics.metrics import accuracies
 
+# The thesis's stop rule applies from this epoch on, and compares two windows of so many epochs.
 MIN_EPOCHS = 32
 WINDOW = 10
 
+# By name, such as "train" or "valid": a weighted documents × terms matrix and its class indices.
+Parts = Mapping[str, tuple[Matrix, np.ndarray]]
+
 
 class Trainable(Protocol):
-    word_weights: np.ndarray
-    intercept: np.ndarray
-    seconds: dict[str, float]
+    """What `train` needs of a learner. Its margins are `M @ coef + intercept`."""
+
+    word_weights: np.ndarray  # one per term
+    intercept: np.ndarray  # one per output
+    seconds: dict[str, float]  # the CPU time spent so far, by stage
 
     @property
-    def coef(self) -> np.ndarray: ...
+    def coef(self) -> np.ndarray:
+        """Return the terms × outputs coefficients, word weights included."""
 
     @property
-    def gradient_norm(self) -> float: ...
+    def gradient_norm(self) -> float:
+        """Return the L2 norm of the error's gradient by the word weights."""
 
-    def step(self, learning_rate: float, steps: int = 1) -> None: ...
+    def step(self, learning_rate: float, steps: int = 1) -> None:
+        """Run one epoch, with `steps` gradient steps on the word weights."""
 
 
 def train(
     learner: Trainable,
-    parts: Mapping[str, tuple[Any, np.ndarray]],
+    parts: Parts,
     *,
     learning_rate: float,
     steps: int = 1,
     max_epochs: int,
     stop_rule: bool = True,
 ) -> list[dict[str, float]]:
-    """Train in place. Returns one row per epoch; row 0 is the learner as it was given.
+    """Train in place, and return a row of scores per epoch; row 0 is the learner as it came.
 
     `parts` maps a name to a weighted matrix and its class indices. A row holds `epoch`,
     `gradient_norm`, `weight_change` (the L2 norm of the epoch's change in w'), `seconds` (the
@@ -57,29 +67,33 @@ def train(
 
     history = [_describe(learner, parts, 0, learner.word_weights)]
     for epoch in range(1, max_epochs + 1):
-        before = learner.word_weights.copy()
+        weights_before = learner.word_weights.copy()
         try:
             learner.step(learning_rate, steps)
         except (NotConverged, np.linalg.LinAlgError) as error:
             # Epoch 0 was solvable, so the weights are to blame.
             raise Diverged from error
-        history.append(_describe(learner, parts, epoch, before))
+        history.append(_describe(learner, parts, epoch, weights_before))
         if stop_rule and should_stop([row["valid_accuracy"] for row in history]):
             break
     return history
 
 
-def should_stop(valid: Sequence[float]) -> bool:
-    """Given validation accuracy from epoch 0 on: are the last ten no better than the ten before?"""
-    if len(valid) <= MIN_EPOCHS:
+def should_stop(accuracy_by_epoch: Sequence[float]) -> bool:
+    """Return whether the last `WINDOW` epochs are no more accurate than the `WINDOW` before.
+
+    The validation accuracies start at epoch 0. Before epoch `MIN_EPOCHS` the answer is no.
+    """
+    if len(accuracy_by_epoch) <= MIN_EPOCHS:
         return False
-    gain = sum(valid[-WINDOW:]) - sum(valid[-2 * WINDOW : -WINDOW])
+    gain = sum(accuracy_by_epoch[-WINDOW:]) - sum(accuracy_by_epoch[-2 * WINDOW : -WINDOW])
     return gain <= 1e-12  # a tie stops, whichever way its sums were rounded
 
 
 def _describe(
-    learner: Trainable, parts: Mapping[str, tuple[Any, np.ndarray]], epoch: int, before: np.ndarray
+    learner: Trainable, parts: Parts, epoch: int, weights_before: np.ndarray
 ) -> dict[str, float]:
+    """Return one epoch's row of the history: the scores on each part, and the progress."""
     row: dict[str, float] = {"epoch": epoch}
     coef = learner.coef
     for name, (M, y) in parts.items():
@@ -88,6 +102,6 @@ def _describe(
         row |= accuracies(name, predict_classes(margins), y)
         row[f"{name}_loss"] = float(0.5 * np.sum(errors**2) / len(y))
     row["gradient_norm"] = learner.gradient_norm
-    row["weight_change"] = float(np.linalg.norm(learner.word_weights - before))
+    row["weight_change"] = float(np.linalg.norm(learner.word_weights - weights_before))
     row["seconds"] = sum(learner.seconds.values())
     return row
