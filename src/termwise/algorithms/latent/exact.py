@@ -1,9 +1,9 @@
 """The gradient of eLSA's error through the truncated SVD and through the classifier's refit.
 
-The classifier sees the documents only through K_k, the best rank-k part of K = Z Z'. The error
-changes by s' dK_k a, where a holds the classifier's dual coefficients and s is the adjoint of its
-optimality condition. An eigenvector l of K with eigenvalue v turns towards the discarded ones by
-(v - K)^-1 dK l, so only s and a need solving for, with one shift v per component.
+With Z = M diag(w'), the classifier sees the documents only through K_k, the best rank-k part of K =
+Z Z'. The error changes by s' dK_k a, where a holds the classifier's dual coefficients and s is the
+adjoint of its optimality condition. An eigenvector l of K with eigenvalue v turns towards the
+discarded ones by (v - K)^-1 dK l, so only s and a need solving for, with one shift v per component.
 """
 
 from collections.abc import Callable
@@ -24,7 +24,10 @@ SVD_UPDATES = 5
 
 
 def train_exact(model: ReweightedLSA, C: float, learning_rate: float, epochs: int) -> None:
-    """The thesis's batch algorithm with `exact_gradient` in place of its own, and short steps."""
+    """Train `model` in place by the thesis's batch algorithm, but with the exact gradient.
+
+    No word weight moves by more than `MAX_STEP` in an epoch.
+    """
     M = model.M
     model.classify(C)
     for _ in range(epochs):
@@ -48,28 +51,36 @@ def exact_gradient(
     damping: float,
     tolerance: float,
 ) -> np.ndarray:
-    """dE/dw' for E = sum((p - targets)^2) / 2, given Z U and the fitted probabilities p.
+    """Return dE/dw', a number per term, for the error E = sum((p - targets)^2) / 2.
+
+    M is documents × terms, and `weights` is w'. `features` (documents × components) are the LSA
+    features of M diag(w'), and p (documents × outputs) the probabilities fitted on them.
 
     The gradient has a pole wherever the last kept and first discarded singular values meet.
     `damping` raises each shift by that share to bound it; 0 gives the true derivative.
+    `tolerance` is the relative residual to which the shifted systems are solved.
     """
-    values = np.einsum("ij,ij->j", features, features)
-    left = features / np.sqrt(values)
-    pair = np.hstack([_adjoint(features, p, targets, C), C * (targets - p)])
-    inside = left.T @ pair
-    outside = pair - left @ inside
+    eigenvalues = np.einsum("ij,ij->j", features, features)
+    left = features / np.sqrt(eigenvalues)  # the kept eigenvectors of K
+    # Documents × twice the outputs: every output's adjoint s, then its dual coefficients a.
+    adjoints_and_duals = np.hstack([_adjoint(features, p, targets, C), C * (targets - p)])
+    kept_part = left.T @ adjoints_and_duals
+    discarded_part = adjoints_and_duals - left @ kept_part
     # Rolling by half the columns sets each output's s against its a, and its a against its s.
-    partners = np.roll(inside, targets.shape[1], axis=1)
-    operator = _discarded_gram(M, weights, left)
-    turns = solve_shifted(operator, outside, (1 + damping) * values, partners, tolerance)
-    turns = turns * values + left @ (inside @ partners.T / 2)
-    return 2 * weights * np.einsum("ij,ij->i", M.T @ left, M.T @ turns)
+    partners = np.roll(kept_part, targets.shape[1], axis=1)
+    multiply = _discarded_gram(M, weights, left)
+    shifts = (1 + damping) * eigenvalues
+    turns = solve_shifted(multiply, discarded_part, shifts, partners, tolerance)
+    # The error changes by the sum over components i of left[:, i]' dK responses[:, i].
+    responses = turns * eigenvalues + left @ (kept_part @ partners.T / 2)
+    return 2 * weights * np.einsum("ij,ij->i", M.T @ left, M.T @ responses)
 
 
 def _adjoint(features: np.ndarray, p: np.ndarray, targets: np.ndarray, C: float) -> np.ndarray:
-    """dE/dmargins, less what the refitted classifier takes back."""
+    """Return dE/dmargins (documents × outputs), less what a refitted classifier takes back."""
     X = np.column_stack([features, np.ones(len(features))])
     adjoint = (p - targets) * p * (1 - p)
+    # Each `slope` is a view of one output's column, so `adjoint` changes in place.
     for slope, curvature in zip(adjoint.T, (C * p * (1 - p)).T, strict=True):
         scaled = X * np.sqrt(curvature)[:, None]
         hessian = scaled.T @ scaled + np.eye(X.shape[1])
@@ -80,7 +91,9 @@ def _adjoint(features: np.ndarray, p: np.ndarray, targets: np.ndarray, C: float)
 def _discarded_gram(
     M: sparse.csr_array, weights: np.ndarray, left: np.ndarray
 ) -> Callable[[np.ndarray], np.ndarray]:
-    squares, transposed = weights[:, None] ** 2, M.T
+    """Return the function that multiplies by K = Z Z', with the kept vectors `left` taken out."""
+    squares = weights[:, None] ** 2
+    transposed = M.T
 
     def multiply(block: np.ndarray) -> np.ndarray:
         # Projecting on both sides keeps this symmetric, though `left` is only approximate.

@@ -12,7 +12,8 @@ import numpy as np
 from scipy import sparse
 from scipy.special import xlogy
 
-# Of words x classes tables: the documents that have the word, and as many as chance would give.
+# Each gives a number per word from two words × classes tables: how many documents of the class
+# have the word (`seen`), and how many would if words and classes were independent (`chance`).
 STATISTICS: dict[str, Callable[[np.ndarray, np.ndarray], np.ndarray]] = {
     "one": lambda seen, chance: np.ones(len(seen)),
     "chi2": lambda seen, chance: np.sum((seen - chance) ** 2 / chance, axis=1),
@@ -27,7 +28,12 @@ MIDPOINTS = (10, 100, 1000)
 
 @dataclass(frozen=True)
 class Formula:
-    statistic: str
+    """One member of the family of weights, which for a word in df documents is as follows.
+
+    w' = 1 + gain * statistic^power * df^df_power - drop * df / (df + midpoint)
+    """
+
+    statistic: str  # a key of STATISTICS
     power: float
     df_power: float
     midpoint: float
@@ -35,11 +41,18 @@ class Formula:
     drop: float = 0.0
 
     def weights(self, table: np.ndarray, shares: np.ndarray) -> np.ndarray:
-        """From `documents_by_class`, in which every word must occur."""
+        """Return each word's weight w'.
+
+        `table` counts the documents of each class that have the word (words × classes), and every
+        word must occur. `shares` is each class's share of all documents.
+        """
         return 1 + self.terms(table, shares) @ (self.gain, self.drop)
 
     def terms(self, table: np.ndarray, shares: np.ndarray) -> np.ndarray:
-        """Words x 2: what `gain` and `drop` multiply."""
+        """Return the two numbers that `gain` and `drop` multiply, as words × 2.
+
+        `table` counts documents by word and class. `shares` is each class's share of all documents.
+        """
         df = table.sum(axis=1)
         # Rounding can leave an independent word's statistic just below 0.
         statistic = STATISTICS[self.statistic](table, np.outer(df, shares)).clip(0)
@@ -52,7 +65,7 @@ FROZEN = Formula("lift", power=1.5, df_power=0.5, midpoint=100, gain=0.087, drop
 
 
 def documents_by_class(M: sparse.csr_array, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Words x classes numbers of documents, and each class's share of all documents."""
+    """Return how many documents have each word (words × classes), and each class's share."""
     members = np.equal.outer(y, np.unique(y)).astype(np.float64)
     return (M != 0).T @ members, members.mean(axis=0)
 
@@ -60,21 +73,28 @@ def documents_by_class(M: sparse.csr_array, y: np.ndarray) -> tuple[np.ndarray, 
 def search(
     tasks: Sequence[tuple[np.ndarray, np.ndarray, np.ndarray]],
 ) -> list[tuple[Formula, list[float]]]:
-    """Every candidate with its R^2 on each task, the best mean first.
+    """Return every candidate formula with its R^2 on each task, the best mean first.
 
-    A task is its `documents_by_class` and its learned weights. All tasks share `gain` and `drop`.
+    A task is the table and the shares from `documents_by_class`, and the weights that eLSA
+    learned. Each candidate's `gain` and `drop` are fitted by least squares to all tasks at once.
     """
     # Divided by these, a task's squared error is 1 - R^2, so least squares maximises the mean.
-    spreads = [np.linalg.norm(learned - learned.mean()) for *_, learned in tasks]
-    goals = [(task[2] - 1) / spread for task, spread in zip(tasks, spreads, strict=True)]
+    spreads = [np.linalg.norm(learned - learned.mean()) for _, _, learned in tasks]
+    goals = [(learned - 1) / spread for (_, _, learned), spread in zip(tasks, spreads, strict=True)]
     fits = []
-    for shape in product(STATISTICS, POWERS, DF_POWERS, MIDPOINTS):
-        formula = Formula(*shape)
-        if formula.statistic == "one" and formula.power != 1:
-            continue
-        terms = [formula.terms(*task[:2]) / s for task, s in zip(tasks, spreads, strict=True)]
-        best = np.linalg.lstsq(np.vstack(terms), np.concatenate(goals), rcond=None)[0]
-        errors = [np.sum((y - x @ best) ** 2) for x, y in zip(terms, goals, strict=True)]
-        fitted = replace(formula, gain=float(best[0]), drop=float(best[1]))
-        fits.append((fitted, [float(1 - error) for error in errors]))
+    for statistic, power, df_power, midpoint in product(STATISTICS, POWERS, DF_POWERS, MIDPOINTS):
+        if statistic == "one" and power != 1:
+            continue  # all powers of 1 are the same formula
+        formula = Formula(statistic, power, df_power, midpoint)
+        designs = [
+            formula.terms(table, shares) / spread
+            for (table, shares, _), spread in zip(tasks, spreads, strict=True)
+        ]
+        gain_and_drop = np.linalg.lstsq(np.vstack(designs), np.concatenate(goals), rcond=None)[0]
+        r_squared = [
+            float(1 - np.sum((goal - design @ gain_and_drop) ** 2))
+            for design, goal in zip(designs, goals, strict=True)
+        ]
+        gain, drop = gain_and_drop.tolist()
+        fits.append((replace(formula, gain=gain, drop=drop), r_squared))
     return sorted(fits, key=lambda fit: -np.mean(fit[1]))

@@ -1,5 +1,7 @@
 """A stochastic eLSA that stays stable: AdaGrad on log w', and a new SVD after each pass."""
 
+import math
+
 import numpy as np
 
 from termwise.algorithms.latent.reweighted import ReweightedLSA
@@ -13,33 +15,45 @@ LIMIT = 10.0
 def train_minibatch(
     model: ReweightedLSA, C: float, learning_rate: float, passes: int, seed: int
 ) -> None:
-    """Descend the log loss. A pass that raises it is undone, and halves the learning rate."""
+    """Train `model` in place, by `passes` passes of minibatch descent on the log loss.
+
+    A pass that raises the loss is undone, and halves the learning rate.
+    """
     rng = np.random.default_rng(seed)
     # From 0, a rare word's first faint gradient would earn it a full step.
-    squares = np.ones_like(model.word_weights)
+    squared_gradients = np.ones_like(model.word_weights)
     model.classify(C)
     for _ in range(passes):
-        weights, loss = model.word_weights, model.log_loss(model.M, model.targets)
-        model.decompose(_one_pass(model, learning_rate, squares, rng))
+        weights_before = model.word_weights
+        loss_before = model.log_loss(model.M, model.targets)
+        model.decompose(_one_pass(model, learning_rate, squared_gradients, rng))
         model.classify(C)
-        if model.log_loss(model.M, model.targets) > loss:
+        if model.log_loss(model.M, model.targets) > loss_before:
             learning_rate /= 2
-            model.decompose(weights)
+            model.decompose(weights_before)
             model.classify(C)
 
 
 def _one_pass(
-    model: ReweightedLSA, learning_rate: float, squares: np.ndarray, rng: np.random.Generator
+    model: ReweightedLSA,
+    learning_rate: float,
+    squared_gradients: np.ndarray,
+    rng: np.random.Generator,
 ) -> np.ndarray:
-    """The new weights. `squares` gathers each word's squared gradients."""
-    logs, order = np.log(model.word_weights), rng.permutation(len(model.targets))
-    for batch in np.array_split(order, -(-len(order) // BATCH_SIZE)):
+    """Return the word weights after one pass in random order, with SVD and classifier fixed.
+
+    `squared_gradients` holds AdaGrad's running sum for each word, and is updated in place.
+    """
+    log_weights = np.log(model.word_weights)
+    order = rng.permutation(len(model.targets))
+    for batch in np.array_split(order, math.ceil(len(order) / BATCH_SIZE)):
         rows = model.M[batch]
         words = np.unique(rows.indices)
-        rows, coef = rows[:, words], np.exp(logs[words, None]) * model.direction[words]
+        rows = rows[:, words]
+        coef = np.exp(log_weights[words, None]) * model.direction[words]
         errors = sigmoid(rows @ coef + model.intercept) - model.targets[batch]
         gradient = np.sum(coef * (rows.T @ errors), axis=1)
-        squares[words] += gradient**2
-        moved = logs[words] - learning_rate * gradient / np.sqrt(squares[words])
-        logs[words] = moved.clip(-np.log(LIMIT), np.log(LIMIT))
-    return np.exp(logs)
+        squared_gradients[words] += gradient**2
+        moved = log_weights[words] - learning_rate * gradient / np.sqrt(squared_gradients[words])
+        log_weights[words] = moved.clip(-np.log(LIMIT), np.log(LIMIT))
+    return np.exp(log_weights)

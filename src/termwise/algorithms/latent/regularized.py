@@ -6,31 +6,37 @@ from scipy import sparse
 from termwise.algorithms.latent.reweighted import ReweightedLSA
 from termwise.algorithms.logistic import sigmoid
 
-PULL = 3.0
-RATE = 0.5
-MAX_STEP = 0.5
+PULL = 3.0  # the strength of the L2 penalty on log w'
+RATE = 0.5  # the share of a Newton step that is taken
+MAX_STEP = 0.5  # the largest change of a log w' in one epoch
 MAX_EPOCHS = 20
-PATIENCE = 5
+PATIENCE = 5  # training stops so many epochs after the best one
 
 
 def regularized_weights(
     model: ReweightedLSA, C: float, held_rows: sparse.csr_array, held_targets: np.ndarray
 ) -> np.ndarray:
-    """Train in place, and return the w' of the epoch with the least held-out log loss."""
+    """Train `model` in place, and return the word weights of its best epoch.
+
+    That is the epoch with the least log loss on `held_rows` (documents × terms) and their 0/1
+    `held_targets` (documents × outputs). The model itself stays at its last epoch.
+    """
     model.classify(C)
-    losses, weights = [model.log_loss(held_rows, held_targets)], [model.word_weights]
+    losses = [model.log_loss(held_rows, held_targets)]
+    weights_by_epoch = [model.word_weights]
     while len(losses) <= min(MAX_EPOCHS, int(np.argmin(losses)) + PATIENCE):
         model.decompose(model.word_weights * np.exp(newton_step(model, PULL)))
         model.classify(C)
         losses.append(model.log_loss(held_rows, held_targets))
-        weights.append(model.word_weights)
-    return weights[np.argmin(losses)]
+        weights_by_epoch.append(model.word_weights)
+    return weights_by_epoch[np.argmin(losses)]
 
 
 def newton_step(model: ReweightedLSA, pull: float) -> np.ndarray:
-    """The change in log w' for the summed log loss + pull * |log w'|^2 / 2, with U theta fixed.
+    """Return the change in each word's log weight: a damped, clipped Newton step.
 
-    Gradient and curvature grow alike with the number of documents, so their ratio does not.
+    The objective is the summed log loss + pull * |log w'|^2 / 2, with the SVD and the classifier
+    fixed. Gradient and curvature grow alike with the number of documents, so their ratio does not.
     """
     M, coef = model.M, model.coef
     p = sigmoid(M @ coef + model.intercept)

@@ -9,9 +9,11 @@ from termwise.algorithms.elsa.subspace import TrackedSVD
 def sprinkled_basis(
     M: sparse.csr_array, y: np.ndarray, n_components: int, strength: float, seed: int
 ) -> np.ndarray:
-    """Terms x components: the right singular vectors, less the class terms' entries.
+    """Return a terms × components basis from the SVD of M with a column added for each class.
 
-    n class terms of weight a act on the SVD as one of weight `strength` = a sqrt(n).
+    M is documents × terms, and y holds class indices. A document has `strength` in its class's
+    column. The result is the right singular vectors without those columns' entries. Adding n class
+    terms of weight a acts on the SVD as one of `strength` a sqrt(n).
     """
     class_terms = sparse.csr_array((np.full(len(y), strength), (np.arange(len(y)), y)))
     sprinkled = sparse.hstack([M, class_terms], format="csr")
