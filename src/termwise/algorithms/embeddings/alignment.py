@@ -42,6 +42,7 @@ def align_vectors(
 
 
 def _from_gensim(keyed_vectors: "KeyedVectors", terms: list[str]) -> np.ndarray:
+    """Return terms × dimensions vectors, with zeros for terms that the model cannot give."""
     rows = [keyed_vectors.key_to_index.get(term, -1) for term in terms]
     aligned = rows_or_zeros(keyed_vectors.vectors, rows)
     # Only FastText has buckets of subwords.
@@ -53,6 +54,7 @@ def _from_gensim(keyed_vectors: "KeyedVectors", terms: list[str]) -> np.ndarray:
 
 
 def _in_column_order(terms: Iterable[str] | Mapping[str, int]) -> list[str]:
+    """Return the terms as a list in the order of their columns, or refuse them."""
     if isinstance(terms, str | set | frozenset):
         raise InputError(f"terms must list the columns in order, not be a {type(terms).__name__}")
     if isinstance(terms, Mapping):

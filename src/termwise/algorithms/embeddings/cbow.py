@@ -1,4 +1,9 @@
-"""Train CBOW word vectors with negative sampling, at full precision or at one bit."""
+"""Train CBOW word vectors with negative sampling, at full precision or at one bit.
+
+CBOW (continuous bag of words) gives each word a context vector and a centre vector. It learns to
+tell the word at the centre of a window from random noise words, its negatives, by the inner product
+of their centre vectors with the mean context vector of the words around it.
+"""
 
 import os
 import tempfile
@@ -18,13 +23,13 @@ from termwise.algorithms.embeddings.cbow_kernel import update
 from termwise.algorithms.embeddings.cbow_settings import CbowSettings
 from termwise.algorithms.embeddings.store import Embedding, quantize
 from termwise.core.errors import InputError
-from termwise.core.simd import LANES, aligned_empty
+from termwise.core.simd import aligned_empty, padded
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
 
-_RATE_FLOOR = 1e-4
-_BLOCK_TOKENS = 1 << 20
+_RATE_FLOOR = 1e-4  # the learning rate falls no lower than this share of its first value
+_TOKENS_PER_COUNT = 1 << 20
 
 
 def train_cbow(
@@ -77,13 +82,18 @@ def train_cbow(
 
 
 def train_embedding(
-    tokens: np.ndarray, offsets: np.ndarray, terms: Sequence[str], **settings: Any
+    tokens: np.ndarray,
+    offsets: np.ndarray,
+    terms: Sequence[str],
+    **settings: Any,  # noqa: ANN401
 ) -> Embedding:
-    """`train_cbow` for a corpus of indices into `terms`, which may be a memory map.
+    """Return word vectors trained on `tokens`: indices into `terms`, perhaps a memory map.
 
-    Sentence i is `tokens[offsets[i]:offsets[i + 1]]`. Equally common words keep their order.
+    Sentence i is `tokens[offsets[i]:offsets[i + 1]]`, and `settings` are the keywords of
+    `train_cbow`. The commonest word comes first, and equally common words keep their order.
     """
-    tokens, offsets = np.asarray(tokens), np.asarray(offsets, dtype=np.int64).ravel()
+    tokens = np.asarray(tokens)
+    offsets = np.asarray(offsets, dtype=np.int64).ravel()
     if tokens.ndim != 1 or tokens.dtype.kind not in "iu":
         raise InputError("tokens must be a flat array of integers")
     if tokens.size and not 0 <= tokens.min() <= tokens.max() < len(terms):
@@ -102,7 +112,7 @@ def _spool(sentences: Iterable[Iterable[str]], file: IO[bytes]) -> tuple[np.ndar
         sentences = iter(sentences)
     except TypeError as error:
         raise InputError(f"sentences must be lists of words ({error})") from error
-    id_of: Mapping[str, int] = defaultdict(count().__next__)
+    id_of: Mapping[str, int] = defaultdict(count().__next__)  # a new word gets the next id
     offsets = array("q", [0])
     for number, sentence in enumerate(sentences):
         if isinstance(sentence, str | bytes) or not isinstance(sentence, Iterable):
@@ -124,19 +134,23 @@ def _spool(sentences: Iterable[Iterable[str]], file: IO[bytes]) -> tuple[np.ndar
 def _train(
     tokens: np.ndarray, offsets: np.ndarray, terms: Sequence[str], settings: CbowSettings
 ) -> Embedding:
+    """Return the vectors of the frequent terms, trained on a corpus that is checked already."""
     vocabulary, counts = _frequent_terms(tokens, len(terms), settings.min_count)
-    keep = np.zeros(len(terms))
-    keep[vocabulary] = sampling.keep_probabilities(counts, settings.subsample)
+    keep_probabilities = np.zeros(len(terms))
+    keep_probabilities[vocabulary] = sampling.keep_probabilities(counts, settings.subsample)
     rng = np.random.default_rng(settings.seed)
     model = _Model(counts, settings, rng)
     row_of_term = np.zeros(len(terms), np.int32)
     row_of_term[vocabulary] = model.row_of_word
-    size = sampling.BLOCK_TOKENS if settings.threads == 1 else sampling.SHARED_BLOCK_TOKENS
+    batch_tokens = sampling.BLOCK_TOKENS if settings.threads == 1 else sampling.SHARED_BLOCK_TOKENS
 
     def steps() -> Iterator[Callable[[], None]]:
         for epoch in range(settings.epochs):
-            batches = sampling.subsampled_batches(tokens, offsets, keep, size, rng)
+            batches = sampling.subsampled_batches(
+                tokens, offsets, keep_probabilities, batch_tokens, rng
+            )
             for words, starts, positions in batches:
+                # For each word, the share of all training that comes before it.
                 progress = (epoch + positions / len(tokens)) / settings.epochs
                 learn = partial(model.learn, row_of_term[words], starts, progress)
                 for noise in model.noise_by_part:
@@ -147,11 +161,13 @@ def _train(
 
 
 def _frequent_terms(
-    tokens: np.ndarray, terms: int, min_count: int
+    tokens: np.ndarray, n_terms: int, min_count: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    counts = np.zeros(terms, np.int64)
-    for start in range(0, len(tokens), _BLOCK_TOKENS):
-        counts += np.bincount(tokens[start : start + _BLOCK_TOKENS], minlength=terms)
+    """Return the terms that occur at least `min_count` times, commonest first, and their counts."""
+    counts = np.zeros(n_terms, np.int64)
+    # In blocks, as `bincount` would copy a memory-mapped corpus whole.
+    for start in range(0, len(tokens), _TOKENS_PER_COUNT):
+        counts += np.bincount(tokens[start : start + _TOKENS_PER_COUNT], minlength=n_terms)
     frequent = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts >= min_count)]
     if not frequent.size:
         raise InputError(
@@ -172,13 +188,15 @@ class _Model:
         self, counts: np.ndarray, settings: CbowSettings, rng: np.random.Generator
     ) -> None:
         self.settings = settings
-        parts = sampling.count_parts(len(counts), settings.threads)
-        dealt = [np.arange(part, len(counts), parts) for part in range(parts)]
-        self.row_of_word = np.argsort(np.concatenate(dealt))
+        n_parts = sampling.count_parts(len(counts), settings.threads)
+        words_by_part = [np.arange(part, len(counts), n_parts) for part in range(n_parts)]
+        self.row_of_word = np.argsort(np.concatenate(words_by_part))
         self.noise_by_part = [
-            sampling.noise_table(counts[words], self.row_of_word[words[0]]) for words in dealt
+            sampling.noise_table(counts[words], self.row_of_word[words[0]])
+            for words in words_by_part
         ]
-        self.width = -(-settings.dimensions // LANES) * LANES
+        self.width = padded(settings.dimensions)
+        # 1 for a real dimension, and 0 for padding.
         self.live = (np.arange(self.width) < settings.dimensions).astype(np.float32)
         self.context = aligned_empty((len(counts) * self.width,), np.float32)
         self.centre = aligned_empty((len(counts) * self.width,), np.float32)
@@ -194,27 +212,41 @@ class _Model:
         noise: np.ndarray,
         rng: np.random.Generator,
     ) -> None:
-        """Learn from those of the centre words that belong to the part of this `noise`."""
+        """Take a gradient step for each of the `words` that belongs to the part of this `noise`.
+
+        `words` are a batch's tokens as rows of the tables, and `starts` marks its sentences.
+        `progress` is the share of training before each token. `noise` is one part's table of
+        negatives.
+        """
         settings = self.settings
-        centres = np.flatnonzero((noise[0, 1] <= words) & (words <= noise[-1, 1]))
+        first_row, last_row = noise[0, 1], noise[-1, 1]
+        centres = np.flatnonzero((first_row <= words) & (words <= last_row))
         rates = settings.learning_rate * np.maximum(1 - progress[centres], _RATE_FLOOR)
+        windows = sampling.draw_windows(centres, starts, settings.window, rng)
+        targets = sampling.draw_targets(words[centres], settings.negative, noise, rng)
+        hidden, delta = aligned_empty((2, self.width), np.float32)
+        context_rows = np.empty(len(words), np.intp)
         update(
             self.context,
             self.centre,
             self.live,
-            *aligned_empty((2, self.width), np.float32),
-            np.empty(len(words), np.intp),
+            hidden,
+            delta,
+            context_rows,
             words,
-            sampling.draw_windows(centres, starts, settings.window, rng),
+            windows,
             centres,
-            sampling.draw_targets(words[centres], settings.negative, noise, rng),
+            targets,
             rates.astype(np.float32),
             bool(settings.bits == 1),
             bool(settings.threads > 1),
         )
 
     def finish(self) -> np.ndarray:
-        """Return Q(context + centre). The tables are used up, which saves a third of the memory."""
+        """Return the words × dimensions sums of the two tables, quantized if `bits` is 1.
+
+        The tables are used up, which saves a third of the memory.
+        """
         with np.errstate(over="ignore", invalid="ignore"):
             self.context += self.centre
         del self.centre

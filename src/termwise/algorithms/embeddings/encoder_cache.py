@@ -25,7 +25,10 @@ _SECONDS_TO_WAIT_FOR_OTHERS = 600
 
 
 def cached_vectors(encoder: Encoder, texts: Sequence[str], noun: str) -> np.ndarray:
-    """Return a float16 row for each text. `noun` names the texts in the progress bar."""
+    """Return texts × dimensions float16 vectors, encoding only the texts that the cache lacks.
+
+    `noun` names the texts in the progress bar, such as "words".
+    """
     folder = user_cache_path("termwise") / "encoded"
     path = folder / f"{encoder.checksum}-1.sqlite"
     keys = {text: _key(text) for text in texts}
@@ -49,35 +52,44 @@ def cached_vectors(encoder: Encoder, texts: Sequence[str], noun: str) -> np.ndar
 
 
 def _key(text: str) -> bytes:
+    """Return the hash under which a text's vector is stored. The text itself never is."""
     return blake2b(text.encode(errors="replace"), digest_size=16).digest()
 
 
 def _stored(database: sqlite3.Connection, keys: Sequence[bytes]) -> dict[bytes, bytes]:
+    """Return, by key, the bytes of the vectors that the database has for these keys."""
     rows: dict[bytes, bytes] = {}
     for start in range(0, len(keys), _KEYS_PER_LOOKUP):
-        some = keys[start : start + _KEYS_PER_LOOKUP]
-        places = ",".join("?" * len(some))
-        rows.update(database.execute(f"SELECT key, row FROM vectors WHERE key IN ({places})", some))
+        batch = keys[start : start + _KEYS_PER_LOOKUP]
+        placeholders = ",".join("?" * len(batch))
+        rows.update(
+            database.execute(f"SELECT key, row FROM vectors WHERE key IN ({placeholders})", batch)
+        )
     return rows
 
 
 def _encode(
     database: sqlite3.Connection, encoder: Encoder, texts: Sequence[str], noun: str
 ) -> dict[bytes, bytes]:
-    """Encode and store the texts, a batch at a time. Return their rows by key."""
+    """Encode and store the texts, a batch at a time, and return their vectors' bytes by key."""
     logger = logging.getLogger(__name__)
     if sum(map(len, texts)) >= _CHARACTERS_WORTH_A_NOTICE:
         logger.info("encoding %s %s, once", f"{len(texts):,}", noun)
-    rows, last_notice = dict[bytes, bytes](), time.monotonic()
-    with tqdm(None, "encoding", len(texts), False, unit=f" {noun}", delay=1, disable=None) as bar:
+    rows: dict[bytes, bytes] = {}
+    last_notice = time.monotonic()
+    with tqdm(
+        desc="encoding", total=len(texts), leave=False, unit=f" {noun}", delay=1, disable=None
+    ) as bar:
         for batch in batches(texts, _CHARACTERS_PER_SAVE):
             keys = list(map(_key, batch))
             # Another process may be encoding the same texts.
-            done = _stored(database, keys)
-            if new := [text for text, key in zip(batch, keys, strict=True) if key not in done]:
-                vectors = map(np.ndarray.tobytes, encoder.encode(new).astype(np.float16))
+            already_stored = _stored(database, keys)
+            if new_texts := [
+                text for text, key in zip(batch, keys, strict=True) if key not in already_stored
+            ]:
+                vectors = map(np.ndarray.tobytes, encoder.encode(new_texts).astype(np.float16))
                 with database:
-                    entries = zip(map(_key, new), vectors, strict=True)
+                    entries = zip(map(_key, new_texts), vectors, strict=True)
                     database.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", entries)
             rows |= _stored(database, keys)
             bar.update(len(batch))

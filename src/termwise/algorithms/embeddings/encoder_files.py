@@ -15,10 +15,15 @@ _LOCATION = re.compile(rb"\n\x08location\x12([\x00-\x7f]|[\x80-\xff][\x00-\x7f])
 
 
 def in_folder(folder: Path) -> Find:
+    """Return the function that gives the path of a file in `folder`, or None if it is absent."""
     return lambda file: folder / file if (folder / file).is_file() else None
 
 
 def on_hub(model: str, revision: str | None) -> Find:
+    """Return the function that downloads a file of this hub model once, and gives its path.
+
+    It gives None if the model has no such file, and raises an error if that cannot be known.
+    """
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
     from huggingface_hub.errors import EntryNotFoundError, LocalEntryNotFoundError
 
@@ -28,8 +33,8 @@ def on_hub(model: str, revision: str | None) -> Find:
         except LocalEntryNotFoundError as error:
             # To go on without a config that exists would give wrong vectors. A mirror's 404, or a
             # note in the cache, says that there is none.
-            answer = getattr(error.__cause__, "response", None)
-            is_absent = answer is not None and answer.status_code == HTTPStatus.NOT_FOUND
+            response = getattr(error.__cause__, "response", None)
+            is_absent = response is not None and response.status_code == HTTPStatus.NOT_FOUND
             if not is_absent and try_to_load_from_cache(model, file, revision=revision) is None:
                 raise InputError(
                     f"{model}: the Hugging Face hub cannot be reached, and its cache lacks {file}. "
@@ -44,8 +49,10 @@ def on_hub(model: str, revision: str | None) -> Find:
 
 def external_weights(graph: Path) -> list[str]:
     """Return the names, relative to this ONNX file, of the files in which it keeps weights."""
-    content, names = graph.read_bytes(), set()
+    content = graph.read_bytes()
+    names = set()
     for entry in _LOCATION.finditer(content):
+        # A varint has 7 bits in each byte, the lowest first.
         length = sum((byte & 0x7F) << 7 * place for place, byte in enumerate(entry[1]))
         names.add(content[entry.end() : entry.end() + length].decode())
     return sorted(names)

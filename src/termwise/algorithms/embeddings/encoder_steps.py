@@ -16,7 +16,7 @@ WHOLE_MODEL = "sentence_embedding"
 # Rows get unit length in any case, so a last Normalize changes nothing.
 _PLAIN_MODULES = ["Transformer", "Pooling"], ["Transformer", "Pooling", "Normalize"]
 
-# Each takes texts × pieces × dimensions.
+# Each turns texts × pieces × dimensions into texts × dimensions.
 _POOLINGS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
     "cls": lambda states: states[:, 0],
     "max": lambda states: states.max(axis=1),
@@ -38,27 +38,41 @@ _FLAGS = {
 
 @dataclass(frozen=True)
 class Steps:
-    prompt: str = ""
+    """How an encoder prepares a text for its transformer, and pools what comes out.
+
+    Its `repr` is part of the name of the user's cache of vectors, so a change here empties that.
+    """
+
+    prompt: str = ""  # is put before every text
     lower_case: bool = False
-    most_pieces: int | None = None
-    poolings: tuple[str, ...] = ("mean",)
-    dimensions: int | None = None  # so many are kept
+    most_pieces: int | None = None  # the longest input that the transformer takes
+    poolings: tuple[str, ...] = ("mean",)  # their results are joined side by side
+    dimensions: int | None = None  # only the first so many are kept
 
     def before(self, text: str) -> str:
         """Return the text as the tokenizer gets it."""
-        return (self.prompt + text).lower() if self.lower_case else self.prompt + text
+        prompted = self.prompt + text
+        return prompted.lower() if self.lower_case else prompted
 
     def after(self, states: np.ndarray) -> np.ndarray:
-        """Return a row for each text, from the graph's output for each text or for each piece."""
+        """Return texts × dimensions vectors from the transformer's output.
+
+        `states` is texts × pieces × dimensions, or texts × dimensions if it is pooled already.
+        """
         if states.ndim == 3:
             states = np.hstack([_POOLINGS[pooling](states) for pooling in self.poolings])
         return states[:, : self.dimensions].astype(np.float32)
 
 
 def read_steps(name: str, find: Find, is_whole_model: bool) -> Steps:
-    """Return the steps that the encoder's configs ask for, or refuse one that we cannot take."""
+    """Return the steps that the encoder's configs ask for, or refuse one that we cannot take.
 
-    def config(*parts: str) -> Any:
+    `find` gives the path of each of its files. `is_whole_model` says that its graph runs every
+    module, and not only the transformer.
+    """
+
+    def config(*parts: str) -> Any:  # noqa: ANN401
+        """Return whatever JSON the file at this path holds, or {} if there is no such file."""
         path = find(posixpath.join(*parts))
         return json.loads(path.read_bytes()) if path else {}
 
@@ -89,6 +103,7 @@ def read_steps(name: str, find: Find, is_whole_model: bool) -> Steps:
 
 
 def _poolings(config: dict[str, Any]) -> tuple[str, ...]:
+    """Return the pooling modes that a pooling config names, in its new form or by flags."""
     flagged = [mode for flag, mode in _FLAGS.items() if config.get(flag)]
     modes = config.get("pooling_mode") or flagged or "mean"
     return (modes,) if isinstance(modes, str) else tuple(modes)

@@ -15,8 +15,11 @@ from termwise.core.errors import InputError
 SAFE_WEIGHTS = "model.safetensors"
 _CONFIG = "config.json"
 _OTHER_CONFIGS = (
-    *("modules.json", "config_sentence_transformers.json", "sentence_bert_config.json"),
-    *("tokenizer_config.json", "special_tokens_map.json"),
+    "modules.json",
+    "config_sentence_transformers.json",
+    "sentence_bert_config.json",
+    "tokenizer_config.json",
+    "special_tokens_map.json",
 )
 _MODULES = ("Transformer", "Pooling", "Dense", "Normalize")
 
@@ -26,24 +29,35 @@ def model_files(name: str, find: Find) -> list[Path]:
 
     A model is refused if it would have a pickle opened, or code of its own choice run.
     """
-    listing, wanted = find("modules.json"), [SAFE_WEIGHTS, _CONFIG, *_OTHER_CONFIGS]
-    for module in json.loads(listing.read_bytes()) if listing else ():
+    wanted = [SAFE_WEIGHTS, _CONFIG, *_OTHER_CONFIGS]
+    listing = find("modules.json")
+    modules = json.loads(listing.read_bytes()) if listing else []
+    for module in modules:
         package, *_, kind = module["type"].split(".")
         if package != "sentence_transformers" or kind not in _MODULES:
             raise InputError(f"{name}: termwise does not run its module {module['type']}")
-        config, weights = (posixpath.join(module["path"], file) for file in (_CONFIG, SAFE_WEIGHTS))
-        wanted += [config] * (kind != "Normalize") + [weights] * (kind == "Dense")
+        config = posixpath.join(module["path"], _CONFIG)
+        if kind != "Normalize":
+            wanted.append(config)
         if kind == "Dense":
-            if not (find(weights) and (settings := find(config))):
-                raise InputError(f"{name}: lacks {weights} or {config}")
-            activation = json.loads(settings.read_bytes()).get("activation_function", "torch.nn.")
-            if not activation.startswith("torch.nn."):
-                raise InputError(f"{name}: termwise does not run its activation {activation}")
+            weights = posixpath.join(module["path"], SAFE_WEIGHTS)
+            wanted.append(weights)
+            _check_dense_module(name, find, weights, config)
     return [path for file in dict.fromkeys(wanted) if (path := find(file))]
 
 
+def _check_dense_module(name: str, find: Find, weights: str, config: str) -> None:
+    """Refuse a Dense module without safe weights, or with an activation from outside PyTorch."""
+    config_path = find(config) if find(weights) else None
+    if not config_path:
+        raise InputError(f"{name}: lacks {weights} or {config}")
+    activation = json.loads(config_path.read_bytes()).get("activation_function", "torch.nn.")
+    if not activation.startswith("torch.nn."):
+        raise InputError(f"{name}: termwise does not run its activation {activation}")
+
+
 class TorchSession:
-    """Answers as onnxruntime's session of the whole model would."""
+    """Runs a whole sentence-transformers model behind the methods of onnxruntime's session."""
 
     def __init__(self, name: str, folder: Path, threads: int) -> None:
         try:
@@ -63,15 +77,19 @@ class TorchSession:
             trust_remote_code=False,
             model_kwargs={"use_safetensors": True},
         )
-        self._model, self._threads = model.float().eval(), threads
+        self._model = model.float().eval()
+        self._threads = threads
 
     def get_inputs(self) -> list[SimpleNamespace]:
+        """Return an object with a `name` for each input that `run` needs."""
         return [SimpleNamespace(name=name) for name in ("input_ids", "attention_mask")]
 
     def get_outputs(self) -> list[SimpleNamespace]:
+        """Return an object with the `name` of the only output, a vector for each text."""
         return [SimpleNamespace(name=WHOLE_MODEL)]
 
     def run(self, outputs: list[str], inputs: dict[str, np.ndarray]) -> list[np.ndarray]:
+        """Return the named `outputs` for texts × pieces `inputs`, each as texts × dimensions."""
         import torch
 
         torch.set_num_threads(self._threads)

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 _GZIP = b"\x1f\x8b"
 _ZIP = b"PK\x03\x04"
-_ZIP_NAME_OFFSET = 30
+_ZIP_NAME_OFFSET = 30  # where a zip archive has the name of its first member
 
 
 def load_vectors(path: PathLike) -> "KeyedVectors":
@@ -35,7 +35,11 @@ def load_vectors(path: PathLike) -> "KeyedVectors":
 
 
 def read_embedding(path: PathLike, *, only: Container[str] | None = None) -> Embedding:
-    """Read what `load_vectors` reads. Words outside `only` are dropped, which saves memory."""
+    """Return the word vectors of a file, a spaCy folder, a pretrained name or an encoder.
+
+    A file's format is recognized by its content. Words outside `only` are dropped, which saves
+    memory.
+    """
     wanted = set(only) if isinstance(only, list) else only
     if is_encoder(path):
         embedding: Embedding = encoded_words(os.fspath(path))
@@ -45,13 +49,13 @@ def read_embedding(path: PathLike, *, only: Container[str] | None = None) -> Emb
         if Path(path).is_dir():
             return read_spacy_folder(Path(path), wanted)
         with Path(path).open("rb") as file:
-            start = file.peek()
-            if start.startswith(_GZIP):
+            first_bytes = file.peek()
+            if first_bytes.startswith(_GZIP):
                 with gzip.GzipFile(fileobj=file) as unpacked:
                     return read_vector_stream(f"{path} (unpacked)", unpacked, wanted)
-            if not start.startswith(_ZIP):
+            if not first_bytes.startswith(_ZIP):
                 return read_vector_stream(str(path), file, wanted)
-    if not start.startswith(b"header.json", _ZIP_NAME_OFFSET):
+    if not first_bytes.startswith(b"header.json", _ZIP_NAME_OFFSET):
         raise InputError(f"{path}: a zip archive; unpack it and name the vectors inside")
     embedding = load_embedding(path)
     return embedding if wanted is None else embedding.restricted_to(wanted)

@@ -21,14 +21,16 @@ _VERSION = 1
 
 @dataclass(frozen=True, eq=False)
 class Embedding:
-    """One float32 row of `vectors` per word. With `bits=1` every value is +1/3 or -1/3."""
+    """Words, and their float32 `vectors` as words × dimensions."""
 
     words: list[str]
     vectors: np.ndarray
-    bits: int = 32
-    counts: np.ndarray | None = None
-    encoder: str | None = None  # that made them, and that can give any other word a vector
-    general: int | None = None  # so many words come first; the rest are there for some texts' sake
+    bits: int = 32  # with 1, every value is +1/3 or -1/3
+    counts: np.ndarray | None = None  # how often each word occurred in training
+    # The name of the encoder that made the vectors, and that can give any other word one.
+    encoder: str | None = None
+    # The first so many words are the general vocabulary. The rest were added for certain texts.
+    general: int | None = None
 
     def __post_init__(self) -> None:
         if self.vectors.ndim != 2 or len(self.vectors) != len(self.words):
@@ -41,19 +43,19 @@ class Embedding:
             raise ValueError(f"bits must be 1 or 32, not {self.bits!r}")
 
     def restricted_to(self, words: Container[str]) -> "Embedding":
-        """Drop all other words, keeping the order."""
+        """Return an embedding of only those of its words that are in `words`, in their order."""
         wanted = set(words) if isinstance(words, list) else words
         rows = [row for row, word in enumerate(self.words) if word in wanted]
         counts = None if self.counts is None else self.counts[rows]
         return Embedding([self.words[row] for row in rows], self.vectors[rows], self.bits, counts)
 
     def aligned(self, terms: Iterable[str]) -> np.ndarray:
-        """One row per term, and zeros for a term without a vector. Never warns."""
+        """Return terms × dimensions vectors, with zeros for a term that has none."""
         row_of = {word: row for row, word in enumerate(self.words)}
         return rows_or_zeros(self.vectors, [row_of.get(term, -1) for term in terms])
 
     def to_keyed_vectors(self) -> "KeyedVectors":
-        """The same vectors for gensim; the array is shared, not copied."""
+        """Return the same vectors for gensim. The array is shared, not copied."""
         from gensim.models import KeyedVectors
 
         keyed = KeyedVectors(self.vectors.shape[1])
@@ -67,16 +69,16 @@ class Embedding:
 
 
 def rows_or_zeros(vectors: np.ndarray, rows: list[int]) -> np.ndarray:
-    """These rows as float32, where -1 gives zeros."""
+    """Return a float32 copy of these rows of `vectors`, with zeros for a row of -1."""
     wanted = np.array(rows, dtype=np.intp)
-    known = wanted >= 0
+    has_row = wanted >= 0
     taken = np.zeros((len(wanted), vectors.shape[1]), dtype=np.float32)
-    taken[known] = vectors[wanted[known]]
+    taken[has_row] = vectors[wanted[has_row]]
     return taken
 
 
 def quantize(values: np.ndarray) -> np.ndarray:
-    """+1/3 where a value is at least zero, and -1/3 elsewhere."""
+    """Return +1/3 where a value is at least zero, and -1/3 elsewhere."""
     return np.where(values >= 0, ONE_BIT_LEVEL, -ONE_BIT_LEVEL)
 
 
@@ -92,15 +94,18 @@ def save_embedding(path: PathLike, embedding: Embedding) -> None:
     if embedding.counts is not None:
         arrays["counts"] = embedding.counts
     header = {"bits": embedding.bits, "dimensions": vectors.shape[1], "words": embedding.words}
-    header |= {"encoder": embedding.encoder} if embedding.encoder else {}
+    if embedding.encoder:
+        header["encoder"] = embedding.encoder
     save_arrays(path, _KIND, _VERSION, header, arrays)
 
 
 def load_embedding(path: PathLike) -> Embedding:
-    """Read what `save_embedding` wrote."""
+    """Return the embedding that `save_embedding` wrote, after checking the file."""
     header, arrays = load_arrays(path, _KIND, _VERSION)
     with reading(path, _KIND):
-        words, dimensions, counts = header["words"], header["dimensions"], arrays.get("counts")
+        words = header["words"]
+        dimensions = header["dimensions"]
+        counts = arrays.get("counts")
         if not isinstance(words, list) or not all(isinstance(word, str) for word in words):
             raise ValueError("the words must be a list of strings")
         if type(dimensions) is not int or not 0 < dimensions <= MOST_DIMENSIONS:
@@ -121,6 +126,7 @@ def load_embedding(path: PathLike) -> Embedding:
 
 
 def require_finite(path: PathLike, embedding: Embedding) -> None:
+    """Refuse an embedding with NaN or infinity, naming the word and the file at `path`."""
     # A float64 sum of float32 values cannot overflow, so it is finite exactly when they all are.
     with np.errstate(invalid="ignore"):
         broken = np.flatnonzero(~np.isfinite(embedding.vectors.sum(axis=1, dtype=np.float64)))

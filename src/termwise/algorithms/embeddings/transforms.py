@@ -1,4 +1,4 @@
-"""An embedding as a method or a control sees it."""
+"""Cut an embedding to an experiment's vocabulary, and alter its vectors for a control."""
 
 from dataclasses import replace
 
@@ -17,7 +17,10 @@ _SHUFFLE_SEED = 0
 def vectors_of(
     embedding: Embedding, vocabulary: Vocabulary, transform: str | None = None
 ) -> Embedding:
-    """The vocabulary's words that have a vector, in its order."""
+    """Return the embedding of the vocabulary's words that have a vector, in its order.
+
+    `transform` is None, or alters the vectors: "unit", "signs" or "shuffled".
+    """
     ids = vocabulary.ids(embedding.words)
     rows = np.flatnonzero((ids >= 0) & embedding.vectors.any(axis=1))
     if not len(rows):
@@ -30,6 +33,10 @@ def vectors_of(
 def load_vectors_of(
     path: PathLike, vocabulary: Vocabulary, transform: str | None = None
 ) -> Embedding:
+    """Return a stored embedding, cut to the vocabulary's words and in their order.
+
+    `transform` is None, or alters the vectors: "unit", "signs" or "shuffled".
+    """
     embedding = load_embedding(path)
     try:
         return vectors_of(embedding, vocabulary, transform)
@@ -38,6 +45,11 @@ def load_vectors_of(
 
 
 def transformed(vectors: np.ndarray, transform: str | None) -> np.ndarray:
+    """Return the words × dimensions vectors as `transform` alters them, or else unchanged.
+
+    "unit" scales each to length 1, "signs" quantizes to ±1/3, and "shuffled" deals them to the
+    words at random, the same way each time.
+    """
     match transform:
         case "unit":
             return unit_rows(vectors)
@@ -49,13 +61,17 @@ def transformed(vectors: np.ndarray, transform: str | None) -> np.ndarray:
 
 
 def vocabulary_neighbors(embedding: Embedding, vocabulary: Vocabulary, limit: int) -> TermNeighbors:
-    """Neighbour lists over the whole vocabulary, without a zero row for each of its rare words."""
-    found = find_term_neighbors(embedding.vectors, limit)
-    embedded = vocabulary.ids(embedding.words)[found.embedded]
-    return replace(found, n_terms=len(vocabulary.terms), embedded=embedded)
+    """Return each embedded word's `limit` nearest words, numbered as the vocabulary's terms.
+
+    This spares the zero rows that vectors aligned to the whole vocabulary would have.
+    """
+    neighbors = find_term_neighbors(embedding.vectors, limit)
+    embedded = vocabulary.ids(embedding.words)[neighbors.embedded]
+    return replace(neighbors, n_terms=len(vocabulary.terms), embedded=embedded)
 
 
 def commonest(embedding: Embedding, vocabulary: Vocabulary, count: int) -> Embedding:
+    """Return the embedding of its `count` words that the vocabulary counted most, in order."""
     counts = vocabulary.counts[vocabulary.ids(embedding.words)]
     rows = np.argsort(-counts, kind="stable")[:count]
     return Embedding([embedding.words[row] for row in rows], embedding.vectors[rows])

@@ -7,6 +7,7 @@ import warnings
 import zlib
 from collections.abc import Container, Iterator
 from gzip import BadGzipFile
+from itertools import takewhile
 from statistics import mode
 
 import numpy as np
@@ -40,14 +41,18 @@ Record = tuple[str, bytes, np.ndarray]
 def read_vector_stream(
     name: str, file: io.BufferedIOBase, wanted: Container[str] | None
 ) -> Embedding:
-    """Read the vectors of the `wanted` words (of all, if None), checking every record."""
+    """Return the vectors of the `wanted` words (of all, if None), checking every record.
+
+    `name` stands for the open `file` in errors and warnings.
+    """
     announced, dimensions, records = _open_records(name, file)
-    words: dict[str, None] = {}
+    words: dict[str, None] = {}  # a set that keeps its order
     values = bytearray()
-    blank, repeated, undecodable = [], [], []
-    found, place = 0, "line 1"
-    for found, (place, raw_word, vector) in enumerate(records, 1):
-        if announced is not None and found > announced:
+    blank, repeated, undecodable = [], [], []  # the places of such words
+    n_records = 0
+    place = "line 1"
+    for n_records, (place, raw_word, vector) in enumerate(records, 1):
+        if announced is not None and n_records > announced:
             raise InputError(f"{name}, {place}: more than the header's {announced} vectors")
         word = raw_word.decode(errors="replace")
         if not np.isfinite(vector).all():
@@ -61,11 +66,11 @@ def read_vector_stream(
         elif wanted is None or word in wanted:
             words[word] = None
             values += vector.tobytes()
-    if announced is not None and found < announced:
+    if announced is not None and n_records < announced:
         raise InputError(
-            f"{name}: truncated after {place}: {found} of the header's {announced} vectors"
+            f"{name}: truncated after {place}: {n_records} of the header's {announced} vectors"
         )
-    if found == len(blank):
+    if n_records == len(blank):
         raise InputError(f"{name}: holds no vectors" + (" that have a word" if blank else ""))
     _warn(name, blank, "vectors of blank words were skipped")
     _warn(name, repeated, "repeated words keep their first vector")
@@ -74,12 +79,13 @@ def read_vector_stream(
 
 
 def _warn(name: str, places: list[str], what: str) -> None:
+    """Warn once of `what` happened at these places of the file, if there are any."""
     if places:
         warnings.warn(f"{name}: {what} ({len(places)} in all, from {places[0]})", stacklevel=5)
 
 
 def _open_records(name: str, file: io.BufferedIOBase) -> tuple[int | None, int, Iterator[Record]]:
-    """Recognize the format. Returns the header's count (if any), the dimensions and the records."""
+    """Recognize the format, and return the header's count or None, the dimensions and records."""
     chunks = _chunks(name, file)
     sample = b""
     for chunk in chunks:
@@ -110,6 +116,7 @@ def _open_records(name: str, file: io.BufferedIOBase) -> tuple[int | None, int, 
 
 
 def _chunks(name: str, file: io.BufferedIOBase) -> Iterator[bytes]:
+    """Yield the file's bytes in pieces, and name the place where a gzip stream breaks."""
     offset = 0
     try:
         while chunk := file.read1(_CHUNK_BYTES):
@@ -120,6 +127,7 @@ def _chunks(name: str, file: io.BufferedIOBase) -> Iterator[bytes]:
 
 
 def _lines(start: bytes, chunks: Iterator[bytes]) -> Iterator[bytes]:
+    """Yield the lines of `start` and the `chunks` after it. An overlong line is the last."""
     pending = start
     for chunk in chunks:
         *whole, pending = (pending + chunk).split(b"\n")
@@ -138,13 +146,16 @@ def _is_number(field: bytes) -> bool:
 
 
 def _count_values(line: bytes) -> int:
-    """How many numbers end the line. The first field is a word, even if it looks like a number."""
-    fields = line.split()[:0:-1]
-    return next((n for n, field in enumerate(fields) if not _is_number(field)), len(fields))
+    """Return how many numbers end the line. The first field is a word, whatever it looks like."""
+    after_word = line.split()[1:]
+    return len(list(takewhile(_is_number, reversed(after_word))))
 
 
 def _glove_dimensions(text: bytes) -> int:
-    """A vote of the first lines, so that a fault in the very first is blamed on that line."""
+    """Return the dimensions of a file without a header, or 0 if it starts with blank lines.
+
+    The first lines vote, so that a fault in the very first is blamed on that line.
+    """
     lines = [line for line in text.split(b"\n", _VOTING_LINES)[:_VOTING_LINES] if line.strip()]
     # An indented line may have a blank word, which would make its first number look like one.
     voters = [line for line in lines if not line[:1].isspace()] or lines
@@ -152,6 +163,7 @@ def _glove_dimensions(text: bytes) -> int:
 
 
 def _is_binary(body: bytes, dimensions: int) -> bool:
+    """Return whether the `body` after the header holds raw floats, and not numbers as text."""
     if dimensions > 1 and _count_values(body.partition(b"\n")[0]) == dimensions:
         return False
     after_word = body.partition(b" ")[2][: 4 * max(dimensions, 64)]
@@ -165,6 +177,7 @@ def _is_binary(body: bytes, dimensions: int) -> bool:
 def _text_records(
     name: str, lines: Iterator[bytes], first_number: int, dimensions: int
 ) -> Iterator[Record]:
+    """Yield each line's place, word and vector. The first line has the number `first_number`."""
     for number, line in enumerate(lines, first_number):
         if b"\r" in line.rstrip() and _LINE_ENDED_BY_CR.search(line):
             raise InputError(f"{name}, line {number}: old Mac line ends; save it with LF or CRLF")
@@ -194,7 +207,10 @@ def _text_records(
 def _binary_records(
     name: str, buffer: bytes, chunks: Iterator[bytes], offset: int, dimensions: int
 ) -> Iterator[Record]:
-    """`buffer` holds what was read so far and starts at byte `offset` of the file."""
+    """Yield each record's place, word and vector: a word, a space, then little-endian floats.
+
+    `buffer` holds what was read so far, and starts at byte `offset` of the file.
+    """
     start = 0
     while True:
         # The original tool ends each record with a newline; some writers do not.
@@ -210,7 +226,9 @@ def _binary_records(
         elif space < 0 and len(buffer) - start >= _LONGEST_WORD:
             raise InputError(f"{name}, {place}: expected a word and a space")
         elif chunk := next(chunks, b""):
-            buffer, offset, start = buffer[start:] + chunk, offset + start, 0
+            buffer = buffer[start:] + chunk
+            offset += start
+            start = 0
         elif buffer[start:].strip():
             raise InputError(f"{name}, {place}: truncated inside the record that starts here")
         else:

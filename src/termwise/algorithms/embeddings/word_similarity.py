@@ -15,6 +15,8 @@ _DECIMALS = 5
 
 
 class RatedPair(NamedTuple):
+    """Two words, and how alike people rated them."""
+
     first: str
     second: str
     rating: float
