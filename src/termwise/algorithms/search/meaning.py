@@ -16,14 +16,18 @@ _PASSAGES_OF_DOUBT = 10
 
 
 def centred(passages: np.ndarray) -> np.ndarray:
-    """Return unit rows without what all passages share, unless they are too few to tell."""
+    """Return the passages × dimensions vectors less their mean, scaled to length 1.
+
+    The mean is what all passages share. Of a few passages it is uncertain, so less is taken off.
+    """
     return unit_rows(passages - passages.sum(axis=0) / (len(passages) + _PASSAGES_OF_DOUBT))
 
 
 def fitted_words(words: np.ndarray, weights: sparse.csr_array, passages: np.ndarray) -> np.ndarray:
     """Return the `words` moved so that each passage's weighted sum of them nears its own vector.
 
-    `weights` is passages × words. It is ridge regression by coordinate descent, a word at a time.
+    `words` is words × dimensions, `weights` is passages × words, and `passages` is passages ×
+    dimensions. It is ridge regression by coordinate descent, a word at a time.
     """
     sums = weights @ words
     scales = 1 / np.linalg.norm(sums, axis=1).clip(1)
@@ -44,20 +48,26 @@ def _sweep(
     residuals: np.ndarray,
     moves: np.ndarray,
 ) -> None:
+    """Give each word in turn its best move, and update `moves` and `residuals` in place.
+
+    The objective is |residuals|^2 + ridge * |moves|^2. `starts`, `passages` and `weights` are a CSR
+    matrix of words × passages. `residuals` (passages × dimensions) is what each passage's vector
+    exceeds its weighted sum by, and `moves` is words × dimensions.
+    """
     step = np.empty(moves.shape[1], np.float32)
     for word in range(len(moves)):
-        squares = ridge
+        curvature = ridge
         for dimension in range(len(step)):
             step[dimension] = -ridge * moves[word, dimension]
-        for at in range(starts[word], starts[word + 1]):
-            weight, residual = weights[at], residuals[passages[at]]
-            squares += weight * weight
+        for entry in range(starts[word], starts[word + 1]):
+            weight, residual = weights[entry], residuals[passages[entry]]
+            curvature += weight * weight
             for dimension in range(len(step)):
                 step[dimension] += weight * residual[dimension]
         for dimension in range(len(step)):
-            step[dimension] /= squares
+            step[dimension] /= curvature
             moves[word, dimension] += step[dimension]
-        for at in range(starts[word], starts[word + 1]):
-            weight, residual = weights[at], residuals[passages[at]]
+        for entry in range(starts[word], starts[word + 1]):
+            weight, residual = weights[entry], residuals[passages[entry]]
             for dimension in range(len(step)):
                 residual[dimension] -= weight * step[dimension]

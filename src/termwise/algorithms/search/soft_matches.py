@@ -12,31 +12,40 @@ from termwise.core.jit import kernel
 _FEWEST_TO_CENTRE = 1000
 _ROWS_PER_BLOCK = 512
 # With fewer words all cosines are quick to compute, and fewer signs say too little.
-_FEWEST_FOR_SIGNS, _SHORTEST_FOR_SIGNS = 5000, 256
+_FEWEST_FOR_SIGNS = 5000  # words
+_SHORTEST_FOR_SIGNS = 256  # dimensions
+# The signs pick so many candidates for each neighbour that is wanted.
 _CANDIDATES_PER_PLACE = 6
 
 
 def comparable(vectors: np.ndarray, centred: bool = True) -> np.ndarray:
-    """Unit rows, and zeros for no vector. Until they are centred, most are somewhat alike."""
+    """Return the words × dimensions vectors at length 1, with zeros for a word without one.
+
+    Most word vectors are somewhat alike, so `centred` takes off their mean if there are enough.
+    """
     units = unit_rows(vectors)
-    has = units.any(axis=1)
-    if centred and has.sum() >= _FEWEST_TO_CENTRE:
-        units[has] = unit_rows(units[has] - units[has].mean(axis=0))
+    has_vector = units.any(axis=1)
+    if centred and has_vector.sum() >= _FEWEST_TO_CENTRE:
+        units[has_vector] = unit_rows(units[has_vector] - units[has_vector].mean(axis=0))
     return units
 
 
 def nearest_words(
     units: np.ndarray, targets: int, limit: int, first: int = 0, threads: int = 1
 ) -> sparse.csr_array:
-    """Rows × rows: from row `first` on, the positive cosines with the nearest other targets.
+    """Return a words × words matrix with each word's cosines to its `limit` nearest targets.
 
-    The targets are the first rows. Among many long vectors, their signs pick the candidates.
+    `units` is words × dimensions with rows of length 1, and the first `targets` words are the
+    targets. No word is its own neighbour, and negative cosines become 0. Rows before `first` stay
+    empty. Among many long vectors the search is approximate: their signs pick the candidates.
     """
-    limit, parts = min(limit, targets), [sparse.csr_array((first, len(units)), dtype=np.float32)]
-    by_signs = not first and targets >= _FEWEST_FOR_SIGNS and units.shape[1] >= _SHORTEST_FOR_SIGNS
+    n_words, dimensions = units.shape
+    limit = min(limit, targets)
+    by_signs = not first and targets >= _FEWEST_FOR_SIGNS and dimensions >= _SHORTEST_FOR_SIGNS
     candidates = _alike_in_signs(units, targets, limit, threads) if by_signs else None
-    blocks = range(first, len(units), _ROWS_PER_BLOCK)
-    for start in tqdm(blocks, "similar words", delay=2, leave=False, disable=None):
+    parts = [sparse.csr_array((first, n_words), dtype=np.float32)]
+    starts = range(first, n_words, _ROWS_PER_BLOCK)
+    for start in tqdm(starts, "similar words", delay=2, leave=False, disable=None):
         block = slice(start, start + _ROWS_PER_BLOCK)
         if candidates is None:
             cosines = units[block] @ units[:targets].T
@@ -49,12 +58,15 @@ def nearest_words(
         if candidates is not None:
             nearest = np.take_along_axis(candidates[block], nearest, 1)
         entries = values.ravel(), nearest.ravel(), np.arange(len(cosines) + 1) * limit
-        parts.append(sparse.csr_array(entries, (len(cosines), len(units))))
+        parts.append(sparse.csr_array(entries, (len(cosines), n_words)))
     return sparse.vstack(parts, "csr")
 
 
 def _alike_in_signs(units: np.ndarray, targets: int, limit: int, threads: int) -> np.ndarray:
-    """Return for each row the other rows that agree with it in the most signs."""
+    """Return words × candidates: the other words that agree with each in the most signs.
+
+    Any word can be a candidate, so the fewer of them are targets, the more candidates are listed.
+    """
     shape = len(units), _CANDIDATES_PER_PLACE * limit * len(units) // targets
     candidates = np.empty(shape, np.int32)
     fill_from_bits(units > 0, candidates, np.empty(shape, np.float32), threads)
@@ -65,9 +77,13 @@ def _alike_in_signs(units: np.ndarray, targets: int, limit: int, threads: int) -
 def _fill_cosines(
     units: np.ndarray, first: int, candidates: np.ndarray, targets: int, cosines: np.ndarray
 ) -> None:
+    """Write into `cosines` each word's cosine with each of its `candidates`; 0 if no target.
+
+    Both are words × candidates, for the words from `first` on. The targets are the first words.
+    """
     for row in range(len(candidates)):
-        for place, other in enumerate(candidates[row]):
+        for place, candidate in enumerate(candidates[row]):
             cosine = np.float32(0)
-            for dimension in range(units.shape[1] if other < targets else 0):
-                cosine += units[first + row, dimension] * units[other, dimension]
+            for dimension in range(units.shape[1] if candidate < targets else 0):
+                cosine += units[first + row, dimension] * units[candidate, dimension]
             cosines[row, place] = cosine
