@@ -28,7 +28,7 @@ from termwise.core.simd import (
 )
 from termwise.core.threads import run_each
 
-_BLOCK = 32 * LANES
+_BLOCK = 32 * LANES  # words; a plane fills one vector register
 # Words that use a block's planes while they are in the cache.
 _GROUP = 8
 # The score's lowest plane is that of the zeros, and `add_planes` fills the next five.
@@ -39,86 +39,111 @@ _NO_BITS, _ALL_BITS = np.uint32(0), np.uint32(2**32 - 1)
 def fill_from_bits(
     signs: np.ndarray, indices: np.ndarray, cosines: np.ndarray, threads: int
 ) -> None:
-    """Write each word's nearest others, given which of its coordinates are positive."""
-    (n, dimensions), k = signs.shape, indices.shape[1]
-    blocks, levels = padded(n, _BLOCK) // _BLOCK, max((2 * dimensions).bit_length(), _LOW_LEVELS)
-    # A block's planes: its coordinates, none, its zeros in binary, and the words that exist.
+    """Write each word's k nearest other words into `indices`, and their cosines into `cosines`.
+
+    `signs` (words × dimensions) says which coordinates are positive. Both outputs are words × k,
+    nearest first, and ties go to the lowest index.
+    """
+    n_words, dimensions = signs.shape
+    k = indices.shape[1]
+    blocks = padded(n_words, _BLOCK) // _BLOCK
+    levels = max((2 * dimensions).bit_length(), _LOW_LEVELS)  # the binary digits of a score
+    # A block has a plane for each dimension, an empty one, `levels` planes with each word's number
+    # of zeros in binary, and a last one that marks the words that exist.
     planes = aligned_empty((blocks, dimensions + levels + 2, LANES), np.uint32)
 
     def pack(block: int) -> None:
-        own, bits = signs[block * _BLOCK :][:_BLOCK], np.zeros((planes.shape[1], _BLOCK), bool)
-        zeros = dimensions - own.sum(axis=1, dtype=np.int32)
-        bits[:dimensions, : len(own)], bits[-1, : len(own)] = own.T, True
-        bits[dimensions + 1 : -1, : len(own)] = zeros >> np.arange(levels)[:, None] & 1
+        block_signs = signs[block * _BLOCK : (block + 1) * _BLOCK]
+        size = len(block_signs)
+        zeros = dimensions - block_signs.sum(axis=1, dtype=np.int32)
+        bits = np.zeros((planes.shape[1], _BLOCK), bool)
+        bits[:dimensions, :size] = block_signs.T
+        bits[dimensions + 1 : -1, :size] = (zeros >> np.arange(levels)[:, None]) & 1
+        bits[-1, :size] = True
         planes[block] = np.packbits(bits, axis=1, bitorder="little").view("<u4")
 
     def search(first: int) -> None:
         scores = aligned_empty((_GROUP, blocks, levels + 2, LANES), np.uint32)
-        chosen = np.empty((_GROUP, padded(dimensions + 1, PLANES_AT_ONCE)), np.int32)
-        ones, found, slots = (np.empty(size, np.int64) for size in (_GROUP, 2 * n, dimensions + 2))
-        arrays = signs, planes, scores, chosen, ones, found, slots, indices, cosines
-        _search(arrays, first, min(first + _BLOCK, n), dimensions, blocks, levels, k)
+        plane_offsets = np.empty((_GROUP, padded(dimensions + 1, PLANES_AT_ONCE)), np.int32)
+        ones = np.empty(_GROUP, np.int64)
+        selected = np.empty(2 * n_words, np.int64)
+        next_rank = np.empty(dimensions + 2, np.int64)
+        arrays = signs, planes, scores, plane_offsets, ones, selected, next_rank, indices, cosines
+        _search(arrays, first, min(first + _BLOCK, n_words), dimensions, blocks, levels, k)
 
     run_each(pack, range(blocks), threads)
-    run_each(search, range(0, n, _BLOCK), threads)
+    run_each(search, range(0, n_words, _BLOCK), threads)
 
 
 @kernel()
 def _search(
     arrays: Any, first: int, last: int, dimensions: int, blocks: int, levels: int, k: int
 ) -> None:
-    signs, planes, scores, chosen, ones, found, slots, indices, cosines = pointers(arrays)
-    room, stride = arrays[3].shape[1], (levels + 2) * LANES
-    for top in range(first, last, _GROUP):
-        members = _GROUP if top + _GROUP < last else last - top
+    """Write the k nearest words, and their cosines, of the words from `first` up to `last`.
+
+    `arrays` holds the signs, their planes, five arrays of scratch, and the two outputs. Each word
+    of a group gets its score against all words, as `levels` planes of binary digits per block. The
+    words that reach its k-th score are then sorted by how many signs differ.
+    """
+    signs, planes, scores, plane_offsets, ones, selected, next_rank, indices, cosines = pointers(
+        arrays
+    )
+    offsets_per_member, stride = arrays[3].shape[1], (levels + 2) * LANES
+    for group_start in range(first, last, _GROUP):
+        members = _GROUP if group_start + _GROUP < last else last - group_start
+        # List the planes where each member has a one, and pad the list with the empty plane.
         for member in range(members):
-            count, own = 0, shifted(chosen, member * room)
+            count, member_offsets = 0, shifted(plane_offsets, member * offsets_per_member)
             for dimension in range(dimensions):
-                own[count] = dimension * LANES
-                count += signs[(top + member) * dimensions + dimension]
+                member_offsets[count] = dimension * LANES
+                count += signs[(group_start + member) * dimensions + dimension]
             for spare in range(count, count + -count % PLANES_AT_ONCE):
-                own[spare] = dimensions * LANES
+                member_offsets[spare] = dimensions * LANES
             ones[member] = count
+        # Start each score from the word's zeros, and add the listed planes at the second digit.
         for block in range(blocks):
-            theirs = shifted(planes, block * (dimensions * LANES + stride))
+            block_planes = shifted(planes, block * (dimensions * LANES + stride))
             for member in range(members):
                 score = shifted(scores, (member * blocks + block) * stride)
                 for at in range(0, stride - LANES, LANES):
-                    store(score, at, load(theirs, (dimensions + 1) * LANES + at))
+                    store(score, at, load(block_planes, (dimensions + 1) * LANES + at))
                 store(score, stride - LANES, repeat(_NO_BITS))
                 for done in range(0, ones[member], PLANES_AT_ONCE):
-                    places = shifted(chosen, member * room + done)
-                    carry = add_planes(shifted(score, LANES), theirs, places)
+                    places = shifted(plane_offsets, member * offsets_per_member + done)
+                    carry = add_planes(shifted(score, LANES), block_planes, places)
                     for at in range(_LOW_LEVELS * LANES, levels * LANES, LANES):
-                        held = load(score, at)
-                        store(score, at, held ^ carry)
-                        carry = held & carry
+                        digit = load(score, at)
+                        store(score, at, digit ^ carry)
+                        carry = digit & carry
         for member in range(members):
-            word, score = top + member, shifted(scores, member * blocks * stride)
+            word, score = group_start + member, shifted(scores, member * blocks * stride)
+            # A word is not its own neighbour, so it leaves the plane of the words that exist.
             score[word // _BLOCK * stride + levels * LANES + word % _BLOCK // 32] ^= 1 << word % 32
-            count = _select(score, blocks * stride, levels, k, found)
+            count = _select(score, blocks * stride, levels, k, selected)
             # A counting sort by the number of differences keeps tied words in order.
             for differences in range(dimensions + 2):
-                slots[differences] = 0
+                next_rank[differences] = 0
             for at in range(1, count, 2):
-                found[at] = ones[member] + dimensions - found[at]
-                slots[found[at] + 1] += 1
+                selected[at] = ones[member] + dimensions - selected[at]
+                next_rank[selected[at] + 1] += 1
             for differences in range(dimensions):
-                slots[differences + 1] += slots[differences]
+                next_rank[differences + 1] += next_rank[differences]
             for at in range(1, count, 2):
-                rank, agreement = slots[found[at]], np.float32(dimensions - 2 * found[at])
-                slots[found[at]] = rank + 1
+                rank, agreement = next_rank[selected[at]], np.float32(dimensions - 2 * selected[at])
+                next_rank[selected[at]] = rank + 1
                 if rank < k:
-                    indices[word * k + rank] = found[at - 1]
+                    indices[word * k + rank] = selected[at - 1]
                     cosines[word * k + rank] = agreement / np.float32(dimensions)
 
 
 @kernel()
-def _select(scores: Any, end: int, levels: int, k: int, found: Any) -> int:
-    """List each word that reaches the k-th score, and its score. Returns the numbers written.
+def _select(scores: Any, end: int, levels: int, k: int, selected: Any) -> int:
+    """Write each word that reaches the k-th best score, then its score, into `selected`.
 
-    After each block's scores come two planes: words that equal the k-th score in the bits seen so
-    far, from the highest down, and words that exceed it.
+    Return how many numbers were written, which is two for each word. `scores` has `levels` planes
+    of binary digits per block, up to the offset `end`. After each block's come two more planes: the
+    words that equal the k-th score in the digits seen so far, from the highest down, and the words
+    that exceed it.
     """
     tied, stride = shifted(scores, levels * LANES), (levels + 2) * LANES
     for level in range(levels - 1, -1, -1):
@@ -144,7 +169,7 @@ def _select(scores: Any, end: int, levels: int, k: int, found: Any) -> int:
                 bits &= bits - 1
                 for level in range(at + (levels - 1) * LANES + lane, at - 1, -LANES):
                     score += score + (np.int64(scores[level]) >> bit & 1)
-                found[count], found[count + 1] = word + 32 * lane + bit, score
+                selected[count], selected[count + 1] = word + 32 * lane + bit, score
                 count += 2
         word += _BLOCK
     return count

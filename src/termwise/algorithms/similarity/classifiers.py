@@ -1,9 +1,10 @@
 """Nearest-neighbour classifiers over the soft cosine measure and the word mover's distance."""
 
 from abc import ABC, abstractmethod
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.metrics import pairwise_distances_chunked
@@ -20,62 +21,70 @@ from termwise.algorithms.similarity.inputs import (
 from termwise.algorithms.similarity.scm import soft_cosine_neighbors
 from termwise.algorithms.similarity.voting import vote
 from termwise.algorithms.similarity.wmd import wmd_neighbors
+from termwise.core.arrays import Matrix, MatrixLike
 from termwise.core.checks import check_count, checked_if_sparse
 from termwise.core.errors import InputError
 
-_Neighbors = tuple[np.ndarray, np.ndarray]
+_Neighbors = tuple[np.ndarray, np.ndarray]  # distances and indices, each queries × k
 
 _BLOCK_MEGABYTES = 64
 
 
 class _NeighborsClassifier(ClassifierMixin, BaseEstimator, ABC):
+    """A majority vote of the nearest training documents. A subclass supplies the measure."""
+
     n_neighbors: int
-    vectors: Any
+    vectors: ArrayLike | None
     threads: int
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: MatrixLike, y: ArrayLike) -> Self:
         """Store the training documents, a documents × terms matrix, and their labels."""
-        X, y = validate_data(self, checked_if_sparse("X", X), y, accept_sparse="csr")
+        documents, y = validate_data(self, checked_if_sparse("X", X), y, accept_sparse="csr")
         check_classification_targets(y)
         check_count("n_neighbors", self.n_neighbors, 1)
         check_count("threads", self.threads, 1)
         if self.vectors is not None:
-            as_vectors(self.vectors, X.shape[1])
-        self._check_measure(X)
+            as_vectors(self.vectors, documents.shape[1])
+        self._check_measure(documents)
         self.classes_, self._labels = np.unique(y, return_inverse=True)
-        self._train = as_documents("X", X)
+        self._train = as_documents("X", documents)
         return self
 
     def kneighbors(
-        self, X: Any, n_neighbors: int | None = None, return_distance: bool = True
+        self, X: MatrixLike, n_neighbors: int | None = None, return_distance: bool = True
     ) -> _Neighbors | np.ndarray:
-        """Distances to, and indices of, each document's nearest training documents, in order."""
+        """Return the distances and indices of each document's nearest training documents.
+
+        Both are documents × neighbours, nearest first. Without `return_distance`, only the indices.
+        """
         distances, indices = self._neighbors(X, n_neighbors)
         return (distances, indices) if return_distance else indices
 
-    def predict_proba(self, X: Any) -> np.ndarray:
-        """Each class's share of the neighbours' votes."""
+    def predict_proba(self, X: MatrixLike) -> np.ndarray:
+        """Return each class's share of the neighbours' votes, as documents × classes."""
         _, indices = self._neighbors(X)
         return vote(indices, self._labels, len(self.classes_))
 
-    def predict(self, X: Any) -> np.ndarray:
-        """The class with the most votes; among equals, the first in `classes_`."""
+    def predict(self, X: MatrixLike) -> np.ndarray:
+        """Return each document's class with the most votes; a tie goes to the earlier class."""
         winners = self.predict_proba(X).argmax(axis=1)
         return self.classes_[winners]
 
-    def _neighbors(self, X: Any, k: int | None = None) -> _Neighbors:
+    def _neighbors(self, X: MatrixLike, k: int | None = None) -> _Neighbors:
+        """Check X, and return the distances and indices of each row's k nearest documents."""
         check_is_fitted(self)
         k = self.n_neighbors if k is None else k
         check_count("n_neighbors", k, 1)
-        return self._search(
-            validate_data(self, checked_if_sparse("X", X), accept_sparse="csr", reset=False), k
-        )
+        queries = validate_data(self, checked_if_sparse("X", X), accept_sparse="csr", reset=False)
+        return self._search(queries, k)
 
     @abstractmethod
-    def _check_measure(self, X: Any) -> None: ...
+    def _check_measure(self, X: Matrix) -> None:
+        """Refuse settings or documents that the measure cannot work with."""
 
     @abstractmethod
-    def _search(self, X: Any, k: int) -> _Neighbors: ...
+    def _search(self, X: Matrix, k: int) -> _Neighbors:
+        """Return the distances and indices of each row's k nearest training documents."""
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -100,20 +109,25 @@ class SoftCosineClassifier(_NeighborsClassifier):
     """
 
     def __init__(
-        self, n_neighbors: int = 5, *, S: Any = None, vectors: Any = None, threads: int = 1
+        self,
+        n_neighbors: int = 5,
+        *,
+        S: MatrixLike | None = None,
+        vectors: ArrayLike | None = None,
+        threads: int = 1,
     ) -> None:
         self.n_neighbors = n_neighbors
         self.S = S
         self.vectors = vectors
         self.threads = threads
 
-    def _check_measure(self, X: Any) -> None:
+    def _check_measure(self, X: Matrix) -> None:
         if self.S is not None:
             if self.vectors is not None:
                 raise InputError("give either S or vectors, not both")
             as_term_matrix(self.S, X.shape[1])
 
-    def _search(self, X: Any, k: int) -> _Neighbors:
+    def _search(self, X: Matrix, k: int) -> _Neighbors:
         similarities, indices = soft_cosine_neighbors(
             X, self._train, k, S=self.S, vectors=self.vectors, threads=self.threads
         )
@@ -132,15 +146,17 @@ class WMDClassifier(_NeighborsClassifier):
     threads : changes the speed, never the result.
     """
 
-    def __init__(self, n_neighbors: int = 5, *, vectors: Any = None, threads: int = 1) -> None:
+    def __init__(
+        self, n_neighbors: int = 5, *, vectors: ArrayLike | None = None, threads: int = 1
+    ) -> None:
         self.n_neighbors = n_neighbors
         self.vectors = vectors
         self.threads = threads
 
-    def _check_measure(self, X: Any) -> None:
+    def _check_measure(self, X: Matrix) -> None:
         check_non_negative(X, type(self).__name__)
 
-    def _search(self, X: Any, k: int) -> _Neighbors:
+    def _search(self, X: Matrix, k: int) -> _Neighbors:
         self._check_measure(X)
         if self.vectors is None:
             return _one_hot_neighbors(as_documents("X", X), self._train, k)
@@ -153,14 +169,18 @@ class WMDClassifier(_NeighborsClassifier):
 
 
 def _one_hot_neighbors(queries: sparse.csr_array, train: sparse.csr_array, k: int) -> _Neighbors:
-    """What `wmd_neighbors` gives for one-hot vectors, without their terms × terms array."""
-    query_words, train_words = np.diff(queries.indptr), np.diff(train.indptr)
+    """Return the distances and indices of each query's k nearest by WMD with one-hot vectors.
+
+    Any two words are then sqrt(2) apart, and half the L1 distance is the mass that must move. So
+    the terms × terms array of vectors is never needed.
+    """
+    query_lengths, train_lengths = np.diff(queries.indptr), np.diff(train.indptr)  # distinct words
 
     def nearest(l1: np.ndarray, start: int) -> _Neighbors:
         distances = l1 / np.sqrt(2)
-        words = query_words[start : start + len(l1)]
-        distances[words == 0] = _from_empty(train_words)
-        distances[:, train_words == 0] = _from_empty(words)[:, None]
+        block_lengths = query_lengths[start : start + len(l1)]
+        distances[block_lengths == 0] = _from_empty(train_lengths)
+        distances[:, train_lengths == 0] = _from_empty(block_lengths)[:, None]
         indices = np.argsort(distances, kind="stable")[:, :k].copy()
         return np.take_along_axis(distances, indices, axis=1), indices
 
@@ -176,6 +196,7 @@ def _one_hot_neighbors(queries: sparse.csr_array, train: sparse.csr_array, k: in
 
 
 def _summing_to_one(X: sparse.csr_array) -> sparse.csr_array:
+    """Return a copy of X whose rows sum to 1, unless they are empty."""
     X = normalize(X, "l1")
     # scikit-learn's sparse L1 distance takes no other index type.
     X.indices, X.indptr = sparse.safely_cast_index_arrays(X, np.int32)
@@ -183,5 +204,8 @@ def _summing_to_one(X: sparse.csr_array) -> sparse.csr_array:
 
 
 def _from_empty(n_words: np.ndarray) -> np.ndarray:
-    """From an empty document: the distance between the other's two most distant words."""
+    """Return the distance from an empty document to ones with `n_words` distinct words.
+
+    It is the distance between their two most distant words, and infinite if they are empty too.
+    """
     return np.select([n_words == 0, n_words == 1], [np.inf, 0], np.sqrt(2))

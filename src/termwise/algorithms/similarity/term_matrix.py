@@ -1,8 +1,15 @@
-"""The orthogonalized term similarity matrix: a greedy, sparse choice among nearest words."""
+"""The orthogonalized term similarity matrix: a greedy, sparse choice among nearest words.
 
-from typing import Any
+A word here is a term that has a vector, and its candidates are its nearest words. The words take
+turns. In its turn a word fills its column with the candidates that pass the threshold, as far as
+the limit and, if asked for, diagonal dominance allow.
+"""
+
+import math
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import sparse
 
 from termwise.algorithms.similarity.term_neighbors import TermNeighbors, find_term_neighbors
@@ -16,23 +23,30 @@ OVERFLOW_RULES = ("gensim", "paper")
 
 _ROWS_PER_SORT = 1024
 
-# The words' turns; each word's first entry and number of entries; the entries' rows and values.
-_Columns = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]
+
+class _Columns(NamedTuple):
+    """A matrix while it is filled, with gaps between its columns. Kernels get it as a tuple."""
+
+    order: np.ndarray  # the word that has each turn
+    starts: np.ndarray  # where each word's entries start
+    used: np.ndarray  # how many entries each word has
+    rows: np.ndarray  # each entry's word
+    data: np.ndarray  # each entry's value
 
 
 def similarity_matrix(
-    vectors: Any,
+    vectors: ArrayLike,
     *,
     limit: int = 100,
     threshold: float = 0.0,
     exponent: float = 2.0,
     symmetric: bool = True,
     dominant: bool = False,
-    idf: Any = None,
+    idf: ArrayLike | None = None,
     overflow: str = "gensim",
     threads: int = 1,
 ) -> sparse.csc_array:
-    """The sparse terms × terms matrix of gensim's `SparseTermSimilarityMatrix`, as float32.
+    """Return the sparse terms × terms matrix of gensim's `SparseTermSimilarityMatrix`, as float32.
 
     Parameters
     ----------
@@ -50,9 +64,8 @@ def similarity_matrix(
     threads : changes the speed, never the result.
     """
     _check_settings(threshold, exponent, overflow)
-    builder = MatrixBuilder(
-        find_term_neighbors(vectors, limit, threads=threads), limit, idf, threads
-    )
+    neighbors = find_term_neighbors(vectors, limit, threads=threads)
+    builder = MatrixBuilder(neighbors, limit, idf, threads)
     S = builder._choose(threshold, exponent, symmetric, dominant, overflow)
     S.sort_indices()
     return S
@@ -65,20 +78,22 @@ class MatrixBuilder:
     """
 
     def __init__(
-        self, neighbors: TermNeighbors, limit: int, idf: Any = None, threads: int = 1
+        self, neighbors: TermNeighbors, limit: int, idf: ArrayLike | None = None, threads: int = 1
     ) -> None:
         check_count("limit", limit, 0)
         if limit > neighbors.limit:
             raise InputError(f"limit is {limit}, but only {neighbors.limit} neighbours were found")
         self._neighbors = neighbors
-        n, width = neighbors.indices[:, :limit].shape
+        n_words, width = neighbors.indices[:, :limit].shape
         # Beyond twice the width no column can fill up or run short of room for its candidates.
         self._limit = min(int(limit), 2 * width)
-        priority = (
-            np.zeros(n) if idf is None else _as_idf(idf, neighbors.n_terms)[neighbors.embedded]
-        )
+        if idf is None:
+            priority = np.zeros(n_words)
+        else:
+            priority = _as_idf(idf, neighbors.n_terms)[neighbors.embedded]
         self._order = np.argsort(-priority, kind="stable")
         self._candidates = _order_candidates(neighbors, width, self._order, threads)
+        # The threshold and symmetry of the last matrix without dominance, and its plain cosines.
         self._last_choice: tuple[tuple[float, bool], sparse.csc_array] | None = None
 
     def build(
@@ -90,7 +105,13 @@ class MatrixBuilder:
         dominant: bool = False,
         overflow: str = "gensim",
     ) -> sparse.csc_array:
-        """As `similarity_matrix`, but the entries of a column are not sorted."""
+        """Return the float32 terms × terms matrix. The entries of a column are not sorted.
+
+        Cosines above `threshold` are raised to `exponent`. `symmetric` mirrors every entry.
+        `dominant` keeps each column's absolute sum, without the diagonal, below 1. After an entry
+        that would break this, the `overflow` rule "gensim" tries the next, and "paper" leaves the
+        column.
+        """
         _check_settings(threshold, exponent, overflow)
         if dominant:
             return self._choose(threshold, exponent, symmetric, True, overflow)
@@ -98,7 +119,7 @@ class MatrixBuilder:
             self._last_choice = None  # frees the memory first
             choice = self._choose(threshold, 1.0, symmetric, False, overflow)
             self._last_choice = (threshold, symmetric), choice
-        cosines = self._last_choice[1]
+        _, cosines = self._last_choice
         data = np.empty_like(cosines.data)
         _raise_all(cosines.data, 0, float(exponent), data)
         # SciPy sorts indices in place, so matrices must not share them.
@@ -122,10 +143,11 @@ class MatrixBuilder:
 
         They come in the order that `build` gives them, which decides how sums are rounded.
         """
-        n, width = self._candidates[0].shape
+        n_words, width = self._candidates[0].shape
         is_wanted = np.isin(self._neighbors.embedded, terms).view(np.uint8)
-        columns, bits = self._empty_columns(), kept_bits.reshape(n, -(-width // 8))
-        _refill_columns(self._candidates, (bits, is_wanted), bool(symmetric), columns)
+        bits = kept_bits.reshape(n_words, math.ceil(width / 8))
+        columns = self._empty_columns()
+        _refill_columns(self._candidates, (bits, is_wanted), bool(symmetric), tuple(columns))
         S = self._packed(columns)
         _raise_all(S.data, 0, float(exponent), S.data)
         return S
@@ -133,6 +155,7 @@ class MatrixBuilder:
     def _choose(
         self, threshold: float, exponent: float, symmetric: bool, dominant: bool, overflow: str
     ) -> sparse.csc_array:
+        """Return the terms × terms matrix from a new greedy pass, with unsorted columns."""
         return self._packed(self._greedy_pass(threshold, exponent, symmetric, dominant, overflow))
 
     def _greedy_pass(
@@ -144,27 +167,41 @@ class MatrixBuilder:
         overflow: str,
         kept: np.ndarray | None = None,
     ) -> _Columns:
-        columns, (n, width) = self._empty_columns(), self._candidates[0].shape
-        flags = bool(symmetric), bool(dominant), bool(dominant and overflow == "paper")
+        """Return the columns as the words fill them in turn.
+
+        If `kept` (turns × candidates) is given, a 1 is written there for each candidate taken.
+        """
+        n_words, width = self._candidates[0].shape
+        columns = self._empty_columns()
+        leave_on_overflow = dominant and overflow == "paper"
+        flags = bool(symmetric), bool(dominant), bool(leave_on_overflow)
+        mass = np.zeros(n_words, np.float32)
+        closed = np.full(n_words, -1, np.int32)
+        slots = np.empty(width + 1, np.int32)
         _fill_columns(
             self._candidates,
             (self._limit, float(threshold), float(exponent), *flags),
-            columns,
-            (np.zeros(n, np.float32), np.full(n, -1, np.int32), np.empty(width + 1, np.int32)),
+            tuple(columns),
+            (mass, closed, slots),
             np.empty(width, np.float32),
             np.empty((0, 0), np.uint8) if kept is None else kept,
         )
         return columns
 
     def _empty_columns(self) -> _Columns:
-        """Each column gets room for all that it may hold; `_pack` closes the gaps in place."""
-        n, width = self._candidates[0].shape
-        size = self._neighbors.n_terms + n * width
-        starts = self._neighbors.embedded + np.arange(n) * width + 1
-        rows = np.empty(size, sparse.get_index_dtype(maxval=size))
-        return self._order, starts, np.zeros(n, np.int32), rows, np.empty(size, np.float32)
+        """Return columns without entries, each with room for its diagonal and all it may hold."""
+        n_words, width = self._candidates[0].shape
+        size = self._neighbors.n_terms + n_words * width
+        return _Columns(
+            order=self._order,
+            starts=self._neighbors.embedded + np.arange(n_words) * width + 1,
+            used=np.zeros(n_words, np.int32),
+            rows=np.empty(size, sparse.get_index_dtype(maxval=size)),
+            data=np.empty(size, np.float32),
+        )
 
     def _packed(self, columns: _Columns) -> sparse.csc_array:
+        """Return the columns as a terms × terms matrix with a diagonal of ones, in their memory."""
         n_terms, embedded = self._neighbors.n_terms, self._neighbors.embedded
         _, starts, used, rows, data = columns
         indptr = np.zeros(n_terms + 1, rows.dtype)
@@ -174,6 +211,7 @@ class MatrixBuilder:
 
 
 def _check_settings(threshold: float, exponent: float, overflow: str) -> None:
+    """Refuse a threshold, an exponent or an overflow rule that gives no matrix."""
     if overflow not in OVERFLOW_RULES:
         raise InputError(unknown_choice("overflow rule", overflow, OVERFLOW_RULES))
     if np.isnan(threshold):
@@ -187,11 +225,13 @@ def _check_settings(threshold: float, exponent: float, overflow: str) -> None:
         )
 
 
-def _as_idf(idf: Any, n_terms: int) -> np.ndarray:
+def _as_idf(idf: ArrayLike, n_terms: int) -> np.ndarray:
+    """Return `idf` as one float per term, none of them NaN."""
     idf = real_array("idf", idf).astype(float)
     if idf.shape != (n_terms,):
         raise InputError(f"idf must hold one number for each of {n_terms} terms: {idf.shape}")
-    if (missing := np.isnan(idf)).any():
+    missing = np.isnan(idf)
+    if missing.any():
         raise InputError(f"idf: term {missing.argmax()} is NaN")
     return idf
 
@@ -199,26 +239,31 @@ def _as_idf(idf: Any, n_terms: int) -> np.ndarray:
 def _order_candidates(
     neighbors: TermNeighbors, width: int, order: np.ndarray, threads: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each word's nearest `width`: words, ranks by cosine, and flattened cosines.
+    """Return each word's nearest `width` words, their ranks by cosine, and their cosines.
 
-    Both the rows and their entries follow `order`, so the greedy pass reads straight through.
+    The first two are words × `width`, and the cosines are the same, flattened. Both the rows and
+    their entries follow `order`, the words' turns, so the greedy pass reads straight through.
     """
-    n, rank_bits = len(order), width.bit_length()
-    key_type: Any = np.uint32 if n << rank_bits < 2**32 else np.uint64
-    turn = (np.argsort(order) << rank_bits).astype(key_type)
-    words, cosines = np.empty((n, width), np.uint32), np.empty((n, width), np.float32)
-    ranks = np.empty((n, width), np.uint16 if rank_bits <= 16 else np.uint32)
+    n_words = len(order)
+    # A sort key has the candidate's turn in its high bits, and its rank by cosine in the low ones.
+    rank_bits = width.bit_length()
+    key_type = np.dtype(np.uint32 if n_words << rank_bits < 2**32 else np.uint64)
+    turn_keys = (np.argsort(order) << rank_bits).astype(key_type)
+    words = np.empty((n_words, width), np.uint32)
+    ranks = np.empty((n_words, width), np.uint16 if rank_bits <= 16 else np.uint32)
+    cosines = np.empty((n_words, width), np.float32)
 
     def sort(start: int) -> None:
         rows = slice(start, start + _ROWS_PER_SORT)
-        keys = turn.take(neighbors.indices[order[rows], :width])
+        keys = turn_keys.take(neighbors.indices[order[rows], :width])
         keys |= np.arange(width, dtype=key_type)
         keys.sort()
         ranks[rows] = keys & ((1 << rank_bits) - 1)
-        places = ranks[rows] + order[rows, None] * neighbors.indices.shape[1]
-        words[rows], cosines[rows] = neighbors.indices.take(places), neighbors.cosines.take(places)
+        flat_places = ranks[rows] + order[rows, None] * neighbors.indices.shape[1]
+        words[rows] = neighbors.indices.take(flat_places)
+        cosines[rows] = neighbors.cosines.take(flat_places)
 
-    run_each(sort, range(0, n, _ROWS_PER_SORT), threads)
+    run_each(sort, range(0, n_words, _ROWS_PER_SORT), threads)
     return words, ranks, cosines.ravel()
 
 
@@ -226,25 +271,31 @@ def _order_candidates(
 def _fill_columns(
     candidates: Any, settings: Any, columns: Any, scratch: Any, powers: np.ndarray, kept: Any
 ) -> None:
-    """The greedy pass. Writes word i's entries from `starts[i]` on, and their number to `used`.
+    """Run the greedy pass: write word i's entries from `starts[i]` on, and count them in `used`.
 
-    Unless `kept` is empty, it marks the candidates that were taken.
+    In its turn, word i has room for `limit` less the entries that were mirrored into its column. It
+    considers that many of its nearest candidates j, and takes those above the threshold. If
+    `symmetric`, the entry is mirrored, so j must have room and must not have chosen i already. If
+    `dominant`, the absolute sum of each column that it enters, its `mass`, must stay below 1.
+
+    `candidates` holds their words, ranks and cosines, in a row per turn. `powers` is scratch for
+    one row's values. Unless `kept` is empty, it marks the candidates that were taken.
     """
     words, ranks, cosines = pointers(candidates)
     limit, threshold, exponent, symmetric, dominant, leave_on_overflow = settings
     order, starts, used, rows, data = pointers(columns)
     # Word j refuses column i if closed[j] >= i's turn: j is full, or it has chosen i already.
     mass, closed, slots = pointers(scratch)
-    (n, width), values = candidates[0].shape, pointers(powers)
+    (n_words, width), values = candidates[0].shape, pointers(powers)
     marks, is_marking = pointers(kept), len(kept) > 0
     # Under the paper's rule even a word that would refuse ends the column if it overflows.
     skip_refusals = symmetric and not leave_on_overflow
-    for turn in range(n):
+    for turn in range(n_words):
         i, first = order[turn], turn * width
         room = limit - used[i]
         if room == 0:
             continue
-        end, own_mass = starts[i] + used[i], mass[i]
+        end, column_mass = starts[i] + used[i], mass[i]
         for entry in range(starts[i], end):
             closed[rows[entry]] = higher(closed[rows[entry]], turn)
         _raise_all(candidates[2], first, exponent, powers)
@@ -257,14 +308,14 @@ def _fill_columns(
             if skip_refusals:
                 wanted &= closed[j] < turn
             if dominant and not leave_on_overflow:
-                wanted &= higher(own_mass, mass[j] if symmetric else own_mass) + weight < 1
+                wanted &= higher(column_mass, mass[j] if symmetric else column_mass) + weight < 1
             slots[count] = slot
             count += wanted
 
         for candidate in range(count):
             j, value = words[first + slots[candidate]], values[slots[candidate]]
             if dominant:
-                if own_mass + abs(value) >= 1:
+                if column_mass + abs(value) >= 1:
                     if leave_on_overflow:
                         break
                     continue
@@ -272,7 +323,7 @@ def _fill_columns(
                     if closed[j] >= turn or mass[j] + abs(value) >= 1:
                         continue
                     mass[j] += abs(value)
-                own_mass += abs(value)
+                column_mass += abs(value)
             rows[end], data[end] = j, value
             end += 1
             if is_marking:
@@ -282,19 +333,22 @@ def _fill_columns(
                 rows[mirror], data[mirror] = i, value
                 used[j] += 1
                 if used[j] == limit:
-                    closed[j] = n
-        used[i], mass[i] = end - starts[i], own_mass
+                    closed[j] = n_words
+        used[i], mass[i] = end - starts[i], column_mass
         if symmetric and used[i] == limit:
-            closed[i] = n
+            closed[i] = n_words
 
 
 @kernel()
 def _refill_columns(candidates: Any, choice: Any, symmetric: bool, columns: Any) -> None:
-    """Write the cosines that a greedy pass took, in its order, where both words are wanted."""
+    """Write the cosines that a greedy pass took, in its order, where both words are wanted.
+
+    `choice` holds a row of bits per turn, one for each candidate, and a flag for each wanted word.
+    """
     (words, _, cosines), (bits, is_wanted) = pointers((candidates, choice))
     order, starts, used, rows, data = pointers(columns)
-    (n, width), bytes_per_word = candidates[0].shape, choice[0].shape[1]
-    for turn in range(n):
+    (n_words, width), bytes_per_word = candidates[0].shape, choice[0].shape[1]
+    for turn in range(n_words):
         i = order[turn]
         for byte in range(bytes_per_word if is_wanted[i] else 0):
             taken = np.int64(bits[turn * bytes_per_word + byte])
@@ -312,14 +366,17 @@ def _refill_columns(candidates: Any, choice: Any, symmetric: bool, columns: Any)
 
 
 @kernel()
-def _pack(arrays: Any, n: int, n_terms: int) -> None:
-    """Move the columns together, each after its diagonal entry, and turn words into terms."""
+def _pack(arrays: Any, n_words: int, n_terms: int) -> None:
+    """Move the columns together in place, each after a diagonal 1, and turn words into terms.
+
+    `embedded` has each word's term. `indptr` gets the bounds of all `n_terms` columns.
+    """
     embedded, starts, used, rows, data, indptr = pointers(arrays)
     end = word = 0
     for term in range(n_terms):
         rows[end], data[end] = term, 1
         end += 1
-        if word < n and embedded[word] == term:
+        if word < n_words and embedded[word] == term:
             for entry in range(starts[word], starts[word] + used[word]):
                 rows[end], data[end] = embedded[rows[entry]], data[entry]
                 end += 1
@@ -329,7 +386,10 @@ def _pack(arrays: Any, n: int, n_terms: int) -> None:
 
 @kernel()
 def _raise_all(cosines: np.ndarray, first: int, exponent: float, out: np.ndarray) -> None:
-    """Computed in float64 and rounded once, as gensim does; the usual exponents avoid `pow`."""
+    """Fill `out` with the cosines from index `first` on, raised to `exponent`.
+
+    Powers are computed in float64 and rounded once, as gensim does. The usual ones avoid `pow`.
+    """
     bases, powers = shifted(pointers(cosines), first), pointers(out)
     if exponent == 1 or exponent == 2 or exponent == 3 or exponent == 4:
         for entry in range(len(out)):

@@ -1,9 +1,12 @@
 """The transportation problem, solved exactly by a network simplex in integer arithmetic.
 
-Nodes are the table's columns, then the rows that a document uses. A basis is a tree in which each
-node stores the flow on the arc to its parent. Integers make the optimum the same number whichever
-pivots led to it. The simplex sees only a list of arcs, with exact costs. The list grows until the
-rough costs show that no other arc could lower the total.
+Mass moves between the query's words, which are the columns of a table of rough costs, and a
+document's words, which are some of its rows. Nodes are the table's columns, then those rows. An arc
+joins a row to a column.
+
+A basis is a tree in which each node stores the flow on the arc to its parent. Integers make the
+optimum the same number whichever pivots led to it. The simplex sees only a list of arcs, with exact
+costs. The list grows until the rough costs show that no other arc could lower the total.
 """
 
 import math
@@ -31,31 +34,35 @@ from termwise.core.simd import (
     store,
 )
 
-TOTAL_MASS = 2**40
-_COST_BITS = 40
+TOTAL_MASS = 2**40  # what the integer masses of one document sum to
+_COST_BITS = 40  # exact costs are scaled to integers of so many bits
 _HALF_BITS = _COST_BITS // 2
 _ALL_LANES = 2**LANES - 1
 _NONE = -1
 _PIVOTS_PER_NODE = 10_000
-_ARCS_PER_PIVOT = 32
+_ARCS_PER_PIVOT = 32  # a pivot takes the best of at least so many arcs
 _MAX_NODES = 2**20  # Keeps flows and potentials within 63 bits.
 
 
 class _Costs(NamedTuple):
-    width: int
-    table: np.ndarray  # listed arcs are barred in it until the optimum is found
-    offset: np.ndarray  # of each row node's costs in the table
-    word: np.ndarray  # of each node
-    points: np.ndarray
-    length: int  # of a point
-    arcs: np.ndarray  # the list: row node, column and exact cost
+    """The rough and the exact costs between the nodes of one problem."""
+
+    width: int  # the number of columns; nodes from here on are rows
+    table: np.ndarray  # rough costs; listed arcs are barred in it until the optimum is found
+    offset: np.ndarray  # where each row node's costs start in the table
+    word: np.ndarray  # each node's word
+    points: np.ndarray  # words × padded dimensions, for exact costs
+    length: int  # the padded dimensions
+    arcs: np.ndarray  # the list, as arcs × 3: row node, column and exact integer cost
 
 
 class Transport:
     """The least costs of moving one query, the columns of a table of rough costs, to documents.
 
-    `words` names the table's rows and its columns, and `column_of` is as in a `Problem`. Arcs
-    within `band` of a row's cheapest are listed together.
+    `words` has the word of each row and of each column. `column_of` has each row's column if the
+    query has its word, and else the table's width. `query_mass` has each column's integer mass, and
+    one more zero. No document has more than `longest` words. Arcs within `band` of a row's cheapest
+    are listed together.
     """
 
     def __init__(
@@ -72,22 +79,28 @@ class Transport:
         nodes = padded(width + longest)
         if nodes > _MAX_NODES:
             raise InputError(f"two documents have {nodes} words; the limit is {_MAX_NODES}")
+        row_words, column_words = words
+        # The tree's eight arrays are named where `_solve` unpacks them.
         offset, word, *tree = np.empty((10, nodes), np.int64)
-        word[:width] = words[1]
+        word[:width] = column_words
         arcs = np.empty((width * longest, 3), np.int64)
-        points = space.points
+        prices = np.empty((2, nodes), np.float32)
+        zero_costs = np.zeros(nodes, np.uint16)
         self._arguments = (
-            _Costs(width, table, offset, word, points, points.shape[1], arcs),
-            (words[0], column_of, query_mass, np.empty((2, nodes), "f4"), np.zeros(nodes, "u2")),
+            _Costs(width, table, offset, word, space.points, space.points.shape[1], arcs),
+            (row_words, column_of, query_mass, prices, zero_costs),
             tuple(tree),
             (space.step, space.slack, float(band), _PIVOTS_PER_NODE * nodes),
         )
 
     def cost(self, terms: np.ndarray, mass: np.ndarray, hint: np.ndarray) -> float:
-        """In the space's units, with `TOTAL_MASS`, the sum of each side's masses, counting as 1.
+        """Return the least cost of moving the query to a document, in the space's units.
 
-        `hint` guesses the columns' dual potentials, in the table's steps and well within `FAR`.
-        A good guess saves pivots, and none changes the result.
+        The document has the integer `mass` on these `terms`, which are rows of the table. Each
+        side's masses sum to `TOTAL_MASS`, which counts as 1.
+
+        `hint` guesses the columns' dual potentials, in the table's steps and well within `FAR`. A
+        good guess saves pivots, and none changes the result.
         """
         cost = _solve(*self._arguments, terms, mass, hint)
         if cost < 0:
@@ -99,6 +112,13 @@ class Transport:
 def _solve(
     all_costs: _Costs, query: Any, arrays: Any, settings: Any, terms: Any, masses: Any, guess: Any
 ) -> float:
+    """Return the least cost of moving the query to one document, or -1 if the pivots run out.
+
+    The document has `masses` on `terms`, and `guess` estimates the columns' potentials. `arrays` is
+    scratch for the tree, by node: its parent, the flow to that, its potential, the nodes in
+    depth-first order, its place in that order, its subtree's size, its remaining mass, and a row's
+    chosen column. The members are the nodes that have mass to move.
+    """
     costs, tree, (rows, mass, hint) = pointers((all_costs, arrays, (terms, masses, guess)))
     width, table, offset, word, points, length, arcs = costs
     row_words, column_of, query_mass, price, zeros = pointers(query)
@@ -147,20 +167,26 @@ def _solve(
     for arc in range(0, 3 * listed, 3):  # the next document needs the table whole
         table[offset[arcs[arc]] + arcs[arc + 1]] = arcs[arc + 2] * steps_per_cost + 0.5
 
-    high = low = 0
+    # Sum flow times cost over the tree's arcs, without the crumbs. Such a product has up to 80
+    # bits, so the costs' upper and lower halves are summed apart.
+    high_sum = low_sum = 0
     for member in range(1, members):
         node = order[member]
         cost = abs(potential[node] - potential[parent[node]])
         moved = (flow[node] + nodes - width) // crumbs
-        high += moved * (cost >> _HALF_BITS)
-        low += moved * (cost & 2**_HALF_BITS - 1)
-    high, low = high + (low >> _HALF_BITS), low & 2**_HALF_BITS - 1
-    return (high * 2.0**_HALF_BITS + low) / TOTAL_MASS / scale
+        high_sum += moved * (cost >> _HALF_BITS)
+        low_sum += moved * (cost & 2**_HALF_BITS - 1)
+    high_sum, low_sum = high_sum + (low_sum >> _HALF_BITS), low_sum & 2**_HALF_BITS - 1
+    return (high_sum * 2.0**_HALF_BITS + low_sum) / TOTAL_MASS / scale
 
 
 @kernel()
 def _ceiling(costs: _Costs, nodes: int, price: Any, step: float, slack: float) -> float:
-    """The least power of two above all exact costs, or 0 if they are all 0."""
+    """Return the least power of two above all exact costs, or 0 if they are all 0.
+
+    Only columns with mass count, which are those with a `price` above -`FAR`. An exact cost is
+    computed only where the rough one comes within `slack` of the ceiling so far.
+    """
     width, table, offset, word, points, length, _ = costs
     ceiling = 0.0
     for node in range(width, nodes):
@@ -180,7 +206,11 @@ def _ceiling(costs: _Costs, nodes: int, price: Any, step: float, slack: float) -
 def _list_cheap_arcs(
     costs: _Costs, listed: int, nodes: int, price: Any, scale: float, slack: float, band: float
 ) -> int:
-    """List each row's cheapest arcs, if their reduced cost may be negative. Returns the total."""
+    """List each row's cheapest arcs whose reduced cost may be negative; return the list's length.
+
+    `listed` is its length so far. `price` holds the nodes' potentials in the table's steps, and a
+    rough cost may be off by `slack`. Arcs within `band` of the row's cheapest count as cheapest.
+    """
     width, table, offset, _, _, _, _ = costs
     for node in range(width, nodes):
         row = shifted(table, offset[node])
@@ -199,6 +229,10 @@ def _list_cheap_arcs(
 
 @kernel()
 def _list_arc(costs: _Costs, place: int, node: int, column: int, scale: float) -> None:
+    """Write an arc and its exact cost, times `scale`, at `place` in the list.
+
+    The arc is barred in the table, so that it is not listed again.
+    """
     _, table, offset, word, points, length, arcs = costs
     arcs[3 * place], arcs[3 * place + 1], table[offset[node] + column] = node, column, BARRED
     arcs[3 * place + 2] = exact_cost(points, length, word[node], word[column]) * scale + 0.5
@@ -206,12 +240,12 @@ def _list_arc(costs: _Costs, place: int, node: int, column: int, scale: float) -
 
 @kernel()
 def _cheapest(row: Any, price: Any, width: int) -> tuple[float, int]:
-    """The row's least cost - price, and its column."""
-    least, found = least_cost(row, price, width), 0
+    """Return the least of `row[i] - price[i]` over `width` columns, and a column that has it."""
+    least, column = least_cost(row, price, width), 0
     for i in range(0, width, LANES):
         hits = greater(singles(load(row, i)) - load(price, i), repeat(least)) ^ _ALL_LANES
-        found = i + lowest_bit(hits) if hits else found
-    return least, found
+        column = i + lowest_bit(hits) if hits else column
+    return least, column
 
 
 @kernel()
@@ -225,10 +259,13 @@ def _greedy_tree(
     zeros: Any,
     scale: float,
 ) -> None:
-    """A first basis, in which each node hangs from the one that used up its mass.
+    """Build a first basis in `tree`, in which each node hangs from the one that used up its mass.
 
-    Rows get their first choice in order of what they would lose without it. After that, the row
-    whose next choice is the least worse goes first.
+    A row's choice is the column with mass left whose cost less `hint` is lowest. Rows get their
+    first choice in order of what they would lose without it. After that, the row whose next choice
+    is the least worse goes first. The tree's arcs become the first `members - 1` of the list.
+    `price` is scratch, and `zeros` is a row of zero costs, against which the highest price is
+    cheapest.
     """
     width, table, offset, _, _, _, arcs = costs
     parent, flow, potential, order, place, size, remaining, choice = tree
@@ -255,6 +292,7 @@ def _greedy_tree(
         if remaining[node]:
             least, choice[node] = _cheapest(shifted(table, offset[node]), price, width)
             price[node] = potential[node] - least
+    # The last node is the root. From it down, fix each node's place and potential.
     order[0], place[top], potential[top], parent[top] = top, 0, 0, _NONE
     for arc in range(3 * listed - 3, -1, -3):
         node, column, cost = arcs[arc], arcs[arc + 1], arcs[arc + 2]
@@ -265,10 +303,12 @@ def _greedy_tree(
 
 @kernel()
 def _pivot_to_optimum(tree: Any, arcs: Any, listed: int, width: int, pivots: int) -> int:
-    """Improve the tree until no listed arc has a negative reduced cost. Returns the pivots left.
+    """Improve the tree until no listed arc has a negative reduced cost; return the pivots left.
 
-    An arc's reduced cost is its cost, less its column's potential, plus its row's. `order` lists
-    the nodes so that each subtree is a slice, which starts at `place` and has `size` nodes.
+    An arc's reduced cost is its cost, less its column's potential, plus its row's. A pivot adds an
+    arc where that is negative, sends flow around the cycle which this closes, and drops the arc
+    that runs dry. `order` lists the nodes so that each subtree is a slice, which starts at `place`
+    and has `size` nodes.
     """
     parent, flow, potential, order, place, size, moving, _ = tree
     arc = 0
@@ -326,6 +366,7 @@ def _pivot_to_optimum(tree: Any, arcs: Any, listed: int, width: int, pivots: int
             parent[node] = above
             above, node = node, following
 
+        # Move the subtree's slice of `order` behind its new parent, and shift its potentials.
         anchor = place[outer]
         if anchor < start:
             for position in range(start - 1, anchor, -1):
