@@ -70,6 +70,7 @@ class DocumentIndex:
         if self.measure == WMD:
             from termwise.algorithms.similarity.wmd import wmd_neighbors
 
+            assert self.vectors is not None  # an index for WMD always has them
             distances, indices = wmd_neighbors(X, Y, self.vectors, k, threads=threads)
             return -distances, indices
         from termwise.algorithms.similarity.scm import soft_cosine_neighbors

@@ -232,13 +232,13 @@ def _add_terms(tables: Any, queries: Any, query: int, scratch: Any) -> int:
 
     `tables` holds the postings, the matches and `takes_best`. The totals start `scratch`, at zero.
     """
-    (posting_starts, _, _), (match_starts, matched_terms, _) = pointers(tables[:2])
+    (starts, _, _), (match_starts, matches, _) = pointers(tables[:2])
     query_starts, terms, weights = queries
     n_postings, most_postings, longest = 0, -1, query_starts[query]
     for place in range(query_starts[query], query_starts[query + 1]):
         count = 0
         for match in range(match_starts[terms[place]], match_starts[terms[place] + 1]):
-            count += posting_starts[matched_terms[match] + 1] - posting_starts[matched_terms[match]]
+            count += starts[matches[match] + 1] - starts[matches[match]]
         n_postings += count
         if count > most_postings:
             most_postings, longest = count, place
@@ -262,22 +262,20 @@ def _add_term(
     `row_best`, which is then added to `row_totals` and cleared. If `is_first`, the two are one
     array, so that last pass is left out.
     """
-    (posting_starts, rows, values), (match_starts, matched_terms, factors) = pointers(tables[:2])
+    (starts, rows, values), (match_starts, matches, factors) = pointers(tables[:2])
     totals, best = pointers((row_totals, row_best))
     first, last = match_starts[term], match_starts[term + 1]
     is_summed = not tables[2] or last - first == 1
     for match in range(first, last):
-        factor, matched = weight * factors[match], matched_terms[match]
+        factor, matched = weight * factors[match], matches[match]
         if is_summed:
-            for posting in range(posting_starts[matched], posting_starts[matched + 1]):
+            for posting in range(starts[matched], starts[matched + 1]):
                 totals[rows[posting]] += factor * values[posting]
         else:
-            for posting in range(posting_starts[matched], posting_starts[matched + 1]):
+            for posting in range(starts[matched], starts[matched + 1]):
                 best[rows[posting]] = higher(best[rows[posting]], factor * values[posting])
     for match in range(last if is_summed or is_first else first, last):
-        for posting in range(
-            posting_starts[matched_terms[match]], posting_starts[matched_terms[match] + 1]
-        ):
+        for posting in range(starts[matches[match]], starts[matches[match] + 1]):
             totals[rows[posting]] += best[rows[posting]]
             best[rows[posting]] = 0
 
@@ -390,13 +388,11 @@ def _offer_holders(
 
     For a query with few postings, following them again is quicker than reading every total.
     """
-    (posting_starts, rows, _), (match_starts, matched_terms, _) = pointers(tables[:2])
+    (starts, rows, _), (match_starts, matches, _) = pointers(tables[:2])
     totals, score_to_reach = pointers(row_totals), _BARELY_POSITIVE
     for term in queries[1][queries[0][query] : queries[0][query + 1]]:
         for match in range(match_starts[term], match_starts[term + 1]):
-            for posting in range(
-                posting_starts[matched_terms[match]], posting_starts[matched_terms[match] + 1]
-            ):
+            for posting in range(starts[matches[match]], starts[matches[match] + 1]):
                 total, totals[rows[posting]] = totals[rows[posting]], 0
                 if total >= score_to_reach:
                     score_to_reach = _offer(rows[posting], total, allowed, keys)

@@ -85,15 +85,13 @@ def _search(
     of a group gets its score against all words, as `levels` planes of binary digits per block. The
     words that reach its k-th score are then sorted by how many signs differ.
     """
-    signs, planes, scores, plane_offsets, ones, selected, next_rank, indices, cosines = pointers(
-        arrays
-    )
+    signs, planes, scores, offsets, ones, selected, next_rank, indices, cosines = pointers(arrays)
     offsets_per_member, stride = arrays[3].shape[1], (levels + 2) * LANES
     for group_start in range(first, last, _GROUP):
         members = _GROUP if group_start + _GROUP < last else last - group_start
         # List the planes where each member has a one, and pad the list with the empty plane.
         for member in range(members):
-            count, member_offsets = 0, shifted(plane_offsets, member * offsets_per_member)
+            count, member_offsets = 0, shifted(offsets, member * offsets_per_member)
             for dimension in range(dimensions):
                 member_offsets[count] = dimension * LANES
                 count += signs[(group_start + member) * dimensions + dimension]
@@ -109,7 +107,7 @@ def _search(
                     store(score, at, load(block_planes, (dimensions + 1) * LANES + at))
                 store(score, stride - LANES, repeat(_NO_BITS))
                 for done in range(0, ones[member], PLANES_AT_ONCE):
-                    places = shifted(plane_offsets, member * offsets_per_member + done)
+                    places = shifted(offsets, member * offsets_per_member + done)
                     carry = add_planes(shifted(score, LANES), block_planes, places)
                     for at in range(_LOW_LEVELS * LANES, levels * LANES, LANES):
                         digit = load(score, at)

@@ -138,20 +138,16 @@ def next_candidate(
             store(supply, i, load(query_mass, i))
             store(potential, i, load(before, i))
         # Shared mass cancels. What the document has more of is demand, and the rest is supply.
-        n_demanders = np.int64(0)
+        count = np.int64(0)  # of the demanders
         for entry in range(starts[document], starts[document + 1]):
             column, offset = column_of[terms[entry]], terms[entry] * width
             excess = mass[entry] - query_mass[column]
-            supply[column], demand[n_demanders], offsets[n_demanders] = (
-                higher(-excess, _ZERO),
-                excess,
-                offset,
-            )
-            n_demanders += excess > 0
+            supply[column], demand[count], offsets[count] = (higher(-excess, _ZERO), excess, offset)
+            count += excess > 0
             for i in range(0, lower(width, _PREFETCHED), WIDE):
                 prefetch(table, offset + i)
-        if n_demanders:
-            rows = width, table, n_demanders, offsets, demand, supply
+        if count:
+            rows = width, table, count, offsets, demand, supply
             bound = _tighten(
                 rows, potential, active, plan, shifted(pointers(schedule), 3 * rounds_done)
             )
@@ -191,19 +187,17 @@ def _tighten(rows: Any, potential: Any, active: Any, plan: Any, setting: Any) ->
             store(sums, i, zero)
         for j in range(0, n_demanders, 2):
             first, second = shifted(plan, j * width), shifted(plan, j * width + width)
-            first_received = second_received = zero
+            received = next_received = zero
             for i in range(0, width, LANES):
-                first_received = first_received + load(first, i) * load(factors, i)
-                second_received = second_received + load(second, i) * load(factors, i)
-            first_scale, second_scale = (
-                repeat(demand[j] / total(first_received)),
-                repeat(demand[j + 1] / total(second_received)),
+                received = received + load(first, i) * load(factors, i)
+                next_received = next_received + load(second, i) * load(factors, i)
+            scale, next_scale = (
+                repeat(demand[j] / total(received)),
+                repeat(demand[j + 1] / total(next_received)),
             )
             for i in range(0, width, LANES):
                 store(
-                    sums,
-                    i,
-                    load(sums, i) + load(first, i) * first_scale + load(second, i) * second_scale,
+                    sums, i, load(sums, i) + load(first, i) * scale + load(second, i) * next_scale
                 )
         for i in range(0, width, LANES):
             shortfall = rough_log2(load(supply, i)) - rough_log2(load(sums, i) * load(factors, i))
@@ -219,15 +213,14 @@ def _tighten(rows: Any, potential: Any, active: Any, plan: Any, setting: Any) ->
     # Whatever u came out, v = min(cost - u) and then `raised` = min(cost - v) give a valid bound.
     bound = 0.0
     for j in range(0, n_demanders, 2):
-        first_costs, second_costs = shifted(table, offsets[j]), shifted(table, offsets[j + 1])
+        row, next_row = shifted(table, offsets[j]), shifted(table, offsets[j + 1])
         # The cap matters only if rounding left no supplier.
-        v = lower(least_cost(first_costs, active, width), _REACH)
-        second_v = lower(least_cost(second_costs, active, width), _REACH)
-        bound += demand[j] * v + demand[j + 1] * second_v
+        v = lower(least_cost(row, active, width), _REACH)
+        next_v = lower(least_cost(next_row, active, width), _REACH)
+        bound += demand[j] * v + demand[j + 1] * next_v
         for i in range(0, width, LANES):
             room = lower(
-                singles(load(first_costs, i)) - repeat(v),
-                singles(load(second_costs, i)) - repeat(second_v),
+                singles(load(row, i)) - repeat(v), singles(load(next_row, i)) - repeat(next_v)
             )
             store(raised, i, lower(room, load(raised, i)))
     better, supplied = active if steps else raised, repeat(0.0)
