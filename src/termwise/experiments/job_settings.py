@@ -7,17 +7,13 @@ further key gives the job another path, and its results are computed anew.
 from collections.abc import Mapping
 from typing import NotRequired, TypedDict
 
+from termwise.datasets.splits import SplitRecipe
 
-class SplitSettings(TypedDict):
-    """How the documents of a task are labelled and split."""
 
-    task: str
+class SplitSettings(SplitRecipe):
+    """A job of the rule `split`."""
+
     corpus: str  # the path of its cached file
-    positive: str | None  # the class that stands against the rest, if any
-    kind: str  # stratified, folds, paper or own test
-    draw: list[int] | None  # how many training and test documents the `paper` kind takes
-    seeds: list[int]  # one for each split
-    deduplicate: bool
 
 
 class UsersCode(TypedDict, total=False):
