@@ -1,7 +1,8 @@
 """The soft cosine measure, x'Sy / sqrt(x'Sx * y'Sy)."""
 
+from collections.abc import Callable
 from functools import partial
-from operator import call
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -79,11 +80,11 @@ def soft_cosine_neighbors(
         queries, train = as_document_pair(X_query=queries, X_train=train)
     terms = DatasetTerms(train, queries, checked=True)
     # The documents and S are laid out independently, so two threads can do it at once.
-    preparations = (
+    preparations: tuple[Callable[[], Any], ...] = (
         partial(SoftCosineSearch, queries, train, normalize=normalize, terms=terms, checked=True),
         partial(terms.restrict, S),
     )
-    search, restricted = run_each(call, preparations, threads)
+    search, restricted = run_each(lambda prepare: prepare(), preparations, threads)
     return search.neighbors(k, restricted, threads=threads)
 
 
