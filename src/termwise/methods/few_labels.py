@@ -1,4 +1,4 @@
-"""Does unlabelled text help the SVD? It is made by hiding the labels of training documents."""
+"""Methods that test whether unlabelled text helps the SVD, by hiding most training labels."""
 
 from dataclasses import replace
 
@@ -13,7 +13,7 @@ _LABELLED_SHARE = 0.25
 
 
 def labelled_rows(labels: np.ndarray, seed: int) -> np.ndarray:
-    """A share of each class, and at least one document of it."""
+    """Return the rows that keep their label: a random quarter of each class, and at least one."""
     rng = np.random.default_rng(seed)
     classes = [rng.permutation(np.flatnonzero(labels == label)) for label in np.unique(labels)]
     kept = [rows[: max(1, round(_LABELLED_SHARE * len(rows)))] for rows in classes]
@@ -21,17 +21,23 @@ def labelled_rows(labels: np.ndarray, seed: int) -> np.ndarray:
 
 
 def weigh_labelled_only(train: Corpus, seed: int) -> Weighted:
+    """Return the weighted rows that keep their label, as if the others did not exist."""
     return weigh(train.subset(labelled_rows(train.labels, seed)))
 
 
 def weigh_with_unlabelled(train: Corpus, seed: int) -> Weighted:
-    """The same labelled rows. The others give terms, document frequencies and rows of the SVD."""
-    rows, whole = labelled_rows(train.labels, seed), weigh(train)
+    """Return the weighted rows that keep their label, with the others as unlabelled rows.
+
+    Those add terms, count in the document frequencies and take part in the SVD.
+    """
+    rows = labelled_rows(train.labels, seed)
+    whole = weigh(train)
     hidden = np.setdiff1d(np.arange(len(train)), rows)
     return replace(whole, M=whole.M[rows], labels=whole.labels[rows], unlabelled=whole.M[hidden])
 
 
-_ALONE, _WITH_TEXT = "a quarter of the labels", "a quarter of the labels + unlabelled text"
+_ALONE = "a quarter of the labels"
+_WITH_TEXT = "a quarter of the labels + unlabelled text"
 _REST = "with the other rows as unlabelled text."
 LSA_ALONE = Lsa(
     info=relative(f"LSA, {_ALONE}", "A control: LSA on a quarter of the rows."),

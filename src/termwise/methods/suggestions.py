@@ -23,18 +23,21 @@ from termwise.text.documents import Documents
 from termwise.text.scanning import scanned
 from termwise.text.tokenizers import NEWEST, OF_RAW_TEXT
 
-# All texts of a sample are compared with each other. It gives up to so many suggestions.
-_SAMPLE, _PER_SAMPLE = 8000, 2000
+# All texts of a sample are compared with each other, so a large count takes several samples.
+_SAMPLE_SIZE = 8000
+_SUGGESTIONS_PER_SAMPLE = 2000
 _DOUBTFUL_SHARE = 0.25
 # A piece that more texts hold tells little, and costs the square of their number.
 _MOST_HOLDERS = 800
+# A sparse product is several times as large as its dense form, so it is made in blocks of rows.
+_ROWS_PER_BLOCK = 500
 
 
 def candidates_in(pool: Sequence[str], labelled: Sequence[str]) -> list[str]:
     """Return the pool without empty texts, and without copies of labelled or earlier ones."""
     texts = [text for text in dict.fromkeys(pool) if text.strip()]
-    firsts = near_copies([*labelled, *texts])[len(labelled) :] - len(labelled)
-    return [text for row, text in enumerate(texts) if firsts[row] == row]
+    originals = near_copies([*labelled, *texts])[len(labelled) :] - len(labelled)
+    return [text for row, text in enumerate(texts) if originals[row] == row]
 
 
 def training_so_far(
@@ -65,28 +68,33 @@ def suggest(
 ) -> list[str]:
     """Return up to `count` of the texts, which are typical of the others and unlike each other.
 
-    Given the `training` on what is labelled so far, they stand for its doubtful texts instead.
+    Given the `training` on what is labelled so far, they are typical of the texts that its model
+    is least sure of. `encode` compares texts by meaning; without it, they are compared by spelling.
     """
     count = min(count, len(texts))
-    samples = ceil(count / _PER_SAMPLE)
-    drawn = np.random.default_rng(seed).permutation(len(texts))[: samples * _SAMPLE]
+    samples = ceil(count / _SUGGESTIONS_PER_SAMPLE)
+    drawn = np.random.default_rng(seed).permutation(len(texts))[: samples * _SAMPLE_SIZE]
     texts = [texts[row] for row in drawn]
-    leads, chosen = _leads(texts, training) if training else None, []
+    leads = _leads(texts, training) if training else None
+    chosen = []
     for sample in range(samples):
         rows = np.arange(sample, len(texts), samples)
-        wanted, weights = len(range(sample, count, samples)), np.ones(len(rows), np.float32)
+        wanted = len(range(sample, count, samples))
+        weights = np.ones(len(rows), np.float32)
         if leads is not None:
             doubtful = max(wanted, ceil(_DOUBTFUL_SHARE * len(rows)))
             rows = rows[np.argsort(leads[rows], kind="stable")[:doubtful]]
             weights = np.linspace(1, 0.25, len(rows), dtype=np.float32)
-        part = [texts[row] for row in rows]
-        chosen += [part[row] for row in covering(_cosines(part, encode), weights, wanted)]
+        candidates = [texts[row] for row in rows]
+        picked = covering(_cosines(candidates, encode), weights, wanted)
+        chosen += [candidates[row] for row in picked]
     return chosen
 
 
 def _leads(raw: list[str], training: Training) -> np.ndarray:
-    """Return how far each text is from getting another answer."""
-    corpus, texts = training.rows.corpus, replace(scanned(raw, training.rows.tokenizer), raw=raw)
+    """Return how far each text's probabilities are from giving it another answer."""
+    corpus = training.rows.corpus
+    texts = replace(scanned(raw, training.rows.tokenizer), raw=raw)
     if isinstance(training.method, Taught):
         shares = training.method.teach(corpus, texts, training.context)[0]
     else:
@@ -98,7 +106,7 @@ def _leads(raw: list[str], training: Training) -> np.ndarray:
 
 
 def _cosines(texts: list[str], encode: Encode | None) -> np.ndarray:
-    """Return texts × texts, by the encoder or else by the tf-idf weights of the words' pieces."""
+    """Return texts × texts cosines, by the encoder or else by the tf-idf of the words' pieces."""
     if encode:
         vectors = encode(texts)
         return vectors @ vectors.T
@@ -110,6 +118,7 @@ def _cosines(texts: list[str], encode: Encode | None) -> np.ndarray:
     X = sparse.diags_array(1 / np.sqrt((X * X).sum(axis=1)).clip(1e-9)) @ X
     cosines = np.empty((len(texts), len(texts)), np.float32)
     transposed = X.T.tocsr()
-    for start in range(0, len(texts), 500):  # The sparse product is several times as large.
-        cosines[start : start + 500] = (X[start : start + 500] @ transposed).toarray()
+    for start in range(0, len(texts), _ROWS_PER_BLOCK):
+        block = slice(start, start + _ROWS_PER_BLOCK)
+        cosines[block] = (X[block] @ transposed).toarray()
     return cosines
