@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from termwise.cli.formats import TABLES, Content
 from termwise.cli.tables import DECIMALS, Cell, Columns, Record, Row
@@ -15,35 +14,41 @@ PREDICTIONS = Content(
     ("prediction", "probability"),
     further=r"(label|probability)_\d+|top|words|file",
 )
-_JOINT = "|"
+_LABEL_SEPARATOR = "|"
 _WORDS_PER_ROW = 5
 
 
 @dataclass(frozen=True)
 class Layout:
-    threshold: float | None = None
-    top: int = 0
-    explain: bool = False
-    files: bool = False
+    """A layout says what the output holds beside each text's label and its probability."""
+
+    threshold: float | None = None  # below it, a text gets no label
+    top: int = 0  # how many of the likeliest labels are listed
+    explain: bool = False  # whether the deciding words are listed
+    files: bool = False  # whether each text is a file, whose name is given
     several: bool = False  # each text has a list of labels, which have met their thresholds
 
     @property
     def columns(self) -> Columns:
-        """The columns of a flat row, but for those that are kept from the input."""
+        """Return the columns of a flat row, but for those that are kept from the input."""
         columns: list[tuple[str, type]] = [("prediction", str)]
         columns.append(("probability", str if self.several else float))
         for rank in range(1, self.top + 1):
             columns += [(f"label_{rank}", str), (f"probability_{rank}", float)]
-        return columns + [("words", str)] * self.explain + [("file", str)] * self.files
+        if self.explain:
+            columns.append(("words", str))
+        if self.files:
+            columns.append(("file", str))
+        return columns
 
     def as_rows(
         self, decisions: Decisions, kept: Mapping[str, Sequence[str]], files: Sequence[str]
     ) -> list[Row]:
+        """Return a flat row for each text: its cells of the `kept` columns, then `columns`."""
         columns: list[Sequence[Cell]] = [*kept.values()]
         if self.several:
             columns.append(list(map(joined_labels, decisions.labels)))
-            shown = ((f"{p:.{DECIMALS}f}" for p in shares) for shares in decisions.probabilities)
-            columns.append(list(map(_JOINT.join, shown)))
+            columns.append(list(map(_joined_probabilities, decisions.probabilities)))
         else:
             columns += [decisions.labels, decisions.probabilities]
         for rank in range(self.top):
@@ -51,19 +56,22 @@ class Layout:
             columns.append([ranked[rank][1] for ranked in decisions.top])
         if self.explain:
             columns.append([" ".join(words) for words in _words(decisions)])
-        return list(zip(*columns, *[files] * self.files, strict=True))
+        if self.files:
+            columns.append(files)
+        return list(zip(*columns, strict=True))
 
     def as_records(
         self, decisions: Decisions, kept: Mapping[str, Sequence[str]], files: Sequence[str]
     ) -> list[Record]:
-        fields: dict[str, Any] = {**kept, "prediction": decisions.labels}
-        fields["probability"] = [
-            [round(p, DECIMALS) for p in shares] if self.several else round(shares, DECIMALS)
-            for shares in decisions.probabilities
-        ]
+        """Return a JSON record for each text, which starts with its cells of the `kept` columns."""
+        fields: dict[str, Sequence[object]] = {**kept, "prediction": decisions.labels}
+        if self.several:
+            fields["probability"] = [list(map(_rounded, row)) for row in decisions.probabilities]
+        else:
+            fields["probability"] = list(map(_rounded, decisions.probabilities))
         if self.top:
             fields["top"] = [
-                [{"label": label, "probability": round(p, DECIMALS)} for label, p in ranked]
+                [{"label": label, "probability": _rounded(share)} for label, share in ranked]
                 for ranked in decisions.top
             ]
         if self.explain:
@@ -75,10 +83,19 @@ class Layout:
 
 def joined_labels(labels: Sequence[str]) -> str:
     """Return several labels as one cell: joined by pipes, or in JSON if one has a pipe itself."""
-    if any(_JOINT in label for label in labels):
+    if any(_LABEL_SEPARATOR in label for label in labels):
         return json.dumps(list(labels), ensure_ascii=False)
-    return _JOINT.join(labels)
+    return _LABEL_SEPARATOR.join(labels)
+
+
+def _joined_probabilities(probabilities: Sequence[float]) -> str:
+    return _LABEL_SEPARATOR.join(f"{probability:.{DECIMALS}f}" for probability in probabilities)
+
+
+def _rounded(probability: float) -> float:
+    return round(probability, DECIMALS)
 
 
 def _words(decisions: Decisions) -> Iterator[list[str]]:
-    return (strongest_words(own, _WORDS_PER_ROW) for own in decisions.words)
+    """Return for each text the few words that speak most for its label."""
+    return (strongest_words(scores, _WORDS_PER_ROW) for scores in decisions.words)

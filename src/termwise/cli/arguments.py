@@ -12,12 +12,14 @@ from termwise.core.errors import InputError
 from termwise.datasets.user_files.options import ReadOptions
 
 
-def read_options(given: Namespace, multi_label: bool = False) -> ReadOptions:
-    stated: dict[str, Any] = {f.name: getattr(given, f.name, None) for f in fields(ReadOptions)}
-    # These flags collect their repeats.
+def read_options(args: Namespace, multi_label: bool = False) -> ReadOptions:
+    """Return what the flags say about the input file. `multi_label` acts as that flag does."""
+    names = [field.name for field in fields(ReadOptions)]
+    stated: dict[str, Any] = {name: getattr(args, name, None) for name in names}
+    # These flags can be repeated, so argparse gives even a single column as a list.
     for name in ("text", "label"):
         if isinstance(stated[name], list) and len(stated[name]) == 1:
-            (stated[name],) = stated[name]
+            stated[name] = stated[name][0]
     stated["multi_label"] = multi_label or stated["multi_label"]
     if isinstance(stated["label"], list) and not stated["multi_label"]:
         raise InputError("--label: give one column, or --multi-label for columns of 0 and 1")
@@ -35,8 +37,9 @@ def check_standard_output(*inputs: str | int | Path | None) -> None:
     if not stat.S_ISREG(output.st_mode):
         return
     for source in inputs:
-        is_there = source is not None and os.path.exists(source)  # noqa: PTH110
-        if is_there and os.path.samestat(output, os.stat(source or 0)):  # noqa: PTH116
+        if source is None or not os.path.exists(source):  # noqa: PTH110
+            continue
+        if os.path.samestat(output, os.stat(source)):  # noqa: PTH116
             name = "standard input" if source == 0 else source
             raise InputError(f"{name}: is both an input and where the output goes")
 
@@ -62,5 +65,6 @@ def check_output(out: str, *inputs: str | int | None, flag: str = "--out") -> No
 
 
 def check_outside(out: str, source: str, flag: str = "--out") -> None:
+    """Refuse an `out` inside the input folder `source`, where a later run would read it."""
     if Path(source).is_dir() and Path(out).resolve().is_relative_to(Path(source).resolve()):
         raise InputError(f"{flag}: {out} lies inside the input folder {source}")

@@ -21,34 +21,36 @@ _USUAL_KNN = ("identity", "bm25", "scm", "wmd")
 _WMD_CAP = 20
 
 
-def compare_study(given: Namespace) -> dict[str, Any]:
-    names, data = _methods(given), Path(given.data).absolute()
-    if given.test and (given.seeds or 1) > 1:
+def compare_study(args: Namespace) -> dict[str, Any]:
+    """Return the content of the study file that these flags describe."""
+    names = _methods(args)
+    data = Path(args.data).absolute()
+    if args.test and (args.seeds or 1) > 1:
         tell("--test is one split, so --seeds has no effect")
-    options = asdict(read_options(given)) | {
-        "test": given.test and str(Path(given.test).absolute())
-    }
+    options = asdict(read_options(args))
     stated = {name: value for name, value in options.items() if value is not None}
+    if args.test is not None:
+        stated["test"] = str(Path(args.test).absolute())
     experiment = {
         "tasks": [_TASK],
         "methods": names,
-        "splits": 1 if given.test else given.seeds or 5,
+        "splits": 1 if args.test else args.seeds or 5,
     }
     study: dict[str, Any] = {
         "study": STUDY,
         "title": f"Text classifiers compared on {data.name}",
-        "seed": given.seed,
-        "metric": "macro_f1" if given.multi_label else given.metric,
+        "seed": args.seed,
+        "metric": "macro_f1" if args.multi_label else args.metric,
         "datasets": [{"name": _TASK, "path": str(data), **stated}],
         "comparison": [experiment],
         "wmd_cap": _WMD_CAP,
     }
-    if given.baseline:
-        study["baseline"] = given.baseline
+    if args.baseline:
+        study["baseline"] = args.baseline
     if any(map(is_address, names)):
         study["code_folder"] = str(Path.cwd())
-    if given.vectors:
-        source = Path(located(given.vectors))
+    if args.vectors:
+        source = Path(located(args.vectors))
         study["vectors"] = {"words": str(source.absolute() if source.exists() else source)}
         experiment["vectors"] = "words"
     elif any(resolve(name).needs.vectors == "optional" for name in names):
@@ -59,22 +61,24 @@ def compare_study(given: Namespace) -> dict[str, Any]:
     return study
 
 
-def _methods(given: Namespace) -> list[str]:
-    """With vectors, a method that has a version for them runs both ways."""
-    if given.methods == []:
+def _methods(args: Namespace) -> list[str]:
+    """Return the names of the methods to compare. With --vectors, wordsum runs both ways."""
+    if args.methods == []:
         raise InputError("--methods: name at least one")
-    names = []
-    baseline = [given.baseline] if given.baseline else []
-    for name in (*(given.methods or (*_USUAL, *_USUAL_KNN)), *baseline):
+    names: list[str] = []
+    baseline = [args.baseline] if args.baseline else []
+    for name in (*(args.methods or (*_USUAL, *_USUAL_KNN)), *baseline):
         method = resolve(name)
-        if given.multi_label and not method.several_labels:
-            if given.methods or name in baseline:
+        if args.multi_label and not method.several_labels:
+            if args.methods or name in baseline:
                 raise InputError(f"--multi-label: {name} gives a text one label only")
             continue
         if method.needs.unlabelled:
             raise InputError(f"{name} needs unlabelled texts: use `fit --teacher`")
-        usable(method, name, bool(given.vectors) and method.needs.vectors != "none")
-        names += [name, *filter(None, [given.vectors and method.with_vectors])]
-    if given.vectors and all(resolve(name).needs.vectors == "none" for name in names):
+        usable(method, name, bool(args.vectors) and method.needs.vectors != "none")
+        names.append(name)
+        if args.vectors and method.with_vectors:
+            names.append(method.with_vectors)
+    if args.vectors and all(resolve(name).needs.vectors == "none" for name in names):
         raise InputError("none of these --methods uses --vectors")
     return list(dict.fromkeys(names))

@@ -22,38 +22,43 @@ from termwise.reporting.evaluation_changes import change_tables
 from termwise.reporting.table_formats import as_text
 
 _WIDTH = 100
+# How a report that this command wrote starts, in JSON or in HTML.
 _EARLIER = r'\{\s*"format": "evaluation"|<!(?i:doctype) html>.*<title>How good is '
 _EVALUATION = Content("report of `evaluate`", ("html", "json"), pattern=_EARLIER)
 
 
-def execute(given: Namespace) -> int:
-    output = Output.checked(given.out, _EVALUATION, (given.model, given.data, given.against))
-    model = load_model(given.model)
-    old = load_model(given.against) if given.against else None
-    columns = (model.info.get(f"{role}_column") for role in ("text", "label"))
-    given.label_separator = given.label_separator or model.info.get("label_separator")
-    options = read_options(given, multi_label=model.thresholds_ is not None)
-    data = read_test_rows(given.data, options, given.model, model.classes_, *columns)
+def execute(args: Namespace) -> int:
+    """Print the model's scores on the labelled texts, and return the exit status."""
+    output = Output.checked(args.out, _EVALUATION, (args.model, args.data, args.against))
+    model = load_model(args.model)
+    old = load_model(args.against) if args.against else None
+    columns = model.info.get("text_column"), model.info.get("label_column")
+    args.label_separator = args.label_separator or model.info.get("label_separator")
+    options = read_options(args, multi_label=model.thresholds_ is not None)
+    data = read_test_rows(args.data, options, args.model, model.classes_, *columns)
     tell(data.description, *data.notes)
-    found = evaluate(model, data.documents.texts, data.documents.labels, old)
+    evaluation = evaluate(model, data.documents.texts, data.documents.labels, old)
     if old:
-        _name_places(found["against"], data)
-    if given.out:
-        title = f"How good is {Path(given.model).name} on {Path(given.data).name}?"
-        _save(output, found, title, data.notes)
-        tell(f"saved {given.out}")
-    print(json.dumps(found, indent=1) if given.json else printable("\n".join(_lines(found))))
+        _name_places(evaluation["against"], data)
+    if args.out:
+        title = f"How good is {Path(args.model).name} on {Path(args.data).name}?"
+        _save(output, evaluation, title, data.notes)
+        tell(f"saved {args.out}")
+    if args.json:
+        print(json.dumps(evaluation, indent=1))
+    else:
+        print(printable("\n".join(_lines(evaluation))))
     return 0
 
 
 def _name_places(against: dict[str, Any], data: Labelled) -> None:
     """Give each changed row its place in the file, in place of its index among the texts."""
     for kind in against.keys() & {"mended", "broken"}:
-        places = (data.places[row.pop("index")] for row in against[kind])
-        against[kind] = [
-            {data.unit: place if isinstance(place, int) else str(place), **row}
-            for place, row in zip(places, against[kind], strict=True)
-        ]
+        placed = []
+        for row in against[kind]:
+            place = data.places[row.pop("index")]
+            placed.append({data.unit: place if isinstance(place, int) else str(place), **row})
+        against[kind] = placed
 
 
 def _save(output: Output, evaluation: dict[str, Any], title: str, notes: list[str]) -> None:
@@ -67,19 +72,21 @@ def _save(output: Output, evaluation: dict[str, Any], title: str, notes: list[st
         flush(out, printable(text) if out.isatty() else text)
 
 
-def _lines(found: dict[str, Any]) -> Iterator[str]:
-    yield from (fill(sentence, _WIDTH) for sentence in summary_of(found))
-    if not found["rows"]:
+def _lines(evaluation: dict[str, Any]) -> Iterator[str]:
+    """Yield the evaluation as text for a terminal: sentences, tables and mistakes."""
+    yield from (fill(sentence, _WIDTH) for sentence in summary_of(evaluation))
+    if not evaluation["rows"]:
         return
     yield "Brackets hold 95% intervals.\n"
-    if "against" in found:
-        yield from map(as_text, change_tables(found["against"]).values())
-    classes, *others = tables_of(found).values()
-    yield as_text(classes)
-    if found["confusions"]:
+    if "against" in evaluation:
+        yield from map(as_text, change_tables(evaluation["against"]).values())
+    class_table, *further_tables = tables_of(evaluation).values()
+    yield as_text(class_table)
+    if evaluation["confusions"]:
         yield "The commonest mistakes"
-        for own in found["confusions"]:
-            yield f"{own['label']} taken for {own['predicted']}: {counted(own['rows'], 'row')}"
-            yield f"  such as: {own['examples'][0][: _WIDTH - 11]}"
+        for confusion in evaluation["confusions"]:
+            rows = counted(confusion["rows"], "row")
+            yield f"{confusion['label']} taken for {confusion['predicted']}: {rows}"
+            yield f"  such as: {confusion['examples'][0]}"[:_WIDTH]
         yield ""
-    yield from map(as_text, others)
+    yield from map(as_text, further_tables)

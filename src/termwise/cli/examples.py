@@ -39,8 +39,10 @@ def read_examples(
 
 def read_unlabelled(name: str, options: ReadOptions, column: str | list[str] | None) -> list[str]:
     """Return the texts of a file or folder. A table's come from `column`, if it has that."""
-    path, reader = Path(name), TextReader(options, tell, column, skipping="without text, left out")
-    folder = Folder(path, options.encoding) if path.is_dir() else None
-    return list(
-        chain.from_iterable(reader.from_folder(folder) if folder else reader.from_file(path))
-    )
+    path = Path(name)
+    reader = TextReader(options, tell, column, skipping="without text, left out")
+    if path.is_dir():
+        batches = reader.from_folder(Folder(path, options.encoding))
+    else:
+        batches = reader.from_file(path)
+    return list(chain.from_iterable(batches))

@@ -2,7 +2,6 @@
 
 from argparse import Namespace
 from pathlib import Path
-from typing import Any
 
 from threadpoolctl import threadpool_limits
 
@@ -25,91 +24,114 @@ from termwise.methods.fitting import OutOfReach, Training, usable
 from termwise.methods.holdout import read_rows
 from termwise.methods.registry import resolve
 from termwise.methods.suspects import find_suspects
-from termwise.methods.weights import BALANCED
+from termwise.methods.weights import BALANCED, ClassWeights
 from termwise.models.file import save_model
 
 _SUSPECT_COLUMNS = {"label": str, "suggested": str, "doubt": float, "text": str}
 _SUSPECTS = Content("table of suspects", TABLES, _SUSPECT_COLUMNS)
 
 
-def execute(given: Namespace) -> int:
-    if given.classes and given.vectors is None and given.method == "wordsum":
-        given.vectors = given.teacher  # so that the student knows words that the texts lack
-    method, class_weights = _method(given), _class_weights(given.class_weight)
-    inputs = *given.data, given.classes, given.vectors, given.teacher, given.unlabelled
-    check_zip_output(given.out, "model", inputs)
-    suspects = given.suspects and Output.checked(
-        given.suspects, _SUSPECTS, inputs, flag="--suspects"
-    )
-    if given.suspects and Path(given.suspects).resolve() == Path(given.out).resolve():
-        raise InputError(f"--suspects: {given.suspects} is also --out")
-    reading, has_pool = read_options(given), given.unlabelled is not None
-    data, class_texts = read_examples(given.data, reading, given.classes, has_pool)
+def execute(args: Namespace) -> int:
+    """Fit a model, save it and print its scores, and return the exit status."""
+    if args.classes and args.vectors is None and args.method == "wordsum":
+        args.vectors = args.teacher  # so that the student knows words that the texts lack
+    method = _method(args)
+    class_weights = _class_weights(args.class_weight)
+    inputs = *args.data, args.classes, args.vectors, args.teacher, args.unlabelled
+    check_zip_output(args.out, "model", inputs)
+    suspects = None
+    if args.suspects:
+        suspects = Output.checked(args.suspects, _SUSPECTS, inputs, flag="--suspects")
+        if Path(args.suspects).resolve() == Path(args.out).resolve():
+            raise InputError(f"--suspects: {args.suspects} is also --out")
+
+    reading = read_options(args)
+    has_pool = args.unlabelled is not None
+    data, class_texts = read_examples(args.data, reading, args.classes, has_pool)
     if not class_texts:
         check_classes(data, reading)
-    if given.data:
+    if args.data:
         tell(data.description, *data.notes)
-    if method.needs.vectors == "optional" and not given.vectors:
+    if method.needs.vectors == "optional" and not args.vectors:
         tell("training word vectors on these texts; pretrained --vectors usually do better")
     if isinstance(class_weights, dict):
         class_of = class_names(class_weights, class_texts or data.sizes())
         class_weights = {class_of[label]: weight for label, weight in class_weights.items()}
-    more: Any = {"weights": data.weights, "class_weights": class_weights}
-    more |= {"class_texts": class_texts, "picked": [at in data.picked for at in data.places]}
+    picked = [place in data.picked for place in data.places]
+    unlabelled = None
     if has_pool:
-        # Without a file of the user's own labels, the reading flags are meant for this one.
-        is_described = all(more["picked"])
-        if is_described and reading.text and not any(map(str.isdecimal, reading.texts)):
-            data.text_column = reading.text
-        of_pool = reading if is_described else ReadOptions(encoding=given.encoding)
-        more["unlabelled"] = read_unlabelled(given.unlabelled, of_pool, data.text_column)
-    with threadpool_limits(given.cores):
-        rows = read_rows(data.documents.texts, data.documents.labels, given.seed, method, **more)
-        options = given.vectors, given.teacher, given.cores, given.metric
-        training = Training(method, given.method, rows, *options)
+        pool_options = ReadOptions(encoding=args.encoding)
+        if all(picked):
+            # Without a file of the user's own labels, the reading flags describe the pool.
+            pool_options = reading
+            if reading.text and not any(map(str.isdecimal, reading.texts)):
+                data.text_column = reading.text
+        unlabelled = read_unlabelled(args.unlabelled, pool_options, data.text_column)
+
+    with threadpool_limits(args.cores):
+        rows = read_rows(
+            data.documents.texts,
+            data.documents.labels,
+            args.seed,
+            method,
+            weights=data.weights,
+            class_weights=class_weights,
+            unlabelled=unlabelled,
+            class_texts=class_texts,
+            picked=picked,
+        )
+        training = Training(
+            method, args.method, rows, args.vectors, args.teacher, args.cores, args.metric
+        )
         try:
-            model = training.model(precision=given.precision, progress=True)
+            model = training.model(precision=args.precision, progress=True)
         except OutOfReach:
             if suspects:  # Wrong labels may be what keeps it out of reach.
                 _write_suspects(suspects, training, data)
             raise
         model.info |= {"text_column": data.text_column, "label_column": data.label_column}
-        model.info |= {"label_separator": given.label_separator} if given.label_separator else {}
-        save_model(given.out, model, inputs)
+        if args.label_separator:
+            model.info["label_separator"] = args.label_separator
+        save_model(args.out, model, inputs)
         print(printable("\n".join(summary(model, training.metric))))
-        tell(f"saved {given.out}")
+        tell(f"saved {args.out}")
         if suspects:
             _write_suspects(suspects, training, data)
     return 0
 
 
-def _method(given: Namespace) -> Method:
-    if given.classes and not (given.teacher and given.unlabelled):
+def _method(args: Namespace) -> Method:
+    """Return the method to fit, and refuse flags that do not suit it or each other."""
+    if args.classes and not (args.teacher and args.unlabelled):
         raise InputError("--classes needs --unlabelled texts and a --teacher, such as minilm")
-    if not given.data and not given.classes:
+    if not args.data and not args.classes:
         raise InputError("name a file of labelled texts, or give --classes")
     for flag in ("suspects", "precision", "class_weight"):
-        if not given.data and getattr(given, flag):
+        if not args.data and getattr(args, flag):
             raise InputError(f"--{flag.replace('_', '-')} needs labelled texts")
-    method = resolve(given.method)
+    method = resolve(args.method)
     if not method.saves:
         raise InputError(
-            f"{given.method} cannot be saved as a model file, so `fit` does not train it. "
+            f"{args.method} cannot be saved as a model file, so `fit` does not train it. "
             "`compare` and TextClassifier take it; `termwise methods` lists those that save."
         )
-    if given.multi_label and not method.saves_several_labels:
-        raise InputError(f"--multi-label: no model file holds that for {given.method}; use wordsum")
-    method = usable(method, given.method, given.vectors is not None, given.teacher is not None)
-    if method.needs.unlabelled != (given.unlabelled is not None):
+    if args.multi_label and not method.saves_several_labels:
+        raise InputError(f"--multi-label: no model file holds that for {args.method}; use wordsum")
+    method = usable(method, args.method, args.vectors is not None, args.teacher is not None)
+    if method.needs.unlabelled != (args.unlabelled is not None):
         raise InputError("--teacher and --unlabelled go together: the one labels the other's texts")
     return method
 
 
-def _class_weights(given: list[str] | None) -> str | dict[str, float] | None:
-    if given is None or given == [BALANCED]:
-        return BALANCED if given else None
+def _class_weights(values: list[str] | None) -> ClassWeights | None:
+    """Return what the values of `--class-weight` say."""
+    if values is None:
+        return None
+    if values == [BALANCED]:
+        return BALANCED
+    pairs = (value.rsplit("=", 1) for value in values)
     try:
-        return {label: float(weight) for label, weight in (own.rsplit("=", 1) for own in given)}
+        return {label: float(weight) for label, weight in pairs}
     except ValueError:
         raise InputError(f"--class-weight: give {BALANCED} alone, or such as spam=3") from None
 
@@ -117,12 +139,13 @@ def _class_weights(given: list[str] | None) -> str | dict[str, float] | None:
 def _write_suspects(output: Output, training: Training, data: Labelled) -> None:
     # A place is the number of a line or row, or a file's path.
     place_type = int if isinstance(data.places[0], int) else str
-    columns, rows = {data.unit: place_type, **_SUSPECT_COLUMNS}, []
+    rows = []
     for suspect in find_suspects(training):
         row = training.rows.kept[suspect.row]
-        labels = joined_labels(suspect.labels), joined_labels(suspect.suggested)
+        place = place_type(str(data.places[row]))
+        label = joined_labels(suspect.labels)
+        suggested = joined_labels(suspect.suggested)
         doubt = round(float(suspect.doubt), DECIMALS)
-        rows.append((place_type(str(data.places[row])), *labels, doubt, data.documents.texts[row]))
-    with output.table(list(columns.items())) as write:
-        write([dict(zip(columns, r, strict=True)) for r in rows] if output.takes_records else rows)
+        rows.append((place, label, suggested, doubt, data.documents.texts[row]))
+    output.write_rows([(data.unit, place_type), *_SUSPECT_COLUMNS.items()], rows)
     tell(f"saved {output.path or '-'}: {counted(len(rows), 'row')} whose label may be wrong")

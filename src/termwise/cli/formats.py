@@ -26,7 +26,10 @@ _LONGEST_FIRST_ROW = 1 << 26
 
 @dataclass(frozen=True)
 class Content:
-    """What a command writes. An earlier such file has the `columns`, or matches the `pattern`."""
+    """This describes what a command writes, and so which existing files it may replace.
+
+    An earlier such file has the `columns`, or starts with a match of the `pattern`.
+    """
 
     name: str
     formats: tuple[str, ...]  # the first is the default
@@ -36,6 +39,7 @@ class Content:
 
 
 def is_gzipped(out: str) -> bool:
+    """Return whether the name asks for gzip."""
     return out.lower().endswith(".gz")
 
 
@@ -80,7 +84,9 @@ def check_earlier(out: str, content: Content) -> None:
         return
     if not content.columns or not set(content.columns) <= set(names):
         raise would_be_lost(out, f"earlier {content.name}")
-    for name in names[min(map(names.index, content.columns)) :]:
+    # Columns before the first of the content's were copied from an input, as by --keep.
+    first = min(map(names.index, content.columns))
+    for name in names[first:]:
         is_further = content.further and re.fullmatch(content.further, name)
         if name not in content.columns and not is_further:
             raise InputError(
@@ -105,15 +111,19 @@ def _columns_in(path: Path, content: Content) -> list[str] | None:
             return _sheet_columns(io.BytesIO(file.read()))
         if start.startswith(b"PAR1"):
             return _parquet_columns(path)
-        first, second = (file.readline(_LONGEST_FIRST_ROW).decode("utf-8-sig") for _ in "12")
-        return None if start.split() in ([], [b"[", b"]"]) else _text_columns(first, second)
+        first_line = file.readline(_LONGEST_FIRST_ROW).decode("utf-8-sig")
+        second_line = file.readline(_LONGEST_FIRST_ROW).decode("utf-8-sig")
+        has_no_rows = start.split() in ([], [b"[", b"]"])
+        return None if has_no_rows else _text_columns(first_line, second_line)
 
 
 def _text_columns(first_line: str, second_line: str) -> list[str]:
+    """Return the keys of the first JSON record, or the header of CSV or TSV."""
     record = second_line.rstrip(",\n") if first_line == "[\n" else first_line
     if record.startswith("{"):
         return list(json.loads(record))
-    return max((next(csv.reader([first_line], delimiter=sign)) for sign in ",\t"), key=len)
+    headers = [next(csv.reader([first_line], delimiter=sign)) for sign in ",\t"]
+    return max(headers, key=len)
 
 
 def _sheet_columns(workbook: io.BytesIO) -> list[str]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import fields
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from termwise.cli.formats import TABLES, Content
@@ -23,13 +23,20 @@ _COLUMNS = {
 }
 _TREC_LINE = r"\S+ Q0 \S+ \d+ \S+ \S+\n"
 HITS = Content("table of hits", (*TABLES, "trec"), _COLUMNS, _TREC_LINE, further="(?s).*")
-_SHOWN_CHARACTERS, _BEFORE_FIRST_MARK, _WORDS_NAMED = 200, 40, 3
+_SHOWN_CHARACTERS = 200
+_BEFORE_FIRST_MARK = 40
+_WORDS_NAMED = 3
+# A smaller part of a score would be shown as 0.00.
 _LEAST_SHOWN = 0.005
 _SPACES = re.compile(r"\s+")
-_BOLD, _STARS = ("\x1b[1m", "\x1b[0m"), ("**", "**")
+# What stands before and after a matching word, on a terminal and elsewhere.
+_BOLD = ("\x1b[1m", "\x1b[0m")
+_STARS = ("**", "**")
 
 
 class Answer(NamedTuple):
+    """An answer is a query with its hits."""
+
     query_id: str
     query: str
     hits: list[Hit]
@@ -41,18 +48,27 @@ def in_words(matches: Sequence[Match]) -> str:
 
 
 def _parts(matches: Sequence[Match], least: float) -> str:
-    parts = [
-        f"{word if asked == word else f'{asked}>{word}'} +{score:.2f}"
-        for asked, word, score in matches
-        if asked is not None and word is not None and score >= least
-    ]
-    meaning = [(asked, score) for asked, word, score in matches if asked and word is None]
-    feedback = [(word, score) for asked, word, score in matches if asked is None]
+    """Return the parts of a score that reach `least`: single words, the meaning, then feedback."""
+    parts = []
+    meaning: list[tuple[str | None, float]] = []
+    feedback: list[tuple[str | None, float]] = []
+    for query_word, document_word, score in matches:
+        if query_word is None:
+            feedback.append((document_word, score))
+        elif document_word is None:
+            meaning.append((query_word, score))
+        elif score >= least:
+            pair = query_word if query_word == document_word else f"{query_word}>{document_word}"
+            parts.append(f"{pair} +{score:.2f}")
     for name, group in ("meaning", meaning), ("like the best hits", feedback):
-        if group and abs(total := sum(score for _, score in group)) >= least:
-            words = [word for word, _ in group if word]
-            named = " ".join(words[:_WORDS_NAMED]) + " ..." * (len(words) > _WORDS_NAMED)
-            parts.append(f"{name} {total:+.2f}" + f" ({named})" * bool(words))
+        total = sum(score for _, score in group)
+        if not group or abs(total) < least:
+            continue
+        words = [word for word, _ in group if word]
+        if len(words) > _WORDS_NAMED:
+            words[_WORDS_NAMED:] = ["..."]
+        named = f" ({' '.join(words)})" if words else ""
+        parts.append(f"{name} {total:+.2f}{named}")
     return ", ".join(parts)
 
 
@@ -74,36 +90,49 @@ def as_text(answer: Answer, is_terminal: bool, is_reply: bool) -> str:
 
 def _excerpt(hit: Hit, marking: tuple[str, str]) -> str:
     """Return the stretch of the passage with the most different matches, which are marked."""
-    passage, size = hit.passage, _SHOWN_CHARACTERS
+    passage = hit.passage
 
     def marks_from(start: int) -> list[Span]:
-        return [mark for mark in hit.marks if start <= mark[0] and mark[1] <= start + size]
+        end = start + _SHOWN_CHARACTERS
+        return [(left, right) for left, right in hit.marks if start <= left and right <= end]
+
+    def different_matches(start: int) -> int:
+        return len({passage[left:right].lower() for left, right in marks_from(start)})
 
     # The title has a line of its own.
-    first = len(hit.title) if passage.startswith(f"{hit.title}\n") else 0
-    last = max(first, len(passage) - size)
-    starts = [first, *(min(max(first, at - _BEFORE_FIRST_MARK), last) for at, _ in hit.marks)]
-    start = max(starts, key=lambda at: len({passage[a:b].lower() for a, b in marks_from(at)}))
-    marks, end = marks_from(start), start + size
-    before, after = (marks[0][0], marks[-1][1]) if marks else (start, start)
+    earliest = len(hit.title) if passage.startswith(f"{hit.title}\n") else 0
+    latest = max(earliest, len(passage) - _SHOWN_CHARACTERS)
+    before_marks = (min(max(earliest, left - _BEFORE_FIRST_MARK), latest) for left, _ in hit.marks)
+    start = max([earliest, *before_marks], key=different_matches)
+    end = start + _SHOWN_CHARACTERS
+    marks = marks_from(start)
+    marks_start = marks[0][0] if marks else start
+    marks_end = marks[-1][1] if marks else start
     # Cut at spaces, where there are any.
-    if start > first:
-        start = passage.find(" ", start, before) + 1 or start
+    if start > earliest:
+        start = passage.find(" ", start, marks_start) + 1 or start
     if end < len(passage):
-        end = passage.rfind(" ", after, end) + 1 or end
-    cuts = [start, *(at for mark in marks for at in mark), end]
-    pieces = [printable(_SPACES.sub(" ", passage[a:b])) for a, b in pairwise(cuts)]
-    pieces[1::2] = [word.join(marking) for word in pieces[1::2]]
-    return "... " * (start > first) + "".join(pieces).strip() + " ..." * (end < len(passage))
+        end = passage.rfind(" ", marks_end, end) + 1 or end
+    cuts = [start, *chain.from_iterable(marks), end]
+    pieces = [printable(_SPACES.sub(" ", passage[left:right])) for left, right in pairwise(cuts)]
+    # Every second piece is a matching word.
+    opening, closing = marking
+    pieces[1::2] = [f"{opening}{word}{closing}" for word in pieces[1::2]]
+    excerpt = "".join(pieces).strip()
+    if start > earliest:
+        excerpt = f"... {excerpt}"
+    return f"{excerpt} ..." if end < len(passage) else excerpt
 
 
 def _shortened(text: str) -> str:
-    plain = " ".join(text.split())
-    return printable(plain[:_SHOWN_CHARACTERS]) + " ..." * (len(plain) > _SHOWN_CHARACTERS)
+    """Return the start of a text, on one line."""
+    line = " ".join(text.split())
+    start = printable(line[:_SHOWN_CHARACTERS])
+    return f"{start} ..." if len(line) > _SHOWN_CHARACTERS else start
 
 
 def columns(index: SearchIndex) -> Columns:
-    """Return the columns of a flat row. A document's column yields its name to one of ours."""
+    """Return the columns of a flat row. A document's column is renamed if its name is taken."""
     columns = dict(_COLUMNS)
     for name in index.columns:
         while name in columns:
@@ -113,11 +142,12 @@ def columns(index: SearchIndex) -> Columns:
 
 
 def as_rows(answer: Answer) -> list[Row]:
-    asked = answer.query_id, answer.query
-    return [
-        [*asked, h.rank, h.id, h.score, in_words(h.matches), h.text, *h.columns.values()]
-        for h in answer.hits
-    ]
+    """Return a flat row for each hit, with the cells that `columns` names."""
+    rows: list[Row] = []
+    for hit in answer.hits:
+        cells = hit.rank, hit.id, hit.score, in_words(hit.matches), hit.text
+        rows.append([answer.query_id, answer.query, *cells, *hit.columns.values()])
+    return rows
 
 
 def as_records(answer: Answer) -> list[Record]:
@@ -125,7 +155,7 @@ def as_records(answer: Answer) -> list[Record]:
     return [
         {"query_id": answer.query_id, "query": answer.query, **vars(hit), "hits": len(answer.hits)}
         | {"score": round(hit.score, 6)}
-        | {"matches": [m._asdict() | {"score": round(m.score, 6)} for m in hit.matches]}
+        | {"matches": [match._asdict() | {"score": round(match.score, 6)} for match in hit.matches]}
         for hit in answer.hits
     ]
 

@@ -22,12 +22,13 @@ PIPE_CLOSED = 141
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    """Run the command that the arguments name, and return the exit status."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        given = parse(sys.argv[1:] if arguments is None else arguments)
+        args = parse(sys.argv[1:] if arguments is None else arguments)
         with _showing_notices():
-            status = _command(given.command).execute(given)
+            status = _command(args.command).execute(args)
         sys.stdout.flush()
         return status
     except InputError as error:
@@ -49,7 +50,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _command(name: str) -> ModuleType:
-    """Imports make no garbage, so the collector is spared them, now and on exit."""
+    """Import and return a command's module."""
+    # Imports make no garbage, so hiding them from the collector saves time, now and on exit.
     gc.disable()
     try:
         return import_module(f"termwise.cli.{name}")
@@ -67,8 +69,10 @@ def _showing_notices() -> Iterator[None]:
         def emit(self, record: logging.LogRecord) -> None:
             tell(f"termwise: {record.getMessage()}")
 
-    logger, handler = logging.getLogger("termwise"), Telling()
-    level, format_warning = logger.level, warnings.formatwarning
+    logger = logging.getLogger("termwise")
+    handler = Telling()
+    earlier_level = logger.level
+    earlier_format = warnings.formatwarning
     logger.setLevel(logging.INFO)
     logger.addHandler(handler)
     warnings.formatwarning = _plain_warning  # type: ignore[assignment]
@@ -76,16 +80,17 @@ def _showing_notices() -> Iterator[None]:
         yield
     finally:
         logger.removeHandler(handler)
-        logger.setLevel(level)
-        warnings.formatwarning = format_warning
+        logger.setLevel(earlier_level)
+        warnings.formatwarning = earlier_format
 
 
 def _plain_warning(message: Warning | str, *place: object, **more: object) -> str:
+    """Return a warning as one line, without the place in the code that raised it."""
     return printable(f"termwise: warning: {message}\n")
 
 
 def _drop_pending_output() -> None:
-    """Else Python tries to flush it on exit, and complains."""
+    """Discard output that cannot be written, or Python would try again on exit and complain."""
     try:
         sys.stdout.flush()
     except OSError:

@@ -3,14 +3,14 @@
 import gzip
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any, Self, cast
 
 from termwise.cli.arguments import check_output, check_standard_output
 from termwise.cli.formats import Content, check_earlier, check_zip_name, format_for, is_gzipped
-from termwise.cli.tables import Columns, DelimitedWriter, PackedWriter, RecordWriter
+from termwise.cli.tables import Columns, DelimitedWriter, PackedWriter, RecordWriter, Row
 from termwise.core.errors import InputError
 from termwise.core.files import atomic_write, check_replaceable
 
@@ -19,7 +19,10 @@ STANDARD_INPUT = 0
 
 @dataclass(frozen=True)
 class Output:
-    """A file, or without a `path` standard output. A file is no more readable than `sources`."""
+    """An output is a file or, without a `path`, standard output.
+
+    A file is made no more readable than the `sources` that its content comes from.
+    """
 
     path: str | None
     format: str
@@ -51,24 +54,27 @@ class Output:
 
     @property
     def takes_records(self) -> bool:
-        """Whether `table` takes JSON records, and not flat rows."""
+        """Return whether `table` takes JSON records, and not flat rows."""
         return self.format in ("json", "jsonl")
 
     @property
     def is_terminal(self) -> bool:
+        """Return whether the output goes to a terminal."""
         return self.path is None and sys.stdout.isatty()
 
     @contextmanager
     def opened(self) -> Iterator[IO[bytes]]:
+        """Yield the open output. A regular file appears only once it is complete."""
         if self.path is None:
             yield sys.stdout.buffer
             return
         path = Path(self.path)
-        with (
-            path.open("wb")
-            if _is_stream(self.path)
-            else atomic_write(path, "wb", self.sources) as file
-        ):
+        opening: AbstractContextManager[IO[bytes]]
+        if _is_stream(self.path):
+            opening = path.open("wb")
+        else:
+            opening = atomic_write(path, "wb", self.sources)
+        with opening as file:
             if is_gzipped(self.path):
                 with gzip.GzipFile("", "wb", compresslevel=6, fileobj=file, mtime=0) as packed:
                     yield cast(IO[bytes], packed)
@@ -89,6 +95,15 @@ class Output:
             yield writer.write
             writer.finish()
 
+    def write_rows(self, columns: Columns, rows: Sequence[Row]) -> None:
+        """Write a whole table of flat rows, as records if the format is JSON."""
+        names = [name for name, _ in columns]
+        with self.table(columns) as write:
+            if self.takes_records:
+                write([dict(zip(names, row, strict=True)) for row in rows])
+            else:
+                write(rows)
+
 
 def check_zip_output(out: str, kind: str, inputs: Sequence[str | int | None]) -> None:
     """Refuse, before any work is done, an `out` that cannot take a model or an index."""
@@ -103,4 +118,5 @@ def paths_of(inputs: Sequence[str | int | None]) -> list[str | None]:
 
 
 def _is_stream(out: str) -> bool:
+    """Return whether `out` is a pipe or a device, which must be written and not replaced."""
     return Path(out).is_fifo() or Path(out).is_char_device()

@@ -5,14 +5,24 @@ import os
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import Any
 
 from termwise import __version__
 from termwise.datasets.user_files.options import FORMATS, QUOTES
 
-_DATA = "CSV, TSV, xlsx, JSON, Parquet, a file for fastText or spaCy, or a folder per class"
-_CLASSES = "a class a line, with an optional description after a tab"
-_TABLE_OUT = ".csv, .tsv, .xlsx, .json, .jsonl or .parquet, or .gz (default: standard output)"
+_DATA = (
+    "labelled texts: CSV, TSV, xlsx, JSON, Parquet, a file for fastText or spaCy, or a folder "
+    "with a subfolder per class"
+)
+_TEXTS = "a table, a folder of text files, or a file with a text a line"
+_MODEL = "a model file from `termwise fit`"
+_CLASSES = "a file that names a class a line, with an optional description after a tab"
+_ENCODERS = "minilm, a name on the Hugging Face hub, or a folder"
+_MULTI_LABEL = "a text can have several labels: as a list, as a|b, or as columns of 0 and 1"
+_TABLE_OUT = (
+    "the file to write, in the format of its ending: .csv, .tsv, .xlsx, .json, .jsonl or "
+    ".parquet; add .gz to pack a text format (default: standard output)"
+)
+_JSONL = "write JSON Lines, as for an --out ending in .jsonl"
 _EXAMPLES = {
     "fit": (
         "termwise fit reviews.csv --out model.zip",
@@ -61,13 +71,16 @@ _EXAMPLES = {
 
 
 def parse(arguments: Sequence[str]) -> argparse.Namespace:
+    """Return the name of the `command` and its flags. Help and bad usage end the program here."""
     # argparse cannot pass on arguments that start with a dash.
     if list(arguments[:1]) == ["run"] and list(arguments[1:]) not in (["-h"], ["--help"]):
         return argparse.Namespace(command="run", arguments=list(arguments[1:]))
     parser = argparse.ArgumentParser(
         prog="termwise",
-        description="Fast, readable text classifiers and search.",
-        **_examples([examples[0] for examples in _EXAMPLES.values()]),
+        description="Fast, readable text classifiers and search, and a workflow for studies.\n"
+        "`termwise COMMAND --help` lists a command's flags.",
+        epilog=_epilog([examples[0] for examples in _EXAMPLES.values()]),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("--version", action="version", version=f"termwise {__version__}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
@@ -77,17 +90,23 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
         ("predict", "label new text with a model: one CSV row per input row", _predict),
         ("evaluate", "score a model on labelled text that it was not fitted on", _evaluate),
         ("export", "write a model as a small package that predicts without termwise", _export),
-        ("compare", "compare methods on labelled text, in a report", _compare),
-        ("index", "make texts searchable", _index),
+        ("compare", "compare methods on labelled text, and write a report", _compare),
+        ("index", "make texts searchable, in an index file", _index),
         ("search", "find an index's best texts for a query, and say which words matched", _search),
         ("methods", "list the methods that fit, compare and studies take", lambda parser: None),
-        ("run", "run the study workflow in this folder", _run),
+        ("run", "run a study with Snakemake, and put its results in this folder", _run),
     ):
-        style = _examples(_EXAMPLES[name])
-        add_arguments(commands.add_parser(name, help=purpose, description=purpose, **style))
+        command = commands.add_parser(
+            name,
+            help=purpose,
+            description=purpose,
+            epilog=_epilog(_EXAMPLES[name]),
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+        )
+        add_arguments(command)
     if arguments and arguments[0] in commands.choices:
         if arguments[0] == "search":
-            # -word is no flag, and argparse takes no argument with a space for one.
+            # A query's -word is no flag. With a space before it, argparse does not take it for one.
             arguments = [re.sub(r"^(?=-[^\W\d_]{2})", " ", word) for word in arguments]
         # Only a parser without commands finds an optional DATA behind a flag.
         named = argparse.Namespace(command=arguments[0])
@@ -95,146 +114,181 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     return parser.parse_args(arguments)
 
 
-def _examples(lines: Sequence[str]) -> dict[str, Any]:
-    epilog = "\n  ".join(["examples:", *lines])
-    return {"epilog": epilog, "formatter_class": argparse.RawDescriptionHelpFormatter}
+def _epilog(examples: Sequence[str]) -> str:
+    return "\n  ".join(["examples:", *examples])
 
 
 def _fit(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "data", nargs="*", metavar="DATA", help=f"{_DATA}. Of several, the later one's label wins"
+    add = parser.add_argument
+    add(
+        "data",
+        nargs="*",
+        metavar="DATA",
+        help=f"{_DATA}. If several files label a text, the last one wins",
     )
-    parser.add_argument("--out", required=True, metavar="MODEL", help="the model file to write")
-    parser.add_argument(
+    add("--out", required=True, metavar="MODEL", help="the model file to write, such as model.zip")
+    add(
         "--method",
-        type=_method,
+        type=_method_name,
         default="wordsum",
         metavar="NAME",
         help="such as nbsvm, tfidf_svm, bow, lsa, elsa, scm, wmd or bm25: "
         "see `termwise methods` (default: wordsum)",
     )
-    parser.add_argument(
+    add(
         "--precision",
         type=_share,
         metavar="P",
-        help="such as 0.95: choose the threshold at which that share of the answers is right, "
-        "and leave less sure rows to a person",
+        help="such as 0.95: the model answers only where it is sure enough for that share of its "
+        "answers to be right, and leaves the other rows to a person",
     )
-    add = parser.add_argument
     add(
         "--teacher",
         metavar="NAME",
-        help="an encoder that labels the --unlabelled texts for wordsum to learn from: minilm, "
-        "or the hub name or folder of another",
+        help="a pretrained transformer that labels the --unlabelled texts for wordsum to learn "
+        f"from: {_ENCODERS}",
     )
     add(
-        "--unlabelled", "--unlabeled", metavar="FILE", help="further texts, as `predict` reads them"
+        "--unlabelled",
+        "--unlabeled",
+        metavar="FILE",
+        help=f"texts for the --teacher to label: {_TEXTS}",
     )
-    add("--classes", metavar="FILE", help=f"{_CLASSES}. The --teacher then needs no DATA")
+    add(
+        "--classes",
+        metavar="FILE",
+        help=f"{_CLASSES}. With --teacher and --unlabelled, it lets you fit without DATA",
+    )
     add("--weight", metavar="COL", help="a column that says how much each row counts")
     add(
         "--class-weight",
         action="append",
         metavar="LABEL=W",
-        help="how much a class's rows count; repeatable. Or `balanced`, for all classes alike",
+        help="how much a class's rows count, such as spam=3; repeatable. "
+        "`balanced` makes all classes count alike",
     )
-    add("--suspects", metavar="FILE", help="a table of the rows whose label is most likely wrong")
-    _training(parser)
-    _reading(parser, labelled=True)
+    add(
+        "--suspects",
+        metavar="FILE",
+        help="also write a table of the rows whose label is most likely wrong",
+    )
+    _add_training_flags(parser)
+    _add_reading_flags(parser, labelled=True)
 
 
 def _suggest(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("data", metavar="DATA", help="unlabelled texts: a table, a folder or plain lines")
-    add("--count", type=_number(1), required=True, metavar="N", help="how many to pick")
+    add("data", metavar="DATA", help=f"the unlabelled texts to pick from: {_TEXTS}")
+    add("--count", type=_whole_number(1), required=True, metavar="N", help="how many texts to pick")
     add(
         "--labelled",
         "--labeled",
         action="append",
         default=[],
         metavar="FILE",
-        help="what is labelled so far, as `fit` reads it; repeatable",
+        help="the texts that are labelled so far, in a file that `fit` reads; repeatable. "
+        "It then picks texts that a model of these is unsure of, and otherwise typical ones",
     )
-    add("--teacher", metavar="NAME", help="an encoder, such as minilm, which picks far better")
-    add("--classes", metavar="FILE", help=f"as for `fit`: {_CLASSES}")
-    add("--multi-label", action="store_true", default=None, help="as for `fit`")
+    add(
+        "--teacher",
+        metavar="NAME",
+        help="a pretrained transformer, by which it compares meanings and not just spellings: "
+        f"{_ENCODERS}",
+    )
+    add("--classes", metavar="FILE", help=f"{_CLASSES}. It needs a --teacher")
+    add("--multi-label", action="store_true", default=None, help=_MULTI_LABEL)
     add("--out", metavar="FILE", help=_TABLE_OUT)
-    add("--seed", type=_number(0), default=0, metavar="N", help="of all draws (default: 0)")
-    add("--cores", type=_number(1), default=_cores(), metavar="N", help="default: all")
-    _reading(parser, labelled=True, may_be_lines=True)
+    _add_seed(parser)
+    _add_cores(parser)
+    _add_reading_flags(parser, labelled=True, may_be_lines=True)
 
 
 def _predict(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("model", metavar="MODEL", help="a file from `termwise fit`")
-    parser.add_argument(
+    add = parser.add_argument
+    add("model", metavar="MODEL", help=_MODEL)
+    add(
         "data",
         nargs="?",
         default="-",
         metavar="DATA",
-        help="a table, a folder or plain lines (default: standard input)",
+        help=f"the texts to label: {_TEXTS} (default: standard input)",
     )
-    parser.add_argument("--out", metavar="FILE", help=_TABLE_OUT)
-    parser.add_argument("--explain", action="store_true", help="add the words that decided")
-    parser.add_argument(
+    add("--out", metavar="FILE", help=_TABLE_OUT)
+    add("--explain", action="store_true", help="add the words that speak most for each label")
+    add(
         "--threshold",
         type=_share,
         metavar="P",
-        help="leave a row unlabelled if its probability is lower (default: the model's, or 0)",
+        help="leave a row unlabelled if its label's probability is below P "
+        "(default: the model's own threshold, if it has one)",
     )
-    parser.add_argument(
-        "--top", type=_number(1), default=0, metavar="K", help="add the K likeliest labels"
+    add("--top", type=_whole_number(1), default=0, metavar="K", help="add the K likeliest labels")
+    add(
+        "--keep",
+        action="append",
+        metavar="COL",
+        help="copy this column of DATA to the output, such as an id; repeatable",
     )
-    parser.add_argument(
-        "--keep", action="append", metavar="COL", help="copy this column, such as an id; repeatable"
+    add("--jsonl", action="store_true", help=_JSONL)
+    add(
+        "--keep-empty",
+        action="store_true",
+        help="also answer a table's wholly empty rows, so that the output lines up with it",
     )
-    parser.add_argument(
-        "--jsonl", action="store_true", help="write JSON Lines, as for an --out ending in .jsonl"
-    )
-    parser.add_argument(
-        "--keep-empty", action="store_true", help="answer a table's wholly empty rows too"
-    )
-    _reading(parser, labelled=False)
+    _add_reading_flags(parser, labelled=False)
 
 
 def _evaluate(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("model", metavar="MODEL", help="a file from `termwise fit`")
-    parser.add_argument("data", metavar="DATA", help=_DATA)
-    parser.add_argument(
-        "--against", metavar="OLD", help="another model: is MODEL better, and where do they differ"
+    add = parser.add_argument
+    add("model", metavar="MODEL", help=_MODEL)
+    add("data", metavar="DATA", help=_DATA)
+    add(
+        "--against",
+        metavar="OLD",
+        help="another model file: say whether MODEL is better, and on which rows they differ",
     )
-    parser.add_argument("--json", action="store_true", help="print JSON in place of text")
-    parser.add_argument("--out", metavar="FILE", help="also write an .html page, or .json")
-    _reading(parser, labelled=True)
+    add("--json", action="store_true", help="print JSON in place of text")
+    add("--out", metavar="FILE", help="also write the result as an .html page, or as .json")
+    _add_reading_flags(parser, labelled=True)
 
 
 def _export(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("model", metavar="MODEL", help="a file from `termwise fit`")
-    parser.add_argument("--out", required=True, metavar="DIR", help="the folder to `pip install`")
-    parser.add_argument("--name", required=True, help="by which Python imports the package")
+    add = parser.add_argument
+    add("model", metavar="MODEL", help=_MODEL)
+    add("--out", required=True, metavar="DIR", help="the folder to write, for `pip install`")
+    add("--name", required=True, help="the name by which Python imports the package")
 
 
 def _compare(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("data", metavar="DATA", help=_DATA)
-    parser.add_argument("--out", required=True, metavar="DIR", help="the folder to work in")
-    parser.add_argument(
+    add = parser.add_argument
+    add("data", metavar="DATA", help=_DATA)
+    add("--out", required=True, metavar="DIR", help="the folder for report.html and the results")
+    add(
         "--methods",
-        type=lambda names: [_method(name.strip()) for name in names.split(",") if name.strip()],
+        type=_method_names,
         action="extend",
         metavar="A,B",
-        help="names from `termwise methods`, file.py:object or package.module:object "
-        "(default: the main ones)",
+        help="names from `termwise methods`, or your own as file.py:object or "
+        "package.module:object (default: the main ones)",
     )
-    parser.add_argument("--test", metavar="FILE", help="your own test rows, laid out as DATA is")
-    parser.add_argument(
-        "--seeds", type=_number(1), metavar="N", help="random splits to average (default: 5)"
+    add(
+        "--test",
+        metavar="FILE",
+        help="test on these rows, laid out as DATA is, and not on random splits of DATA",
     )
-    parser.add_argument(
+    add(
+        "--seeds",
+        type=_whole_number(1),
+        metavar="N",
+        help="how many random splits to average over (default: 5)",
+    )
+    add(
         "--baseline",
         metavar="NAME",
         help="show every method's difference from this one (default: from the best)",
     )
-    _training(parser)
-    _reading(parser, labelled=True)
+    _add_training_flags(parser)
+    _add_reading_flags(parser, labelled=True)
 
 
 def _index(parser: argparse.ArgumentParser) -> None:
@@ -242,13 +296,15 @@ def _index(parser: argparse.ArgumentParser) -> None:
     add(
         "data",
         metavar="DATA",
-        help="a table, plain lines, or a folder of HTML, Markdown, PDF and text",
+        help="the documents: a table, a file with one a line, or a folder of HTML, Markdown, PDF "
+        "and text files",
     )
     add("--out", required=True, metavar="INDEX", help="the index file to write")
     add(
         "--encoder",
         metavar="NAME",
-        help="such as minilm: it reads each passage once, and ranks best; queries need no model",
+        help="a pretrained transformer, such as minilm, by which meanings match too. This ranks "
+        "best, and only indexing runs the transformer",
     )
     add(
         "--vectors",
@@ -257,21 +313,27 @@ def _index(parser: argparse.ArgumentParser) -> None:
     )
     add(
         "--method",
-        type=_method,
+        type=_method_name,
         default="soft_bm25",
         metavar="NAME",
-        help="soft_bm25, soft_bm25_no_feedback, bm25_stems, tfidf or scm_stems "
+        help="how to rank: soft_bm25, soft_bm25_no_feedback, bm25_stems, tfidf or scm_stems "
         "(default: soft_bm25, which is BM25 without --encoder or --vectors)",
     )
     add(
         "--language",
         type=str.lower,
         metavar="NAME",
-        help="of the stems, such as german; or none (default: found from the texts)",
+        help="the language by which words are cut to their stems, such as german; or `none` "
+        "(default: found from the texts)",
     )
-    add("--cores", type=_number(1), default=_cores(), metavar="N", help="default: all")
-    add("--id", metavar="COL", help="default: a column such as `id`, or else the row's number")
-    _reading(parser, labelled=False)
+    _add_cores(parser)
+    add(
+        "--id",
+        metavar="COL",
+        help="the column that names each document in the hits "
+        "(default: one such as `id`, or else the row's number)",
+    )
+    _add_reading_flags(parser, labelled=False)
 
 
 def _search(parser: argparse.ArgumentParser) -> None:
@@ -281,63 +343,131 @@ def _search(parser: argparse.ArgumentParser) -> None:
         "query",
         nargs="*",
         metavar="QUERY",
-        help='words, "phrases" and -words (default: one a line, from standard input)',
+        help='words to look for, "phrases" that a hit must hold, and -words that it must not '
+        "(default: a query a line, from standard input)",
     )
-    add("--queries", dest="data", metavar="FILE", help="a table or plain lines; hits come as CSV")
-    add("--top", "-k", type=_number(1), default=10, metavar="K", help="hits a query (default: 10)")
+    add(
+        "--queries",
+        dest="data",
+        metavar="FILE",
+        help="many queries, in a table or one a line. The hits then come as CSV",
+    )
+    add(
+        "--top",
+        "-k",
+        type=_whole_number(1),
+        default=10,
+        metavar="K",
+        help="how many hits to give for each query (default: 10)",
+    )
     add(
         "--where",
         action="append",
         default=[],
         metavar="COL=VALUE",
-        help="only documents with this value; repeat it for further columns, or further values",
+        help="find only documents with this value in this column; repeat it to require further "
+        "columns, or to allow further values",
     )
     add("--plain", action="store_true", help="give no meaning to quotation marks and minus signs")
     add("--out", metavar="FILE", help=_TABLE_OUT)
-    add("--jsonl", action="store_true", help="write JSON Lines, as for an --out ending in .jsonl")
-    add("--trec", action="store_true", help="write a TREC run: only ids and scores, far faster")
-    add("--id", metavar="COL", help="of the queries (default: as for `termwise index`)")
-    _reading(parser, labelled=False)
+    add("--jsonl", action="store_true", help=_JSONL)
+    add(
+        "--trec",
+        action="store_true",
+        help="write a TREC run, for trec_eval: only ids and scores, which is far faster",
+    )
+    add(
+        "--id",
+        metavar="COL",
+        help="the column that names each of the --queries "
+        "(default: one such as `id`, or else the row's number)",
+    )
+    _add_reading_flags(parser, labelled=False, source="--queries")
 
 
 def _run(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("arguments", nargs="*", help="for Snakemake: see `snakemake --help`")
+    parser.add_argument(
+        "arguments",
+        nargs="*",
+        help="targets and flags, which are passed on to Snakemake: see `snakemake --help`. "
+        "Without --configfile, it runs the default study",
+    )
 
 
-def _training(parser: argparse.ArgumentParser) -> None:
+def _add_training_flags(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add(
         "--vectors",
         metavar="NAME",
         help="pretrained word vectors, for wordsum, scm and wmd: a file, en_core_web_lg "
-        "(310 MB, downloaded once), or an encoder such as minilm, which reads one word at a time",
+        "(310 MB, downloaded once), or a transformer such as minilm, which reads a word at a time",
     )
-    add(
-        "--multi-label",
-        action="store_true",
-        default=None,
-        help="a text can have several labels: as a list, as a|b, or as columns of 0 and 1",
-    )
+    add("--multi-label", action="store_true", default=None, help=_MULTI_LABEL)
     add(
         "--metric",
         type=lambda name: name.lower().replace("-", "_"),
         choices=("accuracy", "macro_f1"),
         default="accuracy",
-        help="by which held-out rows choose (default: accuracy)",
+        help="the score to choose settings by; macro_f1 counts small classes as much as large "
+        "ones (default: accuracy)",
     )
-    add("--seed", type=_number(0), default=0, metavar="N", help="of all draws (default: 0)")
-    add("--cores", type=_number(1), default=_cores(), metavar="N", help="default: all")
+    _add_seed(parser)
+    _add_cores(parser)
 
 
-def _reading(
-    parser: argparse.ArgumentParser, *, labelled: bool, may_be_lines: bool = False
+def _add_seed(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--seed",
+        type=_whole_number(0),
+        default=0,
+        metavar="N",
+        help="the seed of all random draws (default: 0)",
+    )
+
+
+def _add_cores(parser: argparse.ArgumentParser) -> None:
+    # Only some systems say which cores this process is allowed.
+    if hasattr(os, "sched_getaffinity"):
+        cores = len(os.sched_getaffinity(0))
+    else:
+        cores = os.cpu_count() or 1
+    parser.add_argument(
+        "--cores",
+        type=_whole_number(1),
+        default=cores,
+        metavar="N",
+        help="how many processor cores to use (default: all)",
+    )
+
+
+def _add_reading_flags(
+    parser: argparse.ArgumentParser,
+    *,
+    labelled: bool,
+    may_be_lines: bool = False,
+    source: str = "DATA",
 ) -> None:
-    add = parser.add_argument_group("reading DATA (by default, worked out from it)").add_argument
-    column: dict[str, Any] = {"metavar": "COL", "action": "append"}
-    add("--text", **column, help="the text column: its name, or its number from 1; repeat to join")
+    """Add the flags that describe the input file. One that is not `labelled` may be plain lines."""
+    group = parser.add_argument_group(f"how to read {source} (by default, worked out from it)")
+    add = group.add_argument
+    add(
+        "--text",
+        action="append",
+        metavar="COL",
+        help="the text column: its name, or its number from 1; repeat it to join several",
+    )
     if labelled:
-        add("--label", **column, help="the label column: its name, or its number from 1")
-        add("--label-separator", metavar="SIGN", help="between several labels, or `space`")
+        add(
+            "--label",
+            action="append",
+            metavar="COL",
+            help="the label column: its name, or its number from 1",
+        )
+        add(
+            "--label-separator",
+            metavar="SIGN",
+            help="with --multi-label, the sign between the labels in a cell, or `space`",
+        )
         add(
             "--no-multi-label",
             dest="multi_label",
@@ -345,21 +475,32 @@ def _reading(
             default=None,
             help="each cell names one class, even if it looks like a list",
         )
-    may_be_lines |= not labelled
-    add("--format", choices=[name for name in FORMATS if name != "lines" or may_be_lines])
-    add("--encoding", metavar="NAME", help="such as utf-8, cp1251 or shift_jis")
-    add("--separator", metavar="CHAR", help="a character, tab or space")
+    formats = [name for name in FORMATS if name != "lines" or may_be_lines or not labelled]
+    add("--format", choices=formats, help="what the file holds; jsonl stands for any JSON")
+    add("--encoding", metavar="NAME", help="the character encoding, such as utf-8 or cp1251")
+    add("--separator", metavar="CHAR", help="the character between columns, or `tab` or `space`")
     add("--quotes", choices=QUOTES, help="the mark around fields, or how one is escaped")
-    add("--header", type=_number(0), metavar="LINE", help="of the column names; 0 for none")
-    add("--sheet", metavar="NAME", help="of an xlsx workbook")
+    add(
+        "--header",
+        type=_whole_number(0),
+        metavar="LINE",
+        help="the number of the line with the column names; 0 if there is none",
+    )
+    add("--sheet", metavar="NAME", help="the sheet to read, of an xlsx workbook")
 
 
-def _method(name: str) -> str:
-    """A built-in name may be typed in any case; an address holds a path."""
-    return name if ":" in name else name.lower()
+def _method_name(text: str) -> str:
+    """Return a built-in method's name in lower case, and an address, which holds a path, as is."""
+    return text if ":" in text else text.lower()
 
 
-def _number(least: int) -> Callable[[str], int]:
+def _method_names(text: str) -> list[str]:
+    return [_method_name(name.strip()) for name in text.split(",") if name.strip()]
+
+
+def _whole_number(least: int) -> Callable[[str], int]:
+    """Return the function that converts a flag's value to a whole number of at least `least`."""
+
     def convert(text: str) -> int:
         if not text.isdecimal() or not least <= int(text) <= 10**9:
             raise argparse.ArgumentTypeError(f"give a whole number from {least} to a billion")
@@ -369,11 +510,8 @@ def _number(least: int) -> Callable[[str], int]:
 
 
 def _share(text: str) -> float:
+    """Return a flag's value as a number from 0 to 1."""
     with suppress(ValueError):
         if 0 <= float(text) <= 1:
             return float(text)
     raise argparse.ArgumentTypeError("give a number from 0 to 1, such as 0.9")
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

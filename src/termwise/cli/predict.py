@@ -22,32 +22,40 @@ from termwise.models.file import load_model
 from termwise.models.text_model import TextModel
 
 
-def execute(given: Namespace) -> int:
-    inputs = given.model, STANDARD_INPUT if given.data == "-" else given.data
-    output = Output.checked(given.out, PREDICTIONS, inputs, "jsonl" if given.jsonl else None)
-    model = load_model(given.model)
-    options = read_options(given)
-    if given.data == "-" and sys.stdin and sys.stdin.isatty():
+def execute(args: Namespace) -> int:
+    """Write the model's answer to each text, and return the exit status."""
+    inputs = args.model, STANDARD_INPUT if args.data == "-" else args.data
+    output = Output.checked(args.out, PREDICTIONS, inputs, "jsonl" if args.jsonl else None)
+    model = load_model(args.model)
+    options = read_options(args)
+    if args.data == "-" and sys.stdin and sys.stdin.isatty():
         tell("type one text a line, and end with Ctrl-D")
         if not (options.format or options.describes_table):
             options = replace(options, format="lines")
-    kept: dict[str, deque[str]] = {name: deque() for name in given.keep or ()}
-    reader = TextReader(options, tell, model.info.get("text_column"), given.keep_empty, kept)
+    # The reader appends to these the cells of the --keep columns, as it reads their texts.
+    kept: dict[str, deque[str]] = {name: deque() for name in args.keep or ()}
+    reader = TextReader(options, tell, model.info.get("text_column"), args.keep_empty, kept)
     files = None
-    if given.data == "-":
+    if args.data == "-":
         if sys.stdin is None:
             raise InputError("standard input is closed; name a file")
         batches = reader.from_stream(cast(io.BufferedReader, sys.stdin.buffer))
-    elif Path(given.data).is_dir():
-        folder = Folder(Path(given.data), given.encoding)
+    elif Path(args.data).is_dir():
+        folder = Folder(Path(args.data), args.encoding)
         check_standard_output(*(folder.root / file for file in folder.files))
-        batches, files = reader.from_folder(folder), map(Path.as_posix, folder.files)
+        batches = reader.from_folder(folder)
+        files = map(Path.as_posix, folder.files)
     else:
-        batches = reader.from_file(Path(given.data))
+        batches = reader.from_file(Path(args.data))
 
-    threshold = model.info.get("threshold") if given.threshold is None else given.threshold
-    top, several = min(given.top, len(model.classes_)), model.thresholds_ is not None
-    layout = Layout(threshold, top, given.explain, bool(files), several)
+    threshold = model.info.get("threshold") if args.threshold is None else args.threshold
+    layout = Layout(
+        threshold=threshold,
+        top=min(args.top, len(model.classes_)),
+        explain=args.explain,
+        files=files is not None,
+        several=model.thresholds_ is not None,
+    )
     if taken := kept.keys() & {*dict(layout.columns), "top"}:
         raise InputError(f"--keep: the output has a column {min(taken)!r}; give this one's number")
     with closing(batches):
@@ -63,7 +71,10 @@ def _write(
     files: Iterator[str] | None,
     layout: Layout,
 ) -> None:
-    formatted, unknown, unsure = layout.as_records if output.takes_records else layout.as_rows, 0, 0
+    """Write the answers a batch at a time, then say how many texts got no sure one."""
+    formatted = layout.as_records if output.takes_records else layout.as_rows
+    unknown = 0
+    unsure = 0
     with output.table([*((name, str) for name in kept), *layout.columns]) as write:
         for texts in batches if output.is_terminal else counting(batches):
             decisions = model._decide(texts, layout.explain, layout.top, layout.threshold)

@@ -20,8 +20,9 @@ _SETS_CORES = (
 )
 
 
-def execute(given: Namespace) -> int:
-    command = snakemake_command(given.arguments)
+def execute(args: Namespace) -> int:
+    """Run Snakemake with the arguments. Only on Windows does this return, with its exit status."""
+    command = snakemake_command(args.arguments)
     if sys.platform == "win32":  # whose execv returns to the shell at once
         return subprocess.call(command)
     # Snakemake takes over the process, and with it the signals and the exit status.
@@ -29,6 +30,7 @@ def execute(given: Namespace) -> int:
 
 
 def snakemake_command(arguments: Sequence[str]) -> list[str]:
+    """Return the command that runs the packaged workflow, on all cores unless told otherwise."""
     if not any(argument.startswith(_SETS_CORES) for argument in arguments):
         arguments = ["--cores=all", *arguments]
     # -P keeps the user's own .py files from shadowing modules.

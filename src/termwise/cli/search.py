@@ -36,70 +36,82 @@ class _Batch(NamedTuple):
 
 @dataclass
 class _Searcher:
-    """It searches as the flags say, and remembers what found nothing until it reports that."""
+    """This searches as the flags say, and remembers what found nothing until it reports that."""
 
     index: SearchIndex
-    given: Namespace
-    allowed: np.ndarray | None
-    unreported: dict[str, None] = field(default_factory=dict)  # the queries' distinct words
-    lost: int = 0
+    args: Namespace
+    allowed: np.ndarray | None  # for each document, whether it suits --where
+    unreported_words: dict[str, None] = field(default_factory=dict)  # an ordered set
+    unmatched_queries: int = 0
 
     def answers(self, batch: _Batch) -> list[hits.Answer]:
-        options = self.given.top, self.allowed, self.given.plain
-        pairs = zip(batch.ids, batch.queries, strict=True)
-        answers = [hits.Answer(id, text, self.index._hits(text, *options)) for id, text in pairs]
+        """Return each query with its explained hits."""
+        answers = []
+        for query_id, query in zip(batch.ids, batch.queries, strict=True):
+            query_hits = self.index._hits(query, self.args.top, self.allowed, self.args.plain)
+            answers.append(hits.Answer(query_id, query, query_hits))
         self._note(batch, sum(not answer.hits for answer in answers))
         return answers
 
-    def run(self, batch: _Batch) -> str:
+    def trec_lines(self, batch: _Batch) -> str:
         """Return the lines of a TREC run. A query does not find the document that it is."""
-        index, k = self.index, self.given.top
-        scores, indices = index._search(batch.queries, k + 1, self.allowed, self.given.plain)
+        index = self.index
+        k = self.args.top
+        scores, indices = index._search(batch.queries, k + 1, self.allowed, self.args.plain)
         is_self = _self_hits(index, batch, indices) if batch.has_ids else indices < 0
         scores, indices = without_hits(scores, indices, is_self, k)
         self._note(batch, int((indices[:, 0] < 0).sum()))
         return run_lines(batch.ids, index.ids, scores, indices, index.method)
 
-    def _note(self, batch: _Batch, lost: int) -> None:
+    def _note(self, batch: _Batch, unmatched: int) -> None:
+        """Remember the queries' words. Only a file of queries waits until its end to report."""
         for query in batch.queries:
-            self.unreported |= dict.fromkeys(
-                (query if self.given.plain else parse_query(query).text).split()
-            )
-        self.lost += lost
-        if not self.given.data:
+            searched = query if self.args.plain else parse_query(query).text
+            self.unreported_words |= dict.fromkeys(searched.split())
+        self.unmatched_queries += unmatched
+        if not self.args.data:
             self.report()
 
     def report(self) -> None:
-        if not (words := " ".join(self.unreported)) and not self.lost:
+        """Tell of the typos, unknown words and queries without a hit since the last report."""
+        words = " ".join(self.unreported_words)
+        if not words and not self.unmatched_queries:
             return
         if typos := [f"{word} for {typo}" for typo, word in self.index.typos(words).items()]:
-            tell(f"searched {_some(typos)}")
+            tell(f"searched {_first_few(typos)}")
         if unknown := self.index.unknown_words(words):
-            tell(f"no text holds these, or a word known to be like them: {_some(unknown)}")
-        if self.lost:
-            which = f"{self.lost:,} of the queries" if self.given.data else "the query"
-            tell(f"no text matches {which}{' and --where' * bool(self.given.where)}")
-        self.unreported, self.lost = {}, 0
+            tell(f"no text holds these, or a word known to be like them: {_first_few(unknown)}")
+        if self.unmatched_queries:
+            which = f"{self.unmatched_queries:,} of the queries" if self.args.data else "the query"
+            condition = " and --where" if self.args.where else ""
+            tell(f"no text matches {which}{condition}")
+        self.unreported_words = {}
+        self.unmatched_queries = 0
 
 
-def execute(given: Namespace) -> int:
-    if given.query and given.data:
+def execute(args: Namespace) -> int:
+    """Write the hits for each query, and return the exit status."""
+    if args.query and args.data:
         raise InputError("give a QUERY or --queries, not both")
-    if given.jsonl and given.trec:
+    if args.jsonl and args.trec:
         raise InputError("--trec writes no JSON Lines")
-    stated = "jsonl" if given.jsonl else "trec" if given.trec else None
-    queries = None if given.query else STANDARD_INPUT if given.data in (None, "-") else given.data
-    output = Output.checked(given.out, hits.HITS, (given.index, queries), stated)
-    index = load_index(given.index)
-    searcher = _Searcher(index, given, index._allowed(_where(given.where)))
-    batches = _batches(given, is_run=output.format == "trec")
+    stated = None
+    if args.jsonl or args.trec:
+        stated = "jsonl" if args.jsonl else "trec"
+    queries = None
+    if not args.query:
+        queries = STANDARD_INPUT if args.data in (None, "-") else args.data
+    output = Output.checked(args.out, hits.HITS, (args.index, queries), stated)
+    index = load_index(args.index)
+    searcher = _Searcher(index, args, index._allowed(_where(args.where)))
+    batches = _batches(args, is_run=output.format == "trec")
     # Whoever sends a line at a time waits for a reply to each.
-    is_reply = not (given.query or given.data or given.out)
+    is_reply = not (args.query or args.data or args.out)
     if output.format == "trec":
         with output.opened() as out:
             for batch in batches:
-                flush(out, searcher.run(batch))
-    elif stated or given.data or given.out:
+                flush(out, searcher.trec_lines(batch))
+    elif stated or args.data or args.out:
         as_records = hits.as_reply if is_reply else hits.as_records
         layout = as_records if output.takes_records else hits.as_rows
         with output.table(hits.columns(index)) as write:
@@ -108,12 +120,14 @@ def execute(given: Namespace) -> int:
     else:
         with output.opened() as out:
             for answers in map(searcher.answers, batches):
-                flush(out, "".join(hits.as_text(a, output.is_terminal, is_reply) for a in answers))
+                texts = (hits.as_text(answer, output.is_terminal, is_reply) for answer in answers)
+                flush(out, "".join(texts))
     searcher.report()
     return 0
 
 
 def _where(conditions: Sequence[str]) -> dict[str, list[str]]:
+    """Return the values that `--where` allows, by column."""
     values_of = defaultdict(list)
     for condition in conditions:
         column, sign, value = condition.partition("=")
@@ -123,20 +137,21 @@ def _where(conditions: Sequence[str]) -> dict[str, list[str]]:
     return values_of
 
 
-def _batches(given: Namespace, is_run: bool) -> Iterator[_Batch]:
-    if given.query:
-        yield _Batch(["1"], [" ".join(map(str.strip, given.query))])
-    elif given.data or given.id or is_run or read_options(given) != ReadOptions():
+def _batches(args: Namespace, is_run: bool) -> Iterator[_Batch]:
+    """Yield the queries: of the command line, of a whole file, or of each line as it arrives."""
+    if args.query:
+        yield _Batch(["1"], [" ".join(map(str.strip, args.query))])
+    elif args.data or args.id or is_run or read_options(args) != ReadOptions():
         from termwise.datasets.user_files.searchable import read_searchable
 
-        path = Path(given.data or "-")
-        queries = read_searchable(path, read_options(given), given.id, tell, queries=True)
+        path = Path(args.data or "-")
+        queries = read_searchable(path, read_options(args), args.id, tell, queries=True)
         if is_run:
-            name = given.data or "standard input"
+            name = args.data or "standard input"
             if "" in queries.ids:
                 raise InputError(f"{name}: query {queries.ids.index('') + 1} has no id for --trec")
             check_distinct(name, queries.ids)
-        size = max(1, _HITS_PER_BATCH // given.top)
+        size = max(1, _HITS_PER_BATCH // args.top)
         for start in range(0, len(queries.ids), size):
             batch = slice(start, start + size)
             yield _Batch(queries.ids[batch], queries.texts[batch], not queries.is_numbered)
@@ -162,13 +177,14 @@ def _self_hits(index: SearchIndex, batch: _Batch, indices: np.ndarray) -> np.nda
     rows_of = defaultdict(list)
     for row in np.unique(indices).tolist():
         rows_of[index.ids[row]].append(row)
-    for at, (id, query) in enumerate(zip(batch.ids, batch.queries, strict=True)):
-        for row in rows_of[id]:
+    for number, (query_id, query) in enumerate(zip(batch.ids, batch.queries, strict=True)):
+        for row in rows_of[query_id]:
             if is_same_text(query, index.texts[row]):
-                is_self[at] |= indices[at] == row
+                is_self[number] |= indices[number] == row
     return is_self
 
 
-def _some(words: Sequence[str]) -> str:
-    more = f" and {len(words) - _WORDS_NAMED:,} more" * (len(words) > _WORDS_NAMED)
-    return ", ".join(words[:_WORDS_NAMED]) + more
+def _first_few(words: Sequence[str]) -> str:
+    listed = ", ".join(words[:_WORDS_NAMED])
+    more = len(words) - _WORDS_NAMED
+    return f"{listed} and {more:,} more" if more > 0 else listed

@@ -24,34 +24,35 @@ _COLUMNS = ("text", "label", PICKED)
 _SHEET = Content("table of suggestions", TABLES, _COLUMNS)
 
 
-def execute(given: Namespace) -> int:
-    if given.classes and not given.teacher:
+def execute(args: Namespace) -> int:
+    """Write the texts that are most worth labelling as a table, and return the exit status."""
+    if args.classes and not args.teacher:
         raise InputError("--classes needs a --teacher, such as minilm, to read the names")
-    inputs = given.data, *given.labelled, given.classes, given.teacher
-    output = Output.checked(given.out, _SHEET, inputs)
+    inputs = args.data, *args.labelled, args.classes, args.teacher
+    output = Output.checked(args.out, _SHEET, inputs)
     _check_unfilled(output)
-    options = read_options(given)
+    options = read_options(args)
     # The other reading flags describe the pool alone.
-    of_labels = ReadOptions(
+    labelled_options = ReadOptions(
         options.text,
         options.label,
         multi_label=options.multi_label,
         label_separator=options.label_separator,
     )
-    data, class_texts = read_examples(given.labelled, of_labels, given.classes, has_pool=True)
-    if given.labelled:
+    data, class_texts = read_examples(args.labelled, labelled_options, args.classes, has_pool=True)
+    if args.labelled:
         tell(data.description, *data.notes)
-    pool = read_unlabelled(given.data, replace(options, label=None), data.text_column)
-    if not (candidates := candidates_in(pool, data.documents.texts)):
-        raise InputError(f"{given.data}: holds no text that is not labelled yet")
-    with threadpool_limits(given.cores):
-        encode = remembering(given.teacher, given.cores) if given.teacher else None
-        training = training_so_far(data.documents, class_texts, given.seed, encode, given.cores)
-        texts = suggest(candidates, given.count, given.seed, encode, training)
+    pool = read_unlabelled(args.data, replace(options, label=None), data.text_column)
+    candidates = candidates_in(pool, data.documents.texts)
+    if not candidates:
+        raise InputError(f"{args.data}: holds no text that is not labelled yet")
+    with threadpool_limits(args.cores):
+        encode = remembering(args.teacher, args.cores) if args.teacher else None
+        training = training_so_far(data.documents, class_texts, args.seed, encode, args.cores)
+        texts = suggest(candidates, args.count, args.seed, encode, training)
     kind = "doubtful" if training else "typical"
     rows = [(text, None, kind) for text in texts]
-    with output.table([(name, str) for name in _COLUMNS]) as write:
-        write([dict(zip(_COLUMNS, r, strict=True)) for r in rows] if output.takes_records else rows)
+    output.write_rows([(name, str) for name in _COLUMNS], rows)
     tell(
         f"saved {output.path or '-'}: {counted(len(rows), f'{kind} text')} of "
         f"{len(candidates):,} without a label, copies aside. Fill in `label`, and give the file "

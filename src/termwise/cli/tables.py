@@ -20,22 +20,29 @@ DECIMALS = 4
 _FLOAT_FORMAT = f".{DECIMALS}f"
 # JSON allows these as they are, but they drive a terminal or end a line.
 _UNESCAPED_CONTROL = re.compile("[\x7f-\x9f\u2028\u2029]")
-_SHEET_ROWS, _SHEET_COLUMNS, _CELL_CHARACTERS = 2**20, 2**14, 2**15 - 1
+# The limits of xlsx.
+_SHEET_ROWS = 2**20
+_SHEET_COLUMNS = 2**14
+_CELL_CHARACTERS = 2**15 - 1
 _SQL_TYPES = {str: "VARCHAR", int: "BIGINT", float: "DOUBLE"}
 
 
 def flush(out: IO[bytes], text: str) -> None:
+    """Write the text as UTF-8 and flush it, as a reader on a pipe may be waiting."""
     out.write(text.encode(errors="backslashreplace"))
     out.flush()
 
 
 class RecordWriter:
-    """Writes a JSON record a line, alone or inside one array."""
+    """This writes a JSON record a line, alone or inside one array."""
 
     def __init__(self, out: IO[bytes], as_array: bool) -> None:
-        self._out, self._as_array, self._is_started = out, as_array, False
+        self._out = out
+        self._as_array = as_array
+        self._is_started = False
 
     def write(self, records: Sequence[Record]) -> None:
+        """Write a batch of records."""
         lines = [json.dumps(record, ensure_ascii=False) for record in records]
         if not lines:
             return
@@ -47,27 +54,37 @@ class RecordWriter:
         self._is_started = True
 
     def finish(self) -> None:
+        """Close the array, if there is one."""
         if self._as_array:
             flush(self._out, "\n]\n" if self._is_started else "[\n]\n")
 
 
 class DelimitedWriter:
-    """The header waits for the first batch, so that a refused input gives no output at all."""
+    """This writes CSV or TSV.
+
+    The header waits for the first batch, so that a refused input gives no output at all.
+    """
 
     def __init__(self, out: IO[bytes], columns: Columns, separator: str) -> None:
-        self._out, self._separator, self._is_terminal = out, separator, out.isatty()
+        self._out = out
+        self._separator = separator
+        self._is_terminal = out.isatty()
         self._header = self._line([name for name, _ in columns])
 
     def write(self, rows: Sequence[Row]) -> None:
+        """Write a batch of rows."""
         flush(self._out, self._header + "".join(map(self._line, rows)))
         self._header = ""
 
     def finish(self) -> None:
+        """Write the header, if no batch has come."""
         self.write([])
 
     def _line(self, row: Row) -> str:
         texts = [cell if isinstance(cell, str) else _as_text(cell) for cell in row]
-        return csv_line([*map(printable, texts)] if self._is_terminal else texts, self._separator)
+        if self._is_terminal:
+            texts = list(map(printable, texts))
+        return csv_line(texts, self._separator)
 
 
 def _as_text(number: float | None) -> str:
@@ -77,16 +94,21 @@ def _as_text(number: float | None) -> str:
 
 
 class PackedWriter:
-    """Gathers the rows of an xlsx or Parquet file, which is written once they are all there."""
+    """This gathers the rows of an xlsx or Parquet file, and writes it once they are all there."""
 
     def __init__(self, out: IO[bytes], columns: Columns, format: str, name: str) -> None:
-        self._out, self._columns, self._format, self._name = out, columns, format, name
+        self._out = out
+        self._columns = columns
+        self._format = format
+        self._name = name
         self._rows: list[Row] = []
 
     def write(self, rows: Sequence[Row]) -> None:
+        """Keep a batch of rows."""
         self._rows += [list(map(_as_stored, row)) for row in rows]
 
     def finish(self) -> None:
+        """Write the file."""
         header = [str(_as_stored(name)) for name, _ in self._columns]
         if self._format == "xlsx":
             self._out.write(_as_workbook(self._name, [header, *self._rows]))
@@ -96,6 +118,7 @@ class PackedWriter:
 
 
 def _as_stored(cell: Cell) -> Cell:
+    """Return a text as valid Unicode, and a float rounded."""
     if isinstance(cell, str):
         # JSON input can hold half of a surrogate pair, which UTF-8 cannot.
         return cell.encode(errors="backslashreplace").decode()
@@ -111,7 +134,8 @@ def _as_workbook(name: str, rows: Sequence[Row]) -> bytes:
             f"{name}: a sheet holds {_SHEET_ROWS:,} rows of {_SHEET_COLUMNS:,} columns, and these "
             f"are {len(rows):,} of {len(rows[0]):,}; write .csv or .parquet"
         )
-    with Workbook(content := io.BytesIO(), {"in_memory": True}) as book:
+    content = io.BytesIO()
+    with Workbook(content, {"in_memory": True}) as book:
         sheet = book.add_worksheet()
         for number, row in enumerate(rows):
             for column, cell in enumerate(row):
@@ -131,10 +155,10 @@ def _write_parquet(out: IO[bytes], name: str, columns: Columns, rows: Sequence[R
     import duckdb  # slow to import
     import pandas as pd
 
-    frame = pd.DataFrame(rows, columns=[f"c{at}" for at in range(len(columns))], dtype=object)
+    frame = pd.DataFrame(rows, columns=[f"c{i}" for i in range(len(columns))], dtype=object)
     typed = [
-        duckdb.ColumnExpression(f"c{at}").cast(duckdb.sqltype(_SQL_TYPES[kind])).alias(column)
-        for at, (column, kind) in enumerate(columns)
+        duckdb.ColumnExpression(f"c{i}").cast(duckdb.sqltype(_SQL_TYPES[kind])).alias(column)
+        for i, (column, kind) in enumerate(columns)
     ]
     try:
         with duckdb.connect(config={"threads": 1, "temp_directory": ""}) as database:
