@@ -145,8 +145,8 @@ def _fit(parser: argparse.ArgumentParser) -> None:
     add(
         "--teacher",
         metavar="NAME",
-        help="a pretrained transformer that labels the --unlabelled texts for wordsum to learn "
-        f"from: {_ENCODERS}",
+        help="an encoder (a pretrained transformer) that labels the --unlabelled texts for "
+        f"wordsum to learn from: {_ENCODERS}",
     )
     add(
         "--unlabelled",
@@ -192,7 +192,7 @@ def _suggest(parser: argparse.ArgumentParser) -> None:
     add(
         "--teacher",
         metavar="NAME",
-        help="a pretrained transformer, by which it compares meanings and not just spellings: "
+        help="an encoder (a pretrained transformer), to compare meanings and not just spellings: "
         f"{_ENCODERS}",
     )
     add("--classes", metavar="FILE", help=f"{_CLASSES}. It needs a --teacher")
