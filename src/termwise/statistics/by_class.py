@@ -34,7 +34,8 @@ def balanced_accuracy_by_text(truth: np.ndarray, predicted: np.ndarray) -> np.nd
 def f1_by_text(truth: np.ndarray, predicted: np.ndarray) -> np.ndarray:
     """Return a value for each text. Their mean is macro F1, and their spread gives its variance.
 
-    A text's value is macro F1 plus the text's first-order effect on it (the delta method).
+    A text's value is macro F1 plus the text's first-order effect on it (the delta method). The
+    arguments may also be sparse texts × classes masks.
     """
     classes = int(max(truth.max(), predicted.max())) + 1
     true_marks, predicted_marks = marks(truth, classes), marks(predicted, classes)
@@ -46,4 +47,4 @@ def f1_by_text(truth: np.ndarray, predicted: np.ndarray) -> np.ndarray:
     scale = 1 / totals.clip(1)
     f1 = hits.sum(axis=0) * scale
     effects = hits @ scale - mentions @ (f1 * scale)
-    return (f1.sum() + len(truth) * effects) / classes_in_use
+    return (f1.sum() + truth.shape[0] * effects) / classes_in_use
