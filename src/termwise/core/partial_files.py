@@ -9,6 +9,7 @@ import time
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 
 from termwise.core.privacy import Sources, allowed_mode, closed_gates
@@ -31,8 +32,12 @@ def _machine() -> str:
     return hashlib.sha256(os.fsencode(platform.node() + numbering)).hexdigest()[:8]
 
 
+@cache
 def remove_abandoned(folder: Path) -> None:
-    """Delete what killed writers left behind."""
+    """Delete what killed writers left behind.
+
+    A process looks once in each folder, or writing many files would take quadratic time.
+    """
     for path in folder.glob(".*.partial"):
         # It may be another user's, or be gone by now.
         with suppress(OSError):
