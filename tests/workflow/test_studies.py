@@ -19,6 +19,7 @@ CLAIMS = {
     "soft-cosine": ("S", 11),
     "classifier": ("C", 3),
     "search": ("R", 10),
+    "wang-manning": ("W", 3),
 }
 
 
@@ -38,7 +39,8 @@ def test_fetch_makes_every_download_that_a_study_needs(empty):
 
 @pytest.mark.parametrize("study", KEPT)
 def test_the_reference_slices_have_their_study_files_settings(study):
-    config = load_study(yaml.safe_load((STUDIES / f"{study}.yaml").read_bytes()))
+    path = STUDIES / f"{study}.yaml"
+    config = load_study(yaml.safe_load(path.read_bytes()), [path])
     for folder in find_slices(REFERENCE / study):
         provenance = load_provenance(folder)
         migrate(provenance, {})
