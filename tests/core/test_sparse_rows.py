@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from termwise.core.sparse_rows import FewRows, gather
+from termwise.core.sparse_rows import FewRows, distinct_keys, gather
 
 
 @pytest.mark.parametrize("entries", [0, 1, 300])
@@ -18,3 +18,10 @@ def test_few_rows_compute_as_scipy_does(entries):
     theirs.eliminate_zeros()
     for part in ("data", "indices", "indptr"):
         np.testing.assert_array_equal(getattr(ours.tocsr(), part), getattr(theirs, part))
+
+
+@pytest.mark.parametrize("count", [0, 1, 1024])
+@pytest.mark.parametrize("shift", [0, 45, 46, 55])  # up to keys that leave no room for a place
+def test_distinct_keys_are_those_of_numpy(count, shift):
+    keys = np.random.default_rng(0).integers(128, size=count) << shift
+    np.testing.assert_equal(distinct_keys(keys), np.unique(keys, return_inverse=True))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from functools import cache
 from importlib.util import find_spec
+from math import prod
 from typing import TYPE_CHECKING, TypeAlias, Union
 
 import numpy as np
@@ -45,11 +46,14 @@ class FewRows:
 
     def __matmul__(self, dense: np.ndarray) -> np.ndarray:
         sums = np.zeros((self.shape[0], *dense.shape[1:]), np.result_type(dense, self.data))
-        rows = row_of_entries(self)
-        for start in range(0, len(rows), _MOST_ENTRIES):
+        width = prod(dense.shape[1:])
+        row_starts = row_of_entries(self).astype(np.intp) * width
+        for start in range(0, len(row_starts), _MOST_ENTRIES):
             block = slice(start, start + _MOST_ENTRIES)
-            products = (dense[self.indices[block]].T * self.data[block]).T
-            np.add.at(sums, rows[block], products)  # in SciPy's order, so to the same bits
+            products = dense.take(self.indices[block], axis=0).T * self.data[block]
+            places = np.arange(width)[:, None] + row_starts[block]
+            # This adds in SciPy's order, so to the same bits. It is fast only on flat arrays.
+            np.add.at(sums.ravel(), places.ravel(), products.ravel())
         return sums
 
 
@@ -66,11 +70,29 @@ def gather(
     if len(values) > _MOST_ENTRIES and _has_scipy():
         places = rows.astype(np.int32, copy=False), columns.astype(np.int32, copy=False)
         return sparse.csr_array((values, places), shape)
-    # A key holds the row above the column, so that sorted keys are in the order of CSR.
-    keys, key_of = np.unique(rows.astype(np.int64) << 32 | columns, return_inverse=True)
+    # Sorted keys are in the order of CSR.
+    keys, key_of = distinct_keys(rows.astype(np.int64) * shape[1] + columns)
     sums = np.bincount(key_of, values, len(keys)).astype(values.dtype)
-    indptr = np.searchsorted(keys >> 32, np.arange(shape[0] + 1)).astype(np.int32)
-    return FewRows(sums, (keys & 0xFFFFFFFF).astype(np.int32), indptr, shape)
+    indptr = np.searchsorted(keys, np.arange(shape[0] + 1) * shape[1]).astype(np.int32)
+    return FewRows(sums, (keys % shape[1]).astype(np.int32), indptr, shape)
+
+
+def distinct_keys(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return the distinct ones of some int64 keys, ascending, and each key's index among them.
+
+    No key may be negative. This is `np.unique(keys, return_inverse=True)`, but where it can, it
+    sorts each key with its place in its low bits, which is several times as fast as `argsort`.
+    """
+    place_bits = len(keys).bit_length()
+    if not len(keys) or int(keys.max()).bit_length() + place_bits > 63:
+        return np.unique(keys, return_inverse=True)
+    tagged = np.sort(keys << place_bits | np.arange(len(keys)))
+    ascending = tagged >> place_bits
+    is_new = np.ones(len(keys), bool)
+    is_new[1:] = ascending[1:] != ascending[:-1]
+    index_of = np.empty(len(keys), np.intp)
+    index_of[tagged & ((1 << place_bits) - 1)] = is_new.cumsum() - 1
+    return ascending[is_new], index_of
 
 
 def row_of_entries(matrix: RowMatrix) -> np.ndarray:
