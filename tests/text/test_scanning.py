@@ -2,6 +2,7 @@
 """Compiled code against the plain path, its oracle."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -9,8 +10,12 @@ import pytest
 from termwise import TextClassifier
 from termwise.methods.contract import Needs
 from termwise.methods.wordsum import WORDSUM
+from termwise.text import address_scanning
+from termwise.text.addresses import parts_of, with_stand_ins
+from termwise.text.corpus import Texts
 from termwise.text.hashes import word_hash, word_hashes
 from termwise.text.key_table import KeyTable
+from termwise.text.pairs import numbered_pairs
 from termwise.text.scanning import scanned
 from termwise.text.tokenizers import OF_RAW_TEXT, OfRawText
 
@@ -27,7 +32,7 @@ def random_texts(count, seed=0):
     random = np.random.default_rng(seed)
     kinds = (len(BITS), 15, 33)  # all, those that need no folding, and ASCII
     picks = (random.integers(kinds[n % 3], size=random.integers(12)) for n in range(count))
-    return ["".join(BITS[at] for at in own) for own in picks]
+    return ["".join(BITS[at] for at in places) for places in picks]
 
 
 @pytest.mark.parametrize("name", OF_RAW_TEXT)
@@ -76,6 +81,63 @@ def test_ordinary_text_of_many_languages_needs_no_python(monkeypatch):
     words = list(scanned(texts, OF_RAW_TEXT["punctuated-2"]))
     assert words[0] == ["schöne", "grüsse", ".."] and words[2] == ["اهلا", "12"]
     assert words[4] == ["很", "好", "吃", "很好", "好吃", ",", "快"]
+
+
+ADDRESS_BITS = [
+    *"@@@...///-+_?#=:,()<>'\"1é \t",
+    *("http://", "https://", "ftp://", "www.", "www", ".com", ".org/", ".io/", ".co", "h", "x"),
+    *("bob", "shop", "x.org", "a.b.", "@bob", "bob@x.org", "/help", "123", "cafe", "Bob"),
+]
+
+
+def random_addresses(count, seed=0):
+    random = np.random.default_rng(seed)
+    picks = (random.integers(len(ADDRESS_BITS), size=random.integers(9)) for _ in range(count))
+    return ["".join(ADDRESS_BITS[at] for at in places) for places in picks]
+
+
+def read_addresses(text):
+    """The text with stand-ins, and the hashes of its addresses' parts, by the oracle."""
+    hashes = set()
+
+    def note(address):
+        names, path_words = parts_of(address)
+        hashes.update(map(word_hash, names + path_words))
+        return ""
+
+    return with_stand_ins(text, note).split(), hashes
+
+
+def test_compiled_code_finds_the_same_addresses_and_parts():
+    texts = [text.lower() for text in random_addresses(8000)]
+    compiled = address_scanning.without_addresses(texts)
+    assert [(text.split(), hashes) for text, hashes in compiled] == list(map(read_addresses, texts))
+
+
+@pytest.mark.parametrize("one_in", [1, 3])
+def test_the_scanner_keeps_the_same_shared_parts_of_addresses(one_in):
+    texts = random_addresses(8000, seed=one_in)
+    parts = set().union(*(read_addresses(text.lower())[1] for text in texts))
+    shared = frozenset(part for part in parts if part % one_in == 0)
+    tokenizer = replace(OF_RAW_TEXT["punctuated-2"], shared=shared)
+    assert list(scanned(texts, tokenizer)) == list(map(tokenizer, texts))
+
+
+def test_ordinary_addresses_need_no_python(monkeypatch):
+    monkeypatch.delattr(OfRawText, "fold")
+    texts = ["@Bob: (https://www.X.org/a?b=1), <ann@mail.x.org> t.co/12345678 @ann's"]
+    (words,) = scanned(texts, replace(OF_RAW_TEXT["folded-2"], shared=SHARED))
+    assert " ".join(words) == "_user_ bob _url_ x org _email_ x org _url_ _user_ s"
+
+
+def test_pairs_are_numbered_as_they_come():
+    lists = [list(text) for text in random_texts(300)]
+    texts = Texts.of(lists)
+    pair_of, pairs = numbered_pairs(texts)
+    named = [(texts.terms[first], texts.terms[second]) for first, second in pairs]
+    running = [pair for words in lists for pair in pairwise(words)]
+    assert named == list(dict.fromkeys(running))
+    assert [named[number] for number in pair_of if number >= 0] == running
 
 
 def test_hashes_are_fnv_1a_for_few_words_and_for_many():

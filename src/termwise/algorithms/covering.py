@@ -13,15 +13,18 @@ def covering(similarities: np.ndarray, weights: np.ndarray, count: int) -> list[
     nearest = np.zeros(len(weights), similarities.dtype)
 
     def entry(row: int) -> tuple[float, int]:
+        """Return the row's gain, negated for the heap, and the row."""
         return -float(np.maximum(similarities[row] - nearest, 0) @ weights), row
 
     # A row's gain only falls as others are chosen, so most need no second look.
-    waiting, chosen = sorted(map(entry, range(len(weights)))), list[int]()
+    waiting = sorted(map(entry, range(len(weights))))
+    chosen: list[int] = []
     while len(chosen) < count:
-        fresh = entry(heapq.heappop(waiting)[1])
+        _, row = heapq.heappop(waiting)
+        fresh = entry(row)
         if waiting and fresh > waiting[0]:
             heapq.heappush(waiting, fresh)
         else:
-            chosen.append(fresh[1])
-            np.maximum(nearest, similarities[fresh[1]], out=nearest)
+            chosen.append(row)
+            np.maximum(nearest, similarities[row], out=nearest)
     return chosen

@@ -18,7 +18,7 @@ _LABEL_WEIGHT = 0.2
 def margins_by_name(
     names: np.ndarray, texts: np.ndarray, labelled: np.ndarray, labels: np.ndarray
 ) -> np.ndarray:
-    """Return texts × classes. `names`, `texts` and `labelled` have a unit row for each.
+    """Return margins, texts × classes. `names`, `texts` and `labelled` are rows of unit vectors.
 
     Each class starts at its name, and moves towards its `labelled` rows and the texts nearest to
     it. Nothing makes the classes equally large.
@@ -43,4 +43,5 @@ def margins_by_name(
 
 
 def _unit(rows: np.ndarray) -> np.ndarray:
+    """Return the rows scaled to length 1. A row of zeros stays."""
     return rows / np.linalg.norm(rows, axis=1, keepdims=True).clip(1e-12)

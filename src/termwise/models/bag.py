@@ -1,14 +1,15 @@
 """From texts to their weighted bags of words."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
 from termwise.algorithms.weighting.schemes import SCHEMES, Weighting
 from termwise.core.errors import InputError
+from termwise.core.sparse_rows import RowMatrix
 from termwise.models.scorer import Stored
-from termwise.models.stored import Content
+from termwise.models.stored import ModelContent
 from termwise.text.columns import AnyColumns
 from termwise.text.corpus import Texts
 
@@ -18,10 +19,12 @@ _SETTINGS = ("scheme", *_RANGES, "normalize")
 
 @dataclass(frozen=True, eq=False)
 class Bag:
+    """A model's words, and the weighting that turns their counts into a text's row."""
+
     columns: AnyColumns
     weighting: Weighting
 
-    def weigh(self, texts: Texts) -> Any:
+    def weigh(self, texts: Texts) -> RowMatrix:
         """Return the weighted texts × columns matrix."""
         return self.weighting.weigh(self.columns.gathered(texts))
 
@@ -38,12 +41,14 @@ class Bag:
         return Bag(columns, replace(self.weighting, weights=self.weighting.weights[order])), order
 
     def stored(self) -> Stored:
+        """Return the bag's entries of a model file's header, and its arrays."""
         settings = {name: getattr(self.weighting, name) for name in _SETTINGS}
         arrays = {"columns": self.columns.hashes, "term_weights": self.weighting.weights}
         return {"weighting": settings, "pairs": self.columns.has_pairs}, arrays
 
     @classmethod
-    def from_stored(cls, content: Content) -> Self:
+    def from_stored(cls, content: ModelContent) -> Self:
+        """Return the bag that a model file holds. A fault is a ValueError."""
         settings = {name: content.header["weighting"][name] for name in _SETTINGS}
         # By name alone: a model file never makes termwise run the code at an address.
         if settings["scheme"] not in SCHEMES:

@@ -66,7 +66,9 @@ def export_package(model: PathLike, out: PathLike, name: str) -> None:
         raise InputError(f"--name: {name!r} cannot name a package: {cause}")
     if isinstance(load_model(model)._scorer, NeighborsScorer):
         raise InputError(f"{model}: a kNN model needs compiled code, so it cannot be exported")
-    folder, modules, model_copy = Path(out), _modules(name), Path(name, "model.zip")
+    folder = Path(out)
+    modules = _modules(name)
+    model_copy = Path(name, "model.zip")
     _check_folder(folder, name, Path(model))
     earlier = unchanged_files(folder, name)
     for path in (_PROJECT_FILE, *modules):
@@ -93,6 +95,7 @@ def export_package(model: PathLike, out: PathLike, name: str) -> None:
 
 
 def _check_folder(folder: Path, name: str, model: Path) -> None:
+    """Refuse a folder around the model or the current one, and any that has files but no export."""
     if any(path.resolve().is_relative_to(folder.resolve()) for path in (model, Path.cwd())):
         raise InputError(
             f"--out: {folder} holds the model or is the current folder; name a new one"
@@ -130,9 +133,11 @@ def _modules(name: str) -> dict[Path, str]:
 
 def _modules_behind(start: str) -> set[Path]:
     """Return this module, and all that importing it imports of termwise."""
-    modules, pending = set(), [Path(start)]
+    modules = set()
+    pending = [Path(start)]
     while pending:
-        if (module := pending.pop()) not in modules:
+        module = pending.pop()
+        if module not in modules:
             modules.add(module)
             names = _IMPORTED.findall((_LIBRARY / module).read_text(encoding="utf-8"))
             pending += [Path(*name.split(".")).with_suffix(".py") for name in names]

@@ -5,7 +5,7 @@ import zlib
 from pathlib import Path
 
 _STAMP = "# Written by `termwise export`. Checksum of the rest: {:08x}\n"
-# Of the files that release 0.1.0 wrote, without the package's name.
+# The checksums of the files that release 0.1.0 wrote, without the package's name.
 _RELEASED_CHECKSUMS = """
 051761db 0b6b97b6 0ee0de08 14d3c858 16f8f275 18bce3f4 1dea531e 1f3c9b36 24169d8f 2c7ce225 32eb7449
 37e431ad 38e56881 3a3debfe 3fac02c4 41298590 52094152 548b3f60 557dbf05 59104fa4 717e761b 72cb6753

@@ -1,7 +1,6 @@
 """Model files: one zip of JSON and `.npy` arrays. docs/your-data.md describes the format."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -12,13 +11,16 @@ from termwise.core.privacy import Sources
 from termwise.models.linear import LinearScorer
 from termwise.models.migration import migrate
 from termwise.models.neighbors import NeighborsScorer
-from termwise.models.stored import Content
+from termwise.models.scorer import Scorer
+from termwise.models.stored import ModelContent
 from termwise.models.text_model import TextModel
 from termwise.models.wordsum import WordsumScorer
 from termwise.text.tokenizers import OF_RAW_TEXT
 
 _FORMAT = ("model", 3)
-_KINDS: dict[str, Any] = {cls.kind: cls for cls in (LinearScorer, NeighborsScorer, WordsumScorer)}
+_KINDS: dict[str, type[Scorer]] = {
+    scorer.kind: scorer for scorer in (LinearScorer, NeighborsScorer, WordsumScorer)
+}
 
 
 def save_model(path: PathLike, model: TextModel, sources: Sources = ()) -> None:
@@ -49,7 +51,7 @@ def load_model(path: PathLike) -> TextModel:
     header, arrays = load_arrays(path, *_FORMAT)
     try:
         migrate(header, arrays)
-        return _assemble(Content(header, arrays))
+        return _assemble(ModelContent(header, arrays))
     except InputError as error:
         raise InputError(f"{path}: {str(error).removeprefix(f'{path}: ')}") from error
     except (KeyError, TypeError, ValueError) as error:
@@ -57,9 +59,12 @@ def load_model(path: PathLike) -> TextModel:
         raise InputError(f"{path}: damaged: {cause}") from error
 
 
-def _assemble(content: Content) -> TextModel:
-    keys = ("method", "kind", "tokenizer", "info")
-    method, kind, tokenizer, info = (content.header[key] for key in keys)
+def _assemble(content: ModelContent) -> TextModel:
+    """Return the model that a file's content describes, after checking its header."""
+    method = content.header["method"]
+    kind = content.header["kind"]
+    tokenizer = content.header["tokenizer"]
+    info = content.header["info"]
     for name, known in (kind, _KINDS), (tokenizer, OF_RAW_TEXT):
         if name not in known:
             raise InputError(f"needs {name!r}, which this termwise lacks. Upgrade termwise.")

@@ -17,8 +17,9 @@ def having_values(
     columns: Mapping[str, TextColumn], wanted: Mapping[str, Collection[str]]
 ) -> np.ndarray:
     """Return for each document whether it has one of the `wanted` values in each such column."""
-    for name in wanted.keys() - columns.keys():
-        raise InputError(f"where: {unknown_choice('column', str(name), list(columns))}")
+    for name in wanted:
+        if name not in columns:
+            raise InputError(f"where: {unknown_choice('column', str(name), list(columns))}")
     return np.all([columns[name].is_among(values) for name, values in wanted.items()], axis=0)
 
 
@@ -39,7 +40,7 @@ def satisfying(query: Query, index: InvertedIndex, texts: TextColumn) -> np.ndar
 
 
 def _with_phrase(phrase: str, index: InvertedIndex, texts: TextColumn) -> list[int]:
-    """Only the documents that hold all its words are read."""
+    """Return the documents that hold the phrase. Only those with all its words are read."""
     holders = map(index.holders, _terms(phrase, index))
     candidates = reduce(np.intersect1d, holders, np.arange(len(texts))).tolist()
     holds_phrase = phrase_test(phrase)
@@ -50,5 +51,9 @@ def _terms(text: str, index: InvertedIndex) -> list[int]:
     """Return a term for each word of the text that an index of this kind would hold."""
     stems = index.stems
     forms = [word.form for word in written_words(text, stems.ignored, stems.has_forms)]
-    words = [f.word for f in forms if f.is_main or f.word.removeprefix(EXACT) in stems.ignored]
+    words = [
+        form.word
+        for form in forms
+        if form.is_main or form.word.removeprefix(EXACT) in stems.ignored
+    ]
     return [term for term in stems.ids(words).tolist() if term != IGNORED]

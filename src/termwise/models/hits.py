@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from termwise.models.inverted import InvertedIndex
 from termwise.models.query_terms import Asked
-from termwise.models.score_parts import Part, ScoreParts
+from termwise.models.score_parts import ScorePart, ScoreParts
 from termwise.text.folding import without_markup
 from termwise.text.passages import passages
-from termwise.text.spellings import Written, written_words
+from termwise.text.spellings import PlacedForm, written_words
 from termwise.text.stems import IGNORED
 
 Span = tuple[int, int]
@@ -50,7 +50,9 @@ class Hit:
     marks: list[Span]
 
 
-class Evidence(NamedTuple):
+class HitEvidence(NamedTuple):
+    """The fields of a `Hit` that say why it was found."""
+
     matches: list[Match]
     passage: str
     marks: list[Span]
@@ -65,56 +67,69 @@ class QueryWords:
 
     @cached_property
     def asked(self) -> list[tuple[str, Asked]]:
-        """Each form of each word, with that word."""
-        reader, stems = self.index.query_terms, self.index.stems
-        text = self.query
+        """Return, for each form of each word of the query, that word and what the form asks for."""
+        stems = self.index.stems
         if stems.has_forms:
+            reader, text = self.index.query_terms, self.query
             text = text.upper() if reader.has_only_common_words(text) else reader.prepared(text)
-        words = written_words(text, stems.ignored, stems.has_forms)
-        if stems.has_forms:
+            words = written_words(text, stems.ignored, all_forms=True)
             asked = reader.look_up([word.form for word in words])
         else:
-            asked = [Asked(term, 1) for term in stems.ids([w.form.word for w in words]).tolist()]
+            words = written_words(self.query, stems.ignored, all_forms=False)
+            terms = stems.ids([word.form.word for word in words]).tolist()
+            asked = [Asked(term, 1) for term in terms]
         return [(word.folded, entry) for word, entry in zip(words, asked, strict=True)]
 
     def unknown(self) -> list[str]:
         """Return the words that no document holds, and that are like no document's word."""
         searched = (word for word, entry in self.asked if entry.weight and entry.term != IGNORED)
-        known = {word for word, e in self.asked if e.term >= 0 and self.index.can_match(e.term)}
+        known = {
+            word
+            for word, entry in self.asked
+            if entry.term >= 0 and self.index.can_match(entry.term)
+        }
         return [word for word in dict.fromkeys(searched) if word not in known]
 
     def typos(self) -> dict[str, str]:
         """Return the words that are taken for typos, each with the word that is searched."""
-        meant = {word: e.term for word, e in self.asked if e.is_typo and e.term >= 0}
+        meant = {
+            word: entry.term for word, entry in self.asked if entry.is_typo and entry.term >= 0
+        }
         return {word: self.index.stems.first_words[term] for word, term in meant.items()}
 
-    def evidence(self, scores: ScoreParts, document: int, text: str) -> Evidence:
+    def evidence(self, scores: ScoreParts, document: int, text: str) -> HitEvidence:
         """Return why a document with this text has its score."""
         parts, best = scores.of(document)
         gain_of: dict[int | None, float] = defaultdict(float)
         for part in parts:
-            gain_of[part.term] += part.score * (part.query_term is not None)
+            if part.query_term is not None:  # What feedback added marks no word.
+                gain_of[part.term] += part.score
         pieces = [without_markup(piece).strip() for piece in passages(text)]
         # A long text repeats most of its words, so each is read just once.
         distinct = dict.fromkeys(word for piece in pieces for word in piece.split())
         anywhere = self._terms(" ".join(distinct)) if len(pieces) > 1 else {}
         if best is None or best >= len(pieces):
-            best = _richest(pieces, [(anywhere[t], gain_of[t]) for t in anywhere if gain_of[t]])
+            gains = [(words, gain_of[term]) for term, words in anywhere.items() if gain_of[term]]
+            best = _richest(pieces, gains)
         places = self._terms(pieces[best])
         marks = {word.span for term, words in places.items() if gain_of[term] for word in words}
-        return Evidence(
+        return HitEvidence(
             self._matches(parts, anywhere | places), pieces[best], _merged(sorted(marks))
         )
 
-    def _terms(self, text: str) -> dict[int, list[Written]]:
+    def _terms(self, text: str) -> dict[int, list[PlacedForm]]:
         """Return the words of a text by their terms."""
-        stems, places = self.index.stems, dict[int, list[Written]]()
+        stems = self.index.stems
         words = written_words(text, stems.ignored, stems.has_forms)
-        for word, term in zip(words, stems.ids([w.form.word for w in words]).tolist(), strict=True):
+        terms = stems.ids([word.form.word for word in words]).tolist()
+        places: dict[int, list[PlacedForm]] = {}
+        for word, term in zip(words, terms, strict=True):
             places.setdefault(term, []).append(word)
         return places
 
-    def _matches(self, parts: Sequence[Part], places: Mapping[int, list[Written]]) -> list[Match]:
+    def _matches(
+        self, parts: Sequence[ScorePart], places: Mapping[int, list[PlacedForm]]
+    ) -> list[Match]:
         """Return the parts by their words: the query's first, largest first, and then feedback."""
         typed: dict[int | None, str] = {entry.term: word for word, entry in reversed(self.asked)}
         score_of: dict[tuple[str | None, str | None], float] = defaultdict(float)
@@ -128,7 +143,7 @@ class QueryWords:
         return sorted(matches, key=lambda match: (match.query_word is None, -match.score))
 
 
-def _richest(pieces: Sequence[str], gains: Sequence[tuple[list[Written], float]]) -> int:
+def _richest(pieces: Sequence[str], gains: Sequence[tuple[list[PlacedForm], float]]) -> int:
     """Return the number of the passage whose words gain most, where no passage was ranked."""
     totals = [
         sum(gain for words, gain in gains if any(word.folded in piece for word in words))

@@ -22,7 +22,10 @@ _LARGEST = 1e9
 
 @dataclass(frozen=True, eq=False)
 class InvertedIndex:
-    """A query weighs a term by its count and `idf`; for a cosine, by log counts, to length 1."""
+    """The terms of some documents, and the tables by which a query ranks those documents.
+
+    A query weighs a term by its count and `idf`; for a cosine, by log counts, to length 1.
+    """
 
     stems: Stems
     idf: np.ndarray
@@ -34,6 +37,7 @@ class InvertedIndex:
 
     @cached_property
     def query_terms(self) -> QueryTerms:
+        """Return the reader of raw queries, for an index that holds every form of its words."""
         return QueryTerms(self.stems, self.idf, self.tables.postings)
 
     def weigh(self, queries: Texts) -> Rows:
@@ -49,11 +53,13 @@ class InvertedIndex:
         return Rows.of(X.indptr, X.indices, X.data)
 
     def weigh_raw(self, queries: Sequence[str]) -> Rows:
+        """Return queries × terms, for queries as they were typed."""
         if self.stems.has_forms:
             return self.query_terms.weigh(queries)
         return self.weigh(scanned(queries, TOKENIZER))
 
     def search(self, queries: Texts, k: int) -> tuple[np.ndarray, np.ndarray]:
+        """Return scores and document indices, each queries × at most k; -1 for no match."""
         return best_documents(self.tables, self.weigh(queries), min(k, len(self)))
 
     def holders(self, term: int) -> np.ndarray:
@@ -62,12 +68,15 @@ class InvertedIndex:
         return rows[rows < len(self)]
 
     def can_match(self, term: int) -> bool:
-        others = self.tables.matches.row(term)[0]
-        return any(len(self.tables.postings.row(other)[0]) for other in others)
+        """Return whether a document holds the term, or one that is like it."""
+        similar_terms = self.tables.matches.row(term)[0]
+        return any(len(self.tables.postings.row(similar)[0]) for similar in similar_terms)
 
-    def stored(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
-        stems, tables = self.stems, self.tables._asdict()
-        header: dict[str, Any] = {
+    def stored(self) -> tuple[dict[str, object], dict[str, np.ndarray]]:
+        """Return this part of an index file: entries of its header, and arrays."""
+        stems = self.stems
+        tables = self.tables._asdict()
+        header: dict[str, object] = {
             "language": stems.language,
             "ignored": sorted(stems.ignored),
             "terms": stems.terms,
@@ -89,8 +98,12 @@ class InvertedIndex:
 
     @classmethod
     def from_stored(cls, header: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> Self:
-        """A fault is a ValueError. The kernels check no bounds, so all are checked here."""
-        terms, ignored, words = lists = header["terms"], header["ignored"], header["words"]
+        """Return the index that a file's header and arrays hold. A fault is a ValueError.
+
+        The kernels check no bounds, so all are checked here.
+        """
+        terms, ignored, words = header["terms"], header["ignored"], header["words"]
+        lists = terms, ignored, words
         idf, word_terms = arrays["idf"], arrays["word_terms"]
         if not all(isinstance(texts, list) and {*map(type, texts)} <= {str} for texts in lists):
             raise ValueError("the terms, the words and the ignored words must be lists of texts")
@@ -110,22 +123,25 @@ class InvertedIndex:
 def _checked_tables(
     header: Mapping[str, Any], arrays: Mapping[str, np.ndarray], terms: int
 ) -> Tables:
+    """Return the ranking tables that a file holds, if they fit each other and so many terms."""
     weights = {name: header[name] for name in _WEIGHTS}
     if not all(0 <= weight <= _LARGEST for weight in weights.values()):
         raise ValueError("a weight is out of range")
-    documents, owners = len(arrays["units_starts"]) - 1, arrays["owners"]
+    documents = len(arrays["units_starts"]) - 1
+    owners = arrays["owners"]
     if (owners.dtype, owners.ndim) != (np.int32, 1) or not _in_range(owners, documents):
         raise ValueError("the passages do not fit the documents")
     rows = documents + len(owners)
-    word_vectors, row_vectors = (_checked_vectors(arrays, name) for name in _VECTORS)
+    word_vectors = _checked_vectors(arrays, "word_vectors")
+    row_vectors = _checked_vectors(arrays, "row_vectors")
     dimensions = word_vectors.codes.shape[1]
     shape = (rows, dimensions) if weights["meaning"] else (0, 0)
     if row_vectors.codes.shape != shape:
         raise ValueError("the vectors do not fit the rest")
     return Tables(
-        _checked(arrays, "postings", terms, rows),
-        _checked(arrays, "matches", terms, terms),
-        _checked(arrays, "units", documents, terms),
+        _checked_rows(arrays, "postings", terms, rows),
+        _checked_rows(arrays, "matches", terms, terms),
+        _checked_rows(arrays, "units", documents, terms),
         bool(header["takes_best"]),
         owners=owners,
         word_vectors=word_vectors,
@@ -135,7 +151,8 @@ def _checked_tables(
 
 
 def _checked_vectors(arrays: Mapping[str, np.ndarray], name: str) -> Vectors:
-    codes, scales = (arrays[f"{name}_{part}"] for part in Vectors._fields)
+    """Return the stored vectors of this name, if their bytes and scales are sound."""
+    codes, scales = arrays[f"{name}_codes"], arrays[f"{name}_scales"]
     is_typed = (codes.dtype, codes.ndim, scales.dtype) == (np.int8, 2, np.float32)
     if not is_typed or scales.shape != (len(codes),) or not _in_range(scales, _LARGEST):
         raise ValueError(f"the {name} are malformed")
@@ -143,17 +160,22 @@ def _checked_vectors(arrays: Mapping[str, np.ndarray], name: str) -> Vectors:
 
 
 def _in_range(array: np.ndarray, below: float) -> bool:
+    """Return whether all values are at least 0, and less than `below`."""
     return not array.size or 0 <= array.min() <= array.max() < below
 
 
 def are_starts(starts: np.ndarray, rows: int, entries: int) -> bool:
+    """Return whether `starts` divides so many entries into so many rows, as in a CSR matrix."""
     if rows < 0 or starts.shape != (rows + 1,) or starts.dtype != np.int64:
         return False
     return starts[0] == 0 and starts[-1] == entries and bool((starts[:-1] <= starts[1:]).all())
 
 
-def _checked(arrays: Mapping[str, np.ndarray], name: str, height: int, width: int) -> Rows:
-    starts, columns, values = (arrays[f"{name}_{part}"] for part in Rows._fields)
+def _checked_rows(arrays: Mapping[str, np.ndarray], name: str, height: int, width: int) -> Rows:
+    """Return the stored sparse matrix of this name, if it is a sound one of height × width."""
+    starts = arrays[f"{name}_starts"]
+    columns = arrays[f"{name}_columns"]
+    values = arrays[f"{name}_values"]
     if not (
         (columns.dtype, values.dtype) == (np.int32, np.float32)
         and columns.shape == values.shape == (values.size,)

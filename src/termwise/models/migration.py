@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from termwise.models.stored import Content
+from termwise.models.stored import ModelContent
 from termwise.text.columns import NO_PAIRS
 from termwise.text.hashes import column_hashes, word_hashes
 
@@ -23,8 +23,9 @@ def migrate(header: dict[str, Any], arrays: dict[str, np.ndarray]) -> None:
         header.setdefault("reading", _FIRST_READING)
     if header["version"] < 3:
         # These files spell out their words, and hold no record of their training texts.
-        content = Content(header, arrays)
-        terms, header["pairs"] = content.names("terms"), "pairs" in arrays
+        content = ModelContent(header, arrays)
+        terms = content.names("terms")
+        header["pairs"] = "pairs" in arrays
         pairs = content.indices("pairs", len(terms), None, 2) if header["pairs"] else NO_PAIRS
         arrays["columns"] = column_hashes(terms, pairs)
         arrays["addresses"] = np.empty(0, np.uint64)

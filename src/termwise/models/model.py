@@ -12,10 +12,11 @@ class Model(Protocol):
     """What a method fits. It may also have `predict_proba(texts)`, giving texts × classes."""
 
     def predict(self, texts: Texts) -> np.ndarray:
-        """For each text, an index into the training corpus's `classes`."""
+        """Return for each text an index into the training corpus's `classes`."""
 
 
 def predictions(model: Model, texts: Texts, classes: int) -> np.ndarray:
+    """Return the model's class index for each text, checked against the number of `classes`."""
     predicted = np.asarray(model.predict(texts))
     is_index = predicted.dtype.kind in "iub" and np.all((predicted >= 0) & (predicted < classes))
     if predicted.shape != (len(texts),) or not is_index:
@@ -27,7 +28,7 @@ def predictions(model: Model, texts: Texts, classes: int) -> np.ndarray:
 
 
 def answers(model: Model, texts: Texts, like: Corpus) -> np.ndarray:
-    """In the form of `like.truth`."""
+    """Return a class index for each text or, where `like` has label sets, texts × labels."""
     if like.label_sets is None:
         return predictions(model, texts, len(like.classes))
     return model.predict(texts)
@@ -39,7 +40,7 @@ def known_texts(model: Model, texts: Texts) -> np.ndarray:
 
 
 def probabilities(model: Model, texts: Texts, classes: int) -> np.ndarray:
-    """A model that has none puts all on the class that it predicts."""
+    """Return texts × classes. A model without probabilities puts 1 on the class it predicts."""
     if hasattr(model, "predict_proba"):
         return model.predict_proba(texts)
     return np.equal.outer(predictions(model, texts, classes), range(classes)).astype(float)

@@ -31,7 +31,7 @@ class Asked(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class QueryTerms:
-    """For an index that holds every form of its words."""
+    """The reader of raw queries, for an index that holds every form of its words."""
 
     stems: Stems
     idf: np.ndarray
@@ -43,8 +43,10 @@ class QueryTerms:
         distinct = dict.fromkeys(chain.from_iterable(split))
         forms = {word: self._searched_forms(word) for word in distinct}
         asked = iter(self.look_up([*chain.from_iterable(forms.values())]))
-        asked_by_word = {word: [*islice(asked, len(some))] for word, some in forms.items()}
-        ends, terms, weights = [0], list[int](), list[float]()
+        asked_by_word = {word: list(islice(asked, len(forms[word]))) for word in forms}
+        ends = [0]
+        terms: list[int] = []
+        weights: list[float] = []
         for query, words in zip(queries, split, strict=True):
             weight_of: dict[int, float] = {}
             entries = [entry for word in words for entry in asked_by_word[word]]
@@ -62,6 +64,7 @@ class QueryTerms:
         return without_markup(query.lower() if is_shouted else query)
 
     def has_only_common_words(self, query: str) -> bool:
+        """Return whether all the query's words are so common that they would not be searched."""
         return not any(map(self._searched_forms, self.prepared(query).split()))
 
     def is_common_phrase(self, query: str) -> bool:
@@ -70,6 +73,7 @@ class QueryTerms:
         return len(words) > 1 and all(word in self.stems.ignored for word in words)
 
     def look_up(self, forms: Sequence[Form]) -> list[Asked]:
+        """Return each form's term and weight. An unknown word is taken for a typo."""
         terms = self.stems.ids([form.word for form in forms]).tolist()
         return [
             Asked(self._meant(form.word), form.in_query * _TYPO_WEIGHT, True)
@@ -79,10 +83,11 @@ class QueryTerms:
         ]
 
     def _searched_forms(self, word: str) -> list[Form]:
+        """Return those forms of a word that count in a query."""
         return [form for form in forms_of(word, self.stems.ignored) if form.in_query]
 
     def _common_words(self, query: str) -> list[Asked]:
-        """With nothing else to search for, they may be a name: "who" finds WHO first."""
+        """Return the terms of a query of only common words, read as a name: "who" finds WHO."""
         forms = forms_of(query.upper(), self.stems.ignored)
         return [Asked(term, 1) for term in self.stems.ids([form.word for form in forms]).tolist()]
 
@@ -90,9 +95,12 @@ class QueryTerms:
         """Return the commonest term that is one slip away from a word, or else `UNKNOWN`."""
         if not (SHORTEST_WITH_TYPO <= len(word) <= LONGEST_WITH_TYPO and word.isalpha()):
             return UNKNOWN
-        (stem,), stems = self.stems.stemmed([word]), self.stems
+        stems = self.stems
+        stem = stems.stemmed([word])[0]
         for spelling, term_of in (word, stems.term_of_word), (stem, stems.term_of_stem):
-            edits = one_edit_away(spelling, self._alphabet) * (len(spelling) >= SHORTEST_WITH_TYPO)
+            if len(spelling) < SHORTEST_WITH_TYPO:
+                continue
+            edits = one_edit_away(spelling, self._alphabet)
             terms = [term_of[edit] for edit in edits if edit in term_of]
             if held := [term for term in terms if len(self.postings.row(term)[0])]:
                 return min(held, key=self.idf.__getitem__)
@@ -100,5 +108,6 @@ class QueryTerms:
 
     @cached_property
     def _alphabet(self) -> str:
+        """The commonest letters of the index's commonest words."""
         letters = filter(str.isalpha, "".join(islice(self.stems.term_of_word, _WORDS_FOR_ALPHABET)))
         return "".join(letter for letter, _ in Counter(letters).most_common(_MOST_LETTERS))

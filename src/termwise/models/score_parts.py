@@ -11,8 +11,11 @@ from termwise.algorithms.search import ranking
 from termwise.algorithms.search.ranking import Rows, Tables, best_documents, best_match_score
 
 
-class Part(NamedTuple):
-    """Of a score. Feedback has no query term, and the cosine with a row's vector has no term."""
+class ScorePart(NamedTuple):
+    """What a term of the query and a term of a document add to a score.
+
+    Feedback has no query term, and the cosine with a row's vector has no document term.
+    """
 
     query_term: int | None
     term: int | None
@@ -21,33 +24,38 @@ class Part(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class ScoreParts:
+    """Takes apart the scores of one query, which was searched among the `allowed` documents."""
+
     tables: Tables
     query: Rows
     allowed: np.ndarray | None = None
 
-    def of(self, document: int) -> tuple[list[Part], int | None]:
+    def of(self, document: int) -> tuple[list[ScorePart], int | None]:
         """Return the parts of a document's score, and the number of its best passage if ranked."""
-        parts, best = self._of_rows(document, document + 1)[0], None
+        parts = self._of_rows(document, document + 1)[0]
+        best = None
+        # The passages are the rows that follow those of the documents.
         bounds = np.array([document, document + 1], np.int32)
         first, last = (self.tables.documents + self.tables.owners.searchsorted(bounds)).tolist()
         if first < last:
-            by_passage, share = self._of_rows(first, last), self.tables.passage_share
+            by_passage = self._of_rows(first, last)
             totals = [sum(part.score for part in passage) for passage in by_passage]
             best = int(np.argmax(totals))
-            parts = _scaled(parts, 1 - share) + _scaled(
-                by_passage[best], share * (totals[best] > 0)
-            )
+            parts = _scaled(parts, 1 - self.tables.passage_share)
+            if totals[best] > 0:
+                parts += _scaled(by_passage[best], self.tables.passage_share)
         return [*parts, *self._from_feedback(document)], best
 
-    def _of_rows(self, first: int, last: int) -> list[list[Part]]:
-        parts: list[list[Part]] = [[] for _ in range(first, last)]
+    def _of_rows(self, first: int, last: int) -> list[list[ScorePart]]:
+        """Return the parts before feedback of each row in `range(first, last)`."""
+        parts: list[list[ScorePart]] = [[] for _ in range(first, last)]
         for term, weight in _entries(self.query, 0):
-            pairs: dict[int, list[Part]] = {}
-            for other, factor in _entries(self.tables.matches, term):
-                rows, values = self.tables.postings.row(other)
+            pairs: dict[int, list[ScorePart]] = {}
+            for similar, factor in _entries(self.tables.matches, term):
+                rows, values = self.tables.postings.row(similar)
                 for at in range(*rows.searchsorted(np.array([first, last], np.int32))):
                     score = weight * factor * float(values[at])
-                    pairs.setdefault(rows[at], []).append(Part(term, other, score))
+                    pairs.setdefault(rows[at], []).append(ScorePart(term, similar, score))
             for row, matches in pairs.items():
                 best = [max(matches, key=lambda part: part.score)]
                 parts[row - first] += best if self.tables.takes_best else matches
@@ -55,7 +63,7 @@ class ScoreParts:
             terms, vectors = self._weighted_vectors
             products = self.tables.row_vectors.rows(np.arange(first, last)) @ vectors.T
             for row_parts, scores in zip(parts, products.tolist(), strict=True):
-                row_parts += map(Part, terms, [None] * len(terms), scores)
+                row_parts += map(ScorePart, terms, [None] * len(terms), scores)
         return parts
 
     @cached_property
@@ -68,17 +76,19 @@ class ScoreParts:
         length = max(float(np.linalg.norm(vectors.sum(axis=0))), 1e-15)
         return terms[has_vector].tolist(), vectors * (weight / length)
 
-    def _from_feedback(self, document: int) -> list[Part]:
+    def _from_feedback(self, document: int) -> list[ScorePart]:
+        """Return what feedback from the best hits adds to a document's score."""
         if not self.tables.feedback or document not in self._first_hits[1]:
             return []
-        entries, centre = _entries(self.tables.units, document), self._centre
+        entries = _entries(self.tables.units, document)
+        centre = self._centre
         parts = [
-            Part(None, term, centre[term] * value) for term, value in entries if term in centre
+            ScorePart(None, term, centre[term] * value) for term, value in entries if term in centre
         ]
         if self.tables.meaning:
             sources, shares = self._sources
             vectors = self.tables.row_vectors.rows(np.append(sources, document))
-            parts.append(Part(None, None, max(float(shares @ vectors[:-1] @ vectors[-1]), 0)))
+            parts.append(ScorePart(None, None, max(float(shares @ vectors[:-1] @ vectors[-1]), 0)))
         return parts
 
     @cached_property
@@ -91,7 +101,8 @@ class ScoreParts:
     @cached_property
     def _sources(self) -> tuple[np.ndarray, np.ndarray]:
         """The hits that give feedback, and their weights."""
-        scores, hits = (array[: ranking.SOURCES] for array in self._first_hits)
+        scores, hits = self._first_hits
+        scores, hits = scores[: ranking.SOURCES], hits[: ranking.SOURCES]
         shares = np.exp((scores / scores[0] - 1) / ranking.TEMPERATURE)
         return hits, shares * (self.tables.feedback * scores[0] / shares.sum())
 
@@ -99,16 +110,19 @@ class ScoreParts:
     def _centre(self) -> dict[int, float]:
         """What the sources add for each term."""
         centre: dict[int, float] = {}
-        for hit, share in zip(*(array.tolist() for array in self._sources), strict=True):
+        hits, shares = self._sources
+        for hit, share in zip(hits.tolist(), shares.tolist(), strict=True):
             for term, value in _entries(self.tables.units, hit):
                 centre[term] = centre.get(term, 0) + share * value
         return centre
 
 
 def _entries(matrix: Rows, row: int) -> Iterator[tuple[int, float]]:
+    """Return the column and the value of each entry in one row."""
     columns, values = matrix.row(row)
     return zip(columns.tolist(), values.tolist(), strict=True)
 
 
-def _scaled(parts: list[Part], factor: float) -> list[Part]:
+def _scaled(parts: list[ScorePart], factor: float) -> list[ScorePart]:
+    """Return the parts with their scores multiplied, or none if the factor is 0."""
     return [part._replace(score=part.score * factor) for part in parts if factor]

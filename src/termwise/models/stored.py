@@ -16,14 +16,18 @@ _LARGEST = 1e9
 _CSR_PARTS = ("data", "indices", "indptr")
 
 
-class Content:
+class ModelContent:
+    """The header and the arrays of a model file, with methods that return them checked."""
+
     def __init__(self, header: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> None:
-        self.header, self.arrays = header, arrays
+        self.header = header
+        self.arrays = arrays
         self.classes = self.names("classes")
         if len(self.classes) < 2:
             raise ValueError("there must be two classes or more")
 
     def names(self, key: str) -> list[str]:
+        """Return the header's list of distinct texts under this key."""
         names = self.header[key]
         if not isinstance(names, list) or not set(map(type, names)) <= {str}:
             raise ValueError(f"the {key} must be a list of texts")
@@ -32,7 +36,7 @@ class Content:
         return names
 
     def numbers(self, name: str, *shape: int | None) -> np.ndarray:
-        """None in `shape` stands for any length."""
+        """Return an array of moderate, finite floats. None in `shape` stands for any length."""
         array = self._array(name, "f", shape)
         # NumPy is slow at float16, whose only bad values have all exponent bits set.
         if array.dtype == np.float16:
@@ -44,28 +48,35 @@ class Content:
         return array
 
     def bytes(self, name: str, *shape: int | None) -> np.ndarray:
-        if (array := self._array(name, "i", shape)).dtype != np.int8:
+        """Return an array of signed bytes, of this shape."""
+        array = self._array(name, "i", shape)
+        if array.dtype != np.int8:
             raise ValueError(f"{name} must hold int8, as it has scales")
         return array
 
     def indices(self, name: str, below: int, *shape: int | None) -> np.ndarray:
+        """Return an array of this shape, whose whole numbers go from 0 to `below` - 1."""
         array = self._array(name, "iu", shape)
         if array.size and not 0 <= array.min() <= array.max() < below:
             raise ValueError(f"{name} must hold whole numbers from 0 to {below - 1}")
         return array.astype(np.int32, copy=False)
 
     def hashes(self, name: str) -> np.ndarray:
-        if (array := self._array(name, "u", (None,))).dtype != np.uint64:
+        """Return a vector of 64-bit hashes."""
+        array = self._array(name, "u", (None,))
+        if array.dtype != np.uint64:
             raise ValueError(f"{name} must hold uint64")
         return array
 
     def columns(self, name: str, has_pairs: bool = False) -> HashedColumns:
+        """Return the columns that a vector of distinct hashes names."""
         columns = HashedColumns(self.hashes(name), has_pairs)
         if not columns.are_distinct():
             raise ValueError(f"the {name} must differ from each other")
         return columns
 
     def matrix(self, name: str, rows: int, columns: int) -> sparse.csr_array:
+        """Return the rows × columns matrix that `matrix_arrays` stored under this name."""
         data = self.numbers(f"{name}_data", None).astype(np.float32, copy=False)
         indices = self.indices(f"{name}_indices", columns, len(data))
         ends = self.indices(f"{name}_indptr", len(data) + 1, rows + 1)
@@ -74,6 +85,7 @@ class Content:
         return checked_csr(name, sparse.csr_array((data, indices, ends), (rows, columns)))
 
     def _array(self, name: str, kinds: str, shape: tuple[int | None, ...]) -> np.ndarray:
+        """Return an array of this shape, whose type is of one of NumPy's `kinds`, such as "f"."""
         array = self.arrays[name]
         lengths = zip(array.shape, shape, strict=False)
         if array.ndim != len(shape) or any(want not in (None, has) for has, want in lengths):
@@ -84,4 +96,5 @@ class Content:
 
 
 def matrix_arrays(name: str, matrix: sparse.csr_array) -> dict[str, np.ndarray]:
+    """Return a sparse matrix's three arrays, by their names in a model file."""
     return {f"{name}_{part}": getattr(matrix, part) for part in _CSR_PARTS}

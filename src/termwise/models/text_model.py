@@ -22,15 +22,16 @@ _WORTH_COMPILING, _PER_CALL = 1_000_000, 20_000
 
 @dataclass
 class Decisions:
-    """A text's label is None if it misses the threshold.
+    """A model's answers, with an entry for each text in each list.
 
-    Where a text can have several labels, it has a list of them and one of probabilities.
+    A text's label is None if it misses the threshold. Where a text can have several labels, it has
+    a list of them and one of probabilities.
     """
 
     labels: list[Any] = field(default_factory=list)
     probabilities: list[Any] = field(default_factory=list)
     words: list[dict[str, float]] = field(default_factory=list)  # empty unless asked for
-    top: list[list[tuple[str, float]]] = field(default_factory=list)  # the same; likeliest first
+    top: list[list[tuple[str, float]]] = field(default_factory=list)  # likewise; likeliest first
     known: list[bool] = field(default_factory=list)  # does the model know a word of the text?
 
 
@@ -57,12 +58,11 @@ class TextModel:
         info: dict[str, Any],
         training_texts: np.ndarray | None = None,
     ) -> None:
-        """`training_texts` are their hashes, in ascending order, if they were recorded."""
+        """`training_texts` holds those texts' hashes, ascending, if they were recorded."""
         self.method = method
         self.classes_ = np.array(classes, dtype=object)
-        self._labels_or_none = np.array(
-            [*classes, None], dtype=object
-        )  # the last for an index of -1
+        # An index of -1, for a text that misses the threshold, picks the None.
+        self._labels_or_none = np.array([*classes, None], dtype=object)
         self.info = info
         self._tokenizer = tokenizer
         self._model = model
@@ -70,10 +70,12 @@ class TextModel:
 
     @property
     def thresholds_(self) -> np.ndarray | None:
+        """Return each label's threshold, or None where a text has exactly one label."""
         return getattr(self._model, "thresholds", None)
 
     @property
     def _scorer(self) -> Scorer:
+        """The fitted model, for the uses that need a `Scorer`."""
         if not isinstance(self._model, Scorer):
             raise InputError(f"a model of {self.method} can be neither saved nor explained")
         return self._model
@@ -81,10 +83,10 @@ class TextModel:
     def __repr__(self) -> str:
         return f"<{self.method} model: {len(self.classes_)} classes>"
 
-    def __getstate__(self) -> dict[str, Any]:
+    def __getstate__(self) -> dict[str, object]:
         return vars(self) | {"_compiled": None}
 
-    def predict(self, texts: Iterable[str]) -> Any:
+    def predict(self, texts: Iterable[str]) -> Any:  # noqa: ANN401
         """Return each text's label or, where there can be several, a list, the likeliest first.
 
         A model that was fitted with a `precision` gives None where it is not sure enough. A text
@@ -96,22 +98,25 @@ class TextModel:
 
     def _answers(self, texts: Iterable[str]) -> np.ndarray:
         """Return each text's class index, or -1 for none; for several labels, texts × labels."""
-        classes, threshold = len(self.classes_), self._threshold(None)
+        classes = len(self.classes_)
+        threshold = self._threshold(None)
         if isinstance(self._model, Scorer) or np.any(threshold):
             parts = [self._chosen(scored, threshold) for scored in self._scored(texts, False)]
         else:
             parts = [predictions(self._model, batch, classes) for batch in self._read(texts)]
         if len(parts) == 1:
             return parts[0]
-        none = np.empty(0, np.intp) if self.thresholds_ is None else np.empty((0, classes), bool)
-        return np.concatenate([none, *parts])
+        empty = np.empty(0, np.intp) if self.thresholds_ is None else np.empty((0, classes), bool)
+        return np.concatenate([empty, *parts])
 
     def _threshold(self, override: float | None) -> float | np.ndarray:
+        """Return the `override` if any, or else the model's threshold, or one for each label."""
         if override is not None:
             return override
         return self.info.get("threshold", 0) if self.thresholds_ is None else self.thresholds_
 
     def _chosen(self, scored: Scored, threshold: float | np.ndarray) -> np.ndarray:
+        """Return what `_answers` gives for one scored batch."""
         if self.thresholds_ is not None:
             return scored.confidence >= threshold
         likeliest = scored.scores.argmax(axis=1)
@@ -125,19 +130,20 @@ class TextModel:
         return np.concatenate([np.empty((0, len(self.classes_))), *parts])
 
     def _confidence(self, texts: Iterable[str]) -> np.ndarray:
+        """Return the probabilities, texts × classes, but 0 for a text without a known word."""
         parts = [scored.confidence for scored in self._scored(texts, False)]
         return np.concatenate([np.empty((0, len(self.classes_))), *parts])
 
     def explain(self, texts: Iterable[str], n_words: int = 5) -> list[list[str]]:
-        """The words of each text that speak most for its predicted label, strongest first."""
+        """Return each text's words that speak most for its predicted label, strongest first."""
         return [strongest_words(words, n_words) for words in self.word_scores(texts)]
 
     def word_scores(self, texts: Iterable[str]) -> list[dict[str, float]]:
-        """What each word of each text adds to its label's lead over the runner-up, most first.
+        """Return what each word of each text adds to its label's lead over the runner-up.
 
-        Except for the kNN methods, they add up to the log odds of those two labels, less the log
-        odds that an empty text gets. With several labels, it is the summed log odds of those that
-        the text gets, or else of the likeliest.
+        The largest comes first. Except for the kNN methods, they add up to the log odds of those
+        two labels, less the log odds that an empty text gets. With several labels, it is the summed
+        log odds of those that the text gets, or else of the likeliest.
         """
         return self._decide(texts, explain=True).words
 
@@ -147,14 +153,15 @@ class TextModel:
         """Return all that `termwise predict` can write. `threshold` replaces the model's own."""
         decisions = Decisions()
         for scored in self._scored(texts, explain):
-            shares, chosen = scored.probabilities, self._chosen(scored, self._threshold(threshold))
+            shares = scored.probabilities
+            chosen = self._chosen(scored, self._threshold(threshold))
             if self.thresholds_ is None:
                 labels = self._labels_or_none[chosen].tolist()
-                sure = shares.max(axis=1).tolist()
+                label_shares = shares.max(axis=1).tolist()
             else:
-                labels, sure = self._label_lists(shares, chosen)
+                labels, label_shares = self._label_lists(shares, chosen)
             decisions.labels += labels
-            decisions.probabilities += sure
+            decisions.probabilities += label_shares
             if top:
                 ranked = np.argsort(-shares, axis=1, kind="stable")[:, :top]
                 best = np.take_along_axis(shares, ranked, axis=1).tolist()
@@ -164,20 +171,26 @@ class TextModel:
             decisions.known += scored.known.tolist()
         return decisions
 
-    def _label_lists(self, shares: np.ndarray, chosen: np.ndarray) -> tuple[list[Any], list[Any]]:
+    def _label_lists(
+        self, shares: np.ndarray, chosen: np.ndarray
+    ) -> tuple[list[list[str]], list[list[float]]]:
+        """Return each text's chosen labels, the likeliest first, and their probabilities."""
         rows, labels = np.nonzero(chosen)
         labels = labels[np.lexsort((-shares[rows, labels], rows))]
-        names, sure = self.classes_[labels].tolist(), shares[rows, labels].tolist()
-        spans = list(pairwise(np.searchsorted(rows, np.arange(len(shares) + 1)).tolist()))
-        return [names[a:b] for a, b in spans], [sure[a:b] for a, b in spans]
+        names = self.classes_[labels].tolist()
+        label_shares = shares[rows, labels].tolist()
+        bounds = np.searchsorted(rows, np.arange(len(shares) + 1)).tolist()
+        spans = [slice(start, end) for start, end in pairwise(bounds)]
+        return [names[span] for span in spans], [label_shares[span] for span in spans]
 
     def _scored(self, texts: Iterable[str], explain: bool) -> Iterator[Scored]:
+        """Yield the scores of each batch, from compiled code once that is worth loading."""
         if not (explain or isinstance(self._model, Scorer)):
             for words in self._read(texts):
                 shares = probabilities(self._model, words, len(self.classes_))
                 yield Scored(shares, partial(known_texts, self._model, words), (), None)
             return
-        for batch in batches(each_text(texts), _BATCH_CHARACTERS):
+        for batch in _checked_batches(texts):
             if not (explain or self._compiled):
                 self._until_compiled -= sum(map(len, batch)) + _PER_CALL
                 if self._until_compiled < 0:
@@ -188,13 +201,26 @@ class TextModel:
                 yield self._scorer.score(self._words(batch), explain)
 
     def _read(self, texts: Iterable[str]) -> Iterator[Texts]:
-        return map(self._words, batches(each_text(texts), _BATCH_CHARACTERS))
+        """Yield the texts as words, batch by batch."""
+        return map(self._words, _checked_batches(texts))
 
     def _words(self, batch: list[str]) -> Texts:
-        return Texts.of(list(map(self._tokenizer, batch)), batch)
+        return Texts.of(map(self._tokenizer, batch), batch)
 
 
-def each_text(texts: Any) -> Iterator[str]:
+def _checked_batches(texts: Iterable[str]) -> Iterable[list[str]]:
+    """Return the texts in batches. A list that fits into one is spared a loop in Python."""
+    if (
+        isinstance(texts, list)
+        and set(map(type, texts)) == {str}
+        and sum(map(len, texts)) + len(texts) <= _BATCH_CHARACTERS
+    ):
+        return [texts]
+    return batches(each_text(texts), _BATCH_CHARACTERS)
+
+
+def each_text(texts: Iterable[object]) -> Iterator[str]:
+    """Yield the texts, and refuse a single string, a table, or anything in place of a string."""
     if isinstance(texts, str | bytes) or getattr(texts, "ndim", 1) != 1:
         raise InputError("expected a list of texts, or one column of them")
     for number, text in enumerate(texts):
@@ -204,15 +230,18 @@ def each_text(texts: Any) -> Iterator[str]:
 
 
 def strongest_words(scores: dict[str, float], most: int) -> list[str]:
+    """Return the first `most` words whose score is positive."""
     return [word for word, score in scores.items() if score > 0][: max(most, 0)]
 
 
 def _by_word(scored: Scored) -> Iterator[dict[str, float]]:
-    if (evidence := scored.evidence) is None:
+    """Yield each text's words with their scores, the highest first, if there is evidence."""
+    evidence = scored.evidence
+    if evidence is None:
         return
     words = [scored.words[column] for column in evidence.indices.tolist()]
     # Equal scores go by the word, so that a text's answer does not depend on its batch.
-    order = (-evidence.data.round(12)).tolist()
+    negated = (-evidence.data.round(12)).tolist()
     for start, end in pairwise(evidence.indptr.tolist()):
-        own = zip(order[start:end], words[start:end], strict=True)
-        yield {word: 0.0 - score for score, word in sorted(own)}
+        ranked = sorted(zip(negated[start:end], words[start:end], strict=True))
+        yield {word: 0.0 - score for score, word in ranked}  # A plain minus could give -0.0.

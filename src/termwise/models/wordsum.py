@@ -1,6 +1,6 @@
 """wordsum's table of weights as a model."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 from typing import Any, Self
@@ -10,8 +10,8 @@ import numpy as np
 from termwise.algorithms.wordsum.features import LONGEST_WORD, Reading, find_features
 from termwise.algorithms.wordsum.table import WeightTable, per_class, sigmoid
 from termwise.core.sparse_rows import row_of_entries
-from termwise.models.scorer import FromRaw, Scored, Scorer, Stored, leads, softmax
-from termwise.models.stored import Content
+from termwise.models.scorer import FromRaw, Scored, Scorer, Stored, lead_parts, softmax
+from termwise.models.stored import ModelContent
 from termwise.text.columns import AnyColumns, by_word
 from termwise.text.corpus import Corpus, Texts
 from termwise.text.tokenizers import OfRawText
@@ -19,27 +19,35 @@ from termwise.text.tokenizers import OfRawText
 
 @dataclass(frozen=True, eq=False)
 class WordsumScorer(Scorer):
+    """A wordsum model. It has `thresholds`, one for each label, if a text can have several."""
+
     kind = "wordsum"
     table: WeightTable
     learned: dict[str, float] | None = None  # each classifier's share in the mix
     thresholds: np.ndarray | None = None
 
     @classmethod
-    def from_stored(cls, content: Content) -> Self:
-        listed, pieces = content.columns("columns", has_pairs=True), content.columns("pieces")
-        rows, classes = len(listed) + len(pieces), len(content.classes)
-        thresholds, scales = (
-            content.numbers(name, size) if name in content.arrays else None
-            for name, size in (("thresholds", classes), ("scales", rows))
-        )
-        shape = rows, classes if classes > 2 or thresholds is not None else 1
-        weights = (content.numbers if scales is None else content.bytes)("weights", *shape)
-        intercept, reading = content.numbers("intercept", classes), _reading(content.header)
-        return cls(
-            WeightTable(listed, pieces, weights, intercept, scales, reading), None, thresholds
-        )
+    def from_stored(cls, content: ModelContent) -> Self:
+        """Return the model that a file holds. A fault is a ValueError."""
+        listed = content.columns("columns", has_pairs=True)
+        pieces = content.columns("pieces")
+        rows = len(listed) + len(pieces)
+        classes = len(content.classes)
+        thresholds = scales = None
+        if "thresholds" in content.arrays:
+            thresholds = content.numbers("thresholds", classes)
+        outputs = classes if classes > 2 or thresholds is not None else 1
+        if "scales" in content.arrays:
+            scales = content.numbers("scales", rows)
+            weights = content.bytes("weights", rows, outputs)
+        else:
+            weights = content.numbers("weights", rows, outputs)
+        intercept = content.numbers("intercept", classes)
+        table = WeightTable(listed, pieces, weights, intercept, scales, _reading(content.header))
+        return cls(table, thresholds=thresholds)
 
     def stored(self) -> Stored:
+        """Return the model's entries of a file's header, and its arrays."""
         table = self.table
         arrays = {
             "columns": table.listed.hashes,
@@ -54,39 +62,45 @@ class WordsumScorer(Scorer):
 
     @property
     def columns(self) -> AnyColumns:
+        """Return the words and pairs that the model knows."""
         return self.table.listed
 
     def in_hash_order(self) -> Self:
+        """Return the same model without its words' spelling and order."""
         return replace(self, table=self.table.in_hash_order())
 
     def margins(self, texts: Texts) -> np.ndarray:
+        """Return the margins, as texts × classes."""
         return self.table.margins(find_features(texts, self.table.reading))
 
     def probabilities(self, margins: np.ndarray) -> np.ndarray:
+        """Return the probabilities for these margins, texts × classes."""
         return softmax(margins) if self.thresholds is None else sigmoid(margins)
 
     def score(self, texts: Texts, explain: bool) -> Scored:
+        """Return the texts' probabilities and, with `explain`, what each word adds."""
         features = find_features(texts, self.table.reading)
-        X, (weights, is_listed) = features.matrix, self.table.look_up(features)
+        X = features.matrix
+        weights, is_listed = self.table.look_up(features)
         margins = X @ weights + self.table.intercept
-        shares, known = (
-            self.probabilities(margins),
-            partial(texts.has_word, is_listed[: len(texts.terms)]),
-        )
+        shares = self.probabilities(margins)
+        known = partial(texts.has_word, is_listed[: len(texts.terms)])
         if not explain:
             return Scored(shares, known, features.words, None)
         if self.thresholds is None:
-            values = leads(X, weights, margins)
+            values = lead_parts(X, weights, margins)
         else:
-            given = shares >= self.thresholds
-            given[np.arange(len(given)), shares.argmax(axis=1)] |= ~given.any(axis=1)
-            values = X.data * np.einsum("ij,ij->i", weights[X.indices], given[row_of_entries(X)])
+            # A text that gets no label is explained for its likeliest.
+            chosen = shares >= self.thresholds
+            chosen[np.arange(len(chosen)), shares.argmax(axis=1)] |= ~chosen.any(axis=1)
+            values = X.data * np.einsum("ij,ij->i", weights[X.indices], chosen[row_of_entries(X)])
         # An edge is no word, so its pairs count wholly to their other half.
         is_edge = (features.pairs == len(features.words) - 1) & self.table.reading.edges
         pairs = np.where(is_edge, features.pairs[:, ::-1], features.pairs)
         return Scored(shares, known, features.words, by_word(X, values, pairs))
 
     def compiled(self, tokenizer: OfRawText) -> FromRaw:
+        """Return a function that scores raw texts in compiled code, without evidence."""
         from termwise.algorithms.wordsum.lookup import Lookup
 
         lookup = Lookup(self.table, tokenizer)
@@ -98,22 +112,25 @@ class WordsumScorer(Scorer):
         return score
 
     def strengths(self, train: Corpus) -> Iterator[np.ndarray]:
-        """The words that favour a class most; among equals, those that it uses more."""
-        columns, table = self.columns.find(train.terms), self.table
+        """Yield for each class each term's weight for it, times the log of the term's use there."""
+        table = self.table
+        columns = self.columns.find(train.terms)
         weights = per_class(table.weights[columns])
         scales = 1 if table.scales is None else table.scales[columns]
+        words = Texts(train.terms, train.tokens, train.offsets)
         for label in range(len(train.classes)):
-            inside = np.repeat(train.has(np.array([label]))[:, 0], np.diff(train.offsets))
-            used = np.log1p(np.bincount(train.tokens[inside], minlength=len(columns)))
+            members = words.subset(np.flatnonzero(train.has(np.array([label]))))
+            used = np.log1p(np.bincount(members.tokens, minlength=len(columns)))
             yield weights[:, label] * used * scales
 
 
-def _reading(header: Any) -> Reading:
-    own = Reading(**header["reading"])
-    types = [type(value) for value in asdict(own).values()]
+def _reading(header: Mapping[str, Any]) -> Reading:
+    """Return how a model file's header says to read texts, if a model can read them so."""
+    reading = Reading(**header["reading"])
+    types = [type(value) for value in asdict(reading).values()]
     is_typed = types[:3] == [int, int, bool] and types[3] in (int, float)
-    if not (is_typed and 2 <= own.shortest_piece <= own.longest_piece <= LONGEST_WORD):
-        raise ValueError(f"no model reads texts as {own}")
-    if not 0 <= own.least_length < 1e9:
-        raise ValueError(f"the least length is {own.least_length}")
-    return own
+    if not (is_typed and 2 <= reading.shortest_piece <= reading.longest_piece <= LONGEST_WORD):
+        raise ValueError(f"no model reads texts as {reading}")
+    if not 0 <= reading.least_length < 1e9:
+        raise ValueError(f"the least length is {reading.least_length}")
+    return reading

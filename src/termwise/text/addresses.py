@@ -1,16 +1,18 @@
 """Links, emails, handles and long numbers, and the parts of them that texts may share.
 
-Model files depend on the exact output.
+Model files depend on the exact output, and `address_scanning.py` must give the same.
 """
 
 import re
 from collections.abc import Callable
 
 URL, EMAIL, USER, NUMBER = STAND_INS = ("_url_", "_email_", "_user_", "_number_")
+# With a slash after it, a host that ends in one of these is a link. Each has two or three letters.
+TOP_DOMAINS = ("com", "org", "net", "edu", "gov", "io", "co", "ly")
 
 # The patterns look behind, so that a long run of letters is tried once, and not from each letter.
 _URL = re.compile(
-    r"(?:(?:https?|ftp)://|(?<![\w.-])(?:www\.(?=\w)|[\w.-]+\.(?:com|org|net|edu|gov|io|co|ly)/))"
+    rf"(?:(?:https?|ftp)://|(?<![\w.-])(?:www\.(?=\w)|[\w.-]+\.(?:{'|'.join(TOP_DOMAINS)})/))"
     r"(?:[!#-;=?-~]*[\w/=#])?",
     re.ASCII,
 )
@@ -57,9 +59,11 @@ def parts_of(address: str) -> tuple[list[str], list[str]]:
 
 def shared_parts(is_shared: Callable[[str], bool], address: str) -> str:
     """Return the address's fullest name that is shared, and the shared words of its path."""
-    names, path = parts_of(address)
+    names, path_words = parts_of(address)
     fullest = next(filter(is_shared, names), "")
-    return fullest if fullest == names[0] else " ".join([fullest, *filter(is_shared, path)])
+    if fullest == names[0]:
+        return fullest
+    return " ".join([fullest, *filter(is_shared, path_words)])
 
 
 def _may_hold_address(text: str) -> bool:
@@ -67,16 +71,20 @@ def _may_hold_address(text: str) -> bool:
 
 
 def _may_hold_number(text: str) -> bool:
+    """Return whether the text holds seven hexadecimal digits in a row."""
     return b"0000000" in text.encode("ascii", "replace").translate(_HEX_AS_ZERO)
 
 
 def _replaced_between(separators: str, text: str, remainder: Remainder | None) -> str:
-    """Each separator in turn narrows the text down to the parts that may hold an address."""
+    """Return the text with stand-ins for its links, emails and handles.
+
+    Each separator in turn narrows the text down to the parts that may hold one.
+    """
     if separators:
         return separators[0].join(
             [
                 _replaced_between(separators[1:], part, remainder)
-                # As `_may_hold_address`, without a call for every word.
+                # This is `_may_hold_address`, without a call for every word.
                 if "/" in part or "@" in part or "www." in part
                 else part
                 for part in text.split(separators[0])
@@ -92,6 +100,7 @@ def _replaced_between(separators: str, text: str, remainder: Remainder | None) -
 def _replaced(
     pattern: re.Pattern[str], stand_in: str, text: str, remainder: Remainder | None
 ) -> str:
+    """Return the text with the stand-in, and its `remainder`, in place of each match."""
     if remainder is None:
         return pattern.sub(f" {stand_in} ", text)
     return pattern.sub(lambda address: f" {stand_in} {remainder(address[0])} ", text)

@@ -23,10 +23,15 @@ _GAP = unicode_pattern(rf"[^{SPACED_LETTER}{SYMBOL}!-~]")
 
 
 class Characters:
-    """`kinds` and `spellings` go by code point. A spelling is UTF-8, with its first byte lowest."""
+    """A table that gives, by code point, each character's kind and what it is folded into.
+
+    An entry of `spellings` is UTF-8, with its first byte lowest. `is_local` says that no character
+    changes how the other words of its text are folded.
+    """
 
     def __init__(self, respell: Callable[[str], str], punctuation: bool) -> None:
-        self._respell, self._punctuation = respell, punctuation
+        self._respell = respell
+        self._punctuation = punctuation
         # Pages that stay untouched cost nothing.
         self.kinds = np.zeros(sys.maxunicode + 1, np.uint8)
         self.spellings = np.zeros(sys.maxunicode + 1, np.uint64)
@@ -36,8 +41,10 @@ class Characters:
         self.is_local = not self._reaches_other_words("\u011f")
 
     def learn(self, characters: Iterable[str]) -> None:
+        """Fill in the entries of those characters that are still unknown."""
         for character in characters:
-            if self.kinds[code := ord(character)] == UNKNOWN:
+            code = ord(character)
+            if self.kinds[code] == UNKNOWN:
                 kind, spelling = self._entry(character)
                 # The kind comes last, as another thread may be reading.
                 self.spellings[code] = int.from_bytes(spelling, "little")
@@ -48,6 +55,7 @@ class Characters:
         return not self._respell(f"{character} II").lower().endswith("ii")
 
     def _entry(self, character: str) -> tuple[int, bytes]:
+        """Return a character's kind, and the bytes that it is folded into."""
         plain = normalized(self._respell(character), self._punctuation)
         first = unicodedata.normalize("NFKD", character)[0]
         if _DEPENDENT.search(character + first + plain) or self._reaches_other_words(character):
@@ -55,9 +63,11 @@ class Characters:
         if not plain:
             return DROPPED, b""
         if special := _KIND.search(plain):
-            mark = STACKING_MARK if unicodedata.combining(special[0]) else MARK
-            kind = IDEOGRAPH if special[1] else mark
-            return (kind, plain.encode()) if len(plain) == 1 else (HARD, b"")
+            if len(plain) > 1:
+                return HARD, b""
+            if special[1]:
+                return IDEOGRAPH, plain.encode()
+            return STACKING_MARK if unicodedata.combining(plain) else MARK, plain.encode()
         spelling = _SYMBOL.sub(r" \g<0> ", _GAP.sub(" ", plain)).encode()
         return (PLAIN, spelling) if len(spelling) <= LONGEST_SPELLING else (HARD, b"")
 

@@ -1,16 +1,15 @@
 """Find texts that are copies of one another, so that a split can keep them on one side."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
-from typing import Any
 
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from termwise.core.jit import kernel
+from termwise.core.sparse_rows import distinct_keys
 from termwise.text.corpus import Corpus, Texts
 from termwise.text.pairs import numbered_pairs
 from termwise.text.wordings import Wordings, read_wordings
@@ -32,10 +31,10 @@ _MANY_TEXTS = 10
 
 @dataclass(frozen=True, eq=False)
 class Copies:
-    """`wordings` and `groups` give, for each text, the index of the first one that is like it."""
+    """Which texts are alike. Each array has an entry for each text."""
 
-    wordings: np.ndarray  # whatever their addresses and codes
-    groups: np.ndarray  # with the same `shared` ones, too
+    wordings: np.ndarray  # the index of the first text like it, whatever its addresses and codes
+    groups: np.ndarray  # the index of the first that also has the same `shared` ones
     shared: frozenset[int]  # the hashes of the handles, hosts and codes that many texts hold
     hashes: np.ndarray  # by which a model knows each text, and its copies with the same words
 
@@ -48,20 +47,30 @@ def find_copies(texts: Sequence[str]) -> Copies:
     """
     wordings = read_wordings(texts)
     firsts = _first_of_wording(wordings)
-    shared = _shared(wordings, firsts.tolist())
+    shared = _shared_hashes(wordings, firsts)
     first_of_group: dict[tuple[int, int], int] = {}
     keys = zip(firsts.tolist(), wordings.marks(shared).tolist(), strict=True)
     groups = [first_of_group.setdefault(key, row) for row, key in enumerate(keys)]
     return Copies(firsts, np.array(groups, np.intp), shared, wordings.hashes(shared))
 
 
-def _shared(wordings: Wordings, firsts: list[int]) -> frozenset[int]:
-    held = {(part, firsts[row]) for row, parts in wordings.addresses.items() for part in parts}
-    holders = Counter(part for part, _ in held)
-    texts = Counter(chain(*wordings.addresses.values(), *wordings.codes.values()))
-    return frozenset(
-        part for part in texts if holders[part] >= FEWEST_HOLDERS or texts[part] >= _MANY_TEXTS
-    )
+def _shared_hashes(wordings: Wordings, firsts: np.ndarray) -> frozenset[int]:
+    """Return the hashes of the codes and parts of addresses that enough texts hold.
+
+    `firsts` gives, for each text, the first one of the same wording.
+    """
+    of_addresses = np.fromiter(chain.from_iterable(wordings.addresses.values()), np.uint64)
+    of_codes = np.fromiter(chain.from_iterable(wordings.codes.values()), np.uint64)
+    hashes, numbers = np.unique(np.append(of_addresses, of_codes), return_inverse=True)
+    text_counts = np.bincount(numbers, minlength=len(hashes))
+
+    sizes = np.fromiter(map(len, wordings.addresses.values()), np.intp)
+    holders = firsts[list(wordings.addresses)].repeat(sizes)
+    # Each key is a part of an address, and a wording that holds it.
+    keys = distinct_keys(numbers[: len(holders)] * len(firsts) + holders)[0]
+    wording_counts = np.bincount(keys // len(firsts), minlength=len(hashes))
+    is_shared = (wording_counts >= FEWEST_HOLDERS) | (text_counts >= _MANY_TEXTS)
+    return frozenset(hashes[is_shared].tolist())
 
 
 def near_copies(texts: Sequence[str]) -> np.ndarray:
@@ -71,7 +80,8 @@ def near_copies(texts: Sequence[str]) -> np.ndarray:
 
 def are_common(texts: Texts, wordings: np.ndarray) -> np.ndarray:
     """Return for each term whether texts of `FEWEST_HOLDERS` different `wordings` hold it."""
-    tokens, holders = texts.tokens, np.repeat(wordings.astype(np.int32), np.diff(texts.offsets))
+    tokens = texts.tokens
+    holders = np.repeat(wordings.astype(np.int32), np.diff(texts.offsets))
     for _ in range(FEWEST_HOLDERS - 1):
         # Each round takes one of every term's holders away.
         one_holder = np.zeros(len(texts.terms), np.int32)
@@ -82,7 +92,9 @@ def are_common(texts: Texts, wordings: np.ndarray) -> np.ndarray:
 
 
 def _first_of_wording(wordings: Wordings) -> np.ndarray:
-    originals, (rows, wordless) = wordings.words.originals(), wordings.wordless()
+    """Return, for each text, the index of the first one with the same or nearly the same words."""
+    originals = wordings.words.originals()
+    rows, wordless = wordings.wordless()
     originals[rows] = rows[wordless.originals()]
     distinct, wording_of = np.unique(originals, return_inverse=True)
     groups = _groups(wordings.words.subset(distinct))[wording_of]
@@ -91,27 +103,29 @@ def _first_of_wording(wordings: Wordings) -> np.ndarray:
 
 
 def _groups(wordings: Texts) -> np.ndarray:
-    """A number for each wording, equal for those that a chain of near-copies links."""
-    size, lengths = len(wordings), np.diff(wordings.offsets)
+    """Return a number for each wording, equal for those that a chain of near-copies links."""
+    size = len(wordings)
+    lengths = np.diff(wordings.offsets)
     pair_of, pairs = numbered_pairs(wordings)
     rarest = np.full((size, _RAREST), _NO_PAIR)
     _find_rarest(pair_of, wordings.offsets, np.zeros(len(pairs) + 1, np.int64), rarest)
-    tally, links = np.zeros(len(pairs) + len(wordings.terms) + 1, np.int32), [np.empty((2, 0), int)]
+    tally = np.zeros(len(pairs) + len(wordings.terms) + 1, np.int32)
+    links = [np.empty((2, 0), int)]
     for met in _candidates(rarest, lengths):
         allowed = np.searchsorted(_LENGTHS, lengths[met].min(axis=0), side="right")
         close = np.ptp(lengths[met], axis=0) <= allowed
         _keep_close(wordings.tokens, wordings.offsets, met, allowed, tally, close)
         _keep_close(pair_of, wordings.offsets, met, 2 * allowed, tally, close)
         links.append(met[:, close])
-    ones, others = np.concatenate(links, axis=1)
-    graph = sparse.coo_array((np.ones(len(ones)), (ones, others)), shape=(size, size))
+    sources, targets = np.concatenate(links, axis=1)
+    graph = sparse.coo_array((np.ones(len(sources)), (sources, targets)), shape=(size, size))
     groups = connected_components(graph, directed=False)[1]
     is_template = np.bincount(groups)[groups] > max(_FEW_WORDINGS, size / 10)
     return np.where(is_template, size + np.arange(size), groups)
 
 
 def _candidates(rarest: np.ndarray, lengths: np.ndarray) -> Iterator[np.ndarray]:
-    """Batches of long wordings that share a rare pair, as two rows of indices."""
+    """Yield batches of long wordings that share a rare pair, as two rows of indices."""
     rows, places = np.nonzero((rarest != _NO_PAIR) & (lengths >= _LENGTHS[0])[:, None])
     keys = rarest[rows, places]
     order = np.lexsort((rows, lengths[rows], keys))
@@ -122,8 +136,13 @@ def _candidates(rarest: np.ndarray, lengths: np.ndarray) -> Iterator[np.ndarray]
 
 
 @kernel()
-def _find_rarest(pair_of: Any, offsets: Any, counts: Any, rarest: Any) -> None:
-    """Each text's distinct pairs with the least count, then number, as one key of both."""
+def _find_rarest(
+    pair_of: np.ndarray, offsets: np.ndarray, counts: np.ndarray, rarest: np.ndarray
+) -> None:
+    """Write each text's rarest distinct pairs into its row of `rarest`, in ascending order.
+
+    An entry holds the pair's count in its upper half, and the pair's number in its lower.
+    """
     for pair in pair_of:
         counts[pair] += 1
     for row in range(len(rarest)):
@@ -137,24 +156,35 @@ def _find_rarest(pair_of: Any, offsets: Any, counts: Any, rarest: Any) -> None:
 
 
 @kernel()
-def _keep_close(items: Any, offsets: Any, met: Any, allowed: Any, tally: Any, close: Any) -> None:
-    """Two texts stay `close` if neither has more than the `allowed` items to itself."""
+def _keep_close(
+    items: np.ndarray,
+    offsets: np.ndarray,
+    met: np.ndarray,
+    allowed: np.ndarray,
+    tally: np.ndarray,
+    close: np.ndarray,
+) -> None:
+    """Clear `close` for two texts that `met` if either has more than `allowed` items to itself.
+
+    The items are words or pairs of words. `tally` is zeros, before and after.
+    """
     for pair in range(len(close)):
         if close[pair]:
-            one, other, shared = met[0, pair], met[1, pair], 0
-            for at in range(offsets[one], offsets[one + 1]):
+            first, second = met[0, pair], met[1, pair]
+            shared = 0
+            for at in range(offsets[first], offsets[first + 1]):
                 tally[items[at]] += 1
-            for at in range(offsets[other], offsets[other + 1]):
+            for at in range(offsets[second], offsets[second + 1]):
                 if tally[items[at]]:
                     tally[items[at]] -= 1
                     shared += 1
-            for at in range(offsets[one], offsets[one + 1]):
+            for at in range(offsets[first], offsets[first + 1]):
                 tally[items[at]] = 0
-            for row in (one, other):
+            for row in (first, second):
                 close[pair] &= offsets[row + 1] - offsets[row] - shared <= allowed[pair]
 
 
 def with_groups(corpus: Corpus) -> Corpus:
-    """With the groups of copies among its raw texts, if there are any."""
+    """Return the corpus with the groups of copies among its raw texts, if there are any."""
     groups = near_copies(corpus.raw)
     return replace(corpus, groups=groups) if len(np.unique(groups)) < len(groups) else corpus

@@ -33,13 +33,15 @@ class Texts:
     raw: Sequence[str] = field(default=(), kw_only=True)
 
     @staticmethod
-    def of(words: Sequence[list[str]], raw: Sequence[str] = ()) -> Texts:
-        """From each text's list of words."""
+    def of(words: Iterable[list[str]], raw: Sequence[str] = ()) -> Texts:
+        """Return the texts that have these lists of words. Terms are numbered as they come."""
         index_of: dict[str, int] = defaultdict(count().__next__)
-        offsets = np.cumsum([0, *map(len, words)])
-        running = map(index_of.__getitem__, chain.from_iterable(words))
-        tokens = np.fromiter(running, np.int32, offsets[-1])
-        return Texts(list(index_of), tokens, offsets, raw=raw)
+        tokens: list[int] = []
+        offsets = [0]
+        for words_of_text in words:
+            tokens += map(index_of.__getitem__, words_of_text)
+            offsets.append(len(tokens))
+        return Texts(list(index_of), np.fromiter(tokens, np.int32), np.array(offsets), raw=raw)
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -53,7 +55,7 @@ class Texts:
         return self.raw or list(map(" ".join, self))
 
     def counts(self) -> sparse.csr_array:
-        """Texts × terms."""
+        """Return how often each term occurs in each text, as texts × terms."""
         ones = np.ones(len(self.tokens), np.float32)
         ends = self.offsets.astype(np.int32 if len(ones) < 2**31 else np.int64)
         counts = sparse.csr_array(
@@ -63,7 +65,7 @@ class Texts:
         return counts
 
     def subset(self, rows: np.ndarray) -> Self:
-        """These texts alone, with the same `terms`."""
+        """Return the texts of these rows, with the same `terms`."""
         rows = np.asarray(rows, np.intp)
         spans = zip(self.offsets[rows].tolist(), self.offsets[rows + 1].tolist(), strict=True)
         tokens, offsets = _joined([self.tokens[start:end] for start, end in spans])
@@ -72,8 +74,9 @@ class Texts:
 
     def has_word(self, among: np.ndarray | bool = True) -> np.ndarray:
         """Return for each text whether it holds a word, of those `terms` that `among` marks."""
-        counts = np.fromiter(map(is_word, self.terms), bool, len(self.terms)) & among
-        return np.diff(np.searchsorted(np.flatnonzero(counts[self.tokens]), self.offsets)) > 0
+        is_wanted = np.fromiter(map(is_word, self.terms), bool, len(self.terms)) & among
+        places = np.flatnonzero(is_wanted[self.tokens])
+        return np.diff(np.searchsorted(places, self.offsets)) > 0
 
     def without_unused_terms(self) -> Self:
         """Return the same texts, with only those `terms` that one of them holds."""
@@ -84,14 +87,14 @@ class Texts:
         return replace(self, terms=list(compress(self.terms, is_used)), tokens=tokens)
 
     def packed(self) -> Iterator[bytes]:
-        """Each text's tokens as bytes, to look it up by."""
+        """Yield each text's tokens as bytes, to look it up by."""
         return (self.tokens[start:end].tobytes() for start, end in pairwise(self.offsets.tolist()))
 
     def originals(self) -> np.ndarray:
-        """For each text, the index of the first one with the same tokens."""
-        first: dict[bytes, int] = {}
-        found = [first.setdefault(text, row) for row, text in enumerate(self.packed())]
-        return np.array(found, np.intp)
+        """Return, for each text, the index of the first one with the same tokens."""
+        first_row: dict[bytes, int] = {}
+        rows = [first_row.setdefault(text, row) for row, text in enumerate(self.packed())]
+        return np.array(rows, np.intp)
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,53 +116,56 @@ class Corpus(Texts):
 
     @property
     def truth(self) -> np.ndarray:
-        """What a model should predict."""
+        """Return what a model should predict: `label_sets` if there are any, else `labels`."""
         return self.labels if self.label_sets is None else self.label_sets
 
     @property
     def outputs(self) -> np.ndarray:
-        """The classes that get a margin. Of two that exclude each other, the second does."""
-        return np.arange(int(len(self.classes) == 2 and self.label_sets is None), len(self.classes))
+        """Return the classes that get a margin. Of two that exclude each other, the second does."""
+        is_binary = len(self.classes) == 2 and self.label_sets is None
+        return np.arange(1 if is_binary else 0, len(self.classes))
 
     def named_labels(self) -> list[Any]:
-        """As `Documents` holds them."""
+        """Return each text's class name or, where texts can have several, a tuple of names."""
         if self.label_sets is None:
             return [self.classes[label] for label in self.labels.tolist()]
-        return [tuple(compress(self.classes, own)) for own in self.label_sets.tolist()]
+        return [tuple(compress(self.classes, marks)) for marks in self.label_sets.tolist()]
 
     def relative_weights(self) -> np.ndarray:
-        """With a mean of 1."""
+        """Return how much each text counts, scaled to a mean of 1."""
         weights = np.ones(len(self)) if self.weights is None else self.weights
         return (weights / weights.mean()).astype(np.float32)
 
     def has(self, classes: np.ndarray) -> np.ndarray:
-        """Texts × these classes."""
-        sets = self.label_sets
-        return np.equal.outer(self.labels, classes) if sets is None else sets[:, classes]
+        """Return whether each text has each of these class indices, as texts × `classes`."""
+        if self.label_sets is None:
+            return np.equal.outer(self.labels, classes)
+        return self.label_sets[:, classes]
 
     def originals(self) -> np.ndarray:
-        """For each text, the index of the first one of its group, or else with the same tokens."""
+        """Return, for each text, the index of the first in its group or else with its tokens."""
         if self.groups is None:
             return super().originals()
         _, first, group_of = np.unique(self.groups, return_index=True, return_inverse=True)
         return first[group_of]
 
     def subset(self, rows: np.ndarray) -> Self:
-        """These texts alone, with the same `terms` and `classes`."""
-        own: Any = {name: array[rows] for name, array in self._by_text().items()}
-        return replace(super().subset(rows), **own)
+        """Return the texts of these rows and their labels, with the same `terms` and `classes`."""
+        fields: dict[str, Any] = {name: array[rows] for name, array in self._by_text().items()}
+        return replace(super().subset(rows), **fields)
 
     def _by_text(self) -> dict[str, np.ndarray]:
+        """Return, by name, those arrays with a row for each text that this corpus has."""
         names = ("labels", "is_test", "groups", "label_sets", "weights")
         return {name: array for name in names if (array := getattr(self, name)) is not None}
 
     def unlabelled(self) -> Texts:
-        """The texts, as a model is shown them."""
+        """Return the texts without their labels, as a model is shown them."""
         return Texts(self.terms, self.tokens, self.offsets, raw=self.raw)
 
 
 def batches(texts: Iterable[str], characters: int = 1 << 20) -> Iterator[list[str]]:
-    """Each has about so many characters, so that memory does not grow with the input."""
+    """Yield lists of texts of about so many characters, so that memory does not grow with them."""
     batch, size = [], 0
     for text in texts:
         batch.append(text)
@@ -176,7 +182,10 @@ def tokenize(
     tokenizer: Callable[[str], list[str]],
     classes: Sequence[str] | None = None,
 ) -> Corpus:
-    """Number terms by their first document, then alphabetically, as the soft cosine paper does."""
+    """Return the documents as a corpus.
+
+    Terms are numbered by their first document, then alphabetically, as the soft cosine paper does.
+    """
     ids: dict[str, int] = {}
     pieces = []
     for text in documents.texts:
@@ -188,35 +197,44 @@ def tokenize(
 
 
 def labelled(texts: Texts, documents: Documents, classes: Sequence[str] | None = None) -> Corpus:
-    """The words of the documents, joined with their labels."""
-    given = documents.labels
-    several = any(isinstance(label, tuple) for label in given[:1])
-    classes = list(classes or sorted(set(chain.from_iterable(given) if several else given)))
-    index_of, sets = {label: index for index, label in enumerate(classes)}, None
-    if several:
-        sets = np.zeros((len(given), len(classes)), bool)
-        rows = np.repeat(np.arange(len(given)), list(map(len, given)))
-        sets[rows, [index_of[label] for label in chain.from_iterable(given)]] = True
+    """Return a corpus of the documents' words, `texts`, and their labels.
+
+    Without `classes`, these are the labels that occur, in sorted order.
+    """
+    names = documents.labels
+    has_several = len(names) > 0 and isinstance(names[0], tuple)
+    classes = list(classes or sorted(set(chain.from_iterable(names) if has_several else names)))
+    index_of = {name: index for index, name in enumerate(classes)}
+    sets = None
+    if has_several:
+        sets = np.zeros((len(names), len(classes)), bool)
+        rows = np.repeat(np.arange(len(names)), list(map(len, names)))
+        sets[rows, [index_of[name] for name in chain.from_iterable(names)]] = True
         labels = rarest_labels(sets)
     else:
-        labels = np.array([index_of[label] for label in given], np.int32)
-    words, is_test = (texts.terms, texts.tokens, texts.offsets), np.array(documents.is_test, bool)
+        labels = np.array([index_of[name] for name in names], np.int32)
+    words = texts.terms, texts.tokens, texts.offsets
+    is_test = np.array(documents.is_test, bool)
     return Corpus(*words, classes, labels, is_test, raw=documents.texts, label_sets=sets)
 
 
 def rarest_labels(sets: np.ndarray) -> np.ndarray:
-    """Each text's. One without any goes with the commonest."""
+    """Return each text's rarest label, from texts × labels. One without any gets the commonest."""
     rarest_first = np.argsort(sets.sum(axis=0), kind="stable").astype(np.int32)
     return rarest_first[np.where(sets.any(axis=1), sets[:, rarest_first].argmax(axis=1), -1)]
 
 
 def _joined(pieces: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+    """Return the tokens of all texts in a row, and where each text starts or the last ends."""
     offsets = np.cumsum([0, *map(len, pieces)], dtype=np.int64)
     return np.concatenate([np.empty(0, np.int32), *pieces]), offsets
 
 
 def save_corpus(path: PathLike, raw_path: PathLike, corpus: Corpus) -> None:
-    """The raw texts lie apart, as most jobs need only the tokens. Unlabelled ones are not kept."""
+    """Write the tokens and labels to `path`, and the raw texts, which few jobs need, to `raw_path`.
+
+    The raw texts of a corpus without labels are not kept.
+    """
     header = {"terms": corpus.terms, "classes": corpus.classes}
     arrays = {"tokens": corpus.tokens, "offsets": corpus.offsets, **corpus._by_text()}
     save_arrays(path, *_FORMAT, header, arrays)
@@ -224,6 +242,7 @@ def save_corpus(path: PathLike, raw_path: PathLike, corpus: Corpus) -> None:
 
 
 def load_corpus(path: PathLike, raw_path: PathLike | None = None) -> Corpus:
+    """Return the corpus that `save_corpus` wrote. It has raw texts only with a `raw_path`."""
     header, arrays = load_arrays(path, *_FORMAT)
     raw = load_arrays(raw_path, *_RAW_FORMAT)[0]["raw"] if raw_path else ()
     return Corpus(terms=header["terms"], classes=header["classes"], raw=raw, **arrays)

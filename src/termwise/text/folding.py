@@ -54,7 +54,7 @@ def without_markup(text: str) -> str:
 
 
 def respelt(text: str) -> str:
-    """Blind to case, HTML and optional marks."""
+    """Return the text in lower case, without HTML and without marks that writers may leave out."""
     text = without_markup(text).replace("`", "'")
     if text.isascii():
         return text.lower()
@@ -78,7 +78,7 @@ def respelt_alike(text: str) -> str:
 
 
 def folded_word(word: str, respell: Callable[[str], str] = respelt) -> str | None:
-    """The token that an entry of a vector file spells, or None if it is more than one word.
+    """Return the token that an entry of a vector file spells, or None if it is several words.
 
     Several entries may give one token. Prefer the one that equals it, and else the first.
     """
@@ -87,18 +87,23 @@ def folded_word(word: str, respell: Callable[[str], str] = respelt) -> str | Non
 
 
 def _character(entity: re.Match[str]) -> str:
+    """Return what an HTML entity stands for. An unknown one stays as it is."""
     name = entity[1]
     return html.unescape(f"&{name}") if name[0] == "#" else html5.get(name, f"&{name}")
 
 
 def _with_dotless_i(match: re.Match[str]) -> str:
-    """In Turkish, I is the capital of another letter than i. "It" or "Intel" may be foreign."""
+    """Return a word of a Turkish text with the dotless i, whose capital is I, in place of each I.
+
+    A word such as "It" or "Intel" may be foreign, and stays.
+    """
     word = match[0]
     is_turkish = (len(word) > 1 and word.isupper()) or _TURKISH.search(word)
     return word.replace("I", "\u0131") if is_turkish else word
 
 
 def _plain_greek(match: re.Match[str]) -> str:
-    """Greek capitals are written without accents, so no word can keep them."""
+    """Return a Greek word without its accents, as capitals are written without them."""
     word = _MARK.sub("", unicodedata.normalize("NFD", match[0]))
-    return word[:-1] + "\u03c2" if len(word) > 1 and word[-1] == "\u03c3" else word
+    ends_in_sigma = len(word) > 1 and word[-1] == "\u03c3"
+    return word[:-1] + "\u03c2" if ends_in_sigma else word

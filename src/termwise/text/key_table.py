@@ -12,27 +12,33 @@ _KEYS_AT_ONCE = 1 << 16
 
 
 class KeyTable:
-    """Each row of `slots` is a key, and its number plus one. At least half of them are empty."""
+    """Numbers keys from 0, in the order in which they first come.
+
+    Each row of `slots` is a key and its number plus one, or zeros. At least half are empty.
+    """
 
     def __init__(self) -> None:
-        self.slots, self._count = np.zeros((1, 2), np.uint64), 0
+        self.slots = np.zeros((1, 2), np.uint64)
+        self._count = 0
 
     def __len__(self) -> int:
         return self._count
 
     def number(self, keys: np.ndarray) -> np.ndarray:
-        """Each key's number. A new key gets the next one."""
+        """Return each key's number. A new key gets the next one."""
         numbers = np.empty(len(keys), np.int32)
         for start in range(0, len(keys), _KEYS_AT_ONCE):
-            own = slice(start, start + _KEYS_AT_ONCE)
-            if len(self.slots) < (needed := 2 * (self._count + len(keys[own]))):
-                old, self.slots = self.slots, np.zeros((1 << needed.bit_length(), 2), np.uint64)
-                _move(old, self.slots)
-            self._count = _number(keys[own], self.slots, self._count, numbers[own])
+            batch = slice(start, start + _KEYS_AT_ONCE)
+            needed = 2 * (self._count + len(keys[batch]))
+            if len(self.slots) < needed:
+                larger = np.zeros((1 << needed.bit_length(), 2), np.uint64)
+                _move(self.slots, larger)
+                self.slots = larger
+            self._count = _number(keys[batch], self.slots, self._count, numbers[batch])
         return numbers
 
     def keys(self) -> np.ndarray:
-        """In the order of their numbers."""
+        """Return all keys, in the order of their numbers."""
         used = self.slots[self.slots[:, 1] > 0]
         keys = np.empty(self._count, np.uint64)
         keys[used[:, 1] - 1] = used[:, 0]
@@ -41,12 +47,13 @@ class KeyTable:
 
 @kernel(inline=True)
 def home_of(key: Any, mask: int) -> Any:
-    """The first slot to try, of `mask` + 1."""
+    """Return the first slot to try for a key, in a table of `mask` + 1 slots."""
     return np.int64((key ^ key >> np.uint64(29)) * _GOLDEN >> np.uint64(32)) & mask
 
 
 @kernel(inline=True)
 def _place_of(slots: Any, mask: int, key: Any) -> Any:
+    """Return the offset of the slot that holds the key, or of the empty one where it would go."""
     slot = home_of(key, mask)
     # One test for "empty or found", as the processor cannot foresee which it will be.
     while min(slots[2 * slot + 1], slots[2 * slot] ^ key):
@@ -56,12 +63,13 @@ def _place_of(slots: Any, mask: int, key: Any) -> Any:
 
 @kernel(inline=True)
 def number_of(slots: Any, mask: int, key: Any) -> Any:
-    """-1 for an unknown key. `slots` is a pointer."""
+    """Return a key's number, or -1. `slots` points to the `mask` + 1 slots of a `KeyTable`."""
     return np.int64(slots[_place_of(slots, mask, key) + 1]) - 1
 
 
 @kernel()
 def _number(keys: np.ndarray, table: np.ndarray, count: int, numbers: np.ndarray) -> int:
+    """Write each key's number into `numbers`, and return how many keys the table then holds."""
     slots, mask = pointers(table), len(table) - 1
     for at in range(len(keys)):
         place = _place_of(slots, mask, keys[at])
@@ -74,6 +82,7 @@ def _number(keys: np.ndarray, table: np.ndarray, count: int, numbers: np.ndarray
 
 @kernel()
 def _move(old: np.ndarray, table: np.ndarray) -> None:
+    """Enter the keys of the `old` table, with their numbers, into an empty one."""
     slots, mask = pointers(table), len(table) - 1
     for at in range(len(old)):
         if old[at, 1]:

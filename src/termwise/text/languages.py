@@ -40,6 +40,7 @@ def language_of(texts: Sequence[str]) -> str:
 
 @cache
 def _identifier() -> "LanguageIdentifier":
+    """Return py3langid's model, which is loaded on first use."""
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
     return LanguageIdentifier.from_model_file(

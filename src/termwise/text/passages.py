@@ -28,28 +28,29 @@ _BREAKS = [
 
 @dataclass(frozen=True, eq=False)
 class Passages:
-    """Those of several documents, in order. Document `i` has `texts[starts[i]:starts[i + 1]]`."""
+    """The passages of several documents. Document `i` has `texts[starts[i]:starts[i + 1]]`."""
 
     texts: list[str]
     starts: np.ndarray
 
     @classmethod
     def of(cls, documents: Iterable[str]) -> Passages:
+        """Return the passages into which these documents are cut."""
         by_document = list(map(passages, documents))
         return cls(list(chain.from_iterable(by_document)), np.cumsum([0, *map(len, by_document)]))
 
     @property
     def owners(self) -> np.ndarray:
-        """Each passage's document."""
+        """Return the index of each passage's document."""
         return np.arange(len(self.starts) - 1, dtype=np.int32).repeat(np.diff(self.starts))
 
     @property
     def is_part(self) -> np.ndarray:
-        """For each passage, whether its document has others."""
+        """Return for each passage whether its document has others."""
         return np.diff(self.starts)[self.owners] > 1
 
     def summed(self, rows: _Rows) -> _Rows:
-        """Return a row for each document, from one for each passage."""
+        """Return a row for each document: the sum of the `rows` of its passages."""
         entries = np.ones(len(self.texts), np.float32), np.arange(len(self.texts)), self.starts
         return sparse.csr_array(entries) @ rows if self.is_part.any() else rows
 
@@ -64,6 +65,7 @@ def passages(text: str) -> list[str]:
 
 
 def _break_near(text: str, place: int) -> int:
+    """Return the nearest break of the best kind around `place`, or `place` if there is none."""
     for pattern in _BREAKS:
         if ends := [gap.end() for gap in pattern.finditer(text, place - _LEEWAY, place + _LEEWAY)]:
             return min(ends, key=lambda end: abs(end - place))

@@ -19,6 +19,8 @@ _WORD = unicode_pattern(r"\w+(?:\+\+|#)?")
 
 
 class Query(NamedTuple):
+    """A query's words, the phrases that a hit must hold, and what it must not."""
+
     text: str  # what is scored
     phrases: tuple[str, ...] = ()
     unwanted_phrases: tuple[str, ...] = ()
@@ -26,14 +28,22 @@ class Query(NamedTuple):
 
 
 def parse_query(query: str) -> Query:
-    if not (operators := _OPERATOR.findall(query)):
+    """Return a typed query taken apart. What it leaves out is no part of the text to score."""
+    operators = _OPERATOR.findall(query)
+    if not operators:
         return Query(query)
     return Query(
-        _OPERATOR.sub(lambda match: "" if match[1] or match[3] else match[2], query),
+        _OPERATOR.sub(_wanted_words, query),
         tuple(phrase for minus, phrase, _ in operators if phrase and not minus),
         tuple(phrase for minus, phrase, _ in operators if minus),
         tuple(word for _, _, word in operators if word),
     )
+
+
+def _wanted_words(operator: re.Match[str]) -> str:
+    """Return a wanted phrase without its quotes, and nothing for what a minus leaves out."""
+    minus, phrase, unwanted_word = operator.groups()
+    return "" if minus or unwanted_word else phrase
 
 
 def phrase_test(phrase: str) -> Callable[[str], bool]:
@@ -44,4 +54,5 @@ def phrase_test(phrase: str) -> Callable[[str], bool]:
 
 
 def _comparable(text: str) -> str:
+    """Return the text folded and without accents, as phrases are compared."""
     return unaccented(respelt(text)).replace("_", " ")

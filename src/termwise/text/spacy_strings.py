@@ -29,6 +29,7 @@ _SEED = np.uint64(1)
 
 
 def words_by_key(words: Iterable[str]) -> dict[int, str]:
+    """Return the words by the hashes that spaCy gives them."""
     by_length = defaultdict(list)
     for word in words:
         by_length[len(str.encode(word))].append(word)

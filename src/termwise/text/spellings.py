@@ -37,13 +37,17 @@ _STROKED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae"})
 
 
 class Form(NamedTuple):
+    """One form of a word, and how much it counts in a text and in a query."""
+
     word: str
     in_text: float
     in_query: float
     is_main: bool = False  # it adds to the text's length, and may have a vector
 
 
-class Written(NamedTuple):
+class PlacedForm(NamedTuple):
+    """A form, and where its word stands in a text."""
+
     folded: str  # the word as an explanation names it
     span: tuple[int, int]
     form: Form
@@ -56,23 +60,24 @@ def forms_of(text: str, common: frozenset[str]) -> list[Form]:
     if bare.isascii() and (bare.isdigit() or (bare.isalpha() and bare[1:].islower())):
         word = bare.lower()
         return [Form(EXACT + word, 1, 0) if word in common else Form(word, 1, 1, True)]
-    written_words = _WRITTEN_WORD.findall(without_markup(text))
-    return [form for written in written_words for form in _word_forms(written, common)]
+    as_written = _WRITTEN_WORD.findall(without_markup(text))
+    return [form for written in as_written for form in _word_forms(written, common)]
 
 
-def written_words(text: str, common: frozenset[str], all_forms: bool) -> list[Written]:
+def written_words(text: str, common: frozenset[str], all_forms: bool) -> list[PlacedForm]:
     """Return each form of each word with its place. Without `all_forms`, they are plain words."""
     placed = []
     for match in _WRITTEN_WORD.finditer(text):
-        folded, is_spaced = respelt(match[0]), _is_spaced(match[0])
+        folded = respelt(match[0])
+        is_spaced = _is_spaced(match[0])
         plain_forms = (Form(word, 1, 1, True) for word in words(folded))
         for form in _word_forms(match[0], common) if all_forms else plain_forms:
             if is_spaced and all_forms:
-                placed.append(Written(folded, match.span(), form))
+                placed.append(PlacedForm(folded, match.span(), form))
             else:
                 start = match.start() + max(folded.find(form.word), 0)
                 end = min(start + len(form.word), match.end())
-                placed.append(Written(form.word, (start, end), form))
+                placed.append(PlacedForm(form.word, (start, end), form))
     return placed
 
 
@@ -95,6 +100,7 @@ def _is_spaced(written: str) -> bool:
 
 
 def _word_forms(written: str, common: frozenset[str]) -> list[Form]:
+    """Return the forms of one written word: of its pieces, of their parts, and of the whole."""
     if not _is_spaced(written):
         return [Form(word, 1, 1, True) for word in words(respelt(written)) if word not in common]
     pieces = list(filter(None, _JOINER.split(written)))
@@ -111,12 +117,17 @@ def _word_forms(written: str, common: frozenset[str]) -> list[Form]:
 
 @lru_cache(_PIECES_REMEMBERED)
 def _piece_forms(piece: str, weight: float, common: frozenset[str]) -> list[Form]:
-    if not (word := respelt(piece)):
+    """Return the forms of a piece, such as the Wi of Wi-Fi. In a query it counts by `weight`."""
+    word = respelt(piece)
+    if not word:
         return []
     if word in common:
-        is_name = len(piece) > 1 and piece.isupper()  # WHO, IT
-        return [Form(EXACT + word, 1, 0), *[Form(EXACT + piece, 1, weight)] * is_name]
-    if (bare := plain(word)) == word:
+        forms = [Form(EXACT + word, 1, 0)]
+        if len(piece) > 1 and piece.isupper():  # a name, such as WHO or IT
+            forms.append(Form(EXACT + piece, 1, weight))
+        return forms
+    bare = plain(word)
+    if bare == word:
         return [Form(word, 1, weight, True)]
     if bare in common:
         return [Form(EXACT + bare, _RESPELT, 0), Form(word, 1, weight, True)]

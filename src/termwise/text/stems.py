@@ -21,7 +21,7 @@ ENGLISH, NO_LANGUAGE = "english", "none"
 UNKNOWN, IGNORED = -1, -2
 
 _DOTLESS_I = "\u0131"
-_SIGNS = "! ? $"
+_SIGNS = ("!", "?", "$")
 _FUNCTION_WORDS = """
 a an the this that these those some any each both all few more most other such no own same
 i me my myself we our ours ourselves you your yours yourself yourselves he him his himself
@@ -37,7 +37,9 @@ it's i'm i've you're don't doesn't didn't isn't aren't wasn't weren't hasn't hav
 
 @dataclass(frozen=True, eq=False)
 class Stems:
-    """`language` names a Snowball stemmer. `terms` are stems.
+    """The stems of an index, as `terms`, and the way from a word to its term.
+
+    `language` names a Snowball stemmer. The `ignored` words have no term.
 
     Stemmers change between versions. So each included word keeps its term in `term_of_word`, and
     any other word takes the term of the first included one that today's stemmer cuts alike.
@@ -51,15 +53,15 @@ class Stems:
 
     @classmethod
     def for_language(cls, language: str) -> Stems:
+        """Return stems without any term yet. Only English has function words to ignore."""
         known = [*Stemmer.algorithms(), NO_LANGUAGE]
         if language not in known:
             raise InputError(unknown_choice("language", language, known))
-        return cls(
-            language, frozenset(f"{_SIGNS} {_FUNCTION_WORDS * (language == ENGLISH)}".split())
-        )
+        function_words = _FUNCTION_WORDS.split() if language == ENGLISH else []
+        return cls(language, frozenset([*_SIGNS, *function_words]))
 
     def stemmed(self, words: Sequence[str]) -> Sequence[str]:
-        """Return each word's stem, `_dotted`."""
+        """Return each word's stem, with one letter for both Turkish i's."""
         # A stemmer may not be shared by threads, and without its cache it is made at once.
         is_plain = self.language == NO_LANGUAGE
         stems = words if is_plain else Stemmer.Stemmer(self.language, 0).stemWords(words)
@@ -67,8 +69,10 @@ class Stems:
 
     def including(self, words: Iterable[str]) -> tuple[Stems, list[str]]:
         """Return these stems with those of `words`, and the first word of each stem that is new."""
-        term_of_stem, term_of_word = dict(self.term_of_stem), dict(self.term_of_word)
-        terms, first_words = list(self.terms), []
+        term_of_stem = dict(self.term_of_stem)
+        term_of_word = dict(self.term_of_word)
+        terms = list(self.terms)
+        first_words = []
         term_of_dotted = {_dotted(word): term for word, term in term_of_word.items()}
         kept = [word for word in words if word not in self.ignored]
         for word, stem in zip(kept, self.stemmed(kept), strict=True):
@@ -84,31 +88,38 @@ class Stems:
 
     @cached_property
     def term_of_stem(self) -> dict[str, int]:
-        words = list(self.term_of_word)[::-1]
+        """Return the term of each stored stem, and of each that today's stemmer cuts."""
+        words = list(self.term_of_word)[::-1]  # so that the first word of a stem wins
         cut_today = zip(self.stemmed(words), map(self.term_of_word.__getitem__, words), strict=True)
         return {_dotted(stem): term for term, stem in enumerate(self.terms)} | dict(cut_today)
 
     @cached_property
     def first_words(self) -> dict[int, str]:
-        """Each term's commonest word."""
+        """Return each term's first word, which is its commonest."""
         return {term: word for word, term in reversed(list(self.term_of_word.items()))}
 
     @cached_property
     def _term_of_dotted(self) -> dict[str, int]:
-        """Only the words that `_dotted` changes, as `term_of_word` has the rest."""
-        return {_dotted(w): term for w, term in self.term_of_word.items() if _DOTLESS_I in w}
+        """The terms of the words with a dotless i, by their dotted spelling."""
+        return {
+            _dotted(word): term for word, term in self.term_of_word.items() if _DOTLESS_I in word
+        }
 
     def ids(self, words: Sequence[str]) -> np.ndarray:
         """Return each word's term, or else `UNKNOWN` or `IGNORED`."""
-        terms = [IGNORED if w in self.ignored else self.term_of_word.get(w, UNKNOWN) for w in words]
-        others = [at for at, term in enumerate(terms) if term == UNKNOWN]
-        for at, stem in zip(others, self.stemmed([words[at] for at in others]), strict=True):
-            dotted, by_stem = _dotted(words[at]), self.term_of_stem.get(stem, UNKNOWN)
+        terms = [
+            IGNORED if word in self.ignored else self.term_of_word.get(word, UNKNOWN)
+            for word in words
+        ]
+        unlisted = [at for at, term in enumerate(terms) if term == UNKNOWN]
+        for at, stem in zip(unlisted, self.stemmed([words[at] for at in unlisted]), strict=True):
+            dotted = _dotted(words[at])
+            by_stem = self.term_of_stem.get(stem, UNKNOWN)
             terms[at] = self.term_of_word.get(dotted, self._term_of_dotted.get(dotted, by_stem))
         return np.array(terms, np.int32)
 
     def counts(self, texts: Texts) -> sparse.csr_array:
-        """Texts × terms."""
+        """Return how often each term occurs in each text, as texts × terms."""
         ids = np.full(len(texts.terms), IGNORED, np.int32)
         # A few texts may come with all the terms of their corpus.
         used = np.flatnonzero(np.bincount(texts.tokens))
@@ -132,7 +143,7 @@ def _dotted(word: str) -> str:
 
 
 def commonest_first(texts: Texts) -> list[str]:
-    """The words that occur."""
+    """Return the words that occur in the texts, the commonest first."""
     counts = np.bincount(texts.tokens)
     order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
     return [texts.terms[word] for word in order.tolist()]

@@ -17,12 +17,12 @@ _DIGIT_NAMES = {str(digit): name for digit, name in enumerate(_DIGITS)}
 
 
 def letters(text: str) -> list[str]:
-    """Lower-cased runs of word characters other than digits."""
+    """Return the lower-cased runs of word characters other than digits."""
     return _LETTERS.findall(text.lower())
 
 
 def spelt(text: str) -> list[str]:
-    """Lower-cased runs of a to z, with each digit spelt out."""
+    """Return the lower-cased runs of a to z, with each digit spelt out."""
     return [_DIGIT_NAMES.get(token, token) for token in _LATIN_OR_DIGIT.findall(text.lower())]
 
 
@@ -30,13 +30,14 @@ def spelt(text: str) -> list[str]:
 class OfRawText:
     """A tokenizer for users' texts. `scanning.py` gives the same words from compiled code."""
 
-    respell: Callable[[str], str]
+    respell: Callable[[str], str]  # the first step, which gives one form to a word's spellings
     name: str = ""
-    punctuation: bool = False
-    stand_ins: bool = False  # for addresses and long numbers
-    shared: frozenset[int] = frozenset()  # the hashes of those of their parts that stay words
+    punctuation: bool = False  # whether marks such as the comma are words
+    stand_ins: bool = False  # whether words such as `_url_` replace addresses and long numbers
+    shared: frozenset[int] = frozenset()  # the hashes of the parts of addresses that stay words
 
     def __call__(self, text: str) -> list[str]:
+        """Return the text's words."""
         return words(self.fold(text), self.punctuation)
 
     def fold(self, text: str) -> str:
@@ -44,7 +45,8 @@ class OfRawText:
         text = self.respell(text)
         if not self.stand_ins:
             return text
-        return with_stand_ins(text, partial(shared_parts, self._is_shared) if self.shared else None)
+        remainder = partial(shared_parts, self._is_shared) if self.shared else None
+        return with_stand_ins(text, remainder)
 
     def _is_shared(self, part: str) -> bool:
         return word_hash(part) in self.shared

@@ -9,6 +9,9 @@ def one_edit_away(word: str, alphabet: str) -> list[str]:
     edits = []
     for at in range(len(word) + 1):
         start, rest, after = word[:at], word[at:], word[at + 1 :]
-        edits += [start + after, start + after[:1] + rest[:1] + after[1:]]
+        dropped = start + after
+        swapped = start + after[:1] + rest[:1] + after[1:]
+        edits += [dropped, swapped]
+        # A letter is added before the `rest`, or replaces its first.
         edits += [f"{start}{letter}{end}" for end in (rest, after) for letter in alphabet]
     return edits

@@ -14,31 +14,37 @@ _FORMAT = ("vocabulary", 1)
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """`idf` orders the words of a term similarity matrix. It weights no document."""
+    """Words, each with its idf and its number of occurrences.
+
+    `idf` orders the words of a term similarity matrix. It weights no document.
+    """
 
     terms: list[str]
     idf: np.ndarray
     counts: np.ndarray
 
     def ids(self, words: list[str]) -> np.ndarray:
-        """Each word's place in the vocabulary, or -1."""
+        """Return each word's place in the vocabulary, or -1."""
         return self.columns.find(words)
 
     @cached_property
     def columns(self) -> Columns:
+        """Return a matrix column for each word."""
         return Columns(self.terms)
 
     def save(self, path: PathLike) -> None:
+        """Write the vocabulary as one file."""
         save_arrays(path, *_FORMAT, {"terms": self.terms}, {"idf": self.idf, "counts": self.counts})
 
     @classmethod
     def load(cls, path: PathLike) -> "Vocabulary":
+        """Return the vocabulary that `save` wrote."""
         header, arrays = load_arrays(path, *_FORMAT)
         return cls(header["terms"], **arrays)
 
     @classmethod
     def of(cls, corpus: Texts) -> "Vocabulary":
-        """All words that occur, by their first document and then alphabetically."""
+        """Return all words that occur, by their first document and then alphabetically."""
         by_term = corpus.counts().tocsc()
         frequency = np.diff(by_term.indptr)
         present = np.flatnonzero(frequency)

@@ -4,15 +4,14 @@ Models know their training texts by `Wordings.hashes`, so their files depend on 
 """
 
 import re
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 from scipy import sparse
 
-from termwise.text.addresses import STAND_INS, parts_of, with_stand_ins
+from termwise.text.address_scanning import without_addresses
+from termwise.text.addresses import STAND_INS
 from termwise.text.corpus import Texts
 from termwise.text.folding import respelt_alike
 from termwise.text.hashes import text_hashes, word_hash
@@ -37,7 +36,10 @@ _LONGEST_CODE = 40
 
 @dataclass(frozen=True, eq=False)
 class Wordings:
-    """`addresses` and `codes` hold, by row, the hashes of what was left out of the `words`."""
+    """Texts, and their `words` without addresses and serial numbers.
+
+    `addresses` and `codes` hold the hashes of what was left out, by row.
+    """
 
     raw: Sequence[str]
     words: Texts
@@ -52,70 +54,84 @@ class Wordings:
     def marks(self, shared: frozenset[int]) -> np.ndarray:
         """Return a hash for each text of the `shared` addresses and codes that it holds."""
         marks = np.zeros(len(self.raw), np.uint64)
-        for held in (self.addresses, self.codes):
-            sums = [sum(hashes & shared) % 2**64 for hashes in held.values()]
-            marks[list(held)] += np.array(sums, np.uint64)
+        for hashes_by_row in (self.addresses, self.codes):
+            sums = [sum(hashes & shared) % 2**64 for hashes in hashes_by_row.values()]
+            marks[list(hashes_by_row)] += np.array(sums, np.uint64)
         return marks
 
     def hashes(self, shared: frozenset[int]) -> np.ndarray:
         """Return a hash for each text, equal for those with the same words and `marks`."""
-        hashes, (rows, wordless) = text_hashes(self.words), self.wordless()
+        hashes = text_hashes(self.words)
+        rows, wordless = self.wordless()
         hashes[rows] = text_hashes(wordless)
         return hashes + self.marks(shared)
 
 
 def read_wordings(texts: Sequence[str]) -> Wordings:
     """Return the texts' wordings. Most stretches between spaces recur, so each is read once."""
-    addresses: dict[int, set[int]] = defaultdict(set)
+    addresses: dict[int, set[int]] = {}
 
-    def note(row: int, address: str) -> str:
-        for parts in parts_of(address):
-            addresses[row].update(map(word_hash, parts))
-        return ""
+    def with_addresses_noted() -> Iterator[str]:
+        for row, (text, hashes) in enumerate(without_addresses(map(respelt_alike, texts))):
+            if hashes:
+                addresses[row] = hashes
+            yield text
 
-    parts = stretches(
-        with_stand_ins(respelt_alike(text), partial(note, row)) for row, text in enumerate(texts)
-    )
+    parts = stretches(with_addresses_noted())
     has_digit = np.fromiter(map(bool, map(_DIGIT.search, parts.terms)), bool, len(parts.terms))
-    bare_words, announced = _without_serials(parts, has_digit)
-    places = np.setdiff1d(np.flatnonzero(has_digit[parts.tokens]), announced, assume_unique=True)
-    return Wordings(texts, bare_words, dict(addresses), _codes_at(places, parts))
+    numbered = np.flatnonzero(has_digit[parts.tokens])
+    announced = _announced(parts, numbered)
+    codes = _codes_at(np.setdiff1d(numbered, announced, assume_unique=True), parts)
+    return Wordings(texts, _without_serials(parts, has_digit, announced), addresses, codes)
+
+
+def _announced(parts: Texts, places: np.ndarray) -> np.ndarray:
+    """Return those of these places among the stretches that follow a word such as "ticket"."""
+    places = places[~np.isin(places, parts.offsets)]
+    terms, term_of_place = np.unique(parts.tokens[places - 1], return_inverse=True)
+    announces = [parts.terms[term].strip("([:.") in _BEFORE_SERIAL for term in terms.tolist()]
+    return places[np.array(announces, bool)[term_of_place]]
 
 
 def _codes_at(places: np.ndarray, parts: Texts) -> dict[int, set[int]]:
-    """Return the hashes of the codes at these places, by row."""
-    codes: dict[int, set[int]] = {}
+    """Return the hashes of the codes at these places among the stretches, by row."""
+    hash_of_term = {}
+    for term in np.unique(parts.tokens[places]).tolist():
+        stretch = parts.terms[term]
+        code = _CODE.fullmatch(stretch) if len(stretch) <= _LONGEST_CODE else None
+        if code and _SERIAL.search(stretch):
+            hash_of_term[term] = word_hash(code[1])
+    places = places[np.isin(parts.tokens[places], list(hash_of_term))]
     rows = np.searchsorted(parts.offsets, places, side="right") - 1
-    for row, part in zip(rows.tolist(), parts.tokens[places].tolist(), strict=True):
-        stretch = parts.terms[part]
-        if (
-            len(stretch) <= _LONGEST_CODE
-            and (code := _CODE.fullmatch(stretch))
-            and _SERIAL.search(stretch)
-        ):
-            codes.setdefault(row, set()).add(word_hash(code[1]))
+    codes: dict[int, set[int]] = {}
+    for row, term in zip(rows.tolist(), parts.tokens[places].tolist(), strict=True):
+        codes.setdefault(row, set()).add(hash_of_term[term])
     return codes
 
 
-def _without_serials(parts: Texts, has_digit: np.ndarray) -> tuple[Texts, np.ndarray]:
-    """Return the stretches' words, and the places of the serials that a word announces."""
-    announces = np.array([part.strip("([:.") in _BEFORE_SERIAL for part in parts.terms], bool)
-    bare = [_SERIAL.sub(" ", parts.terms[part]) for part in np.flatnonzero(has_digit).tolist()]
-    split = scanned([*parts.terms, *bare, ""], OF_RAW_TEXT["words"])
-    is_word = np.array([term not in _NO_WORDS for term in split.terms], np.int8)[split.tokens]
-    entries = is_word, split.tokens, split.offsets.astype(np.int32)
-    words_of = sparse.csr_array(entries, (len(split), len(split.terms) + 1))
+def _without_serials(parts: Texts, has_digit: np.ndarray, announced: np.ndarray) -> Texts:
+    """Return the words of the texts' stretches, without serials and the `announced` places.
+
+    `has_digit` has an entry for each distinct stretch.
+    """
+    bare = [_SERIAL.sub(" ", parts.terms[term]) for term in np.flatnonzero(has_digit).tolist()]
+    # A stretch is read as one of these: as it stands, without its serials, or as nothing.
+    readings = scanned([*parts.terms, *bare, ""], OF_RAW_TEXT["words"])
+    is_word = np.array([term not in _NO_WORDS for term in readings.terms], np.int8)
+    # The rows of a sparse matrix serve as lists of words, which SciPy gathers quickly.
+    entries = is_word[readings.tokens], readings.tokens, readings.offsets.astype(np.int32)
+    words_of = sparse.csr_array(entries, (len(readings), len(readings.terms) + 1))
     words_of.eliminate_zeros()
 
-    bare_of = np.arange(len(parts.terms), dtype=np.int32)
-    bare_of[has_digit] = len(parts.terms) + np.arange(len(bare))
-    chosen = bare_of[parts.tokens]
-    announced = 1 + np.flatnonzero(announces[parts.tokens[:-1]] & has_digit[parts.tokens[1:]])
-    announced = np.setdiff1d(announced, parts.offsets)
-    chosen[announced] = len(split) - 1
-    # Beside a single word, as in "error 1045", the number is what the text says.
-    is_terse = np.diff(words_of[chosen].indptr[parts.offsets]) < 2
-    np.copyto(chosen, parts.tokens, where=np.repeat(is_terse, np.diff(parts.offsets)))
+    reading_of_term = np.arange(len(parts.terms), dtype=np.int32)
+    reading_of_term[has_digit] = len(parts.terms) + np.arange(len(bare))
+    chosen = reading_of_term[parts.tokens]
+    chosen[announced] = len(readings) - 1
     running = words_of[chosen]
+    # Beside a single word, as in "error 1045", the number is what the text says.
+    is_terse = np.diff(running.indptr[parts.offsets]) < 2
+    if is_terse.any():
+        np.copyto(chosen, parts.tokens, where=np.repeat(is_terse, np.diff(parts.offsets)))
+        running = words_of[chosen]
     tokens = running.indices.astype(np.int32, copy=False)
-    return Texts(split.terms, tokens, running.indptr[parts.offsets].astype(np.int64)), announced
+    return Texts(readings.terms, tokens, running.indptr[parts.offsets].astype(np.int64))

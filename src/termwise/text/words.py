@@ -5,13 +5,15 @@ import unicodedata
 
 from termwise.core.lazy import unicode_pattern
 
-_ASCII_TOKEN = r"\w+(?:'\w+)*|[!?$]"
+# The same as \w+(?:'\w+)*, but a word without an apostrophe is spared setting up the repeat.
+_ASCII_TOKEN = r"\w+(?:'\w+(?:'\w+)*|)|[!?$]"
 PUNCTUATION = '"#%&()*+,-./:;<=>@[]^|~'
 _SIGNS = f"{PUNCTUATION}!?$"
-# Of a run of one mark, the last two.
-_RUNS = "|".join(rf"{mark}{{1,2}}(?!{mark})" for mark in map(re.escape, PUNCTUATION))
+# Of a run of one mark, the last two are a token.
+_RUNS = "|".join(rf"{mark}{mark}?(?!{mark})" for mark in map(re.escape, PUNCTUATION))
 _MARKS = f"(?=[{re.escape(PUNCTUATION)}])(?:{_RUNS})"
-_ASCII_PATTERNS = [re.compile(_ASCII_TOKEN + more, re.ASCII) for more in ("", f"|{_MARKS}")]
+# Without and with punctuation. Taking in the space before a token spares a failed match there.
+_ASCII_PATTERNS = [re.compile(f" ?({_ASCII_TOKEN}{more})", re.ASCII) for more in ("", f"|{_RUNS}")]
 
 UNSPACED = (
     r"[[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]&&\p{L}]"
@@ -31,7 +33,7 @@ _LIKE = {
     ",": "\u3001\u060c",
     "?": "\u061f",
 }
-_PLAIN_MARK = {other: mark for mark, others in _LIKE.items() for other in others}
+_PLAIN_MARK = {variant: mark for mark, variants in _LIKE.items() for variant in variants}
 _OTHER_MARK = re.compile(f"[{''.join(_PLAIN_MARK)}]")
 _CHARACTER = unicode_pattern(r"\P{M}\p{M}*")
 # Soft hyphens, joiners, direction marks and the like. The zero-width space does part words.
@@ -48,13 +50,14 @@ def normalized(text: str, punctuation: bool) -> str:
     """Return the text in NFKC and lower case, with plain apostrophes and any `punctuation`."""
     if not text.isascii():
         text = unicodedata.normalize("NFKC", _APOSTROPHE.sub("'", INVISIBLE.sub("", text)))
-        text = _OTHER_MARK.sub(lambda match: _PLAIN_MARK[match[0]], text) if punctuation else text
+        if punctuation:
+            text = _OTHER_MARK.sub(lambda match: _PLAIN_MARK[match[0]], text)
     # Lower-casing the Turkish dotted capital I leaves a second dot.
     return text.lower().replace("i\u0307", "i")
 
 
 def words(text: str, punctuation: bool = False) -> list[str]:
-    """Lower-cased NFKC words, plus `!`, `?`, currency signs, emoji and other symbols.
+    """Return the lower-cased NFKC words, plus `!`, `?`, currency signs, emoji and other symbols.
 
     Scripts written without spaces give each character and each pair of neighbours.
     """

@@ -1,6 +1,6 @@
 """Fit every view in every fold and on all rows."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,14 +17,15 @@ from termwise.text.corpus import Corpus
 # A threshold for a rare label takes more rows than the mix does: up to so many margins.
 _FOR_THRESHOLDS = 1_000_000
 _FEWEST_HELD_OUT = 5
-_HALF = np.finfo(np.float16).max
+# Weights are kept in half precision, in which a larger one would be infinite.
+LARGEST_HALF = np.finfo(np.float16).max
 
 
 @dataclass(frozen=True, eq=False)
 class Fits:
     """Each view's margins on rows that it was not fitted on, and its fit on all rows."""
 
-    rows: np.ndarray
+    rows: np.ndarray  # the texts that have margins
     are_held_out: bool  # False where too few rows could be held out to tell anything
     margins: np.ndarray  # views × rows × outputs
     coefs: dict[str, np.ndarray]  # outputs × columns
@@ -34,22 +35,21 @@ class Fits:
 def fit_views(
     corpus: Corpus, views: Mapping[str, View], recipe: Recipe, seed: int, threads: int
 ) -> Fits:
-    originals, everything = corpus.originals(), np.ones(len(corpus), bool)
-    for_thresholds = 0 if corpus.label_sets is None else _FOR_THRESHOLDS // len(corpus.classes)
-    wanted = max(recipe.mixing_rows, for_thresholds)
-    masks = list(_enough(held_out_folds(corpus.labels, originals, seed), wanted))
-    are_held_out = _tell_something(corpus, originals, masks)
-    masks = masks if are_held_out else []
+    """Return the fits of all views, from as many folds as the mix needs and from all rows."""
+    masks = _held_out_masks(corpus, recipe, seed)
+    everything = np.ones(len(corpus), bool)
     weights = np.column_stack([*(~mask for mask in masks), everything]).astype(np.float32)
     weights *= corpus.relative_weights()[:, None]
     # A row is scored by the fold that left it out or, failing folds, by the fit on all rows.
-    scored = [np.flatnonzero(mask) for mask in masks or [everything]]
-    rows, outputs = np.concatenate(scored), len(corpus.outputs)
-    fold_of = np.repeat(np.arange(len(scored)), list(map(len, scored)))
+    rows_by_fold = [np.flatnonzero(mask) for mask in masks or [everything]]
+    rows = np.concatenate(rows_by_fold)
+    fold_of_row = np.repeat(np.arange(len(rows_by_fold)), list(map(len, rows_by_fold)))
+
+    outputs = len(corpus.outputs)
     margins = np.empty((len(views), len(rows), outputs), np.float32)
-    kinds = [np.float16 if sparse.issparse(view.X) else np.float32 for view in views.values()]
     coefs = [
-        np.empty((outputs, v.X.shape[1]), k) for v, k in zip(views.values(), kinds, strict=True)
+        np.empty((outputs, view.X.shape[1]), np.float16 if sparse.issparse(view.X) else np.float32)
+        for view in views.values()
     ]
     intercepts = np.empty((len(views), outputs))
 
@@ -57,28 +57,34 @@ def fit_views(
         for at, view in enumerate(views.values()):
             coef, intercept = view.fit(view.X, problems)
             is_sparse = sparse.issparse(view.X)
-            found = product(view.X, coef, rows=rows) if is_sparse else view.X[rows] @ coef
-            places = zip(problems.outputs[: problems.count], problems.folds, strict=False)
-            for lane, (output, fold) in enumerate(places):
-                own = fold_of == fold
-                margins[at, own, output] = found[own, lane] + intercept[lane]
-                if fold == len(masks):
-                    coefs[at][output] = coef[:, lane].clip(-_HALF, _HALF)
+            products = product(view.X, coef, rows=rows) if is_sparse else view.X[rows] @ coef
+            lanes = zip(problems.outputs[: problems.count], problems.folds, strict=False)
+            for lane, (output, fold) in enumerate(lanes):
+                in_fold = fold_of_row == fold
+                margins[at, in_fold, output] = products[in_fold, lane] + intercept[lane]
+                if fold == len(masks):  # the fit on all rows
+                    coefs[at][output] = coef[:, lane].clip(-LARGEST_HALF, LARGEST_HALF)
                     intercepts[at, output] = intercept[lane]
         problems.forget()
 
     run_each(fit_block, Folds(corpus, weights, seed, recipe.passes).blocks(), threads)
-    return Fits(rows, are_held_out, margins, dict(zip(views, coefs, strict=True)), intercepts)
+    return Fits(rows, bool(masks), margins, dict(zip(views, coefs, strict=True)), intercepts)
 
 
-def _enough(masks: Iterator[np.ndarray], wanted: int) -> Iterator[np.ndarray]:
-    for held in masks:
+def _held_out_masks(corpus: Corpus, recipe: Recipe, seed: int) -> list[np.ndarray]:
+    """Return which rows each fold holds out. There is no fold if these rows would tell nothing."""
+    originals = corpus.originals()
+    has_several_labels = corpus.label_sets is not None
+    wanted = recipe.mixing_rows
+    if has_several_labels:
+        wanted = max(wanted, _FOR_THRESHOLDS // len(corpus.classes))
+    masks = []
+    for mask in held_out_folds(corpus.labels, originals, seed):
         if wanted > 0:
-            wanted -= held.sum()
-            yield held
+            wanted -= mask.sum()
+            masks.append(mask)
 
-
-def _tell_something(corpus: Corpus, originals: np.ndarray, masks: list[np.ndarray]) -> bool:
-    held = np.any([np.zeros(len(corpus), bool), *masks], axis=0)
-    texts, classes = (len(np.unique(own[held])) for own in (originals, corpus.labels))
-    return texts >= _FEWEST_HELD_OUT and (classes > 1 or corpus.label_sets is not None)
+    is_held = np.any([np.zeros(len(corpus), bool), *masks], axis=0)
+    has_enough_texts = len(np.unique(originals[is_held])) >= _FEWEST_HELD_OUT
+    has_contrast = has_several_labels or len(np.unique(corpus.labels[is_held])) > 1
+    return masks if has_enough_texts and has_contrast else []

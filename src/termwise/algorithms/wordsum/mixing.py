@@ -19,12 +19,12 @@ class Goal:
     """The probabilities that some rows should get. If `exclusive`, each row's add up to 1."""
 
     targets: np.ndarray  # rows × classes
-    weights: np.ndarray
+    weights: np.ndarray  # how much each row counts
     exclusive: bool
     usual: np.ndarray  # the margins of a text about which nothing is known
 
     def loss(self, margins: np.ndarray) -> tuple[float, np.ndarray]:
-        """The log loss, and its slope in each margin."""
+        """Return the log loss of margins, rows × classes, and its slope in each of them."""
         if self.exclusive:
             margins = margins - margins.max(axis=1, keepdims=True)
             shares = np.exp(margins)
@@ -41,9 +41,10 @@ class Goal:
 
 
 def learn_mix(margins: np.ndarray, goal: Goal) -> tuple[np.ndarray, np.ndarray]:
-    """Positive weights and class intercepts, for views × rows × classes of unit spread.
+    """Return a positive weight for each view, and an intercept for each class.
 
-    They minimize the log loss, which also makes the mix give calibrated probabilities.
+    `margins` is views × rows × classes, of unit spread. The result minimizes the log loss, which
+    also makes the mix give calibrated probabilities.
     """
     views, rows, classes = margins.shape
     usual = np.append(np.full(views, _USUAL_WEIGHT), goal.usual)
@@ -53,7 +54,9 @@ def learn_mix(margins: np.ndarray, goal: Goal) -> tuple[np.ndarray, np.ndarray]:
     flat = margins.reshape(views, -1)
 
     def loss(scaled: np.ndarray) -> tuple[float, np.ndarray]:
-        guess, away = (scaled * units).astype(margins.dtype), scaled * units - usual
+        """Return the penalized loss, and its slope, for the weights and intercepts in `units`."""
+        guess = (scaled * units).astype(margins.dtype)
+        away = scaled * units - usual
         total, errors = goal.loss((guess[:views] @ flat).reshape(rows, classes) + guess[views:])
         slope = np.append(flat @ errors.ravel(), errors.sum(axis=0, dtype=float))
         return total + pull @ away**2 / 2, (slope + pull * away) * units
@@ -66,11 +69,13 @@ def learn_mix(margins: np.ndarray, goal: Goal) -> tuple[np.ndarray, np.ndarray]:
 
 
 def caution(mixed: np.ndarray, goal: Goal) -> float:
-    """A factor for the margins' distance from the usual ones: its mean given these rows, up to 1.
+    """Return a factor of at most 1 for the distance of the `mixed` margins from the usual ones.
 
-    On little data the mix is pulled towards views that work, whether or not these do.
+    It is the posterior mean given these rows. On little data `learn_mix` is pulled towards taking
+    each view to work, whether or not it does.
     """
     if len(mixed) > _ROWS_WITHOUT_CAUTION:
         return 1.0
-    losses = np.array([goal.loss(goal.usual + own * (mixed - goal.usual))[0] for own in _CAUTIONS])
+    distance = mixed - goal.usual
+    losses = np.array([goal.loss(goal.usual + factor * distance)[0] for factor in _CAUTIONS])
     return min(1.0, float(np.average(_CAUTIONS, weights=np.exp(losses.min() - losses))))

@@ -10,6 +10,8 @@ MOST_FEATURES = 200_000
 
 @dataclass(frozen=True)
 class Recipe:
+    """The fixed settings of wordsum's features and training."""
+
     reading: Reading = field(default=Reading(shortest_piece=2, longest_piece=5, edges=True))
     # This share of the training texts is shorter than the model's `least_length`.
     short_share: float = 0.25
@@ -19,5 +21,5 @@ class Recipe:
     most_running_pieces: float = 12e6
     # A handful of weights is learned well from this many rows, so large data needs fewer folds.
     mixing_rows: int = 2000
-    # Of an SVM over its rows. More bring it nearer to its minimum, and gain no accuracy.
+    # An SVM's passes over its rows. More bring it nearer to its minimum, and gain no accuracy.
     passes: int = 4

@@ -10,17 +10,29 @@ import numpy as np
 from scipy import sparse
 
 from termwise.core.jit import kernel
-from termwise.core.simd import LANES, aligned_empty, greater, higher, load, pointers, repeat, store
+from termwise.core.simd import (
+    LANES,
+    aligned_empty,
+    greater,
+    higher,
+    load,
+    pointers,
+    prefetch,
+    repeat,
+    store,
+)
 
 # The intercept's prior variance, where a mean document's margin has 1.
 INTERCEPT_VARIANCE = 0.1
 _TOLERANCE = 0.05
 # A row this far beyond the margin of every problem rests until the others have settled.
 _FAR = 0.1
+# The weights of a column are fetched from memory this many entries before they are needed.
+_AHEAD = 32
 
 
 def lanes(rows: int) -> np.ndarray:
-    """Zeros, for each row and problem."""
+    """Return zeros of the shape rows × `LANES`, each row within one cache line."""
     array = aligned_empty((rows, LANES), np.float32)
     array.fill(0)
     return array
@@ -36,7 +48,9 @@ def fit_svms(
     passes: int,
     tolerance: float = _TOLERANCE,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """For each problem, minimize sum(w² / v) / 2 + C * sum(weight * hinge²): w, and the intercept.
+    """Return the weights w, as columns × problems, and an intercept for each problem.
+
+    They minimize sum(w² / v) / 2 + C * sum(weight * hinge²).
 
     The arrays have a column per problem. A row's `weights` are one number, or 0 to leave it out.
     v is `variances`, scaled so that sum(v * x²) is 1 in the mean row. So one C suits any data.
@@ -50,89 +64,93 @@ def fit_svms(
     np.divide(weights > 0, steps, out=steps)
     signs = np.where(positive, np.float32(1), np.float32(-1))
     # Each NumPy call inside a kernel would be compiled too, so the arrays are made here.
-    coef, intercept, duals, order = (
-        lanes(X.shape[1]),
-        lanes(1),
-        lanes(len(signs)),
-        np.arange(len(signs)),
-    )
+    coef = lanes(X.shape[1])
+    intercept = lanes(1)
+    duals = lanes(len(signs))
+    order = np.arange(len(signs))
     problem = signs, steps, slacks, variances, scales
     state = coef, intercept, duals, order
-    _descend(
-        _parts(X),
-        problem,
-        state,
-        len(order),
-        passes,
-        np.float32(tolerance),
-        np.uint64(seed % 2**32),
-    )
+    draw = np.uint64(seed % 2**32)
+    _descend(_parts(X), problem, state, len(order), passes, np.float32(tolerance), draw)
     return coef, intercept[0]
 
 
-def product(X: sparse.csr_array, coef: np.ndarray, squared: bool = False, rows: Any = None) -> Any:
-    """`X[rows] @ coef`, or the same with the squares of X."""
+def product(
+    X: sparse.csr_array, coef: np.ndarray, squared: bool = False, rows: np.ndarray | None = None
+) -> np.ndarray:
+    """Return `X[rows] @ coef`, as rows × problems, or the same with the squares of X."""
     rows = np.arange(X.shape[0]) if rows is None else rows
-    found = lanes(len(rows))
-    _multiply(_parts(X), rows, np.ascontiguousarray(coef), squared, found)
-    return found
+    products = lanes(len(rows))
+    _multiply(_parts(X), rows, np.ascontiguousarray(coef), squared, products)
+    return products
 
 
 def frequencies(X: sparse.csr_array, weights: np.ndarray) -> np.ndarray:
-    """Columns × problems: the summed weights of the rows that have an entry there."""
-    found = lanes(X.shape[1])
-    _count(_parts(X), np.ascontiguousarray(weights), found)
-    return found
+    """Return the summed weights of the rows that hold each column, as columns × problems."""
+    sums = lanes(X.shape[1])
+    _count(_parts(X), np.ascontiguousarray(weights), sums)
+    return sums
 
 
 def _parts(X: sparse.csr_array) -> tuple[np.ndarray, ...]:
-    """In one set of types, so that each kernel is compiled once."""
+    """Return X's row ends, columns and values in fixed types, so that kernels compile once."""
     return X.indptr.astype(np.int64), X.indices.astype(np.int32, copy=False), X.data
 
 
 @kernel(inline=True)
 def _row_times(matrix: Any, row: int, coef: Any, squared: bool) -> Any:
+    """Return one sparse row, or its squares, times `coef`: a number for each problem."""
     ends, columns, values = matrix
     total = repeat(np.float32(0))
-    for at in range(ends[row], ends[row + 1]):
+    last = ends[row + 1] - 1
+    for at in range(ends[row], last + 1):
+        prefetch(coef, LANES * columns[min(at + _AHEAD, last)])
         value = values[at] * values[at] if squared else values[at]
         total = total + repeat(value) * load(coef, LANES * columns[at])
     return total
 
 
 @kernel()
-def _multiply(X: Any, rows: Any, coef: Any, squared: bool, found: Any) -> None:
+def _multiply(X: Any, rows: Any, coef: Any, squared: bool, products: Any) -> None:
+    """Write each of these rows of X, or its squares, times `coef`."""
     for at in range(len(rows)):
-        store(found, LANES * at, _row_times(pointers(X), rows[at], pointers(coef), squared))
+        store(products, LANES * at, _row_times(pointers(X), rows[at], pointers(coef), squared))
 
 
 @kernel()
-def _count(X: Any, weights: Any, found: Any) -> None:
+def _count(X: Any, weights: Any, sums: Any) -> None:
+    """Add each row's weights to the `sums` of the columns in which it has an entry."""
     ends, columns, _ = pointers(X)
     for row in range(len(weights)):
-        own = load(weights, LANES * row)
-        if greater(own, repeat(np.float32(0))):
+        weight = load(weights, LANES * row)
+        if greater(weight, repeat(np.float32(0))):
             for at in range(ends[row], ends[row + 1]):
-                store(found, LANES * columns[at], load(found, LANES * columns[at]) + own)
+                store(sums, LANES * columns[at], load(sums, LANES * columns[at]) + weight)
 
 
 @kernel()
 def _descend(
     X: Any, problem: Any, state: Any, count: int, passes: int, tolerance: Any, draw: Any
 ) -> None:
+    """Improve the duals row by row, in random order, and keep `coef` and `intercept` in step.
+
+    The first `active` rows of `order` are visited. The others lie far beyond every margin, and rest
+    until those have settled. `draw` seeds the order.
+    """
     ends, columns, values = matrix = pointers(X)
     signs, steps, slacks, variances, scales = pointers(problem)
     coef, intercept, duals, order = pointers(state)
     zero, one = repeat(np.float32(0)), repeat(np.float32(1))
     active = count
     for _ in range(passes):
-        saw_all, unsettled, place = active == count, 0, 0
+        saw_all = active == count
+        unsettled = place = 0
         while place < active:
             # Knuth's generator draws the next row from those that this pass has not seen.
             draw = draw * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
-            other = place + (np.int64(draw >> np.uint64(33)) * (active - place) >> 31)
-            row = order[other]
-            order[other], order[place] = order[place], row
+            drawn = place + (np.int64(draw >> np.uint64(33)) * (active - place) >> 31)
+            row = order[drawn]
+            order[drawn], order[place] = order[place], row
             sign, step = load(signs, LANES * row), load(steps, LANES * row)
             dual, bias = load(duals, LANES * row), load(intercept, 0)
             margin = sign * (_row_times(matrix, row, coef, False) + bias)
@@ -150,10 +168,12 @@ def _descend(
                 push = sign * change
                 store(intercept, 0, bias + push * repeat(np.float32(INTERCEPT_VARIANCE)))
                 push = push * load(scales, 0)
-                for at in range(ends[row], ends[row + 1]):
-                    own = LANES * columns[at]
-                    moved = push * repeat(values[at]) * load(variances, own)
-                    store(coef, own, load(coef, own) + moved)
+                last = ends[row + 1] - 1
+                for at in range(ends[row], last + 1):
+                    prefetch(variances, LANES * columns[min(at + _AHEAD, last)])
+                    offset = LANES * columns[at]
+                    moved = push * repeat(values[at]) * load(variances, offset)
+                    store(coef, offset, load(coef, offset) + moved)
         if not unsettled:
             if saw_all:
                 break
