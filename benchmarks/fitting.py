@@ -1,6 +1,7 @@
 """wordsum's training against scikit-learn's: on many classes, on long texts, and its SVM alone."""
 
 import tempfile
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from sklearn.svm import LinearSVC
 
 from termwise import TextClassifier
 from termwise.algorithms.wordsum.design import make_design
+from termwise.algorithms.wordsum.recipe import Recipe
 from termwise.algorithms.wordsum.svm import INTERCEPT_VARIANCE, fit_svms, lanes
 from termwise.algorithms.wordsum.views import WORD_C
 from termwise.core.simd import LANES
@@ -30,57 +32,72 @@ _COMMAND, _ONE_FIT = "all of `termwise fit`", "one fit of wordsum"
 
 
 def measure(quick: bool) -> dict:
+    """Return the seconds of fits on two datasets, on 1,000 classes, and of the solver alone."""
     step = 40 if quick else 1
     fits = {name: against_peer(name, step) for name in _PEERS}
     return {"fits": fits, "classes": many_classes(step), "solver": compare_solvers(step)}
 
 
-def command_seconds(texts, labels) -> float:
+def command_seconds(texts: Iterable[str], labels: Iterable[object]) -> float:
+    """Return the CPU seconds of `termwise fit` on a CSV file of these rows, on one core."""
     with tempfile.TemporaryDirectory() as folder:
-        write_csv(data := Path(folder, "train.csv"), zip(texts, labels, strict=True))
+        data = Path(folder, "train.csv")
+        write_csv(data, zip(texts, labels, strict=True))
         return cost_of("-m", "termwise", "fit", data, "--out", f"{data}.zip", "--cores=1")[0]
 
 
 def against_peer(name: str, step: int) -> dict:
-    (train, test), (peer, features) = parts_of(name, step), _PEERS[name]
+    """Return the seconds and the test accuracy of the command, of one fit, and of the peer."""
+    train, test = parts_of(name, step)
+    peer, features = _PEERS[name]
     models = {
         _ONE_FIT: TextClassifier(test=False),
         peer: make_pipeline(features(), LinearSVC(random_state=0)),
     }
     models[_ONE_FIT].fit(train[0][::20], train[1][::20])  # loads the kernels
-    found = {
+    fits = {
         label: {"seconds": timed(partial(model.fit, *train))[0], "accuracy": model.score(*test)}
         for label, model in models.items()
     }
-    return {_COMMAND: found[_ONE_FIT] | {"seconds": command_seconds(*train)}, **found}
+    return {_COMMAND: fits[_ONE_FIT] | {"seconds": command_seconds(*train)}, **fits}
 
 
 def many_classes(step: int) -> dict:
-    """No built-in dataset has 1,000, so each class joins a request of one intent to another's."""
+    """Return the number of rows and the command's seconds, for 1,000 classes of 30 rows.
+
+    No built-in dataset has so many, so each class joins a request of one intent to another's.
+    """
     texts, labels = map(np.array, parts_of("CLINC150")[0])
-    members, random = (
-        [texts[labels == name] for name in np.unique(labels)],
-        np.random.default_rng(0),
-    )
-    kinds = np.repeat(random.choice(len(members) ** 2, 1000 // step, replace=False), 30)
-    made = [" ".join(random.choice(members[at]) for at in divmod(k, len(members))) for k in kinds]
-    return {"rows": len(made), "seconds": command_seconds(made, kinds)}
+    members = [texts[labels == name] for name in np.unique(labels)]
+    random = np.random.default_rng(0)
+    classes = np.repeat(random.choice(len(members) ** 2, 1000 // step, replace=False), 30)
+    joined = [
+        " ".join(random.choice(members[intent]) for intent in divmod(pair, len(members)))
+        for pair in classes
+    ]
+    return {"rows": len(joined), "seconds": command_seconds(joined, classes)}
 
 
 def compare_solvers(step: int) -> dict:
-    """Both minimize one objective. liblinear needs its own rescaled copy of the rows for that."""
+    """Return the seconds, and the objective reached, of wordsum's solver and of liblinear.
+
+    Both minimize one objective. liblinear needs its own rescaled copy of the rows for that.
+    """
     corpus = read_rows(*parts_of("CLINC150", step)[0], 0, WORDSUM).corpus
-    X, positive = make_design(corpus, WORDSUM.recipe).X, corpus.has(np.arange(LANES))
+    X = make_design(corpus, Recipe()).X
+    positive = corpus.has(np.arange(LANES))
     variances = np.random.default_rng(0).uniform(0.5, 2, X.shape[1]).astype(np.float32)
     scales = np.sqrt(variances / (X.power(2) @ variances).mean(), dtype=float)
 
-    def liblinear():
+    def liblinear() -> tuple[np.ndarray, np.ndarray]:
         svm = LinearSVC(C=WORD_C, dual=True, tol=0.1, intercept_scaling=INTERCEPT_VARIANCE**0.5)
         rescaled = X @ sparse.diags_array(scales)
-        found = [np.append(svm.fit(rescaled, y).coef_ * scales, svm.intercept_) for y in positive.T]
-        return np.transpose(found)[:-1], np.transpose(found)[-1]
+        fits = np.transpose(
+            [np.append(svm.fit(rescaled, y).coef_ * scales, svm.intercept_) for y in positive.T]
+        )
+        return fits[:-1], fits[-1]
 
-    def objective(coef, intercept):
+    def objective(coef: np.ndarray, intercept: np.ndarray) -> float:
         hinges = np.maximum(0, 1 - (2 * positive - 1) * (X @ coef + intercept))
         penalty = np.sum((coef / scales[:, None]) ** 2) + np.sum(intercept**2) / INTERCEPT_VARIANCE
         return penalty / 2 + WORD_C * np.sum(hinges**2)
@@ -88,32 +105,38 @@ def compare_solvers(step: int) -> dict:
     problem = positive, lanes(X.shape[0]) + 1, lanes(X.shape[1]) + variances[:, None]
     runs = {"ours": partial(fit_svms, X, *problem, WORD_C, 0, 100), "peer": liblinear}
     timings = {name: timed(run, repeats=3) for name, run in runs.items()}
-    return {name: [seconds, objective(*found)] for name, (seconds, found) in timings.items()}
+    return {name: [seconds, objective(*fit)] for name, (seconds, fit) in timings.items()}
 
 
 def describe(data: dict) -> Section:
+    """Return the page's section for what `measure` gave."""
     rows, goals = [], []
-    for (name, fits), (job, goal) in zip(
-        data["fits"].items(), ((_COMMAND, 2), (_ONE_FIT, 1)), strict=True
-    ):
-        peer = fits[_PEERS[name][0]]
+    for name, job, goal in ("CLINC150", _COMMAND, 2), ("20NEWS", _ONE_FIT, 1):
+        fits = data["fits"][name]
+        peer_name = _PEERS[name][0]
+        peer = fits[peer_name]
         rows += [
-            {"Data": name, "Job": label, "Test accuracy": f"{own['accuracy']:.1%}"}
-            | {"Seconds": figure(own["seconds"]), "Speed": times(peer["seconds"] / own["seconds"])}
-            for label, own in fits.items()
+            {
+                "Data": name,
+                "Job": label,
+                "Test accuracy": f"{fit['accuracy']:.1%}",
+                "Seconds": figure(fit["seconds"]),
+                "Speed": times(peer["seconds"] / fit["seconds"]),
+            }
+            for label, fit in fits.items()
         ]
-        speed, is_equal = (
-            peer["seconds"] / fits[job]["seconds"],
-            fits[job]["accuracy"] >= peer["accuracy"],
-        )
-        goals.append(Goal(f"{job} on {name}", _PEERS[name][0], goal, speed, equal_quality=is_equal))
-    many, (ours, theirs) = data["classes"], data["solver"].values()
+        speed = peer["seconds"] / fits[job]["seconds"]
+        is_as_good = fits[job]["accuracy"] >= peer["accuracy"]
+        goals.append(Goal(f"{job} on {name}", peer_name, goal, speed, equal_quality=is_as_good))
+    many = data["classes"]
     job = f"{_COMMAND} on 1,000 classes, {many['rows']:,} rows"
     goals.append(Goal(job, "none", 60, many["seconds"], " CPU s", at_most=True))
+    seconds, objective = data["solver"]["ours"]
+    peer_seconds, peer_objective = data["solver"]["peer"]
     method = """From raw text, with the standard test sets. The peers fit once, untuned. One fit
         of wordsum includes its search for copies and its inner folds. The command also starts
         Python, reads a file, and fits once more to test. The 1,000 classes pair up requests."""
     solver = f"""On {LANES} classes of CLINC150, wordsum's SVM solver is
-        {times(theirs[0] / ours[0])} as fast as liblinear, and reaches {ours[1] / theirs[1]:.4f}
-        times its objective."""
+        {times(peer_seconds / seconds)} as fast as liblinear, and reaches
+        {objective / peer_objective:.4f} times its objective."""
     return Section("Fitting wordsum", [method, table(rows), solver], goals)

@@ -5,9 +5,11 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable, Sequence
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 from common import parts_of
@@ -17,11 +19,13 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 from termwise import TextClassifier, load_model
+from termwise.core import sparse_rows
 from termwise.models.export import export_package
 
 _OURS, _PLAIN, _PEER = "wordsum", "its plain path", "tf-idf bigrams + LinearSVC"
 _FASTTEXT, _ENCODER = "fastText", "MiniLM + LR"
-_FEW = 300
+_SINGLE_CALLS = 300
+_ENCODED_TEXTS = 900
 _KINDS = {
     "English requests": "CLINC150",
     "English tweets": "EMOTION",
@@ -32,9 +36,13 @@ _KINDS = {
     "Chinese reviews": "WAIMAI",
 }
 
+# From raw texts to their labels.
+Predictor = Callable[[list[str]], Sequence[str]]
+Labelled = tuple[list[str], list[str]]
 
-def cpu_seconds(run, repeats: int) -> float:
-    """The least CPU time that `run` takes, with any process that it starts."""
+
+def cpu_seconds(run: Callable[[], object], repeats: int) -> float:
+    """Return the least CPU time that `run` takes, with any process that it starts."""
 
     def clock() -> float:
         return time.process_time() + os.times().children_user + os.times().children_system
@@ -48,117 +56,150 @@ def cpu_seconds(run, repeats: int) -> float:
 
 
 def measure(quick: bool) -> dict:
+    """Return the speeds of each model, wordsum's on each kind of text, and an export's costs."""
     step = 20 if quick else 1
-    (texts, labels), test = parts_of("SST2", step)
+    train, test = parts_of("SST2", step)
     # Repeating the test part would flatter a model that looks each distinct word up once.
     unseen = parts_of("SUBJ", step)[0][0]
-    with tempfile.TemporaryDirectory() as name:
-        TextClassifier(test=False).fit(texts, labels).save(file := Path(name, "model.zip"))
-        ours, plain = load_model(file), load_model(file)
-        ours._until_compiled, plain._until_compiled = 0, np.inf
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "model.zip")
+        TextClassifier(test=False).fit(*train).save(file)
+        compiled, plain = load_model(file), load_model(file)
+        compiled._until_compiled = 0
+        plain._until_compiled = np.inf
         peer = make_pipeline(TfidfVectorizer(ngram_range=(1, 2)), LinearSVC(random_state=0))
-        predictors = {_OURS: ours.predict, _PLAIN: plain.predict}
-        predictors[_PEER] = peer.fit(texts, labels).predict
+
+        models = {_OURS: speeds(compiled.predict, unseen, test)}
+        with patch.object(sparse_rows, "_has_scipy", lambda: False):  # as in an export
+            models[_PLAIN] = speeds(plain.predict, unseen, test)
+        models[_PEER] = speeds(peer.fit(*train).predict, unseen, test)
         if find_spec("fasttext"):
-            predictors[_FASTTEXT] = fasttext_predictor(texts, labels, Path(name))
-        models = {label: speeds(predict, unseen, test) for label, predict in predictors.items()}
+            models[_FASTTEXT] = speeds(fasttext_predictor(train, Path(folder)), unseen, test)
         if find_spec("onnxruntime"):
-            models[_ENCODER] = encoder_speeds(texts, labels, unseen, test)
+            models[_ENCODER] = speeds(encoder_predictor(train), unseen[:_ENCODED_TEXTS], test, 1)
         kinds = {kind: on_kind(dataset, step) for kind, dataset in _KINDS.items()}
         return {"models": models, "kinds": kinds, "export": exported(file)}
 
 
-def on_kind(dataset: str, step: int) -> dict:
-    """CPU seconds a text, fitted on half of the training part and timed on the other half."""
+def on_kind(dataset: str, step: int) -> dict[str, float]:
+    """Return wordsum's and the peer's CPU seconds a text.
+
+    Each is fitted on half of the dataset's distinct training texts, and timed on the other half.
+    """
     texts, labels = parts_of(dataset, step)[0]
     rows = list(dict(zip(texts, labels, strict=True)).items())
-    train, unseen = list(zip(*rows[::2], strict=True)), [text for text, _ in rows[1::2]]
-    ours = TextClassifier(test=False).fit(*train).model_
+    train = list(zip(*rows[::2], strict=True))
+    unseen = [text for text, _ in rows[1::2]]
+    wordsum = TextClassifier(test=False).fit(*train).model_
     # By words, the peer would take a Chinese clause for one, and learn next to nothing.
     analyzer = "char" if dataset == "WAIMAI" else "word"
     counter = TfidfVectorizer(analyzer=analyzer, ngram_range=(1, 2))
     peer = make_pipeline(counter, LinearSVC(random_state=0)).fit(*train)
     seconds = {"ours": np.inf, "peer": np.inf}
     for _ in range(9):  # in turns, so that both meet the same machine
-        # Anew, as it would remember the addresses in these texts.
-        ours._compiled = ours._scorer.compiled(ours._tokenizer)
-        for name, model in ("ours", ours), ("peer", peer):
+        # Made anew, as it would remember what it read of these texts in Python.
+        wordsum._compiled = wordsum._scorer.compiled(wordsum._tokenizer)
+        for name, model in ("ours", wordsum), ("peer", peer):
             taken = cpu_seconds(partial(model.predict, unseen), 1) / len(unseen)
             seconds[name] = min(seconds[name], taken)
     return seconds
 
 
-def speeds(predict, unseen, test, repeats=5) -> dict:
+def speeds(
+    predict: Predictor, unseen: list[str], test: Labelled, repeats: int = 5
+) -> dict[str, float]:
+    """Return the CPU seconds a text, in bulk and one at a time, and the accuracy on `test`."""
+    few = unseen[:_SINGLE_CALLS]
     bulk = cpu_seconds(partial(predict, unseen), repeats) / len(unseen)
-    single = cpu_seconds(lambda: [predict([text]) for text in unseen[:_FEW]], repeats)
-    accuracy = np.mean(np.asarray(predict(test[0])) == test[1])
-    return {"bulk": bulk, "single": single / len(unseen[:_FEW]), "accuracy": accuracy}
+    single = cpu_seconds(lambda: [predict([text]) for text in few], repeats) / len(few)
+    test_texts, test_labels = test
+    accuracy = np.mean(np.asarray(predict(test_texts)) == test_labels)
+    return {"bulk": bulk, "single": single, "accuracy": accuracy}
 
 
-def fasttext_predictor(texts, labels, folder):
+def fasttext_predictor(train: Labelled, folder: Path) -> Predictor:
+    """Return a predictor of fastText with word pairs. It trains from a file in `folder`."""
     import fasttext
 
-    lines = (f"__label__{label} {text}\n" for text, label in zip(texts, labels, strict=True))
-    (path := folder / "fasttext.txt").write_text("".join(lines), encoding="utf-8")
+    lines = (f"__label__{label} {text}\n" for text, label in zip(*train, strict=True))
+    path = folder / "fasttext.txt"
+    path.write_text("".join(lines), encoding="utf-8")
     model = fasttext.train_supervised(str(path), wordNgrams=2, epoch=25, thread=1, verbose=0)
-    return lambda new: [best.removeprefix("__label__") for (best,) in model.predict(new)[0]]
+    return lambda texts: [best.removeprefix("__label__") for (best,) in model.predict(texts)[0]]
 
 
-def encoder_speeds(texts, labels, unseen, test) -> dict:
+def encoder_predictor(train: Labelled) -> Predictor:
+    """Return the predictor of a logistic regression on MiniLM's vectors."""
     from sklearn.linear_model import LogisticRegression
 
     from termwise.algorithms.embeddings.encoder import MINILM, load_encoder
 
     encode = load_encoder(MINILM).encode
-    linear = LogisticRegression().fit(encode(texts), labels)
-    return speeds(lambda new: linear.predict(encode(new)), unseen[: 3 * _FEW], test, 1)
+    train_texts, train_labels = train
+    linear = LogisticRegression().fit(encode(train_texts), train_labels)
+    return lambda texts: linear.predict(encode(texts))
 
 
-def exported(model: Path) -> dict:
-    """Installed with all that it needs into an empty folder, which is all that Python then sees."""
+def exported(model: Path) -> dict[str, float]:
+    """Return the CPU seconds to an exported package's first answer, and its installed size.
+
+    It is installed with all that it needs into an empty folder, which is all that Python then sees.
+    """
     package, site = model.with_name("package"), model.with_name("site")
     export_package(model, package, "reviews")
     subprocess.run([sys.executable, "-m", "pip", "install", "-q", "-t", site, package], check=True)
-    first = [sys.executable, "-S", "-c", "import reviews; reviews.predict(['a fine film'])"]
-    seconds = cpu_seconds(partial(subprocess.run, first, cwd=site, check=True), 5)
+    command = [sys.executable, "-S", "-c", "import reviews; reviews.predict(['a fine film'])"]
+    seconds = cpu_seconds(partial(subprocess.run, command, cwd=site, check=True), 5)
     size = sum(path.stat().st_size for path in site.rglob("*") if path.is_file())
     return {"seconds": seconds, "megabytes": size / 1e6}
 
 
 def describe(data: dict) -> Section:
-    models, ours, package = data["models"], data["models"][_OURS], data["export"]
+    """Return the page's section for what `measure` gave."""
+    models = data["models"]
+    wordsum = models[_OURS]
+    package = data["export"]
     rows = [
-        {"Model": name, "Accuracy": f"{own['accuracy']:.1%}"}
-        | {
-            "Sentences a second": figure(1 / own["bulk"]),
-            "Against the peer": times(models[_PEER]["bulk"] / own["bulk"]),
+        {
+            "Model": name,
+            "Accuracy": f"{model['accuracy']:.1%}",
+            "Sentences a second": figure(1 / model["bulk"]),
+            "Against the peer": times(models[_PEER]["bulk"] / model["bulk"]),
+            "Microseconds for one alone": figure(1e6 * model["single"]),
         }
-        | {"Microseconds for one alone": figure(1e6 * own["single"])}
-        for name, own in models.items()
+        for name, model in models.items()
     ]
     goals = [
-        Goal("wordsum's predictions from raw text", peer, goal, models[peer]["bulk"] / ours["bulk"])
+        Goal(
+            "wordsum's predictions from raw text",
+            peer,
+            goal,
+            models[peer]["bulk"] / wordsum["bulk"],
+        )
         for peer, goal in ((_PEER, 12), (_FASTTEXT, 1), (_ENCODER, 300))
         if peer in models
     ]
     ratios = {kind: taken["peer"] / taken["ours"] for kind, taken in data["kinds"].items()}
     kinds = [
-        {"Kind of text": kind, "Texts a second": figure(1 / taken["ours"])}
-        | {"The peer's": figure(1 / taken["peer"]), "Against the peer": times(ratios[kind])}
+        {
+            "Kind of text": kind,
+            "Texts a second": figure(1 / taken["ours"]),
+            "The peer's": figure(1 / taken["peer"]),
+            "Against the peer": times(ratios[kind]),
+        }
         for kind, taken in data["kinds"].items()
     ]
     worst = min(ratios, key=ratios.get)
     goals += [
         Goal(f"wordsum's predictions at their worst: {worst}", _PEER, 6, ratios[worst]),
-        Goal("one text at a time", "none", 110, 1e6 * ours["single"], " µs", True),
+        Goal("one text at a time", "none", 110, 1e6 * wordsum["single"], " µs", True),
         Goal("an exported model's first answer", "none", 0.3, package["seconds"], " s", True),
         Goal("an exported model, installed", "none", 100, package["megabytes"], " MB", True),
     ]
     method = """Fitted and tested on SST-2, and timed on the raw sentences of SUBJ, in CPU time. A
         model takes the plain path, in NumPy, until it has been asked enough to repay loading
-        compiled code. An exported one always does. A student of an encoder is a table like any
-        other."""
+        compiled code. An exported one always does, and needs no SciPy, so that path is timed
+        without it. A student of an encoder is a table like any other."""
     by_kind = """For each kind of text, both are fitted on half of a dataset's training part and
-        timed on the other half. On Chinese the peer counts characters and their pairs. Each
-        different link or handle is read in Python, once."""
+        timed on the other half. On Chinese the peer counts characters and their pairs."""
     return Section("Predicting with wordsum", [method, table(rows), by_kind, table(kinds)], goals)
