@@ -1,42 +1,74 @@
 """Put the reference results into the README and the manual: `make docs`.
 
 A page marks each place with `<!-- NAME -->` and `<!-- end -->`. No figure is copied by hand.
+NAME is a key of `_BLOCKS`, or a study followed by `findings`, `verdicts` or a table's name.
 """
 
 import inspect
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from math import floor, isnan, log10
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
 import termwise
-from termwise.reporting.claims import MAIN, OURS, REMARK, judge
+from termwise.reporting.claims import (
+    MAIN,
+    OUR_CLAIM,
+    OURS,
+    REMARK,
+    Claim,
+    Judgement,
+    judge,
+    required_finding,
+)
 from termwise.reporting.outline import sections_of
-from termwise.reporting.page import findings_of, tally
+from termwise.reporting.page import findings_of
+from termwise.reporting.sentences import gap_in_words
+from termwise.reporting.stated_claims import shipped_claims
 from termwise.reporting.summary import Summary
 from termwise.reporting.table_formats import text_rows
-from termwise.reporting.verdicts import figures_of
+from termwise.reporting.verdicts import figures_of, name_of_test
+
+Summaries = Mapping[str, Summary]
 
 ROOT = Path(__file__).resolve().parents[1]
-STUDIES = ("thesis", "soft-cosine", "classifier", "search")
-PICTURES = {
-    "thesis_claims.svg": "thesis/figures/main_claims.svg",
-    "soft_cosine_claims.svg": "soft-cosine/figures/main_claims.svg",
+STUDIES = ("thesis", "soft-cosine", "classifier", "search", "wang-manning")
+# Each file of docs/figures/, with the report's figure that it copies.
+PICTURES = {f"{study}.svg": f"{study}/figures/main_claims.svg" for study in STUDIES} | {
+    "soft-cosine-published.svg": "soft-cosine/figures/published.svg"
 }
+_PLACE = re.compile(r"(<!-- (?!end)(.+?) -->\n).*?(<!-- end -->)", re.DOTALL)
 _KINDS = {MAIN: "main", REMARK: "remark", OURS: "our question"}
-_TABLES = ("ndcg_10", "abstracts", "question_map", "all_labels", "few_labels", "beside_published")
+
+# The README shows each paper's main claims, and then this question of ours.
+_PAPERS = {
+    "thesis": ("[**eLSA**](docs/thesis-study.md)", "E20"),
+    "soft-cosine": ("[**Soft cosine**](docs/soft-cosine-study.md)", "S11"),
+}
+# How it words the figures that are no plain differences in points.
+_WORDINGS = {
+    "E3": "{:+.1f} or more",
+    "E6": "{:.0f}% of its first pace by epoch 70",
+    "E15": "{:.1f} more top words recur than by chance",
+    "S1": "{:.0f}%",
+    "S4": "error {:.1g}",
+}
+_FLIPS, _CANNOT_FAIL = "†", "‡"
+_FOOTNOTES = {
+    _FLIPS: "The verdict changes if some of the data is left out.",
+    _CANNOT_FAIL: "Our test could support this claim, but not contradict it.",
+}
+
 # How the main rows of the benchmarks' table start.
 _SPEEDS = (
-    *("wordsum's predictions", "one text at a time", "memory of `fit`", "one fit"),
-    *("BM25 search", "soft BM25 search", "soft cosine search", "memory to index"),
-    "indexing again",
-    *("eLSA fits at k = 200", "exact WMD kNN, 20NEWS with stop words | gensim"),
-    *("one term similarity matrix from floats", "sparse SCM kNN", "CBOW at"),
+    *("wordsum's predictions", "one fit", "memory of `fit`", "BM25 search", "soft BM25 search"),
+    *("eLSA fits at k = 200", "exact WMD kNN, 20NEWS", "one term similarity matrix from floats"),
+    *("sparse SCM kNN", "CBOW at"),
 )
-# Users do not construct these.
-_GIVEN = ("SearchIndex", "Method", "Retriever", "Context", "Texts", "Corpus", "Skip")
+# Users do not construct these, so their parameters are not shown.
+_NOT_CONSTRUCTED = ("SearchIndex", "Method", "Retriever", "Context", "Texts", "Corpus", "Skip")
 _METHODS = {
     "TextClassifier": (
         "fit",
@@ -51,111 +83,205 @@ _METHODS = {
     "Method": ("prepare",),
     "Retriever": ("prepare",),
 }
-_PLACE = re.compile(r"(<!-- (?!end)(.+?) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
 def table(rows: Sequence[Sequence[str]]) -> str:
+    """Return a Markdown table whose header is the first row."""
     header, *body = (f"| {' | '.join(row)} |" for row in rows)
     return "\n".join([header, "|" + "---|" * len(rows[0]), *body])
 
 
-def study_blocks(name: str, summary: Summary) -> dict[str, str]:
-    sections = sections_of(summary.study)
-    judged = [judge(claim, summary) for claim in sections[0].claims]
-    judged.sort(key=lambda own: list(_KINDS).index(own.claim.kind))
-    rows = [
-        {
-            "Id": own.claim.id,
-            "Kind": _KINDS[own.claim.kind],
-            "Claim": own.claim.claim,
-            "Fair test": f"{figures_of(own)['fair test']} {own.claim.unit}",
-            "Verdict": f"**{own.verdict}**"
-            + "".join(f" ({n})" for n in (own.caveat, own.reach) if n),
-        }
-        for own in judged
-    ]
-    verdicts = pd.DataFrame(rows)
-    if name in ("classifier", "search"):
-        verdicts = verdicts.replace({"Kind": {"main": "our goal"}})
-    sentences = findings_of(sections[0].opening, summary)
-    tables = {key: build for section in sections for key, build in section.tables.items()}
-    return {
-        "findings": "\n".join(f"- {sentence}" for sentence in sentences),
-        "first findings": "\n".join(f"- {sentence}" for sentence in sentences[:3]),
-        "tally": "\n".join(
-            f"- {title}: {tally(own)}."
-            for kind, title in zip(_KINDS, ("Main claims", "Remarks", "Our questions"), strict=True)
-            if (own := [one for one in judged if one.claim.kind == kind])
-        ),
-        "verdicts": table(text_rows(verdicts)),
-        **{
-            f"{one.claim.id} parts": table(
-                text_rows(pd.DataFrame(one.parts).rename(columns=str.title))
-            )
-            for one in judged
-            if one.parts
-        },
-    } | {key: table(text_rows(tables[key](summary).cells)) for key in _TABLES if key in tables}
+def _judgements(summary: Summary) -> list[Judgement]:
+    """Return the study's judgements: main claims first, then remarks, then our questions."""
+    claims = sections_of(summary.study)[0].claims
+    in_order = sorted(claims, key=lambda claim: list(_KINDS).index(claim.kind))
+    return [judge(claim, summary) for claim in in_order]
 
 
-def costs(summaries: dict[str, Summary]) -> str:
+def _marked_verdict(judgement: Judgement) -> str:
+    """Return the verdict in bold, with the marks of the footnotes that apply to it."""
+    marks = [_FLIPS] if judgement.flips else []
+    if not judgement.claim.can_fail:
+        marks.append(_CANNOT_FAIL)
+    return f"**{judgement.verdict}**{''.join(marks)}"
+
+
+def _with_footnotes(verdict_table: str) -> str:
+    notes = [f"{mark} {note}" for mark, note in _FOOTNOTES.items() if mark in verdict_table]
+    return f"{verdict_table}\n\n{' '.join(notes)}".strip()
+
+
+def _plain_figure(claim: Claim, value: float) -> str:
+    """Return one of the claim's figures as the README shows it: rounded, with no interval."""
+    if isnan(value):
+        return ""
+    if claim.is_ratio:
+        # A timing is good to two digits at best.
+        return f"{round(value, 1 - floor(log10(value))):,.0f}×"
+    return _WORDINGS.get(claim.id, "{:+.1f}").format(value)
+
+
+def papers_table(summaries: Summaries) -> str:
+    """Return the README's table of findings."""
+    rows = [["Claim", "Published", "Ours, tested their way", "Ours, in a fair test", "Verdict"]]
+    for study, (heading, question) in _PAPERS.items():
+        rows.append([heading, "", "", "", ""])
+        for judgement in _judgements(summaries[study]):
+            claim = judgement.claim
+            if claim.kind == MAIN or claim.id == question:
+                result = judgement.row()
+                values = [float(result[key]) for key in ("published", "original", "fair")]
+                figures = [_plain_figure(claim, value) for value in values]
+                text = f"*Our question:* {claim.claim}" if claim.kind == OURS else claim.claim
+                rows.append([text, *figures, _marked_verdict(judgement)])
+    return _with_footnotes(table(rows))
+
+
+def verdicts_table(summary: Summary) -> str:
+    """Return a table of all the study's claims, each with its interval and verdict."""
+    judgements = _judgements(summary)
+    test = name_of_test(judgements)
+    rows = []
+    for judgement in judgements:
+        claim = judgement.claim
+        figure = figures_of(judgement, test)[test]
+        rows.append(
+            {
+                "Id": claim.id,
+                "Kind": OUR_CLAIM if claim.source == OUR_CLAIM else _KINDS[claim.kind],
+                "Claim": claim.claim,
+                test.capitalize(): figure if claim.unit == "points" else f"{figure} {claim.unit}",
+                "Verdict": _marked_verdict(judgement),
+            }
+        )
+    cells = pd.DataFrame(rows)
+    if cells["Kind"].nunique() == 1:
+        del cells["Kind"]
+    return _with_footnotes(table(text_rows(cells)))
+
+
+def _findings(summary: Summary) -> list[str]:
+    """Return the sentences with which the study's report opens."""
+    return findings_of(sections_of(summary.study)[0].opening, summary)
+
+
+def study_block(name: str, summary: Summary) -> str:
+    """Return the study's `findings`, its `verdicts`, or else its report's table of this name."""
+    if name == "findings":
+        return "\n".join(f"- {sentences}" for sentences in _findings(summary))
+    if name == "verdicts":
+        return verdicts_table(summary)
+    (output,) = [part.tables[name] for part in sections_of(summary.study) if name in part.tables]
+    return table(text_rows(output(summary).cells))
+
+
+def wordsum_in_short(summaries: Summaries) -> str:
+    """Return the README's sentences on wordsum against simple peers, and against a transformer."""
+    return " ".join(_findings(summaries["classifier"])[:2])
+
+
+def soft_bm25_in_short(summaries: Summaries) -> str:
+    """Return the README's sentences on soft BM25: its mean, its worst case and its best peer."""
+    claims = shipped_claims("search")
+    on_average, at_worst, against_hybrid = (
+        gap_in_words(required_finding(claims[claim_id], summaries["search"]).fair)
+        for claim_id in ("R8", "R6", "R10")
+    )
+    return (
+        f"Soft BM25 is {on_average} BM25 on average, and {at_worst} it on its worst collection. "
+        f"It is {against_hybrid} a hybrid of BM25 and MiniLM, which runs MiniLM on every query."
+    )
+
+
+def costs(summaries: Summaries) -> str:
+    """Return a table of what each reference run took."""
     rows = [["Study", "Jobs", "CPU minutes", "Largest job, GB", "Processor"]]
     for name, summary in summaries.items():
-        rules, slices = (summary.provenance[key].values() for key in ("rules", "slices"))
-        jobs, peak = sum(own["jobs"] for own in rules), max(own["peak_mb"] for own in rules)
+        rules = summary.provenance["rules"].values()
+        jobs = sum(rule["jobs"] for rule in rules)
+        gigabytes = max(rule["peak_mb"] for rule in rules) / 1024
         minutes = summary.provenance["cpu_seconds"] / 60
-        machines = "; ".join(sorted({own["processor"] for own in slices}))
-        rows.append([f"`{name}`", str(jobs), f"{minutes:.0f}", f"{peak / 1024:.1f}", machines])
+        processors = {part["processor"] for part in summary.provenance["slices"].values()}
+        machines = "; ".join(sorted(processors))
+        rows.append([f"`{name}`", str(jobs), f"{minutes:.0f}", f"{gigabytes:.1f}", machines])
     return table(rows)
 
 
 def speeds() -> str:
+    """Return the main rows of the table with which the benchmarks' page opens."""
     page = (ROOT / "benchmarks" / "README.md").read_text(encoding="utf-8")
-    header, rule, *goals = page.split("\n\n")[1].splitlines()
-    main = [row for row in goals if row.removeprefix("| ").startswith(_SPEEDS)]
-    missed = sum("**missed" in row for row in goals)
-    count = f"These are the main ones of {len(goals)} goals, of which {missed} are missed."
-    return "\n".join([header, rule, *main, "", count])
+    first_table = next(block for block in page.split("\n\n") if block.startswith("|"))
+    header, rule, *rows = first_table.splitlines()
+    main_rows = [row for row in rows if row.removeprefix("| ").startswith(_SPEEDS)]
+    return "\n".join([header, rule, *main_rows])
 
 
-def _entry(name: str, thing: Any) -> str:
-    parameters = [] if name in _GIVEN else inspect.signature(thing).parameters.values()
-    bare = [own.replace(annotation=own.empty) for own in parameters if own.name != "self"]
-    call = name if name in _GIVEN else f"{name}{inspect.Signature(bare)}"
-    summary = " ".join(inspect.getdoc(thing).split("\n\n")[0].split())
-    return f"- `{call}`<br>{summary}"
+def _call(name: str, function: Callable) -> str:
+    """Return the name with the function's parameters and defaults, as Markdown code."""
+    parameters = [
+        parameter.replace(annotation=parameter.empty)
+        for parameter in inspect.signature(function).parameters.values()
+        if parameter.name != "self"
+    ]
+    return f"`{name}{inspect.Signature(parameters)}`"
 
 
 def signatures() -> str:
+    """Return a list of the public names, each with its docstring's first lines and its methods."""
     lines = []
     for name in termwise.__all__:
-        thing = getattr(termwise, name)
-        lines.append(_entry(name, thing))
-        lines += [f"  {_entry(f'.{own}', getattr(thing, own))}" for own in _METHODS.get(name, ())]
+        member = getattr(termwise, name)
+        call = f"`{name}`" if name in _NOT_CONSTRUCTED else _call(name, member)
+        purpose = " ".join(inspect.getdoc(member).split("\n\n")[0].split())
+        lines.append(f"- {call}<br>{purpose}")
+        for method in _METHODS.get(name, ()):
+            lines.append(f"  - {_call(f'.{method}', getattr(member, method))}")
     return "\n".join(lines)
 
 
+_BLOCKS: dict[str, Callable[[Summaries], str]] = {
+    "papers": papers_table,
+    "wordsum in short": wordsum_in_short,
+    "soft BM25 in short": soft_bm25_in_short,
+    "costs": costs,
+    "speeds": lambda _: speeds(),
+    "signatures": lambda _: signatures(),
+}
+
+
+def block(name: str, summaries: Summaries) -> str:
+    """Return the text for the place that a page marks with this name."""
+    if name in _BLOCKS:
+        return _BLOCKS[name](summaries)
+    study, part = name.split()
+    return study_block(part, summaries[study])
+
+
 def with_numbered_clips(svg: str) -> str:
-    """Matplotlib names a clip by a hash of unrounded floats, which differ between processors."""
+    """Return the picture with its clips numbered, so that every processor gives the same bytes.
+
+    Matplotlib names a clip by a hash of unrounded floats.
+    """
     for number, name in enumerate(re.findall(r'<clipPath id="(\w+)"', svg)):
         svg = svg.replace(f'"{name}"', f'"clip{number}"').replace(f"#{name})", f"#clip{number})")
     return svg
 
 
 def generated(redrawn: Path) -> dict[Path, str]:
-    """What each page and picture should hold."""
+    """Return what each page and picture should hold, given the folder of the redrawn studies."""
     summaries = {name: Summary(redrawn / name) for name in STUDIES}
-    blocks = {"costs": costs(summaries), "speeds": speeds(), "signatures": signatures()}
-    for name, summary in summaries.items():
-        blocks |= {f"{name} {key}": text for key, text in study_blocks(name, summary).items()}
-    pages = {
-        page: _PLACE.sub(lambda m: f"{m[1]}{blocks[m[2]]}\n{m[3]}", page.read_text("utf-8"))
-        for page in (ROOT / "README.md", *ROOT.glob("docs/*.md"))
-    }
-    return pages | {
-        ROOT / "docs" / name: with_numbered_clips((redrawn / source).read_text("utf-8"))
-        for name, source in PICTURES.items()
-    }
+
+    def filled(place: re.Match[str]) -> str:
+        start, name, end = place.groups()
+        return f"{start}{block(name, summaries)}\n{end}"
+
+    files = {}
+    for page in (ROOT / "README.md", *ROOT.glob("docs/*.md")):
+        files[page] = _PLACE.sub(filled, page.read_text("utf-8"))
+    for name, source in PICTURES.items():
+        svg = (redrawn / source).read_text("utf-8")
+        files[ROOT / "docs" / "figures" / name] = with_numbered_clips(svg)
+    return files
 
 
 if __name__ == "__main__":

@@ -9,12 +9,15 @@ from matplotlib.figure import Figure
 
 from termwise.core.workflow_files import workflow_root
 
-PAGES = [workflow_root() / "README.md", *sorted(workflow_root().glob("docs/*.md"))]
+PAGES = ["README.md", "CHANGELOG.md", "benchmarks/README.md"]
+PAGES += sorted(f"docs/{page.name}" for page in workflow_root().glob("docs/*.md"))
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_somewhere(page):
-    for path, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", page.read_text(encoding="utf-8")):
+@pytest.mark.parametrize("name", PAGES)
+def test_links_lead_somewhere(name):
+    page = workflow_root() / name
+    text = page.read_text(encoding="utf-8")
+    for path, anchor in re.findall(r'(?:\]\(|<img src=")([\w./-]*)#?([\w-]*)[)"]', text):
         target = page.parent / path if path else page
         assert target.exists(), path
         if anchor:

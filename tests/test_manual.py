@@ -23,7 +23,6 @@ ELSEWHERE = {
     r"source \.venv/|pip install (-e )?'?\.(\[|$)": "make test, whose environment this is",
     r"pip install \./package|python -c \"import tickets": "tests/check_wheel.sh",
     r"snakemake redraw --cores 2$": "the fixture `redrawn`",
-    r"python benchmarks/pipeline\.py": "tests/benchmarks/test_overhead.py",
     r"TERMWISE_MIRROR=\S+ pytest": "this test run",
 }
 # Where a dry run left out what a later command reads.
@@ -55,12 +54,10 @@ def folder(tmp_path, monkeypatch):
     ).items():
         Path(path).parent.mkdir(parents=True, exist_ok=True)
         Path(path).symlink_to(target)
-    for name in ("reviews", "few", "articles", "corrections"):
-        shutil.copy("examples/tickets.csv", f"{name}.csv")
-    for name in ("test", "new"):
-        shutil.copy("examples/new.csv", f"{name}.csv")
+    shutil.copy("examples/tickets.csv", "corrections.csv")
     Path("many.txt").write_text("the courier lost it\nmy card was billed\n")
-    labels = {row.rpartition(",")[2] for row in Path("few.csv").read_text().splitlines()[1:]}
+    tickets = Path("examples/tickets.csv").read_text().splitlines()[1:]
+    labels = {row.rpartition(",")[2] for row in tickets}
     Path("classes.txt").write_text("\n".join(sorted(labels)))
     Path("study.yaml").write_text("study: own\nlinear: [{tasks: [CR]}]\n")
     programs = PAGES["your-method.md"] + PAGES["verdicts.md"]
@@ -86,7 +83,13 @@ def test_commands_and_programs_run(page, request):
     names = {}
     exec("\n".join(blocks(page, "python")), names)
     if page == "README.md":
-        check_the_three_paths(printed, names["model"])
+        assert re.search(r"^delivery,[\d.]+,.*parcel", printed, re.MULTILINE)
+        assert "parcel +" in printed
+    if page == "search.md":
+        assert "delayed>late" in printed
+    if page == "your-data.md":
+        assert list(names["model"].predict(["my parcel is late"])) == ["delivery"]
+        fit_the_comparisons_winner()
 
 
 def dry_run(command):
@@ -97,10 +100,7 @@ def dry_run(command):
     return run(f"{command} --dry-run --quiet rules")
 
 
-def check_the_three_paths(printed, model):
-    assert re.search(r"^delivery,[\d.]+,.*parcel", printed, re.MULTILINE)
-    assert "parcel +" in printed and "delayed>late" in printed
-    assert list(model.predict(["my parcel is late"])) == ["delivery"]
+def fit_the_comparisons_winner():
     page = Path("comparison/report.html").read_text(encoding="utf-8")
     (winner,) = re.findall(r"<pre>(termwise fit tickets.csv .*)</pre>\s*</body>", page)
     shutil.copy("examples/tickets.csv", ".")
@@ -130,7 +130,7 @@ def test_every_built_in_study_plans(study):
 
 
 def test_the_make_targets_in_the_text_exist():
-    named = {own for page in PAGES.values() for own in re.findall(r"`make ([a-z][\w-]+)", page)}
+    named = set(re.findall(r"`make ([a-z][\w-]+)", "\n".join(PAGES.values())))
     assert "test-arm" in named
     run(f"make --dry-run {' '.join(named)}", cwd=ROOT)
 
@@ -139,7 +139,7 @@ def test_both_ci_scripts_run_the_readmes_two_commands():
     steps = (ROOT / ".ci" / "run").read_text(encoding="utf-8").splitlines()
     hosted = yaml.safe_load((ROOT / ".github" / "workflows" / "ci.yml").read_bytes())
     calls = [step.get("run", "") for step in hosted["jobs"]["test"]["steps"]]
-    assert [own for own in steps if own.startswith("make")] == [
-        own for own in calls if own.startswith("make")
+    assert [step for step in steps if step.startswith("make")] == [
+        call for call in calls if call.startswith("make")
     ]
     assert commands("README.md")[:2] == steps[-2:]

@@ -2,7 +2,7 @@
 # docs/verdicts.md explains the keys.
 - id: S1
   source: &evaluation "Novotný (2019): Abstract: Evaluation"
-  text: Regularized embeddings cut the mean kNN error by 39%.
+  text: Regularizing the word vectors cuts SCM's mean error by 39%.
   quantity: Cut in the mean test error of dense SCM
   unit: "%"
   digits: 1
@@ -24,7 +24,7 @@
 
 - id: S2
   source: *evaluation
-  text: Regularized SCM is significantly better than WMD.
+  text: Regularized SCM is significantly more accurate than WMD.
   quantity: Mean test error of WMD minus that of regularized SCM
   published: 7.3
   rule: >-
@@ -58,7 +58,7 @@
 
 - id: S4
   source: "Novotný (2019): Abstract: Evaluation; the theorem"
-  text: Cholesky factorization gives the regularized embeddings.
+  text: A Cholesky factorization gives the regularized word vectors.
   quantity: Largest error in the inner products of the factor's rows
   unit: units of cosine
   digits: 7

@@ -1,7 +1,7 @@
 # The claims of Macko (2018), and our question E20. docs/verdicts.md explains the keys.
 - id: E1
   source: "Macko (2018): 4.3.2; Conclusion"
-  text: eLSA is above LSA on average (“consistently”, in most experiments).
+  text: eLSA beats LSA on average (“consistently”, in most experiments).
   quantity: Mean gain in accuracy over LSA
   published: 1.11
   rule: >-
@@ -24,7 +24,7 @@
 
 - id: E2
   source: "Macko (2018): 4.5; Conclusion"
-  text: In its best case, eLSA's gain reaches 7 points.
+  text: In its best case, eLSA gains 7 points over LSA.
   quantity: Gain over LSA on MR with tfidf at 200 dimensions
   published: 6.7
   rule: >-
@@ -47,7 +47,7 @@
 
 - id: E3
   source: "Macko (2018): 4.3.2; 4.5"
-  text: Each weighting scheme can be improved, though not on every dataset.
+  text: eLSA improves on each scheme of word weights, though not on every dataset.
   quantity: Smallest mean gain of a scheme
   published: 0.52
   rule: >-
@@ -96,7 +96,7 @@
 
 - id: E6
   source: "Macko (2018): Conclusion; 4.3.2.1; 4.5"
-  text: The error converges, and training generally needs 30 to 70 epochs.
+  text: eLSA's error converges, and training generally needs 30 to 70 epochs.
   quantity: Change in the squared error on the training texts from epoch 70 to 80
   unit: "% of the change in the first ten epochs"
   digits: 1
@@ -209,7 +209,7 @@
 
 - id: E12
   source: "Macko (2018): 4.2.4.1; Conclusion"
-  text: LSA beats word2vec trained on the same corpus.
+  text: LSA beats word vectors (word2vec) trained on the same texts.
   quantity: LSA minus word2vec on CR, MR and TREC-DESC at 200 dimensions
   published: 8.7
   rule: >-
