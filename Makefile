@@ -64,7 +64,7 @@ lint: $(VENV)/.installed-dev
 	$(VENV)/bin/python -m mypy scripts --disable-error-code name-defined
 	$(VENV)/bin/python -m snakemake --lint
 
-# Needs the datasets: see docs/performance.md.
+# Needs the datasets: see benchmarks/README.md.
 bench: $(VENV)/.installed-dev
 	$(VENV)/bin/python benchmarks/run.py $(BENCH)
 

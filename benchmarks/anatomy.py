@@ -125,6 +125,9 @@ def _describe(kernel: Mapping[str, Any]) -> dict[str, str]:
     work, rate, unit = (kernel["limit"][key] for key in ("work", "rate", "unit"))
     peak, peer_peak = kernel["peak_mb"], kernel.get("peer_peak_mb")
     memory_growth = times(peak / kernel["tenth_peak_mb"])
+    second_thread = times(kernel["second_thread"])
+    if not kernel.get("threads_agree", True):
+        second_thread += ", **with another result**"
     return {
         "seconds": figure(kernel["seconds"]),
         "counted work": f"{figure(work / 1e9)} {unit}",
@@ -132,6 +135,6 @@ def _describe(kernel: Mapping[str, Any]) -> dict[str, str]:
         "distance to the limit": times(kernel["seconds"] * rate / work),
         "peak memory": f"{peak:,.0f} MB",
         "the same over gensim's": times(peak / peer_peak) if peer_peak else "not measured",
-        "gain from a second thread": times(kernel["second_thread"]),
+        "gain from a second thread": second_thread,
         "growth at 10× the input": f"time {times(kernel['growth'])}, memory {memory_growth}",
     }

@@ -12,7 +12,7 @@ from anatomy import (
     profile_table,
 )
 from common import corpus, dataset_files, timed
-from section import Goal, Section, figure, table, times
+from section import Result, Section, figure, table, times
 
 from termwise import train_cbow
 from termwise.algorithms.embeddings.analogies import analogy_accuracy, parse_questions
@@ -23,7 +23,6 @@ SHARED = {"window": WINDOW, "negative": NEGATIVE, "min_count": 5, "seed": 0}
 DIMENSIONS, ONE_BIT_DIMENSIONS = 200, 1000
 LONGEST = 10_000  # gensim drops the rest of a longer sentence, so both get articles in pieces
 # Unlocked updates make every run on two threads differ, by up to about this much.
-THREAD_TOLERANCE = 0.015
 
 _CBOW, _SAMPLING = (
     "termwise.algorithms.embeddings.cbow:",
@@ -144,31 +143,20 @@ def describe(data: dict) -> Section:
         }
         for name, run in named
     ]
-    goals, profiles = [], {}
+    results, profiles = [], {}
     for name, kernel in data["kernels"].items():
         last = [run for run in data["runs"] if run["bits"] == kernel["bits"] and _alone(run)][-1]
-        goals.append(
-            Goal(
+        results.append(
+            Result(
                 f"CBOW at {name} ({last['dimensions']:,} dimensions, {last['epochs']} epochs, "
                 f"{last['accuracy']:.1%} of analogies)",
                 f"gensim `Word2Vec` at its {peer['accuracy']:.1%}",
-                1.5,
                 peer["seconds"] / last["seconds"],
                 equal_quality=last["accuracy"] >= peer["accuracy"],
             )
         )
         for run in kernel, last:
             profiles[f"{name}, {run['dimensions']:,} dimensions"] = run["profile"]
-    goals += [
-        Goal(
-            f"two threads, CBOW at {name}",
-            "our one thread",
-            1.7,
-            kernel["second_thread"],
-            equal_quality=kernel["two_thread_accuracy"] >= kernel["accuracy"] - THREAD_TOLERANCE,
-        )
-        for name, kernel in data["kernels"].items()
-    ]
     error = np.sqrt(peer["accuracy"] * (1 - peer["accuracy"]) / peer["questions"])
     method = f"""{data["words"]:,} words of Wikipedia and the paper's settings. Both sides start
         from lists of words, and each run is timed once. Accuracy is on {peer["questions"]:,}
@@ -180,8 +168,8 @@ def describe(data: dict) -> Section:
         and the second run has the paper's {ONE_BIT_DIMENSIONS:,} dimensions. One bit does not make
         training cheaper, since the tables hold floats until the end: it pays for its accuracy in
         dimensions, and the time grows with them."""
-    threads = f"""Two threads update without locks, and equal quality is losing at most
-        {100 * THREAD_TOLERANCE:g} points. Each has its own half of the centre table. Their gain
+    threads = """Two threads update without locks, so their accuracy differs a little from one
+        thread's. Each has its own half of the centre table. Their gain
         is held back by reading the text and setting up, which are serial, and by the context
         table: each thread has half of the centre words, but their windows cover nearly all of the
         text, so both fetch its rows. A private context table for each thread is no faster."""
@@ -191,7 +179,7 @@ def describe(data: dict) -> Section:
         reads rows at random and also writes them back, but finds the commonest in the cache. The
         input that grows is the text."""
     details = kernel_table(data["kernels"]), profile_table(profiles)
-    return Section("CBOW", [method, quality, threads, table(rows), limit, *details], goals)
+    return Section("CBOW", [method, quality, threads, table(rows), limit, *details], results)
 
 
 def _alone(run: dict) -> bool:

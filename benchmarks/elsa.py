@@ -8,7 +8,7 @@ from unittest import mock
 import numpy as np
 from anatomy import examine, kernel_table, peak_of, product_limit, profile, profile_table
 from common import corpus, timed
-from section import Goal, Section, figure, table, times
+from section import Result, Section, figure, table, times
 from threadpoolctl import threadpool_limits
 
 from termwise.algorithms.elsa.learner import Learner
@@ -19,8 +19,7 @@ from termwise.datasets.splits import stratified_split
 
 RATE, SAMPLES = 0.1, 2
 COLD = "cold gensim solver"
-GOALS = {COLD: (100, 75), "`randomized_svd` every epoch": (20, 20)}  # at the smaller and larger k
-DISTANCE_GOAL, THREAD_GOAL = 2, 1.7
+PEERS = (COLD, "`randomized_svd` every epoch")
 LEAST_ENERGY = 0.995
 ACCURACY_TOLERANCE = 0.015  # what another BLAS may change in one fit: see docs/studies.md
 
@@ -170,31 +169,21 @@ def _growth(fits: list[dict], cost: Callable[[dict], float]) -> float:
     return large / small
 
 
-def _goal(data: dict, k: int, peer: str, goal: float) -> Goal:
+def _result(data: dict, k: int, peer: str) -> Result:
+    """Return our speed-up over the peer at k dimensions, on all datasets together."""
     fits, whole = [fit for fit in data["fits"] if fit["k"] == k], data["whole"]
     least = min(fits, key=lambda fit: _speed_up([fit], peer))
     samples = [fit["peers"][peer] for fit in fits]
     gaps = [sample["gap"] for sample in samples]
     gaps.append(whole["ours"]["accuracy"] - whole[peer]["accuracy"])
     energy = min(sample["energy"] for sample in samples)
-    return Goal(
+    return Result(
         f"eLSA fits at k = {k}, summed (least: {least['dataset']}, "
         f"{times(_speed_up([least], peer))})",
         peer,
-        goal,
         _speed_up(fits, peer),
         equal_quality=energy >= LEAST_ENERGY and min(gaps) >= -ACCURACY_TOLERANCE,
     )
-
-
-def _kernel_goals(name: str, kernel: dict) -> list[Goal]:
-    distance = kernel["seconds"] * kernel["limit"]["rate"] / kernel["limit"]["work"]
-    return [
-        Goal(f"eLSA on MR at {name}", "the machine's limit", DISTANCE_GOAL, distance, at_most=True),
-        Goal(
-            f"two threads, eLSA at {name}", "our one thread", THREAD_GOAL, kernel["second_thread"]
-        ),
-    ]
 
 
 def describe(data: dict) -> Section:
@@ -212,7 +201,7 @@ def describe(data: dict) -> Section:
             "Energy": f"{fit['peers'][peer]['energy']:.2%}",
             "Accuracy": f"{100 * fit['peers'][peer]['gap']:+.2f}",
         }
-        for peer in GOALS
+        for peer in PEERS
         for fit in fits
     ]
     whole_rows = [
@@ -233,8 +222,8 @@ def describe(data: dict) -> Section:
         same with scikit-learn's `randomized_svd` at its defaults. Both fit liblinear's objective
         with our Newton solver, which is several times faster than liblinear. Their times are
         extrapolated: each solves {SAMPLES} evenly spaced epochs of our fit, on our word weights,
-        and the mean is multiplied by our number of SVDs. The goals compare the times summed over
-        the datasets."""
+        and the mean is multiplied by our number of SVDs. The opening table compares the times
+        summed over the datasets."""
     equality = f"""All three SVDs are approximate, so they are not expected to give equal scores.
         At the sampled epochs, Energy is the part of the matrix's squared norm that our k directions
         hold, over the peer's, and Accuracy is ours minus the peer's, in points on the test part.
@@ -264,6 +253,5 @@ def describe(data: dict) -> Section:
     profiles = profile_table({f"{fit['dataset']}, {fit['k']}": fit["profile"] for fit in fits})
     blocks = [method, equality, table(rows), whole, table(whole_rows), limit]
     blocks += [kernel_table(data["kernels"]), cause, profiles, rejected]
-    goals = [_goal(data, k, peer, GOALS[peer][i]) for peer in GOALS for i, k in enumerate(sizes)]
-    goals += [goal for named in data["kernels"].items() for goal in _kernel_goals(*named)]
-    return Section("eLSA", blocks, goals)
+    results = [_result(data, k, peer) for peer in PEERS for k in sizes]
+    return Section("eLSA", blocks, results)

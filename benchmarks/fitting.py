@@ -9,7 +9,7 @@ import numpy as np
 from common import parts_of, timed, write_csv
 from scaling import cost_of
 from scipy import sparse
-from section import Goal, Section, figure, table, times
+from section import Result, Section, figure, table, times
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
@@ -110,9 +110,8 @@ def compare_solvers(step: int) -> dict:
 
 def describe(data: dict) -> Section:
     """Return the page's section for what `measure` gave."""
-    rows, goals = [], []
-    for name, job, goal in ("CLINC150", _COMMAND, 2), ("20NEWS", _ONE_FIT, 1):
-        fits = data["fits"][name]
+    rows, results = [], []
+    for name, fits in data["fits"].items():
         peer_name = _PEERS[name][0]
         peer = fits[peer_name]
         rows += [
@@ -125,12 +124,13 @@ def describe(data: dict) -> Section:
             }
             for label, fit in fits.items()
         ]
-        speed = peer["seconds"] / fits[job]["seconds"]
-        is_as_good = fits[job]["accuracy"] >= peer["accuracy"]
-        goals.append(Goal(f"{job} on {name}", peer_name, goal, speed, equal_quality=is_as_good))
+        for job in _COMMAND, _ONE_FIT:
+            speed = peer["seconds"] / fits[job]["seconds"]
+            is_as_good = fits[job]["accuracy"] >= peer["accuracy"]
+            results.append(Result(f"{job} on {name}", peer_name, speed, equal_quality=is_as_good))
     many = data["classes"]
     job = f"{_COMMAND} on 1,000 classes, {many['rows']:,} rows"
-    goals.append(Goal(job, "none", 60, many["seconds"], " CPU s", at_most=True))
+    results.append(Result(job, "", many["seconds"], " CPU s"))
     seconds, objective = data["solver"]["ours"]
     peer_seconds, peer_objective = data["solver"]["peer"]
     method = """From raw text, with the standard test sets. The peers fit once, untuned. One fit
@@ -139,4 +139,4 @@ def describe(data: dict) -> Section:
     solver = f"""On {LANES} classes of CLINC150, wordsum's SVM solver is
         {times(peer_seconds / seconds)} as fast as liblinear, and reaches
         {objective / peer_objective:.4f} times its objective."""
-    return Section("Fitting wordsum", [method, table(rows), solver], goals)
+    return Section("Fitting wordsum", [method, table(rows), solver], results)

@@ -6,7 +6,7 @@ from unittest.mock import patch
 
 import numpy as np
 from common import corpus, pretrained_path
-from section import Goal, Section, table
+from section import Result, Section, table
 
 from termwise import TextClassifier
 from termwise.algorithms.embeddings.loading import read_embedding
@@ -64,6 +64,6 @@ def describe(data: dict) -> Section:
     cost = max(100 * (own[_WHOLE]["accuracy"] - own[_SHIPPED]["accuracy"]) for own in data.values())
     method = """Fitted on ten requests of each class of CLINC150, and scored on its other training
         and validation requests. A model keeps up to 200,000 words of a vector file. Pruning
-        further costs more than the goal allows; MiniLM lists far fewer."""
-    goal = Goal("accuracy lost to rounding weights", "none", 0.1, cost, " points", at_most=True)
-    return Section("The size of a model", [method, table(rows)], [goal])
+        further costs accuracy; MiniLM lists far fewer."""
+    result = Result("accuracy lost to rounding weights", "", cost, " points")
+    return Section("The size of a model", [method, table(rows)], [result])

@@ -4,18 +4,33 @@ import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from section import Goal, Section, figure, table
+from section import Result, Section, figure, table
 
 _INTRODUCTION = """
-`make bench` writes this page from the raw figures in `figures/`.
-[Performance](../docs/performance.md) has the main ones, the method and its limits.
+A speed below 1× means that termwise is the slower. The sections below say how each figure was
+measured, and what equal quality means there.
 """
-_KERNELS = """
-A kernel's distance to the limit is its time over the time of its counted work at the machine's
-rate: that of a float32 matrix product (GFLOP) or of reading memory (GB), measured beside it. Peak
-memory is that of a process with one side's libraries, the input and one call. Growth compares the
-whole input with a tenth of it.
-"""
+_METHOD = (
+    "## Method",
+    """A speed is a ratio to a peer in the same run, on one thread. Classification and BM25 are
+    timed from raw text. Short timings are the best of several, and leave out compiling. Timings on
+    this virtual machine can vary by a half between runs, which is how a second thread can seem to
+    gain more than 2×. None was taken on ARM.""",
+    """A kernel's distance to the limit is its time over the time of its counted work at the
+    machine's rate: that of a float32 matrix product (GFLOP) or of reading memory (GB), measured
+    beside it. Peak memory is that of a process with one side's libraries, the input and one call.
+    Growth compares the whole input with a tenth of it.""",
+    """The benchmarks need the [datasets](../docs/studies.md#data) and an idle machine, and some
+    need [fastText](../docs/methods.md#further-peers). They keep their raw figures in `figures/`,
+    from which this page is written.""",
+    """```sh
+make bench                    # every benchmark, each in its own process: about an hour
+make bench BENCH="wmd scm"    # these again; the others keep their figures
+make bench BENCH=--redraw     # only this page
+make bench BENCH=--quick      # a check on tiny inputs, into results/benchmarks/
+make docs                     # copies the main rows to docs/performance.md
+```""",
+)
 
 
 def draw(
@@ -23,39 +38,29 @@ def draw(
     runs: Mapping[str, Mapping[str, Any]],
     missing: Sequence[str],
 ) -> str:
-    """`sections` and their `runs` are keyed by benchmark; the `missing` ones have no figures."""
+    """Return the page as Markdown.
+
+    `sections` and their `runs` are keyed by benchmark; the `missing` ones have no figures.
+    """
     blocks = ["# Benchmarks"]
     if any(run["quick"] for run in runs.values()):
         blocks.append("**A quick run on tiny inputs: these figures mean nothing.**")
-    if goals := [goal for section in sections.values() for goal in section.goals]:
-        blocks.append(table([_goal_row(goal) for goal in goals]))
+    if results := [result for section in sections.values() for result in section.results]:
+        blocks += [table([_row(result) for result in results]), _INTRODUCTION]
     if missing:
         blocks.append(f"Not measured: {', '.join(f'`{name}`' for name in missing)}.")
-    has_limits = any(goal.peer == "the machine's limit" for goal in goals)
-    blocks += [_INTRODUCTION, _KERNELS * has_limits]
+    blocks += _METHOD
     for section in sections.values():
         blocks += [f"## {section.title}", *section.blocks]
     blocks += ["## The run", *_describe_runs(runs)]
-    return "\n\n".join(_wrapped(block.strip()) for block in blocks if block) + "\n"
+    return "\n\n".join(_wrapped(block.strip()) for block in blocks) + "\n"
 
 
-def _goal_row(goal: Goal) -> dict[str, str]:
-    return {
-        "Job": goal.job,
-        "Peer": goal.peer,
-        "Goal": f"{'at most ' if goal.at_most else ''}{goal.goal:g}{goal.unit}",
-        "Measured": f"{_measured(goal)}{goal.unit}",
-        "Verdict": goal.verdict if goal.verdict == "met" else f"**{goal.verdict}**",
-    }
-
-
-def _measured(goal: Goal) -> str:
-    """With more digits where a near miss would read as the goal itself."""
-    if isinstance(goal.measured, int):
-        return str(goal.measured)
-    shown = figure(goal.measured)
-    is_close = shown == figure(goal.goal) and goal.measured != goal.goal
-    return f"{goal.measured:.5g}" if is_close else shown
+def _row(result: Result) -> dict[str, str]:
+    measured = f"{figure(result.value)}{result.unit}"
+    if not result.equal_quality:
+        measured += ", **at lower quality**"
+    return {"Job": result.job, "Peer": result.peer, "termwise": measured}
 
 
 def _describe_runs(runs: Mapping[str, Mapping[str, Any]]) -> list[str]:

@@ -19,14 +19,12 @@ from typing import Any
 
 import yaml
 from overhead import CORES, account, run_probed
-from section import Goal, Section, figure, table
+from section import Result, Section, figure, table
 
 from termwise.core.errors import InputError
 from termwise.core.files import check_format, reading, write_text
 from termwise.core.workflow_files import workflow_root
 from termwise.experiments.provenance import environment
-
-WHOLE_GOAL_PERCENT, SHORT_GOAL_PERCENT = 15, 30
 
 _SHORT = "ten-tasks"
 _SLICES = {_SHORT: "CR", "soft-cosine-quick": "TWITTER"}
@@ -58,7 +56,7 @@ def measure(quick: bool) -> dict[str, Any]:
             if run_probed(folder, ["slices" if quick else "all", "--configfile=study.yaml"], log):
                 log.seek(0)
                 sys.exit(f"{log.read()[-4000:]}\nThe {task} slice of {study} failed.")
-            runs[f"{study}, {task} slice"] = account(folder) | {"study": study}
+            runs[f"{study}, {task} slice"] = account(folder)
     return {"runs": runs}
 
 
@@ -78,24 +76,24 @@ def _fresh_folder() -> Iterator[Path]:
 
 def describe(data: Mapping[str, Any]) -> Section:
     runs = data["runs"] | _kept_runs()
-    goals = []
-    for name, run in runs.items():
-        most = SHORT_GOAL_PERCENT if run["study"] in _SLICES else WHOLE_GOAL_PERCENT
-        label = f"pipeline overhead: {name}"
-        goals.append(Goal(label, "its jobs' compute", most, _share(run), "%", True))
-    recompiled = sum(len(run["recompiled"]) for run in runs.values())
-    goals.append(Goal("kernels compiled twice in a study", "none", 0, recompiled, "", True))
+    results = [
+        Result(f"pipeline overhead: {name}", "", _share(run), "% of its jobs' compute")
+        for name, run in runs.items()
+    ]
     blocks = [
         f"""Each run starts in an empty folder with an empty kernel cache, on {CORES} cores.
         Compute is the CPU time of the jobs' work, with their reading and writing of files. Overhead
-        is all other CPU time of Snakemake and its children. A slice includes its report.""",
+        is all other CPU time of Snakemake and its children. A slice is a study's work on one
+        dataset, here with its report.""",
         _breakdown(runs),
         """A kernel is compiled once for each set of argument types. While one job compiles, another
         that needs the same kernels waits, which shows in the wall time alone.""",
-        """A whole study takes too long for `make bench`. It is measured in the same way by
-        `python benchmarks/pipeline.py STUDY.yaml --keep`, which adds it to this page.""",
+        """A whole study takes too long for `make bench`. `python benchmarks/pipeline.py STUDY.yaml`
+        measures one in the same way, and `--keep` adds it to this page. What follows `--` goes to
+        Snakemake. With `--folder DIR` the results stay, and the figures of several runs there add
+        up.""",
     ]
-    return Section("The pipeline", blocks, goals)
+    return Section("The pipeline", blocks, results)
 
 
 def _breakdown(runs: Mapping[str, Mapping[str, Any]]) -> str:
@@ -132,7 +130,7 @@ def _kept_runs() -> dict[str, dict[str, Any]]:
             run = json.loads(path.read_bytes())
             check_format(path, run, *_FORMAT)
             name = f"{path.stem}, whole, at {run['commit'] or 'an unknown commit'}"
-            runs[name] = run | {"study": path.stem}
+            runs[name] = run
     return runs
 
 

@@ -12,7 +12,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from section import Goal, Section, table
+from section import Result, Section, table
 
 SIZES, QUICK_SIZES = (200_000, 1_000_000), (100, 1000)
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
@@ -114,27 +114,10 @@ def describe(data: dict) -> Section:
     text = f"""From {small:,} to {large:,} documents, each made of two MR snippets; ratios to the
         peer, scikit-learn's tf-idf + LinearSVC, are at the former. The peer sees single words only
         and fits once, where `fit` also holds rows out to mix and test its model."""
-    (before, after), peer_memory = costs["termwise fit"], costs["peer fit"][0][1]
-    goals = [
-        Goal(
-            f"memory of `fit` at {small:,} rows",
-            "tf-idf + LinearSVC",
-            1,
-            before[1] / peer_memory,
-            at_most=True,
-        ),
-        *(
-            Goal(
-                f"growth of its {name} to {large:,}",
-                "the data's",
-                1,
-                b / a * small / large,
-                at_most=True,
-            )
-            for name, a, b in zip(("time", "memory"), before, after, strict=True)
-        ),
-    ]
-    return Section("Growth of the command line", [text, table(rows)], goals)
+    memory = costs["termwise fit"][0][1] / costs["peer fit"][0][1]
+    job = f"memory of `fit` at {small:,} rows"
+    results = [Result(job, "tf-idf + LinearSVC", memory, "× its memory")]
+    return Section("Growth of the command line", [text, table(rows)], results)
 
 
 if __name__ == "__main__":

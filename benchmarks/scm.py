@@ -4,8 +4,8 @@ import numpy as np
 from anatomy import apart, bandwidth_limit, examine, kernel_table, profile, profile_table
 from common import timed
 from scipy import sparse
-from section import Goal, Section, figure, table, times
-from word_tasks import K, load_task, tenth, thread_goal
+from section import Result, Section, figure, table, times
+from word_tasks import K, load_task, tenth
 
 from termwise import similarity_matrix, soft_cosine, soft_cosine_neighbors
 from termwise.core.simd import WIDE
@@ -123,22 +123,19 @@ def describe(data: dict) -> Section:
         for job, name, theirs, ours, error in jobs
     ]
     faster = min(peers, key=lambda name: peers[name]["seconds"])
-    goals = [
-        Goal(
+    results = [
+        Result(
             "sparse SCM kNN, with norms and top k",
             f"gensim `{faster}`, the faster of two",
-            5,
             peers[faster]["seconds"] / data["seconds"],
             equal_quality=all(peer["error"] <= TOLERANCE for peer in peers.values()),
         ),
-        Goal(
+        Result(
             "`soft_cosine`, all pairs",
             f"gensim `{PEERS[0]}`",
-            5,
             everything["peer_seconds"] / everything["seconds"],
             equal_quality=everything["error"] <= TOLERANCE,
         ),
-        thread_goal("SCM", data),
     ]
     method = f"""The {K} nearest of {data["train"]:,} training documents for each of
         {data["queries"]:,} queries: REUTERS without stop words ({data["terms"]:,} terms), tf-idf,
@@ -151,4 +148,4 @@ def describe(data: dict) -> Section:
         size. The input that grows is the training set. The serial stage alone holds a second
         thread to {times(ceiling)}; in so short a search, waiting between the stages also counts."""
     details = kernel_table({"SCM": data}), profile_table({"SCM": data["profile"]})
-    return Section("Soft cosine measure", [method, table(rows), limit, *details], goals)
+    return Section("Soft cosine measure", [method, table(rows), limit, *details], results)

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from common import dataset_files, timed
 from scaling import cost_of
-from section import Goal, Section, figure, table, times
+from section import Result, Section, figure, table, times
 
 from termwise import SearchIndex
 from termwise.datasets.catalog import builtin_datasets
@@ -121,24 +121,16 @@ def describe(data: dict) -> Section:
         key: min(own[key] / own["bm25s"] for own in rates.values()) for key in ("bm25", "default")
     }
     is_equal = cosine["equal"] > 0.99
-    goals = [
-        Goal("BM25 search, on the worse of two collections", "bm25s with numba", 1, least["bm25"]),
-        Goal("soft BM25 search, likewise", "bm25s with numba", 0.34, least["default"]),
-        Goal(
+    results = [
+        Result("BM25 search, on the worse of two collections", "bm25s with numba", least["bm25"]),
+        Result("soft BM25 search, on the worse of two", "bm25s with numba", least["default"]),
+        Result(
             "soft cosine search, SciFact",
             "gensim",
-            50,
             cosine["ours"] / cosine["gensim"],
             equal_quality=is_equal,
         ),
-        Goal(f"memory to index {large:,} texts", "none", 4, after[1] / 1024, " GB", at_most=True),
-        Goal(
-            f"growth of its time from {small:,}",
-            "the data's",
-            1,
-            after[0] / before[0] * small / large,
-            at_most=True,
-        ),
+        Result(f"memory to index {large:,} texts", "", after[1] / 1024, " GB"),
     ]
     blocks = [
         f"""The top {K}, for all of a collection's raw queries at once. bm25s has the same stemmer
@@ -152,4 +144,4 @@ def describe(data: dict) -> Section:
         {before[1]:,.0f} MB for {small:,} texts of two MR snippets each, and {after[0]:.0f} seconds
         and {after[1]:,.0f} MB for {large:,}, with the words' vectors cached.""",
     ]
-    return Section("Search", blocks, goals)
+    return Section("Search", blocks, results)

@@ -10,7 +10,7 @@ from pathlib import Path
 from common import dataset_files, parts_of
 from scaling import cost_of
 from search import K, bm25s_search, texts_of
-from section import Goal, Section, figure, table, times
+from section import Result, Section, figure, table, times
 
 from termwise import SearchIndex, Texts
 from termwise.algorithms.embeddings.encoder import MINILM, load_encoder, passage_reader
@@ -139,17 +139,16 @@ def describe(data: dict) -> Section:
         for name, label in LABELS.items()
     ]
     on, edit = f"{wikipedia['texts']:,} sentences", f"one edit among {EDITED_AMONG:,} abstracts"
-    goals = [
-        Goal(f"BM25 search, {on}", "tantivy", 2, rate["bm25"] / rate["tantivy"]),
-        Goal(f"BM25 search, {on}", "bm25s with numba", 2, rate["bm25"] / rate["bm25s"]),
-        Goal(f"soft BM25 search, {on}", "tantivy", 1, rate["soft"] / rate["tantivy"]),
-        Goal(
+    results = [
+        Result(f"BM25 search, {on}", "tantivy", rate["bm25"] / rate["tantivy"]),
+        Result(f"BM25 search, {on}", "bm25s with numba", rate["bm25"] / rate["bm25s"]),
+        Result(f"soft BM25 search, {on}", "tantivy", rate["soft"] / rate["tantivy"]),
+        Result(
             "soft BM25 search with an encoder, SciFact",
             "BM25 + MiniLM",
-            5,
             encoder["ours"] / encoder["hybrid"],
         ),
-        Goal(f"indexing again after {edit}", "none", 5, data["edit_seconds"], " s", at_most=True),
+        Result(f"indexing again after {edit}", "", data["edit_seconds"], " s"),
     ]
     blocks = [
         f"""The exact top {K} of Wikipedia's {on} for TREC's {wikipedia["queries"]} test questions,
@@ -161,4 +160,4 @@ def describe(data: dict) -> Section:
         once, they answer {figure(encoder["ours together"])} and
         {figure(encoder["hybrid together"])}.""",
     ]
-    return Section("Search on many texts, and with an encoder", blocks, goals)
+    return Section("Search on many texts, and with an encoder", blocks, results)

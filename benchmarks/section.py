@@ -5,23 +5,18 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Goal:
-    """A row of the page's opening table: a speed-up to reach or, with `at_most`, a cost to keep."""
+class Result:
+    """A row of the page's opening table: our speed over a peer's, unless `unit` says otherwise.
+
+    `peer` is empty for a figure that stands alone. Without `equal_quality`, the page says that
+    ours is the worse.
+    """
 
     job: str
     peer: str
-    goal: float
-    measured: float
-    unit: str = "×"
-    at_most: bool = False
+    value: float
+    unit: str = "× its speed"
     equal_quality: bool = True
-
-    @property
-    def verdict(self) -> str:
-        if not self.equal_quality:
-            return "missed: quality"
-        met = self.measured <= self.goal if self.at_most else self.measured >= self.goal
-        return "met" if met else "missed"
 
 
 @dataclass(frozen=True)
@@ -30,20 +25,21 @@ class Section:
 
     title: str
     blocks: Sequence[str]
-    goals: Sequence[Goal] = ()
+    results: Sequence[Result] = ()
 
 
 def table(rows: Sequence[Mapping[str, object]]) -> str:
-    """Rows with the same keys, as a Markdown table."""
+    """Return a Markdown table of rows that have the same keys."""
     header = list(rows[0])
     lines = (header, ["---"] * len(header), *([row[key] for key in header] for row in rows))
     return "\n".join("| " + " | ".join(map(str, cells)) + " |" for cells in lines)
 
 
 def figure(value: float) -> str:
-    """Three significant digits, or all of a larger whole number."""
+    """Return three significant digits, or all of a larger whole number."""
     return f"{value:,.0f}" if abs(value) >= 99.95 else f"{value:#.3g}"
 
 
 def times(ratio: float) -> str:
+    """Return a ratio as in "2.30×"."""
     return f"{figure(ratio)}×"

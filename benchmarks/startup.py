@@ -1,4 +1,4 @@
-"""What a newcomer waits for: each command's first and second run, against release 0.1.0."""
+"""What a newcomer waits for: each command's first run, and its later ones."""
 
 import os
 import subprocess
@@ -8,13 +8,12 @@ from pathlib import Path
 
 import numpy as np
 from common import corpus, write_csv
-from section import Goal, Section, figure, table
+from section import Result, Section, figure, table
 
 from termwise.core.workflow_files import workflow_root
 
-_RELEASE = "1062d7c"
 _METHODS = ("wordsum", "bow", "lsa", "elsa", "scm", "wmd")
-_ALL_FITS, _PREDICT = "these six fits", "`predict`, one line"
+_FIRST_FIT, _PREDICT = "`fit --method wordsum`", "`predict`, one line"
 _SHORT = {
     _PREDICT: ("-m", "termwise", "predict", "wordsum.zip"),
     "`--help`": ("-m", "termwise", "--help"),
@@ -23,43 +22,32 @@ _SHORT = {
 
 
 def measure(quick: bool) -> dict:
+    """Return each command's CPU seconds: those of its first run, and the least of later ones."""
     reviews = corpus("MR")
     reviews = reviews.subset(np.random.default_rng(0).permutation(len(reviews))[:400])
+    seconds = {}
     with tempfile.TemporaryDirectory() as name:
-        sides = {"ours": Path(name, "ours"), "release": Path(name, "release")}
-        for folder in sides.values():
-            folder.mkdir()
-            write_csv(folder / "data.csv", zip(reviews.raw, reviews.labels, strict=True))
-        git = ["git", "-C", workflow_root(), "archive", _RELEASE]
-        release = subprocess.run(git, capture_output=True, check=True).stdout
-        subprocess.run(["tar", "-x"], input=release, cwd=sides["release"], check=True)
-        (sides["ours"] / "src").symlink_to(workflow_root() / "src")
-        for folder in sides.values():
-            _seconds(folder, "-m", "compileall", "-q", "src/termwise")  # as an install does
-        commands = {
-            f"`fit --method {method}`": [
-                ("-m", "termwise", "fit", "data.csv", f"--method={method}", f"--out={method}.zip")
-            ]
-            * 2
-            for method in _METHODS[: 1 if quick else None]
-        }
-        commands |= {label: [command] * (2 if quick else 10) for label, command in _SHORT.items()}
-        # The sides take turns, as the machine's speed drifts.
-        runs = {
-            label: [[_seconds(folder, *run) for folder in sides.values()] for run in own]
-            for label, own in commands.items()
-        }
-    return {label: [own[0], np.min(own[1:], axis=0)] for label, own in runs.items()}
+        folder = Path(name)
+        write_csv(folder / "data.csv", zip(reviews.raw, reviews.labels, strict=True))
+        (folder / "src").symlink_to(workflow_root() / "src")
+        _seconds(folder, "-m", "compileall", "-q", "src/termwise")  # as an install does
+        for method in _METHODS[: 1 if quick else None]:
+            fit = ("-m", "termwise", "fit", "data.csv", f"--method={method}", f"--out={method}.zip")
+            seconds[f"`fit --method {method}`"] = [_seconds(folder, *fit) for _ in range(2)]
+        for label, command in _SHORT.items():
+            seconds[label] = [_seconds(folder, *command) for _ in range(2 if quick else 10)]
+    return {label: [first, min(later)] for label, (first, *later) in seconds.items()}
 
 
 def _seconds(folder: Path, *arguments: str) -> float:
-    own = {"PYTHONPATH": str(folder / "src"), "NUMBA_CACHE_DIR": str(folder / "kernels")}
+    """Return the CPU seconds of Python with these arguments, with its kernels in the folder."""
+    settings = {"PYTHONPATH": str(folder / "src"), "NUMBA_CACHE_DIR": str(folder / "kernels")}
     before = os.times()
     subprocess.run(
         [sys.executable, *arguments],
         input=b"a fine film\n",
         cwd=folder,
-        env=os.environ | own,
+        env=os.environ | settings,
         capture_output=True,
         check=True,
     )
@@ -67,24 +55,18 @@ def _seconds(folder: Path, *arguments: str) -> float:
 
 
 def describe(data: dict) -> Section:
-    fits = {label: runs for label, runs in data.items() if label not in _SHORT}
-    runs = {**fits, _ALL_FITS: np.sum([*fits.values()], axis=0)} | {k: data[k] for k in _SHORT}
+    """Return the page's section for what `measure` gave."""
+    # In the committed figures, an older version's time stands beside each of ours.
+    seconds = {label: np.reshape(runs, (2, -1))[:, 0] for label, runs in data.items()}
     rows = [
-        {
-            "CPU seconds": label,
-            "First run": figure(first[0]),
-            "The release's first": figure(first[1]),
-            "Later runs": figure(later[0]),
-            "The release's later": figure(later[1]),
-        }
-        for label, (first, later) in runs.items()
+        {"CPU seconds": label, "First run": figure(first), "Later runs": figure(later)}
+        for label, (first, later) in seconds.items()
     ]
-    peer = "release 0.1.0's time"
-    goals = [
-        Goal("first use of six methods", peer, 0.5, np.divide(*runs[_ALL_FITS][0]), at_most=True),
-        Goal(_PREDICT, peer, 0.5, np.divide(*runs[_PREDICT][1]), at_most=True),
+    results = [
+        Result("the first `fit` of 400 rows, which compiles", "", seconds[_FIRST_FIT][0], " CPU s"),
+        Result(_PREDICT, "", seconds[_PREDICT][1], " CPU s"),
     ]
     method = """Whole commands on 400 sentences of MR, in this order, from an empty kernel cache.
         A first run compiles the kernels that no earlier one did, and says so. A wordsum or linear
         model answers a few lines with NumPy alone; a kNN model also starts numba."""
-    return Section("Starting up", [method, table(rows)], goals)
+    return Section("Starting up", [method, table(rows)], results)

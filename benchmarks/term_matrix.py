@@ -10,8 +10,8 @@ import numpy as np
 from anatomy import apart, examine, kernel_table, product_limit, profile, profile_table
 from common import timed
 from scipy import sparse
-from section import Goal, Section, figure, table, times
-from word_tasks import Task, limit_goal, load_task, tenth, term_names, thread_goal
+from section import Result, Section, figure, table, times
+from word_tasks import Task, load_task, tenth, term_names
 
 from termwise import similarity_matrix
 from termwise.algorithms.embeddings.store import Embedding, quantize
@@ -23,8 +23,6 @@ TOLERANCE = 1e-5
 # Rounding reorders nearly equal cosines, and the greedy pass spreads each such difference.
 LEAST_AGREEMENT = 0.995
 FLOATS, BITS = "from floats", "from 1-bit vectors"
-GOALS = {FLOATS: 12, BITS: 30}
-MOST_DISTANCE_FROM_BITS = 4
 
 _PACKAGE = "termwise.algorithms.similarity."
 _NEIGHBORS, _MATRIX = f"{_PACKAGE}term_neighbors:", f"{_PACKAGE}term_matrix:"
@@ -130,19 +128,15 @@ def describe(data: dict) -> Section:
         }
         for name, job in jobs.items()
     ]
-    goals = [
-        Goal(
+    results = [
+        Result(
             f"one term similarity matrix {name}",
             "gensim `SparseTermSimilarityMatrix`",
-            GOALS[name],
             job["peer_seconds"] / job["seconds"],
             equal_quality=job["agreement"] >= LEAST_AGREEMENT,
         )
         for name, job in one.items()
     ]
-    equal = one[BITS]["agreement"] >= LEAST_AGREEMENT
-    goals.append(limit_goal(f"one matrix {BITS}", one[BITS], MOST_DISTANCE_FROM_BITS, equal))
-    goals += [thread_goal(f"one matrix {name}", job) for name, job in one.items()]
     method = f"""REUTERS without stop words: {terms:,} terms with {dimensions} dimensions, and
         C = 100. Agreement is the share of entries within {TOLERANCE:.0e} of gensim's, and equal
         quality is at least {LEAST_AGREEMENT:.1%}: rounding reorders nearly equal cosines. The
@@ -160,4 +154,4 @@ def describe(data: dict) -> Section:
         short run from bits."""
     profiles = profile_table({name: job["profile"] for name, job in one.items()})
     blocks = [method, table(rows), limit, kernel_table(one), reasons, profiles]
-    return Section("Term similarity matrix", blocks, goals)
+    return Section("Term similarity matrix", blocks, results)

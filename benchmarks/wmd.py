@@ -6,8 +6,8 @@ import numpy as np
 from anatomy import apart, examine, kernel_table, product_limit, profile, profile_table
 from common import timed
 from scipy import sparse
-from section import Goal, Section, figure, table, times
-from word_tasks import K, Task, limit_goal, load_task, tenth, term_names, thread_goal
+from section import Result, Section, figure, table, times
+from word_tasks import K, Task, load_task, tenth, term_names
 
 from termwise import wmd_neighbors
 from termwise.algorithms.embeddings.store import Embedding
@@ -16,8 +16,7 @@ from termwise.algorithms.similarity.wmd_documents import bag
 TOLERANCE = 1e-5
 REUTERS, NEWS = "REUTERS without stop words", "20NEWS with stop words"
 GENSIM, PREFETCH = "gensim `wmdistance` on every pair", "prefetch and prune on POT"
-GOALS = {(REUTERS, GENSIM): 300, (NEWS, GENSIM): 60, (REUTERS, PREFETCH): 10}
-MOST_DISTANCE = 1.8
+COMPARISONS = ((REUTERS, GENSIM), (NEWS, GENSIM), (REUTERS, PREFETCH))
 
 _PACKAGE = "termwise.algorithms.similarity."
 _SEARCH, _SOLVE = f"{_PACKAGE}wmd_search:", f"{_PACKAGE}transport:Transport.cost"
@@ -124,11 +123,11 @@ def measure(quick: bool) -> dict:
 
 
 def describe(data: dict) -> Section:
-    rows, goals = [], []
-    for (name, peer), goal in GOALS.items():
+    rows, results = [], []
+    for name, peer in COMPARISONS:
         ours, theirs = data[name], data[name]["peers"][peer]
         gain, equal = ours["rate"] / theirs["rate"], theirs["error"] <= TOLERANCE
-        goals.append(Goal(f"exact WMD kNN, {name}", peer, goal, gain, equal_quality=equal))
+        results.append(Result(f"exact WMD kNN, {name}", peer, gain, equal_quality=equal))
         rows.append(
             {
                 "Dataset": name,
@@ -139,10 +138,6 @@ def describe(data: dict) -> Section:
                 "Largest difference in a distance": f"{theirs['error']:.0e}",
             }
         )
-    goals += [thread_goal(f"WMD on {name}", ours) for name, ours in data.items()]
-    for name, ours in data.items():
-        equal = all(peer["error"] <= TOLERANCE for peer in ours["peers"].values())
-        goals.append(limit_goal(f"exact WMD kNN, {name}", ours, MOST_DISTANCE, equal))
     sizes = " ".join(
         f"""{name} has {ours["terms"]:,} terms and {ours["train"]:,} training documents; we search
         for {ours["queries"]} random test documents and solve {ours["solved"]:.2%} of the pairs."""
@@ -158,4 +153,4 @@ def describe(data: dict) -> Section:
         queries are farthest from the limit. The input that grows is the training set."""
     profiles = profile_table({name: ours["profile"] for name, ours in data.items()})
     blocks = [method, table(rows), limit, kernel_table(data), profiles]
-    return Section("Word mover's distance", blocks, goals)
+    return Section("Word mover's distance", blocks, results)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 from common import corpus, pretrained_path
 from scipy import sparse
-from section import Goal
 
 from termwise import align_vectors
 from termwise.algorithms.embeddings.loading import read_embedding
@@ -41,16 +40,6 @@ def load_task(name: str, *, stop_words: bool, quick: bool) -> Task:
     idf = np.log2(len(data) / counts.count_nonzero(axis=0))
     train, queries = (counts[part & has_words] for part in (~data.is_test, data.is_test))
     return Task(unit_rows(vectors[kept]), idf, train, queries)
-
-
-def limit_goal(job: str, kernel: dict, most: float, equal_quality: bool = True) -> Goal:
-    distance = kernel["seconds"] * kernel["limit"]["rate"] / kernel["limit"]["work"]
-    return Goal(job, "the machine's limit", most, distance, "×", True, equal_quality)
-
-
-def thread_goal(job: str, kernel: dict) -> Goal:
-    gain, equal = kernel["second_thread"], kernel["threads_agree"]
-    return Goal(f"two threads, {job}", "our one thread", 1.7, gain, equal_quality=equal)
 
 
 def tenth(rows):

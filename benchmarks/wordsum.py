@@ -13,7 +13,7 @@ from unittest.mock import patch
 
 import numpy as np
 from common import parts_of
-from section import Goal, Section, figure, table, times
+from section import Result, Section, figure, table, times
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
@@ -169,14 +169,9 @@ def describe(data: dict) -> Section:
         }
         for name, model in models.items()
     ]
-    goals = [
-        Goal(
-            "wordsum's predictions from raw text",
-            peer,
-            goal,
-            models[peer]["bulk"] / wordsum["bulk"],
-        )
-        for peer, goal in ((_PEER, 12), (_FASTTEXT, 1), (_ENCODER, 300))
+    results = [
+        Result("wordsum's predictions from raw text", peer, models[peer]["bulk"] / wordsum["bulk"])
+        for peer in (_PEER, _FASTTEXT, _ENCODER)
         if peer in models
     ]
     ratios = {kind: taken["peer"] / taken["ours"] for kind, taken in data["kinds"].items()}
@@ -190,11 +185,11 @@ def describe(data: dict) -> Section:
         for kind, taken in data["kinds"].items()
     ]
     worst = min(ratios, key=ratios.get)
-    goals += [
-        Goal(f"wordsum's predictions at their worst: {worst}", _PEER, 6, ratios[worst]),
-        Goal("one text at a time", "none", 110, 1e6 * wordsum["single"], " µs", True),
-        Goal("an exported model's first answer", "none", 0.3, package["seconds"], " s", True),
-        Goal("an exported model, installed", "none", 100, package["megabytes"], " MB", True),
+    results += [
+        Result(f"wordsum's predictions at their worst: {worst}", _PEER, ratios[worst]),
+        Result("one text at a time", "", 1e6 * wordsum["single"], " µs"),
+        Result("an exported model's first answer", "", package["seconds"], " s"),
+        Result("an exported model, installed", "", package["megabytes"], " MB"),
     ]
     method = """Fitted and tested on SST-2, and timed on the raw sentences of SUBJ, in CPU time. A
         model takes the plain path, in NumPy, until it has been asked enough to repay loading
@@ -202,4 +197,4 @@ def describe(data: dict) -> Section:
         without it. A student of an encoder is a table like any other."""
     by_kind = """For each kind of text, both are fitted on half of a dataset's training part and
         timed on the other half. On Chinese the peer counts characters and their pairs."""
-    return Section("Predicting with wordsum", [method, table(rows), by_kind, table(kinds)], goals)
+    return Section("Predicting with wordsum", [method, table(rows), by_kind, table(kinds)], results)

@@ -63,7 +63,8 @@ _FOOTNOTES = {
 
 # How the main rows of the benchmarks' table start.
 _SPEEDS = (
-    *("wordsum's predictions", "one fit", "memory of `fit`", "BM25 search", "soft BM25 search"),
+    *("wordsum's predictions", "all of `termwise fit` on CLINC", "all of `termwise fit` on 20NEWS"),
+    *("memory of `fit`", "BM25 search, on", "soft BM25 search"),
     *("eLSA fits at k = 200", "exact WMD kNN, 20NEWS", "one term similarity matrix from floats"),
     *("sparse SCM kNN", "CBOW at"),
 )

@@ -19,18 +19,16 @@ RUN = {
     "memory_gb": 8.0,
 }
 MADE_UP = """
-from section import Goal, Section, table
+from section import Result, Section, table
 
 def describe(data):
-    goals = [
-        Goal("level", "p", 5, data["ratio"]),
-        Goal("slow", "p", 5.5, data["ratio"]),
-        Goal("sloppy", "p", 2, 1234.5, equal_quality=False),
-        Goal("lean", "p", 15, 9.0, unit="%", at_most=True),
-        Goal("wasteful", "p", 15, 20.0, unit="%", at_most=True),
+    results = [
+        Result("quick", "p", data["ratio"]),
+        Result("sloppy", "p", 1234.5, equal_quality=False),
+        Result("alone", "", 9.0, unit=" GB"),
     ]
     rows = [{"a": 1, "b": 2}, {"b": 4, "a": 3}]
-    return Section("Made up", ["some\\n    words " * 30, table(rows)], goals)
+    return Section("Made up", ["some\\n    words " * 30, table(rows)], results)
 """
 
 
@@ -45,15 +43,13 @@ def write_page(monkeypatch, tmp_path):
     return lambda *names: run.write_page(list(names), tmp_path, tmp_path / "page.md")
 
 
-def test_the_page_opens_with_computed_verdicts(write_page, tmp_path):
+def test_the_page_opens_with_the_results_and_marks_lower_quality(write_page, tmp_path):
     assert write_page("made_up") == []
     page = (tmp_path / "page.md").read_text(encoding="utf-8")
-    assert page.splitlines()[4:9] == [
-        "| level | p | 5× | 5.00× | met |",
-        "| slow | p | 5.5× | 5.00× | **missed** |",
-        "| sloppy | p | 2× | 1,234× | **missed: quality** |",
-        "| lean | p | at most 15% | 9.00% | met |",
-        "| wasteful | p | at most 15% | 20.0% | **missed** |",
+    assert page.splitlines()[4:7] == [
+        "| quick | p | 5.00× its speed |",
+        "| sloppy | p | 1,234× its speed, **at lower quality** |",
+        "| alone |  | 9.00 GB |",
     ]
     assert "## Made up\n\nsome words some" in page
     assert "| 1 | 2 |\n| 3 | 4 |" in page

@@ -1,4 +1,4 @@
-"""Search in Python, and index files. docs/search.md describes the format."""
+"""Search in Python, and index files. docs/formats.md describes the format."""
 
 import warnings
 from collections.abc import Iterable, Mapping, Sequence

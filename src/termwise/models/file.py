@@ -1,4 +1,4 @@
-"""Model files: one zip of JSON and `.npy` arrays. docs/your-data.md describes the format."""
+"""Model files: one zip of JSON and `.npy` arrays. docs/formats.md describes the format."""
 
 from dataclasses import replace
 
