@@ -10,12 +10,9 @@ from collections.abc import Callable, Mapping, Sequence
 from math import floor, isnan, log10
 from pathlib import Path
 
-import pandas as pd
-
 import termwise
 from termwise.reporting.claims import (
     MAIN,
-    OUR_CLAIM,
     OURS,
     REMARK,
     Claim,
@@ -40,7 +37,8 @@ PICTURES = {f"{study}.svg": f"{study}/figures/main_claims.svg" for study in STUD
     "soft-cosine-published.svg": "soft-cosine/figures/published.svg"
 }
 _PLACE = re.compile(r"(<!-- (?!end)(.+?) -->\n).*?(<!-- end -->)", re.DOTALL)
-_KINDS = {MAIN: "main", REMARK: "remark", OURS: "our question"}
+# The kinds of claim in a table's order, each with the words that introduce it.
+_KINDS = {MAIN: "", REMARK: "*Remark:* ", OURS: "*Our question:* "}
 
 # The README shows each paper's main claims, and then this question of ours.
 _PAPERS = {
@@ -99,6 +97,10 @@ def _judgements(summary: Summary) -> list[Judgement]:
     return [judge(claim, summary) for claim in in_order]
 
 
+def _statement(claim: Claim) -> str:
+    return f"{_KINDS[claim.kind]}{claim.claim}"
+
+
 def _marked_verdict(judgement: Judgement) -> str:
     """Return the verdict in bold, with the marks of the footnotes that apply to it."""
     marks = [_FLIPS] if judgement.flips else []
@@ -133,8 +135,7 @@ def papers_table(summaries: Summaries) -> str:
                 result = judgement.row()
                 values = [float(result[key]) for key in ("published", "original", "fair")]
                 figures = [_plain_figure(claim, value) for value in values]
-                text = f"*Our question:* {claim.claim}" if claim.kind == OURS else claim.claim
-                rows.append([text, *figures, _marked_verdict(judgement)])
+                rows.append([_statement(claim), *figures, _marked_verdict(judgement)])
     return _with_footnotes(table(rows))
 
 
@@ -142,23 +143,14 @@ def verdicts_table(summary: Summary) -> str:
     """Return a table of all the study's claims, each with its interval and verdict."""
     judgements = _judgements(summary)
     test = name_of_test(judgements)
-    rows = []
+    rows = [["Id", "Claim", test.capitalize(), "Verdict"]]
     for judgement in judgements:
         claim = judgement.claim
         figure = figures_of(judgement, test)[test]
-        rows.append(
-            {
-                "Id": claim.id,
-                "Kind": OUR_CLAIM if claim.source == OUR_CLAIM else _KINDS[claim.kind],
-                "Claim": claim.claim,
-                test.capitalize(): figure if claim.unit == "points" else f"{figure} {claim.unit}",
-                "Verdict": _marked_verdict(judgement),
-            }
-        )
-    cells = pd.DataFrame(rows)
-    if cells["Kind"].nunique() == 1:
-        del cells["Kind"]
-    return _with_footnotes(table(text_rows(cells)))
+        if claim.unit != "points":
+            figure += f" {claim.unit}"
+        rows.append([claim.id, _statement(claim), figure, _marked_verdict(judgement)])
+    return _with_footnotes(table(rows))
 
 
 def _findings(summary: Summary) -> list[str]:
