@@ -50,4 +50,4 @@ def test_a_picture_in_the_docs_does_not_depend_on_a_floats_last_digits():
 
 def test_a_table_name_that_two_studies_share_shows_the_pages_own():
     page = (workflow_root() / "docs" / "classifier-study.md").read_text(encoding="utf-8")
-    assert "| GOEMOTIONS |" in page and "| SCIFACT |" not in page
+    assert "| HWU64 | 320 |" in page and "| SCIFACT |" not in page

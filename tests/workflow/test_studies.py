@@ -17,7 +17,7 @@ KEPT = sorted(path.name for path in REFERENCE.iterdir() if path.is_dir())
 CLAIMS = {
     "thesis": ("E", 20),
     "soft-cosine": ("S", 11),
-    "classifier": ("C", 3),
+    "classifier": ("C", 5),
     "search": ("R", 10),
     "wang-manning": ("W", 3),
 }
@@ -54,8 +54,7 @@ def test_the_reference_slices_have_their_study_files_settings(study):
             ]
             for study in (stored, config)
         )
-        # The classifier study has grown since its reference run.
-        assert ran == (today[: len(ran)] if study == "classifier" else today)
+        assert ran == today
         assert (stored.seed, stored.metric) == (config.seed, config.metric)
         assert stored.embeddings == config.embeddings
 

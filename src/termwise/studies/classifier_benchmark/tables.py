@@ -53,7 +53,7 @@ def best_peers(summary: Summary) -> Table:
         rows.append(({"dataset": name, "best peer": peer}, leads))
     note = (
         "The peers here use no pretraining. A dataset's best one has the highest test score on it, "
-        f"which favours the peers. {summary.label(overall)} has the highest mean."
+        f"which favours the peers. The highest mean is that of {summary.label(overall)}."
     )
     title = "wordsum minus the best peers, in macro F1"
     return difference_table(summary, title, rows, note, across="over")
