@@ -8,7 +8,7 @@ from sklearn.neural_network import MLPClassifier
 from termwise import Context
 from termwise.algorithms.latent.formula import FROZEN, documents_by_class
 from termwise.algorithms.logistic import fit_logistic
-from termwise.methods.elsa_network import weight_gradient
+from termwise.methods.elsa_network import gradient_through_network
 from termwise.methods.few_labels import labelled_rows, weigh_labelled_only, weigh_with_unlabelled
 from termwise.methods.registry import METHODS, resolve
 from termwise.methods.weighted import weigh
@@ -32,7 +32,7 @@ def test_the_gradient_through_the_network_is_that_of_the_squared_error(topics, c
         return np.sum(errors[:, 1:] ** 2 if classes == 2 else errors**2) / 2
 
     expected = [(error(w + h) - error(w - h)) / 2e-6 for h in 1e-6 * np.eye(len(w))]
-    np.testing.assert_allclose(weight_gradient(net, M, w, U, y), expected, atol=1e-6)
+    np.testing.assert_allclose(gradient_through_network(net, M, w, U, y), expected, atol=1e-6)
 
 
 @pytest.mark.parametrize("name", ["bow_tfidf", "bow_formula"])

@@ -35,7 +35,9 @@ class ElsaNetwork(Method):
             net.set_params(max_iter=50, warm_start=True, random_state=context.seed)
             for epoch in range(EPOCHS + 1):
                 if epoch:
-                    gradient = weight_gradient(net, data.M, lsa.word_weights, U, data.labels)
+                    gradient = gradient_through_network(
+                        net, data.M, lsa.word_weights, U, data.labels
+                    )
                     lsa.decompose(lsa.word_weights - LEARNING_RATE * gradient)
                     previous_U = U
                     U = lsa.solver.right_vectors()
@@ -51,7 +53,7 @@ class ElsaNetwork(Method):
         return fit
 
 
-def weight_gradient(
+def gradient_through_network(
     net: MLPClassifier, M: sparse.csr_array, w: np.ndarray, U: np.ndarray, y: np.ndarray
 ) -> np.ndarray:
     """Return the gradient of the thesis's squared error by the word weights w, a value per term.

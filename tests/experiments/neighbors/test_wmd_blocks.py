@@ -14,7 +14,9 @@ def voted(task, folder, blocks, cap):
     for block, path in enumerate(paths):
         found = wmd_blocks.search_block(WMD_COUNTS, task, settings | {"block": block})
         wmd_blocks.save_block(path, found)
-    results = wmd_blocks.vote(task, [wmd_blocks.load_block(path) for path in paths], settings)
+    results = wmd_blocks.vote_on_blocks(
+        task, [wmd_blocks.load_block(path) for path in paths], settings
+    )
     (stored,) = results.tables["predictions"]
     marks = np.array(stored["predicted"].split())
     return decode(" ".join(np.where(marks == ".", stored["label"].split(), marks)))

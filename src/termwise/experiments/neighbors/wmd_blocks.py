@@ -34,7 +34,7 @@ def search_block(retriever: Retriever, task: Task, settings: BlockSettings) -> B
     return block
 
 
-def vote(task: Task, blocks: Sequence[Block], settings: VoteSettings) -> Results:
+def vote_on_blocks(task: Task, blocks: Sequence[Block], settings: VoteSettings) -> Results:
     """Return the scores of all blocks' queries together, at the k that validation chooses."""
     seed = settings["seed"]
     metric = settings["metric"]

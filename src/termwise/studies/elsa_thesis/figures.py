@@ -10,7 +10,7 @@ from termwise.reporting.style import GREY, MARKERS, new_figure
 from termwise.reporting.summary import Summary
 from termwise.studies.elsa_thesis.scores import (
     beside_authors,
-    comparable,
+    comparable_experiments,
     protocol_note,
     tuned_lead,
 )
@@ -18,8 +18,8 @@ from termwise.studies.elsa_thesis.scores import (
 
 def numbered_figures(study: Study) -> dict[str, Output[Plot]]:
     """Return the thesis's three figures, after the one of our scores against its scores."""
-    plain = Reads(experiment=comparable(study), method=["bow", "lsa"])
-    plain |= Reads(experiment=comparable(study), method="elsa", steps=1)
+    plain = Reads(experiment=comparable_experiments(study), method=["bow", "lsa"])
+    plain |= Reads(experiment=comparable_experiments(study), method="elsa", steps=1)
     curve = "training rises from about 75 to 82, validation 73 to 77, test 72 to 74"
     return {
         "published": Output(against_published, plain),

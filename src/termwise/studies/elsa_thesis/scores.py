@@ -25,12 +25,12 @@ _AUTHORS_RUNS = (("elsa", 0.1), ("elsa", 0.01), ("elsa", 0.001), ("lsa", None), 
 
 
 def _plain_experiments(study: Study) -> list[Linear]:
-    """Return the experiments whose names `comparable` gives."""
+    """Return the experiments whose names `comparable_experiments` gives."""
     plain = [experiment for experiment in study.linear if not departures(experiment)]
     return [experiment for experiment in plain if experiment.protocol == "original"] or plain
 
 
-def comparable(study: Study) -> list[str]:
+def comparable_experiments(study: Study) -> list[str]:
     """Return the experiments that leave the thesis's data and training alone.
 
     Where some of them follow its protocol too, only those count.
@@ -40,7 +40,7 @@ def comparable(study: Study) -> list[str]:
 
 def as_in_thesis(summary: Summary) -> dict[str, object]:
     """Return the column values that select the fits which can stand beside the published ones."""
-    return {"experiment": comparable(summary.study), "C": 1}
+    return {"experiment": comparable_experiments(summary.study), "C": 1}
 
 
 def protocol_note(summary: Summary) -> str:

@@ -15,7 +15,7 @@ from termwise.reporting.linear.tables import extreme_words, word_cells
 from termwise.reporting.reads import Reads, Value
 from termwise.reporting.section import BOLD, PLAIN, Marked, Output, Table
 from termwise.reporting.summary import NoResults, Summary
-from termwise.studies.elsa_thesis.scores import as_in_thesis, comparable, protocol_note
+from termwise.studies.elsa_thesis.scores import as_in_thesis, comparable_experiments, protocol_note
 from termwise.studies.published import published
 
 _NOTE = "Ours, then the thesis's published figure in brackets."
@@ -42,7 +42,7 @@ _RELATIVE_TO = {
 
 def numbered_tables(study: Study) -> dict[str, Output[Table]]:
     """Return each of the thesis's tables. It reads the fits that the published one shows."""
-    experiments = comparable(study)
+    experiments = comparable_experiments(study)
     kinds: dict[str, tuple[Callable[..., Table], Callable[[pd.DataFrame], Reads]]] = {
         "elsa_datasets": (_statistics, _statistics_read),
         "elsa_results": (_accuracies, partial(_accuracies_read, experiments)),
