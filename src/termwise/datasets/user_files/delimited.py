@@ -280,15 +280,6 @@ def _find_quotes(
             "here, else --quotes double."
         )
     return dialect
-    # A line break may be escaped instead of quoted.
-    is_opened = any(row.line == spanning and '"' in "".join(row.cells) for row in rows(bare))
-    if is_opened and _is_unquoted(rows(bare)):
-        raise InputError(
-            f"{name}, line {spanning}: a quote opens a field that takes in the next lines, "
-            "yet each of those is a whole row. Give --quotes none if quotes are ordinary text "
-            "here, else --quotes double."
-        )
-    return dialect
 
 
 def _spans_lines(row: Row) -> bool:

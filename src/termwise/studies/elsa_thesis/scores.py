@@ -25,7 +25,7 @@ _AUTHORS_RUNS = (("elsa", 0.1), ("elsa", 0.01), ("elsa", 0.001), ("lsa", None), 
 
 
 def _plain_experiments(study: Study) -> list[Linear]:
-    """Return the experiments whose names `comparable_experiments` gives."""
+    """Return the experiments with no altered data or training, and the original protocol if any."""
     plain = [experiment for experiment in study.linear if not departures(experiment)]
     return [experiment for experiment in plain if experiment.protocol == "original"] or plain
 
