@@ -27,6 +27,8 @@ from termwise.reporting.stated_claims import shipped_claims
 from termwise.reporting.summary import Summary
 from termwise.reporting.table_formats import text_rows
 from termwise.reporting.verdicts import figures_of, name_of_test
+from termwise.studies.classifier_benchmark.design import ENGLISH
+from termwise.studies.classifier_benchmark.leads import over_each_best_peer, with_all_labels
 
 Summaries = Mapping[str, Summary]
 
@@ -153,15 +155,11 @@ def verdicts_table(summary: Summary) -> str:
     return _with_footnotes(table(rows))
 
 
-def _findings(summary: Summary) -> list[str]:
-    """Return the sentences with which the study's report opens."""
-    return findings_of(sections_of(summary.study)[0].opening, summary)
-
-
 def study_block(name: str, summary: Summary) -> str:
     """Return the study's `findings`, its `verdicts`, or else its report's table of this name."""
     if name == "findings":
-        return "\n".join(f"- {sentences}" for sentences in _findings(summary))
+        findings = findings_of(sections_of(summary.study)[0].opening, summary)
+        return "\n".join(f"- {sentences}" for sentences in findings)
     if name == "verdicts":
         return verdicts_table(summary)
     (output,) = [part.tables[name] for part in sections_of(summary.study) if name in part.tables]
@@ -170,7 +168,17 @@ def study_block(name: str, summary: Summary) -> str:
 
 def wordsum_in_short(summaries: Summaries) -> str:
     """Return the README's sentences on wordsum against simple peers, and against a transformer."""
-    return " ".join(_findings(summaries["classifier"])[:2])
+    summary = summaries["classifier"]
+    on_all = gap_in_words(over_each_best_peer(summary).difference().estimate())
+    on_english, with_vectors = (
+        gap_in_words(with_all_labels(summary, method, peer, ENGLISH).difference().estimate())
+        for method, peer in (("wordsum", "char_svm"), ("wordsum_vectors", "minilm"))
+    )
+    return (
+        f"wordsum is on average {on_all} the best baseline without pretraining. On the English "
+        f"ones alone, it is {on_english} an SVM on words and characters. With pretrained word "
+        f"vectors, it is {with_vectors} a classifier on the small transformer MiniLM."
+    )
 
 
 def soft_bm25_in_short(summaries: Summaries) -> str:
