@@ -18,13 +18,13 @@ STUDIES = ("thesis", "soft-cosine", "search", "classifier")
 # The tables that only one kind of job writes. Those jobs write no others.
 TABLES = {
     "all_pairs": ("wmd_all_pairs", "wmd_pyemd"),
-    "cholesky": ("cholesky", "factor_analogies"),
+    "cholesky": ("cholesky", "factor_analogies", "factor_word_similarity"),
     "document_maps": ("document_maps", "map_purity"),
     "paraphrases": ("paraphrases",),
     "scaling": ("scaling",),
     "term_neighbors": ("term_neighbors",),
     "word_maps": ("word_maps", "word_matrices"),
-    "word_statistics": ("analogies", "antonyms", "cosines", "cosine_histogram"),
+    "word_statistics": ("analogies", "antonyms", "cosines", "cosine_histogram", "word_similarity"),
 }
 JOB_OF = {table: job for job, tables in TABLES.items() for table in tables}
 KEYS = ("experiment", "task", "method", "embedding", "transform", "training_run")
