@@ -29,6 +29,8 @@ from termwise.reporting.table_formats import text_rows
 from termwise.reporting.verdicts import figures_of, name_of_test
 from termwise.studies.classifier_benchmark.design import ENGLISH
 from termwise.studies.classifier_benchmark.leads import over_each_best_peer, with_all_labels
+from termwise.studies.soft_cosine.claims_slides import speed_up
+from termwise.studies.soft_cosine.measurements import PRUNED
 
 Summaries = Mapping[str, Summary]
 
@@ -49,16 +51,17 @@ _PAPERS = {
 }
 # How it words the figures that are no plain differences in points.
 _WORDINGS = {
-    "E3": "{:+.1f} or more",
-    "E6": "{:.0f}% of its first pace by epoch 70",
-    "E15": "{:.1f} more top words recur than by chance",
+    "E3": "{:+.1f} on the worst",
+    "E6": "at epoch 70, it still changes {:.0f}% as fast as at first",
+    "E15": "of the top ten, {:.1f} more recur than with shuffled labels",
+    "E20": "{:+.1f} at best",
     "S1": "{:.0f}%",
-    "S4": "error {:.1g}",
+    "S4": "cosines off by {:.1g}",
 }
 _FLIPS, _CANNOT_FAIL = "†", "‡"
 _FOOTNOTES = {
     _FLIPS: "The verdict changes if some of the data is left out.",
-    _CANNOT_FAIL: "Our test could support this claim, but not contradict it.",
+    _CANNOT_FAIL: "A failed test would count as inconclusive, not as a refutation.",
 }
 
 # How the main rows of the benchmarks' table start.
@@ -116,13 +119,17 @@ def _with_footnotes(verdict_table: str) -> str:
     return f"{verdict_table}\n\n{' '.join(notes)}".strip()
 
 
+def _ratio(value: float) -> str:
+    """Return a ratio of times to two digits, which is all that a timing is good for."""
+    return f"{round(value, 1 - floor(log10(value))):,.0f}×"
+
+
 def _plain_figure(claim: Claim, value: float) -> str:
     """Return one of the claim's figures as the README shows it: rounded, with no interval."""
     if isnan(value):
         return ""
     if claim.is_ratio:
-        # A timing is good to two digits at best.
-        return f"{round(value, 1 - floor(log10(value))):,.0f}×"
+        return _ratio(value)
     return _WORDINGS.get(claim.id, "{:+.1f}").format(value)
 
 
@@ -139,6 +146,23 @@ def papers_table(summaries: Summaries) -> str:
                 figures = [_plain_figure(claim, value) for value in values]
                 rows.append([_statement(claim), *figures, _marked_verdict(judgement)])
     return _with_footnotes(table(rows))
+
+
+def papers_in_short(summaries: Summaries) -> str:
+    """Return the README's sentences on what the fair tests show of each paper."""
+
+    def gap(study: str, claim_id: str) -> str:
+        finding = required_finding(shipped_claims(study)[claim_id], summaries[study])
+        return gap_in_words(finding.fair)
+
+    times_as_fast = _ratio(speed_up(summaries["soft-cosine"], PRUNED).value)
+    return (
+        f"- eLSA is {gap('thesis', 'E1')} LSA. At its best size, it is {gap('thesis', 'E20')} "
+        "a plain bag of words, which its author does not claim to beat.\n"
+        f"- Regularized SCM is {gap('soft-cosine', 'S11')} tf-idf cosine, which needs no word "
+        f"vectors. It is {gap('soft-cosine', 'S2')} WMD, and about {times_as_fast} as fast as our "
+        "own exact WMD search."
+    )
 
 
 def verdicts_table(summary: Summary) -> str:
@@ -176,8 +200,8 @@ def wordsum_in_short(summaries: Summaries) -> str:
     )
     return (
         f"wordsum is on average {on_all} the best baseline without pretraining. On the English "
-        f"ones alone, it is {on_english} an SVM on words and characters. With pretrained word "
-        f"vectors, it is {with_vectors} a classifier on the small transformer MiniLM."
+        f"ones alone, it is {on_english} an SVM on words and characters. With word vectors from "
+        f"the small transformer MiniLM, it is there {with_vectors} a classifier on MiniLM itself."
     )
 
 
@@ -189,7 +213,7 @@ def soft_bm25_in_short(summaries: Summaries) -> str:
         for claim_id in ("R8", "R6", "R10")
     )
     return (
-        f"Soft BM25 is {on_average} BM25 on average, and {at_worst} it on its worst collection. "
+        f"Soft BM25 is {on_average} BM25 on average. Where it does worst, it is {at_worst} BM25. "
         f"It is {against_hybrid} a hybrid of BM25 and MiniLM, which runs MiniLM on every query."
     )
 
@@ -241,6 +265,7 @@ def signatures() -> str:
 
 
 _BLOCKS: dict[str, Callable[[Summaries], str]] = {
+    "papers in short": papers_in_short,
     "papers": papers_table,
     "wordsum in short": wordsum_in_short,
     "soft BM25 in short": soft_bm25_in_short,

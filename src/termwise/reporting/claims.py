@@ -159,7 +159,10 @@ class Judgement:
 
     @property
     def flips(self) -> dict[str, Finding]:
-        """Return the datasets whose removal changes the verdict, each with the finding then."""
+        """Return each removal of data that changes the verdict, with the finding then.
+
+        A key is a dataset's name, or `STAND_INS` for all stand-ins together.
+        """
         return {
             name: finding
             for name, finding in self.without.items()

@@ -71,22 +71,29 @@ class Spacer:
     """Folds texts as one tokenizer does, and puts spaces between words that have none."""
 
     def __init__(self, tokenizer: OfRawText) -> None:
+        """Prepare the kernel's tables, and the slower path for the parts that it hands over."""
         self._tokenizer = tokenizer
         self._characters = table = characters_of(tokenizer.respell, tokenizer.punctuation)
-        self._rules = table.kinds, table.spellings, _BITS, table.is_local, tokenizer.stand_ins
-        self._by_tokenizer = partial(_by_tokenizer, tokenizer)
-        self._remembered = lru_cache(_REMEMBERED)(self._by_tokenizer)
+        self._kernel_tables = (
+            table.kinds,
+            table.spellings,
+            _BITS,
+            table.is_local,
+            tokenizer.stand_ins,
+        )
+        self._fold_in_python = partial(_by_tokenizer, tokenizer)
+        self._fold_remembering = lru_cache(_REMEMBERED)(self._fold_in_python)
 
     def spaced(self, texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
         """Return the folded bytes of all texts, and where each text ends."""
         raw = terminated_utf8(texts)
         out = np.empty(_GROWTH * len(raw), np.uint8)
         ends = np.empty(len(texts), np.int64)
-        size, troubles = _fold(raw, self._rules, out, ends)
+        size, troubles = _fold(raw, self._kernel_tables, out, ends)
         if troubles & _IS_UNKNOWN:
             handed_over = b"".join(out[:size].tobytes().split(bytes([HANDED_OVER]))[1::2])
             self._characters.learn(set(handed_over.decode("utf-8", UTF8_ERRORS)))
-            size, troubles = _fold(raw, self._rules, out, ends)
+            size, troubles = _fold(raw, self._kernel_tables, out, ends)
         data = read_only(out[:size])
         has_handed_over = bool(troubles & ~_ADDRESS)
         if troubles & _ADDRESS:
@@ -111,7 +118,9 @@ class Spacer:
         done = 0
         for opening, closing in marks.reshape(-1, 2).tolist():
             part = view[opening + 1 : closing].tobytes()
-            fold = self._remembered if len(part) <= _LONGEST_REMEMBERED else self._by_tokenizer
+            fold = (
+                self._fold_remembering if len(part) <= _LONGEST_REMEMBERED else self._fold_in_python
+            )
             folded = fold(part)
             parts += view[done:opening], folded
             growths.append(len(folded) - len(part) - 2)
