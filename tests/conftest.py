@@ -17,6 +17,13 @@ from termwise.datasets.loading import read_corpus
 from termwise.text.corpus import Corpus
 
 
+def pytest_configure(config):
+    # xdist's workers fill the cores. Further BLAS threads would only spin while they wait for one.
+    if config.getoption("numprocesses", None):
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+
 @pytest.fixture(scope="session")
 def mirror():
     folder = os.environ.get("TERMWISE_MIRROR")
