@@ -52,7 +52,9 @@ def is_retrained(summary: Summary) -> bool:
     """Return whether the run shows the variance between training runs wherever the design does."""
     study = summary.study
     design = study if study.reproduces == "nothing" else shipped_study(study.reproduces)
-    return _retrained(design) <= _retrained(study) and len(summary.training_runs()) > 1
+    # A method that the run lacks concerns only the claims that read it: those are not tested.
+    methods_run = {(entry.name, method) for entry in study.knn for method in entry.methods}
+    return _retrained(design) & methods_run <= _retrained(study) and len(summary.training_runs()) > 1
 
 
 def _retrained(study: Study) -> set[tuple[str, str]]:

@@ -88,6 +88,13 @@ def test_the_opening_follows_results_that_go_against_the_slides(made_up):
     assert "does not give the vectors" in text and "[" not in text
 
 
+def test_a_run_without_one_control_still_decides_the_other_claims(summary):
+    config = summary.provenance["config"]
+    others = [entry for entry in config["knn"] if entry["name"] != "equal-budget"]
+    lesser = type(summary)(config | {"knn": others}, summary._files)
+    assert [judge(CLAIMS[name], lesser).verdict for name in ("S1", "S2")] == [HOLDS, "not tested"]
+
+
 def test_a_lesser_design_decides_nothing(summary):
     once = [own | {"retrained": []} for own in summary.provenance["config"]["knn"]]
     brief = [own | {"epochs": 1} for own in summary.provenance["config"]["embeddings"]]
