@@ -54,7 +54,8 @@ def is_retrained(summary: Summary) -> bool:
     design = study if study.reproduces == "nothing" else shipped_study(study.reproduces)
     # A method that the run lacks concerns only the claims that read it: those are not tested.
     methods_run = {(entry.name, method) for entry in study.knn for method in entry.methods}
-    return _retrained(design) & methods_run <= _retrained(study) and len(summary.training_runs()) > 1
+    expected = _retrained(design) & methods_run
+    return expected <= _retrained(study) and len(summary.training_runs()) > 1
 
 
 def _retrained(study: Study) -> set[tuple[str, str]]:
