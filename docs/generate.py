@@ -29,8 +29,8 @@ from termwise.reporting.table_formats import text_rows
 from termwise.reporting.verdicts import figures_of, name_of_test
 from termwise.studies.classifier_benchmark.design import ENGLISH
 from termwise.studies.classifier_benchmark.leads import over_each_best_peer, with_all_labels
-from termwise.studies.soft_cosine.claims_slides import speed_up
-from termwise.studies.soft_cosine.measurements import PRUNED
+from termwise.studies.soft_cosine.claims_slides import speed_up, tuned_lead_over_wmd
+from termwise.studies.soft_cosine.measurements import PRUNED, WITH_BUILDING
 
 Summaries = Mapping[str, Summary]
 
@@ -54,6 +54,7 @@ _WORDINGS = {
     "E3": "{:+.1f} on the worst",
     "E6": "at epoch 70, it still changes {:.0f}% as fast as at first",
     "E15": "of the top ten, {:.1f} more recur than with shuffled labels",
+    "E12": "{:+.1f} on three tasks",
     "E20": "{:+.1f} at best",
     "S1": "{:.0f}%",
     "S4": "cosines off by {:.1g}",
@@ -155,13 +156,18 @@ def papers_in_short(summaries: Summaries) -> str:
         finding = required_finding(shipped_claims(study)[claim_id], summaries[study])
         return gap_in_words(finding.fair)
 
-    times_as_fast = _ratio(speed_up(summaries["soft-cosine"], PRUNED).value)
+    soft_cosine = summaries["soft-cosine"]
+    with_tuned_matrix = gap_in_words(tuned_lead_over_wmd(soft_cosine).estimate())
+    searching = _ratio(speed_up(soft_cosine, PRUNED).value)
+    with_building = _ratio(speed_up(soft_cosine, PRUNED, WITH_BUILDING).value)
     return (
-        f"- eLSA is {gap('thesis', 'E1')} LSA. At its best size, it is {gap('thesis', 'E20')} "
-        "a plain bag of words, which its author does not claim to beat.\n"
+        f"- On the thesis's datasets, eLSA is {gap('thesis', 'E1')} LSA. At the best size tried, "
+        f"it is {gap('thesis', 'E20')} a tuned bag of words, which its author does not claim to "
+        "beat.\n"
         f"- Regularized SCM is {gap('soft-cosine', 'S11')} tf-idf cosine, which needs no word "
-        f"vectors. It is {gap('soft-cosine', 'S2')} WMD, and about {times_as_fast} as fast as our "
-        "own exact WMD search."
+        f"vectors. It is {gap('soft-cosine', 'S2')} a WMD that gets the same word weights, unless "
+        f"it may tune its matrix: then it is {with_tuned_matrix} it. It is about {searching} as "
+        f"fast as our own exact WMD search, or {with_building} counting the building of its matrix."
     )
 
 
@@ -176,7 +182,9 @@ def verdicts_table(summary: Summary) -> str:
         if claim.unit != "points":
             figure += f" {claim.unit}"
         rows.append([claim.id, _statement(claim), figure, _marked_verdict(judgement)])
-    return _with_footnotes(table(rows))
+    in_parts = ", ".join(judgement.claim.id for judgement in judgements if judgement.parts)
+    note = f"For {in_parts}, the verdict rests on several parts, and the figure shows just one."
+    return _with_footnotes(table(rows)) + (f"\n\n{note}" if in_parts else "")
 
 
 def study_block(name: str, summary: Summary) -> str:

@@ -72,10 +72,11 @@ def test_a_lead_that_rests_on_a_stand_in_says_so(made_up):
     assert len(judged.without) == 7 and judged.without[STAND_INS].fair.value == pytest.approx(-1)
     findings = findings_of(OPENING, summary)
     assert len(findings) == len(OPENING.findings)
-    assert findings[3].endswith(
+    assert (
         "In the fair test, it is 4.2 points above WMD. If the stand-in OHSUMED is left out, "
         "regularized SCM is behind. Without the stand-ins, regularized SCM is behind."
-    )
+    ) in findings[3]
+    assert findings[3].endswith("With the slides' tuned matrix, SCM is 4.2 points above that WMD.")
 
 
 def test_the_opening_follows_results_that_go_against_the_slides(made_up):

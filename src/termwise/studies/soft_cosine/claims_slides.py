@@ -4,6 +4,7 @@ import numpy as np
 
 from termwise.reporting.claims import Finding, listing
 from termwise.reporting.summary import NoResults, Summary
+from termwise.statistics.difference import Difference
 from termwise.statistics.intervals import Estimate, Mean, over_repeats, sample_mean
 from termwise.statistics.verdicts import above, below, exactly
 from termwise.studies.soft_cosine.comparisons import (
@@ -51,11 +52,16 @@ def cuts_error(summary: Summary) -> Finding:
     return Finding(original.value, agrees, fair.estimate(), above(fair, _LEAST_CUT), detail)
 
 
+def tuned_lead_over_wmd(summary: Summary) -> Difference:
+    """Return SCM's lead over the strengthened WMD, if SCM may tune its matrix as in the slides."""
+    return lead(summary, REGULARIZED, TFIDF_WMD, all_training_runs=True)
+
+
 def beats_wmd(summary: Summary) -> Finding:
     """Return the finding on S2: regularized SCM's lead over WMD, in points of accuracy."""
     original = lead(summary, REGULARIZED, SLIDES_WMD)
     fair = lead(summary, UNTUNED, TFIDF_WMD, all_training_runs=True)
-    tuned = lead(summary, REGULARIZED, TFIDF_WMD, all_training_runs=True)
+    tuned = tuned_lead_over_wmd(summary)
     on_equal_vectors = lead(summary, _ON_WMDS_VECTORS, TFIDF_WMD, all_training_runs=True)
     tests = against_wmd(summary).query("not scm_tuned and significant")
     wins = tests["scm_error_pct"] < tests["wmd_error_pct"]

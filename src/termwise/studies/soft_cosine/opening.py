@@ -4,11 +4,18 @@ from math import floor, log10
 
 from termwise.reporting.claims import HOLDS, INCONCLUSIVE, Claim, judge, required_finding
 from termwise.reporting.section import Opening
-from termwise.reporting.sentences import ABOVE, UNCLEAR, comparison, side_of, with_flips
+from termwise.reporting.sentences import (
+    ABOVE,
+    UNCLEAR,
+    comparison,
+    gap_in_words,
+    side_of,
+    with_flips,
+)
 from termwise.reporting.stated_claims import shipped_claims
 from termwise.reporting.summary import Summary
 from termwise.statistics.intervals import Estimate
-from termwise.studies.soft_cosine.claims_slides import speed_up
+from termwise.studies.soft_cosine.claims_slides import speed_up, tuned_lead_over_wmd
 from termwise.studies.soft_cosine.comparisons import (
     PLAIN,
     REGULARIZED,
@@ -80,7 +87,10 @@ def _original_cut(summary: Summary) -> str:
 def _fair_cut(summary: Summary) -> str:
     """Return the sentences on the cut in error once plain SCM is tuned too."""
     claim = _CLAIMS["S1"]
-    sentence = "In the fair test, regularization {}."
+    sentence = (
+        "In the fair test, plain SCM gets two parts of the slides' method: the tuned exponent "
+        "and exact word matches. The rest of regularization {}."
+    )
     size = comparison(sentence, _SCM, claim, summary, words=_cut_in_words)
     verdict = _against_the_slides(claim, f"{claim.published:.0f}%", summary)
     return f"{size} {verdict}"
@@ -105,6 +115,7 @@ def _over_wmd(summary: Summary) -> str:
     """Return the sentences on the lead over WMD, under the slides' protocol and then fairly."""
     claim = _CLAIMS["S2"]
     fair = comparison("In the fair test, it is {} WMD.", _SCM, claim, summary)
+    with_its_grid = gap_in_words(tuned_lead_over_wmd(summary).estimate())
     original = comparison(
         "Under the original protocol, regularized SCM is {} WMD.",
         _SCM,
@@ -112,7 +123,10 @@ def _over_wmd(summary: Summary) -> str:
         summary,
         measure=lambda view: lead(view, REGULARIZED, SLIDES_WMD).estimate(),
     )
-    return f"{original} {fair}"
+    return (
+        f"{original} {fair} That test gives WMD tf-idf weights and exact matches, and SCM a "
+        f"default matrix. With the slides' tuned matrix, SCM is {with_its_grid} that WMD."
+    )
 
 
 def _speed_in_words(ratio: Estimate) -> str:

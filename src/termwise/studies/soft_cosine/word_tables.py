@@ -80,7 +80,8 @@ def word_similarity(summary: Summary) -> Table:
     note = (
         "Spearman's correlation of cosines with the ratings that Finkelstein et al. (2002) and "
         "Hill et al. (2015) collected. In brackets is the number of pairs whose words both have a "
-        f"vector. The slides give no figures for this.{stand_in_note(summary)}"
+        f"vector. Where all cosines are equal, there is no correlation. "
+        f"The slides give no figures for this.{stand_in_note(summary)}"
     )
     return Table("Word similarity", cells.rename_axis(columns=None).reset_index(), note, data)
 
