@@ -7,7 +7,7 @@ NAME is a key of `_BLOCKS`, or a study followed by `findings`, `verdicts` or a t
 import inspect
 import re
 from collections.abc import Callable, Mapping, Sequence
-from math import floor, isnan, log10
+from math import isnan
 from pathlib import Path
 
 import termwise
@@ -22,7 +22,7 @@ from termwise.reporting.claims import (
 )
 from termwise.reporting.outline import sections_of
 from termwise.reporting.page import findings_of
-from termwise.reporting.sentences import gap_in_words
+from termwise.reporting.sentences import gap_in_words, rounded_speed_up
 from termwise.reporting.stated_claims import shipped_claims
 from termwise.reporting.summary import Summary
 from termwise.reporting.table_formats import text_rows
@@ -121,8 +121,8 @@ def _with_footnotes(verdict_table: str) -> str:
 
 
 def _ratio(value: float) -> str:
-    """Return a ratio of times to two digits, which is all that a timing is good for."""
-    return f"{round(value, 1 - floor(log10(value))):,.0f}×"
+    """Return a ratio of times as the README shows it, such as 160×."""
+    return f"{rounded_speed_up(value):,.0f}×"
 
 
 def _plain_figure(claim: Claim, value: float) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from math import isnan
+from math import floor, isnan, log10
 
 from termwise.reporting.claims import STAND_INS, Claim, judge, required_finding, views_without_each
 from termwise.reporting.summary import NoResults, Summary
@@ -25,6 +25,11 @@ def in_points(size: float) -> str:
     if size < 0.05:
         return "less than 0.1 points"
     return f"{size:.1f} points" if size < 10 else f"{size:.0f} points"
+
+
+def rounded_speed_up(ratio: float) -> float:
+    """Return a ratio of times to two significant digits, which is all that a timing is good for."""
+    return round(ratio, 1 - floor(log10(ratio)))
 
 
 def gap_in_words(gap: Estimate) -> str:

@@ -51,7 +51,8 @@ def _weighted_split(
     normalize = True if settings["unit_rows"] else None  # None leaves it to the scheme
     name = settings["scheme"]
     if name == "tfgr" and len(np.unique(labels[train])) == 2:
-        # It is then tfig times a constant, which unit rows cancel. Equal bits let them share fits.
+        # With two classes, tfgr is tfig times a constant, which scaling rows to length 1 cancels.
+        # Computing both as tfig gives identical matrices, so their fits are stored and run once.
         name = "tfig"
     scheme = scheme_of(name, settings.get("folder", "."))
     weighting = fit_weighting(

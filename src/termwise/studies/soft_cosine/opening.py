@@ -1,7 +1,5 @@
 """The first screen of the soft cosine report."""
 
-from math import floor, log10
-
 from termwise.reporting.claims import HOLDS, INCONCLUSIVE, Claim, judge, required_finding
 from termwise.reporting.section import Opening
 from termwise.reporting.sentences import (
@@ -9,6 +7,7 @@ from termwise.reporting.sentences import (
     UNCLEAR,
     comparison,
     gap_in_words,
+    rounded_speed_up,
     side_of,
     with_flips,
 )
@@ -133,9 +132,7 @@ def _speed_in_words(ratio: Estimate) -> str:
     """Return a ratio of speeds as the words between two methods' names."""
     if side_of(ratio, null=1) == UNCLEAR:
         return "not clearly faster or slower than"
-    # A timing is good to two digits at best.
-    rounded = round(ratio.value, 1 - floor(log10(ratio.value)))
-    return f"about {rounded:,.10g} times as fast as"
+    return f"about {rounded_speed_up(ratio.value):,.10g} times as fast as"
 
 
 def _speed(summary: Summary) -> str:
